@@ -1,0 +1,88 @@
+package io.kanban;
+
+import io.kanban.internal.engine.Boards;
+import io.kanban.internal.store.BoardAddress;
+import io.kanban.internal.store.OpenSettings;
+import io.kanban.internal.text.Checks;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Options for opening a board. Get one from {@link Kanban#at(Path)}. */
+public final class BoardOpener {
+    private final BoardAddress address;
+    private Map<String, String> environment = System.getenv();
+    private @Nullable Clock clock;
+    private @Nullable Duration patience;
+    private @Nullable String journalMode;
+    private @Nullable String actor;
+    private Consumer<String> notices =
+            notice -> LoggerFactory.getLogger(Kanban.class).warn("{}", notice);
+
+    BoardOpener(BoardAddress address) {
+        this.address = address;
+    }
+
+    /** The board's time, for tests. By default it is this machine's, or the PostgreSQL server's. */
+    public BoardOpener clock(Clock clock) {
+        this.clock = clock;
+        return this;
+    }
+
+    /** How long to wait for a busy board; by default {@code KANBAN_BUSY_TIMEOUT}, else 30 seconds. */
+    public BoardOpener patience(Duration patience) {
+        this.patience = Checks.notNegative("patience", patience);
+        return this;
+    }
+
+    /** {@code wal} or {@code delete}: a file board gets this mode, or opening fails. */
+    public BoardOpener journalMode(String mode) {
+        String lower = mode.toLowerCase(Locale.ROOT);
+        if (!lower.equals("wal") && !lower.equals("delete")) {
+            throw Checks.invalid("the journal mode must be wal or delete, not '" + mode + "'");
+        }
+        this.journalMode = lower;
+        return this;
+    }
+
+    /** The name to record in events and comments; by default the user's. */
+    public BoardOpener actor(String actor) {
+        this.actor = Checks.name("actor", actor);
+        return this;
+    }
+
+    /** The variables to read instead of this process's, such as {@code PGPASSWORD} and {@code KANBAN_STATE_DIR}. */
+    public BoardOpener environment(Map<String, String> environment) {
+        this.environment = Map.copyOf(environment);
+        return this;
+    }
+
+    /** Receives warnings about the board, which are otherwise logged. */
+    public BoardOpener notices(Consumer<String> notices) {
+        this.notices = notices;
+        return this;
+    }
+
+    /**
+     * Opens the board.
+     *
+     * @throws NotFoundException if there is none
+     */
+    public Board open() {
+        return Boards.open(settings(false), actor);
+    }
+
+    /** Opens the board, creating it if there is none. */
+    public Board openOrCreate() {
+        return Boards.open(settings(true), actor);
+    }
+
+    private OpenSettings settings(boolean create) {
+        Duration wait = patience != null ? patience : OpenSettings.patienceFrom(environment);
+        return new OpenSettings(address, create, clock, wait, journalMode, environment, notices);
+    }
+}

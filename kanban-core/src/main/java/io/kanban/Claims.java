@@ -1,0 +1,58 @@
+package io.kanban;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Taking tasks and reporting on them. Every claim first settles the leases that have lapsed. A report whose token is
+ * not current throws {@link ClaimLostException}.
+ */
+public interface Claims {
+    /** Claims the best ready task that has no command; empty if there is none, also after the request's wait. */
+    Optional<Claim> claim(ClaimRequest request);
+
+    /** Claims up to {@code most} tasks in one transaction. It waits only while there is none. */
+    List<Claim> claimMany(ClaimRequest request, int most);
+
+    /**
+     * Claims this task, whether or not it has a command.
+     *
+     * @throws ConflictException if it cannot be claimed, also after the request's wait; the message says why
+     */
+    Claim claimTask(long taskId, ClaimRequest request);
+
+    /** Renews the lease for its original length. The task's timeout caps it. */
+    Run heartbeat(ClaimRef claim);
+
+    /** Renews the lease, for {@code lease} if given, and records {@code note} as an event if given. */
+    Run heartbeat(ClaimRef claim, @Nullable Duration lease, @Nullable String note);
+
+    /** Records a success with a result. Repeating it with the same token is harmless. */
+    Task complete(ClaimRef claim, @Nullable String result);
+
+    /** Records a success, and creates its successors in the same transaction. */
+    Task complete(Completion completion);
+
+    /** Records all of the successes, or none. */
+    List<Task> completeAll(List<Completion> completions);
+
+    /** Records a success and claims the next task in one transaction. It does not wait. */
+    Optional<Claim> completeAndClaim(Completion completion, ClaimRequest next);
+
+    /** Records a failed attempt. The task reruns after its back-off if it has attempts left. */
+    Task fail(ClaimRef claim, @Nullable String error);
+
+    /** Fails the task at once, whatever attempts it has left. */
+    Task failPermanently(ClaimRef claim, @Nullable String error);
+
+    /** Returns the task without using an attempt. */
+    Task release(ClaimRef claim);
+
+    /** Returns the task without using an attempt, to run again after the delay. */
+    Task defer(ClaimRef claim, Duration delay);
+
+    /** Hands the task to a person, with the question or the reason. */
+    Task block(ClaimRef claim, String reason);
+}

@@ -1,0 +1,28 @@
+package io.kanban;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Why a task is where it is. */
+public interface Explanation {
+    /** The task. */
+    Task task();
+
+    /**
+     * A stable name for the reason: a status, or {@code parents}, {@code start_time}, {@code backoff},
+     * {@code lane_paused}, {@code lane_full}, {@code lane_cooling}, {@code resource_full}, {@code processes_remain},
+     * {@code other_host}, {@code no_dispatcher}, {@code awaiting_dispatcher}, {@code awaiting_claim},
+     * {@code lease_lapsed} or {@code verifying}. Later releases add reasons.
+     */
+    String reason();
+
+    /** The reason, for people. */
+    String message();
+
+    /** The tasks that hold it up. */
+    List<Long> waitingFor();
+
+    /** When the reason ends by itself. */
+    Optional<Instant> until();
+}

@@ -1,0 +1,92 @@
+package io.kanban;
+
+import io.kanban.internal.store.BoardAddress;
+import io.kanban.internal.text.Checks;
+import java.nio.file.Path;
+import java.util.Optional;
+import javax.sql.DataSource;
+
+/**
+ * The entry point.
+ *
+ * <pre>{@code
+ * try (Board board = Kanban.openOrCreate(Path.of(".kanban"))) {
+ *     board.tasks().create(NewTask.titled("resize").lane("images").payload("cat.png").build());
+ * }
+ * }</pre>
+ */
+public final class Kanban {
+    private Kanban() {}
+
+    /**
+     * Opens the board in a directory.
+     *
+     * @throws NotFoundException if there is none
+     */
+    public static Board open(Path directory) {
+        return at(directory).open();
+    }
+
+    /** Opens the board at a {@code postgresql://} URL, or in a directory. */
+    public static Board open(String location) {
+        return at(location).open();
+    }
+
+    /** Opens a PostgreSQL board through the caller's own pool, which closing the board leaves open. */
+    public static Board open(DataSource dataSource) {
+        return at(dataSource).open();
+    }
+
+    /** Opens the board in a directory, creating it if there is none. Racing this is safe. */
+    public static Board openOrCreate(Path directory) {
+        return at(directory).openOrCreate();
+    }
+
+    /** Opens the board at a {@code postgresql://} URL or in a directory, creating it if there is none. */
+    public static Board openOrCreate(String location) {
+        return at(location).openOrCreate();
+    }
+
+    /** Prepares to open a file board with options. */
+    public static BoardOpener at(Path directory) {
+        return new BoardOpener(new BoardAddress.Directory(directory.toAbsolutePath()));
+    }
+
+    /** Prepares to open a board at a {@code postgresql://} URL, or in a directory, with options. */
+    public static BoardOpener at(String location) {
+        return new BoardOpener(BoardAddress.parse(location));
+    }
+
+    /** Prepares to open a PostgreSQL board in the schema {@code kanban}, with options. */
+    public static BoardOpener at(DataSource dataSource) {
+        return at(dataSource, "kanban");
+    }
+
+    /** Prepares to open a PostgreSQL board in a schema, with options. */
+    public static BoardOpener at(DataSource dataSource, String schema) {
+        return new BoardOpener(new BoardAddress.Pool(dataSource, schema));
+    }
+
+    /** Opens the board that {@code KANBAN_BOARD} names, as it does for a worker that the dispatcher started. */
+    public static Board fromEnvironment() {
+        String location = System.getenv("KANBAN_BOARD");
+        if (location == null || location.isBlank()) {
+            throw new NotFoundException(
+                    "no_board", "KANBAN_BOARD is not set", "Set it, or run this program under `kanban dispatch`.");
+        }
+        return open(location);
+    }
+
+    /** The claim that the dispatcher gave this process in {@code KANBAN_TASK} and {@code KANBAN_TOKEN}. */
+    public static Optional<ClaimRef> currentClaim() {
+        String task = System.getenv("KANBAN_TASK");
+        String token = System.getenv("KANBAN_TOKEN");
+        if (task == null || token == null) {
+            return Optional.empty();
+        }
+        if (!Checks.isId(task)) {
+            throw Checks.invalid("KANBAN_TASK is '" + task + "', which is not a task id");
+        }
+        return Optional.of(ClaimRef.of(Checks.id(task), token));
+    }
+}

@@ -1,0 +1,4 @@
+package io.kanban;
+
+/** Care of the store. */
+public interface Maintenance {}

@@ -1,0 +1,251 @@
+package io.kanban;
+
+import io.kanban.internal.model.Definition;
+import io.kanban.internal.text.Checks;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The definition of a task. A builder checks each value as it is given, and throws {@link InvalidInputException}. */
+public final class NewTask {
+    private final Definition definition;
+
+    private NewTask(Definition definition) {
+        this.definition = definition;
+    }
+
+    /** Starts a task with this title. */
+    public static Builder titled(String title) {
+        return builder().title(title);
+    }
+
+    /** Starts a task, which needs a title or a command. */
+    public static Builder builder() {
+        return new Builder(new Definition());
+    }
+
+    /** A builder that holds this definition. */
+    public Builder toBuilder() {
+        return new Builder(definition.copy());
+    }
+
+    static {
+        Definition.shareWith(NewTask::new, task -> task.definition);
+    }
+
+    /** The task's own number of attempts, without its lane's default. */
+    public OptionalInt maxAttempts() {
+        Integer own = definition.maxAttempts;
+        return own == null ? OptionalInt.empty() : OptionalInt.of(own);
+    }
+
+    /** The task's own back-off, without its lane's default. */
+    public Optional<Duration> backoff() {
+        return Optional.ofNullable(definition.backoffMillis).map(Duration::ofMillis);
+    }
+
+    /** The task's own timeout, without its lane's default. */
+    public Optional<Duration> timeout() {
+        return Optional.ofNullable(definition.timeoutMillis).map(Duration::ofMillis);
+    }
+
+    /** Builds a {@link NewTask}. Null removes a setting; a plural method replaces what a singular one adds to. */
+    public static final class Builder {
+        private final Definition draft;
+
+        private Builder(Definition draft) {
+            this.draft = draft;
+        }
+
+        /** One line of up to 1,024 characters; by default the command. */
+        public Builder title(String title) {
+            draft.title = Checks.title(title);
+            return this;
+        }
+
+        /** A unique name, not all digits. Creating a task whose key exists returns that task. */
+        public Builder key(@Nullable String key) {
+            draft.key = key == null ? null : Checks.key(key);
+            return this;
+        }
+
+        /** A description of up to 1 MiB. */
+        public Builder body(@Nullable String body) {
+            draft.body = body == null ? null : Checks.text("body", body);
+            return this;
+        }
+
+        /** The queue; by default {@code default}. */
+        public Builder lane(String lane) {
+            draft.lane = Checks.name("lane", lane);
+            return this;
+        }
+
+        /** Higher goes first; by default 0. */
+        public Builder priority(int priority) {
+            draft.priority = priority;
+            return this;
+        }
+
+        /** Adds a label. */
+        public Builder label(String label) {
+            draft.labels = Definition.with(draft.labels, Checks.name("label", label));
+            return this;
+        }
+
+        /** Replaces the labels. */
+        public Builder labels(List<String> labels) {
+            draft.labels = List.of();
+            labels.forEach(this::label);
+            return this;
+        }
+
+        /** In batch {@code B}, key {@code k} is stored as {@code B/k}, and a parent's key tries {@code B/k} first. */
+        public Builder batch(@Nullable String batch) {
+            draft.batch = batch == null ? null : Checks.name("batch", batch);
+            return this;
+        }
+
+        /** A program and its arguments, for the dispatcher to run. They meet no shell. Empty removes the command. */
+        public Builder command(List<String> argv) {
+            draft.command = Checks.command(argv);
+            return this;
+        }
+
+        /** Text for the dispatcher to run with {@code sh -c}. */
+        public Builder shell(String text) {
+            return command(List.of("sh", "-c", Checks.someText("shell", text)));
+        }
+
+        /** Where the worker starts. A relative path is taken from this process's directory. */
+        public Builder cwd(@Nullable Path directory) {
+            draft.cwd = directory == null ? null : directory.toAbsolutePath().toString();
+            return this;
+        }
+
+        /** Where the worker starts if neither the task nor its lane says; by default this process's directory. */
+        public Builder createdFrom(Path directory) {
+            draft.createdFrom = directory.toAbsolutePath().toString();
+            return this;
+        }
+
+        /** The worker's input, up to 1 MiB. */
+        public Builder payload(@Nullable String payload) {
+            draft.payload = payload == null ? null : Checks.text("payload", payload);
+            return this;
+        }
+
+        /** Adds a parent that must be done first. */
+        public Builder after(long id) {
+            return after(Long.toString(Checks.atLeast("after", id, 1)));
+        }
+
+        /** Adds a parent that must be done first, by key or id. */
+        public Builder after(String idOrKey) {
+            draft.addParent(Checks.reference("after", idOrKey), true);
+            return this;
+        }
+
+        /** Adds a parent that must have ended first, in any way. */
+        public Builder afterAny(long id) {
+            return afterAny(Long.toString(Checks.atLeast("after_any", id, 1)));
+        }
+
+        /** Adds a parent that must have ended first, in any way, by key or id. */
+        public Builder afterAny(String idOrKey) {
+            draft.addParent(Checks.reference("after_any", idOrKey), false);
+            return this;
+        }
+
+        /** Removes every parent. */
+        public Builder noParents() {
+            draft.parents.clear();
+            return this;
+        }
+
+        /** The earliest start. */
+        public Builder notBefore(@Nullable Instant time) {
+            draft.notBefore =
+                    time == null ? null : Checks.time("not_before", time).toEpochMilli();
+            return this;
+        }
+
+        /** How many attempts it may use; by default its lane's, else 3. */
+        public Builder maxAttempts(@Nullable Integer attempts) {
+            draft.maxAttempts = attempts == null ? null : (int) Checks.atLeast("max_attempts", attempts, 1);
+            return this;
+        }
+
+        /** The first pause between attempts, which then doubles; by default its lane's, else a second. */
+        public Builder backoff(@Nullable Duration backoff) {
+            draft.backoffMillis = backoff == null
+                    ? null
+                    : Checks.notNegative("backoff", backoff).toMillis();
+            return this;
+        }
+
+        /** The longest that an attempt may take; by default its lane's, else no limit. */
+        public Builder timeout(@Nullable Duration timeout) {
+            draft.timeoutMillis =
+                    timeout == null ? null : Checks.positive("timeout", timeout).toMillis();
+            return this;
+        }
+
+        /** Sets a variable for a dispatched worker; null removes it. {@code KANBAN_*} is refused. */
+        public Builder env(String name, @Nullable String value) {
+            Map<String, String> env = new TreeMap<>(draft.env);
+            env.compute(Checks.envName(name), (key, old) -> value == null ? null : Checks.text("env " + key, value));
+            draft.env = Collections.unmodifiableMap(env);
+            return this;
+        }
+
+        /** Adds a resource of which each run takes one slot. */
+        public Builder resource(String resource) {
+            draft.resources = Definition.with(draft.resources, Checks.name("resource", resource));
+            return this;
+        }
+
+        /** Replaces the resources. */
+        public Builder resources(List<String> resources) {
+            draft.resources = List.of();
+            resources.forEach(this::resource);
+            return this;
+        }
+
+        /** Whether the task is an idea, which runs only once promoted. */
+        public Builder triage(boolean triage) {
+            draft.triage = triage;
+            return this;
+        }
+
+        /** Whether success leads to review before done. */
+        public Builder review(boolean review) {
+            draft.review = review;
+            return this;
+        }
+
+        /** Shell text that the dispatcher runs after the worker, and that must exit 0. The task needs a command. */
+        public Builder verify(@Nullable String shellText) {
+            draft.verify = shellText == null ? null : Checks.someText("verify", shellText);
+            return this;
+        }
+
+        /** {@code scratch}, {@code worktree}, {@code worktree:REF} or {@code worktree:task:ID}. */
+        public Builder workspace(@Nullable String workspace) {
+            draft.workspace = workspace == null ? null : Checks.workspace(workspace);
+            return this;
+        }
+
+        /** The definition. */
+        public NewTask build() {
+            return new NewTask(draft.completed());
+        }
+    }
+}

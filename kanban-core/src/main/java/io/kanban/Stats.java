@@ -1,0 +1,21 @@
+package io.kanban;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The board at a glance. */
+public interface Stats {
+    /** Tasks by status, archived ones left out. Every status is present. */
+    Map<TaskStatus, Long> counts();
+
+    /** The lanes that have settings or tasks. */
+    List<Lane> lanes();
+
+    /** How long the oldest task that is ready has been so. */
+    Optional<Duration> oldestReadyAge();
+
+    /** The dispatchers that have announced themselves and are not known to be gone. */
+    List<DispatcherInfo> dispatchers();
+}

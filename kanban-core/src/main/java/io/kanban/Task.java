@@ -1,0 +1,106 @@
+package io.kanban;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A task as it was when it was read. */
+public interface Task {
+    /** A positive number that grows and is never reused. */
+    long id();
+
+    /** The unique name that deduplicates the task; in a batch {@code B} it starts with {@code B/}. */
+    Optional<String> key();
+
+    /** One line that says what the task is. */
+    String title();
+
+    /** The longer description. */
+    Optional<String> body();
+
+    /** The queue that the task is in. */
+    String lane();
+
+    /** Where the task stands. A start time or back-off that has passed reads as ready. */
+    TaskStatus status();
+
+    /** Higher goes first; equal priorities go by id. */
+    int priority();
+
+    /** Free tags, for filtering. */
+    List<String> labels();
+
+    /** The group of tasks that it was created with. */
+    Optional<String> batch();
+
+    /** The task's own program and arguments; empty if it has none, though its lane may have one. */
+    List<String> command();
+
+    /** The task's own working directory. */
+    Optional<String> cwd();
+
+    /** The worker's input. */
+    Optional<String> payload();
+
+    /** The accepted output. */
+    Optional<String> result();
+
+    /** The parents that must be done first. */
+    List<Long> after();
+
+    /** The parents that must have ended first, in any way. */
+    List<Long> afterAny();
+
+    /** How many attempts are used up. */
+    int attempts();
+
+    /** How many attempts it may use: its own setting, else its lane's, else 3. */
+    int maxAttempts();
+
+    /** The first pause between attempts: its own setting, else its lane's, else a second. */
+    Duration backoff();
+
+    /** The longest that an attempt may take: its own setting, else its lane's. */
+    Optional<Duration> timeout();
+
+    /** The earliest start. */
+    Optional<Instant> notBefore();
+
+    /** Variables added to a dispatched worker's environment. */
+    Map<String, String> env();
+
+    /** The resources of which a run takes one slot each. */
+    List<String> resources();
+
+    /** Whether success leads to review before done. */
+    boolean review();
+
+    /** Shell text that the dispatcher runs after the worker, and that must exit 0. */
+    Optional<String> verify();
+
+    /** {@code scratch}, {@code worktree}, {@code worktree:REF} or {@code worktree:task:ID}. */
+    Optional<String> workspace();
+
+    /** Why the last attempt failed, or why the task is blocked. */
+    Optional<String> lastError();
+
+    /** Whether lists hide it. */
+    boolean archived();
+
+    /** Grows with every change; see {@link Tasks#editIfVersion}. */
+    long version();
+
+    /** When it was created. */
+    Instant createdAt();
+
+    /** When it last changed. */
+    Instant updatedAt();
+
+    /** When it became final. */
+    Optional<Instant> finishedAt();
+
+    /** The task's own settings, without its lane's defaults, and with the key as it is stored. */
+    NewTask definition();
+}

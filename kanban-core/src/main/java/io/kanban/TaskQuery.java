@@ -1,0 +1,163 @@
+package io.kanban;
+
+import io.kanban.internal.text.Checks;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Which tasks to read. Different filters must all match; of several values for one filter, any may. */
+public final class TaskQuery {
+    private final Builder filters;
+
+    private TaskQuery(Builder filters) {
+        this.filters = filters;
+    }
+
+    /** Every task that is not archived. */
+    public static TaskQuery all() {
+        return builder().build();
+    }
+
+    /** Starts a query. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** A builder that holds this query. */
+    public Builder toBuilder() {
+        return filters.copy();
+    }
+
+    /** The ids to match; empty means all. */
+    public List<Long> ids() {
+        return List.copyOf(filters.ids);
+    }
+
+    /** The statuses to match; empty means all. */
+    public Set<TaskStatus> statuses() {
+        return Collections.unmodifiableSet(filters.statuses);
+    }
+
+    /** The lanes to match; empty means all. */
+    public List<String> lanes() {
+        return List.copyOf(filters.lanes);
+    }
+
+    /** The batch to match. */
+    public Optional<String> batch() {
+        return Optional.ofNullable(filters.batch);
+    }
+
+    /** The labels that a task must all have. */
+    public List<String> labels() {
+        return List.copyOf(filters.labels);
+    }
+
+    /** Whether archived tasks match too. */
+    public boolean includesArchived() {
+        return filters.includeArchived;
+    }
+
+    /** Whether the order is by falling id. */
+    public boolean isNewestFirst() {
+        return filters.newestFirst;
+    }
+
+    /** The id after which the list starts, in its order; 0 for the beginning. */
+    public long startAfter() {
+        return filters.startAfter;
+    }
+
+    /** The most tasks to list. */
+    public long limit() {
+        return filters.limit;
+    }
+
+    /** Builds a {@link TaskQuery}. */
+    public static final class Builder {
+        private final Set<Long> ids = new LinkedHashSet<>();
+        private final Set<TaskStatus> statuses = EnumSet.noneOf(TaskStatus.class);
+        private final Set<String> lanes = new LinkedHashSet<>();
+        private final Set<String> labels = new LinkedHashSet<>();
+        private @Nullable String batch;
+        private boolean includeArchived;
+        private boolean newestFirst;
+        private long startAfter;
+        private long limit = Long.MAX_VALUE;
+
+        private Builder() {}
+
+        /** Adds ids to match. */
+        public Builder ids(Collection<Long> ids) {
+            this.ids.addAll(ids);
+            return this;
+        }
+
+        /** Adds a status to match. */
+        public Builder status(TaskStatus status) {
+            statuses.add(status);
+            return this;
+        }
+
+        /** Adds a lane to match. */
+        public Builder lane(String lane) {
+            lanes.add(Checks.name("lane", lane));
+            return this;
+        }
+
+        /** The batch to match; null for any. */
+        public Builder batch(@Nullable String batch) {
+            this.batch = batch == null ? null : Checks.name("batch", batch);
+            return this;
+        }
+
+        /** Adds a label that a task must have. */
+        public Builder label(String label) {
+            labels.add(Checks.name("label", label));
+            return this;
+        }
+
+        /** Whether archived tasks match too. */
+        public Builder includeArchived(boolean include) {
+            includeArchived = include;
+            return this;
+        }
+
+        /** Whether to list by falling id. */
+        public Builder newestFirst(boolean newestFirst) {
+            this.newestFirst = newestFirst;
+            return this;
+        }
+
+        /** Continues a list after the task with this id. */
+        public Builder startAfter(long id) {
+            startAfter = Checks.atLeast("the id to start after", id, 0);
+            return this;
+        }
+
+        /** The most tasks to list. */
+        public Builder limit(long limit) {
+            this.limit = Checks.atLeast("limit", limit, 0);
+            return this;
+        }
+
+        /** The query. */
+        public TaskQuery build() {
+            return new TaskQuery(copy());
+        }
+
+        private Builder copy() {
+            Builder copy =
+                    new Builder().ids(ids).batch(batch).startAfter(startAfter).limit(limit);
+            copy.statuses.addAll(statuses);
+            copy.lanes.addAll(lanes);
+            copy.labels.addAll(labels);
+            return copy.includeArchived(includeArchived).newestFirst(newestFirst);
+        }
+    }
+}

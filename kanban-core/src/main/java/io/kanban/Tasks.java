@@ -1,0 +1,110 @@
+package io.kanban;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Creating, reading and moving tasks. An unknown id throws {@link NotFoundException}, and a move that the task's status
+ * does not allow throws {@link ConflictException}. A method that takes several ids changes all of them or none.
+ */
+public interface Tasks {
+    /** Creates a task. If its key exists, that task is returned unchanged. */
+    CreatedTask create(NewTask task);
+
+    /** Creates all of the tasks or none. They may name each other's keys as parents, in any order. */
+    List<CreatedTask> createAll(List<NewTask> tasks);
+
+    /** The task with this id. */
+    Task get(long id);
+
+    /** The task with this key, or with this id if the text is all digits. */
+    Task get(String idOrKey);
+
+    /** Like {@link #get(String)}, but empty if there is no such task. */
+    Optional<Task> find(String idOrKey);
+
+    /** Every match. The stream reads a page at a time, holds nothing open and needs no closing. */
+    Stream<Task> list(TaskQuery query);
+
+    /** How many tasks match, by status, ignoring the query's limit. Every status is present. */
+    Map<TaskStatus, Long> count(TaskQuery query);
+
+    /**
+     * Changes a task's definition: {@code change} gets a builder that holds the current one, and only the fields that
+     * it alters are written. Of a running task, only title, body, labels and priority can change.
+     */
+    Task edit(long id, Consumer<NewTask.Builder> change);
+
+    /** Like {@link #edit}, but a conflict unless the task's {@link Task#version} is still this one. */
+    Task editIfVersion(long id, long version, Consumer<NewTask.Builder> change);
+
+    /** Makes {@code child} wait until {@code parent} is done, and returns the child. A cycle is refused. */
+    Task link(long parent, long child);
+
+    /** Makes {@code child} wait until {@code parent} has ended in any way, and returns the child. */
+    Task linkAny(long parent, long child);
+
+    /** Removes a dependency, and returns the child. */
+    Task unlink(long parent, long child);
+
+    /** Lets tasks in triage run. */
+    List<Task> promote(List<Long> ids);
+
+    /** Lets blocked tasks run again, with an optional answer that is kept as a comment. */
+    List<Task> unblock(List<Long> ids, @Nullable String comment);
+
+    /** Stops unfinished tasks, and skips those that need them. */
+    List<Task> cancel(List<Long> ids);
+
+    /** Gives failed or cancelled tasks fresh attempts, and restores their skipped descendants. */
+    List<Task> retry(List<Long> ids);
+
+    /** Like {@link #retry}, but also reruns done tasks; their unstarted children wait again. */
+    List<Task> forceRetry(List<Long> ids);
+
+    /** Hides final tasks from lists. */
+    List<Task> archive(List<Long> ids);
+
+    /** Accepts a task in review. */
+    Task approve(long id);
+
+    /** Sends a task in review back to run again, using no attempt. The reason is kept as a comment. */
+    Task requestChanges(long id, String reason);
+
+    /** Adds a comment. */
+    Comment comment(long id, String text);
+
+    /** The task's comments, oldest first. */
+    List<Comment> comments(long id);
+
+    /** Stores up to 25 MiB with the task, under a plain file name. An attachment of that name is replaced. */
+    Attachment attach(long id, String name, byte[] content);
+
+    /** The task's attachments, oldest first. */
+    List<Attachment> attachments(long id);
+
+    /** The bytes of an attachment. */
+    byte[] attachmentContent(long id, String name);
+
+    /** The task's runs, oldest first. */
+    List<Run> runs(long id);
+
+    /** The ids of the tasks that depend on this one. */
+    List<Long> children(long id);
+
+    /** Why the task is where it is. */
+    Explanation why(long id);
+
+    /**
+     * Waits until every match is final or stuck behind a person. Archived tasks count.
+     *
+     * @param timeout null to wait without limit
+     * @throws NotFoundException if one of the query's ids, or its batch, does not exist
+     */
+    WaitResult await(TaskQuery query, @Nullable Duration timeout);
+}

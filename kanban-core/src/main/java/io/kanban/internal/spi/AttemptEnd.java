@@ -1,0 +1,52 @@
+package io.kanban.internal.spi;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the dispatcher saw of an attempt, once all of its processes are gone. If the run was settled meanwhile, that
+ * outcome stands, and only the exit code and the log's tail are recorded.
+ *
+ * @param exitCode the worker's, if it left one
+ * @param detail the cause, or what to add to it, such as the end of a failed verification's output
+ */
+public record AttemptEnd(
+        long runId,
+        Kind kind,
+        @Nullable Integer exitCode,
+        @Nullable String detail,
+        @Nullable String logTail) {
+
+    public enum Kind {
+        /** The worker left an exit code, and no verification was due. */
+        EXITED,
+        VERIFIED,
+        VERIFICATION_FAILED,
+        TIMED_OUT,
+        /** The worker is gone and left no exit code. */
+        CRASHED,
+        /** A planned stop or a reboot. */
+        INTERRUPTED,
+        /** The command certainly never ran, through no fault of the task. It costs nothing. */
+        NEVER_STARTED,
+        SPAWN_FAILED,
+        /** The program or the directory is missing, so another attempt would not help. */
+        UNRUNNABLE
+    }
+
+    public static AttemptEnd exited(long runId, int exitCode) {
+        return new AttemptEnd(runId, Kind.EXITED, exitCode, null, null);
+    }
+
+    public static AttemptEnd of(long runId, Kind kind, @Nullable String detail) {
+        return new AttemptEnd(runId, kind, null, detail, null);
+    }
+
+    public AttemptEnd withExitCode(@Nullable Integer code) {
+        return new AttemptEnd(runId, kind, code, detail, logTail);
+    }
+
+    /** For a board that spans hosts, where others cannot read this host's log. */
+    public AttemptEnd withLogTail(String tail) {
+        return new AttemptEnd(runId, kind, exitCode, detail, tail);
+    }
+}

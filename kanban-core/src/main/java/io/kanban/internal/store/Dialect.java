@@ -1,0 +1,33 @@
+package io.kanban.internal.store;
+
+/** What differs between the databases inside a transaction. Where one writer runs at a time, the locks are no-ops. */
+public interface Dialect {
+    /** Whether write transactions overlap, so that what is decided on must first be locked. */
+    boolean writersOverlap();
+
+    /** Ends a SELECT whose rows the transaction may change; with a leading space, or empty. */
+    String forUpdate();
+
+    /** Like {@link #forUpdate}, passing over rows that others hold. */
+    String forUpdateSkipLocked();
+
+    /** Waits for a lock with this name on this board, which is held until the transaction ends. */
+    void lock(Sql sql, String name);
+
+    /** Fresh, growing ids. The caller inserts their rows before it asks for more. */
+    long[] nextIds(Sql sql, IdKind kind, int count);
+
+    /** Which row of each counter this transaction adds to, so that unrelated writers do not meet. */
+    int counterShard();
+
+    /** Runs before a transaction inserts its first event. */
+    void beforeEvents(Sql sql);
+
+    /** The highest event id such that no event at or below it can still appear, as seen by this transaction. */
+    long eventHorizon(Sql sql);
+
+    enum IdKind {
+        TASK,
+        RUN
+    }
+}

@@ -1,0 +1,202 @@
+package io.kanban.internal.store;
+
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.argument.Argument;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.SqlStatement;
+import org.jdbi.v3.core.statement.Update;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs statements on one connection. Parameters are positional: strings, longs, ints, booleans (stored as 0 and 1) and
+ * byte arrays. Every result is read to its end, because an open cursor breaks BEGIN, COMMIT and ROLLBACK in SQLite.
+ */
+public final class Sql {
+    /** The longest list or row group in one statement. Lengths are powers of two, so that few statements are cached. */
+    private static final int MOST_ROWS = 256;
+
+    private final Handle handle;
+    private final Runnable beforeStatement;
+    private long writes;
+
+    /** @param beforeStatement throws if the database has ended the transaction by itself */
+    public Sql(Handle handle, Runnable beforeStatement) {
+        this.handle = handle;
+        this.beforeStatement = beforeStatement;
+    }
+
+    @FunctionalInterface
+    public interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    public static @Nullable Object[] row(@Nullable Object... values) {
+        return values;
+    }
+
+    public static @Nullable Long nullableLong(ResultSet row, int column) throws SQLException {
+        long value = row.getLong(column);
+        return value == 0 && row.wasNull() ? null : value;
+    }
+
+    public static @Nullable Integer nullableInt(ResultSet row, int column) throws SQLException {
+        int value = row.getInt(column);
+        return value == 0 && row.wasNull() ? null : value;
+    }
+
+    /** How many statements that may have changed something were started. */
+    public long writes() {
+        return writes;
+    }
+
+    public int update(String statement, @Nullable Object... values) {
+        beforeStatement.run();
+        writes++;
+        try (Update update = handle.createUpdate(statement)) {
+            return bind(update, values).execute();
+        }
+    }
+
+    /** Runs one statement for each row. */
+    public void updateEach(String statement, List<@Nullable Object[]> rows) {
+        if (rows.size() == 1) {
+            update(statement, rows.get(0));
+        } else if (!rows.isEmpty()) {
+            beforeStatement.run();
+            writes++;
+            try (PreparedBatch batch = handle.prepareBatch(statement)) {
+                for (@Nullable Object[] row : rows) {
+                    bind(batch, row).add();
+                }
+                batch.execute();
+            }
+        }
+    }
+
+    /** Runs {@code head VALUES (...), (...) tail} in as few statements as will do, in the rows' order. */
+    public void insert(String head, List<@Nullable Object[]> rows, String tail) {
+        for (int from = 0; from < rows.size(); ) {
+            int left = rows.size() - from;
+            int count = left <= 4 ? left : Math.min(MOST_ROWS, Integer.highestOneBit(left));
+            int width = rows.get(from).length;
+            @Nullable Object[] values = new @Nullable Object[count * width];
+            for (int i = 0; i < count; i++) {
+                System.arraycopy(rows.get(from + i), 0, values, i * width, width);
+            }
+            String group = "(" + marks(width) + ")";
+            update(head + " VALUES " + group + ("," + group).repeat(count - 1) + tail, values);
+            from += count;
+        }
+    }
+
+    /** For a statement that only reads. */
+    public <T> List<T> list(String statement, RowReader<T> reader, @Nullable Object... values) {
+        beforeStatement.run();
+        try (Query query = handle.createQuery(statement)) {
+            return bind(query, values).scanResultSet((results, context) -> {
+                try (ResultSet rows = results.get()) {
+                    List<T> all = new ArrayList<>();
+                    while (rows.next()) {
+                        all.add(reader.read(rows));
+                    }
+                    return all;
+                }
+            });
+        }
+    }
+
+    /** For a write with RETURNING. */
+    public <T> List<T> updateReturning(String statement, RowReader<T> reader, @Nullable Object... values) {
+        writes++;
+        return list(statement, reader, values);
+    }
+
+    public <T> Optional<T> first(String statement, RowReader<T> reader, @Nullable Object... values) {
+        List<T> all = list(statement, reader, values);
+        return all.isEmpty() ? Optional.empty() : Optional.of(all.get(0));
+    }
+
+    /** The first column of the first row; 0 if there is none, or it is null. */
+    public long number(String statement, @Nullable Object... values) {
+        return first(statement, row -> row.getLong(1), values).orElse(0L);
+    }
+
+    /** Runs a query whose only parameter is one {@code (?*)}, for the keys, a slice at a time in their order. */
+    public <T> List<T> listIn(String statement, RowReader<T> reader, Collection<?> keys) {
+        List<T> all = new ArrayList<>();
+        for (Object[] slice : slices(keys)) {
+            all.addAll(list(statement.replace("?*", marks(slice.length)), reader, slice));
+        }
+        return all;
+    }
+
+    /** Runs a write whose last parameter is {@code (?*)}, for the keys; {@code leading} fills those before it. */
+    public int updateIn(String statement, Collection<?> keys, @Nullable Object... leading) {
+        int changed = 0;
+        for (Object[] slice : slices(keys)) {
+            @Nullable Object[] values = Arrays.copyOf(leading, leading.length + slice.length);
+            System.arraycopy(slice, 0, values, leading.length, slice.length);
+            changed += update(statement.replace("?*", marks(slice.length)), values);
+        }
+        return changed;
+    }
+
+    /** A SqlObject DAO on this connection, for one use. It counts as a write. */
+    public <T> T dao(Class<T> type) {
+        beforeStatement.run();
+        writes++;
+        return handle.attach(type);
+    }
+
+    public static String marks(int count) {
+        return "?" + ",?".repeat(count - 1);
+    }
+
+    private static List<Object[]> slices(Collection<?> keys) {
+        Object[] all = keys.toArray();
+        List<Object[]> slices = new ArrayList<>();
+        for (int from = 0; from < all.length; from += MOST_ROWS) {
+            int count = Math.min(MOST_ROWS, all.length - from);
+            Object[] slice = new Object[count == 1 ? 1 : Integer.highestOneBit(count - 1) * 2];
+            System.arraycopy(all, from, slice, 0, count);
+            Arrays.fill(slice, count, slice.length, slice[count - 1]);
+            slices.add(slice);
+        }
+        return slices;
+    }
+
+    private static <S extends SqlStatement<S>> S bind(S statement, @Nullable Object[] values) {
+        for (int i = 0; i < values.length; i++) {
+            Object value = values[i];
+            Argument argument = (position, prepared, context) -> set(prepared, position, value);
+            statement.bind(i, argument);
+        }
+        return statement;
+    }
+
+    private static void set(PreparedStatement statement, int position, @Nullable Object value) throws SQLException {
+        if (value == null) {
+            statement.setNull(position, Types.NULL);
+        } else if (value instanceof String text) {
+            statement.setString(position, text);
+        } else if (value instanceof Long number) {
+            statement.setLong(position, number);
+        } else if (value instanceof Integer number) {
+            statement.setInt(position, number);
+        } else if (value instanceof Boolean flag) {
+            statement.setInt(position, flag ? 1 : 0);
+        } else {
+            statement.setBytes(position, (byte[]) value);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package io.kanban.internal.store;
+
+import io.kanban.internal.spi.Site;
+import io.kanban.internal.spi.Wakeups;
+import java.util.function.Function;
+
+/**
+ * A database that holds a board. It is thread-safe. Database errors leave it as {@link io.kanban.KanbanException}s; an
+ * exception that a body throws by itself leaves it unchanged. An interrupt never breaks a transaction.
+ */
+public interface Store extends AutoCloseable {
+    /** The format that this release writes. */
+    int FORMAT = 1;
+
+    /** Runs the body on one snapshot. It takes no write lock. */
+    <T> T read(Function<Transaction, T> body);
+
+    /**
+     * The one door for writes: the body, through {@link Transaction#run}, then {@link Transaction#finish}, then the
+     * commit. It returns only once the data is synced, and wakes waiters if an event was appended.
+     *
+     * <p>A body has no effect outside its transaction, because it may be run again, and on another thread.
+     */
+    <T> T write(Function<Transaction, T> body);
+
+    Site site();
+
+    Wakeups wakeups();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,65 @@
+package io.kanban.internal.store;
+
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+
+/** An open transaction. Under group commit, several bodies share one. */
+public final class Transaction {
+    private final Sql sql;
+    private final Dialect dialect;
+    private final LongSupplier clock;
+    private final long lanesStamp;
+    private final Ledger ledger;
+
+    /**
+     * @param clock the board's time, in epoch milliseconds
+     * @param lanesStamp the value of {@code board.lanes_stamp} in this transaction
+     */
+    public Transaction(Sql sql, Dialect dialect, LongSupplier clock, long lanesStamp) {
+        this.sql = sql;
+        this.dialect = dialect;
+        this.clock = clock;
+        this.lanesStamp = lanesStamp;
+        this.ledger = new Ledger(sql, dialect);
+    }
+
+    /**
+     * Runs one body. If it throws and {@link Sql#writes} has not grown meanwhile, it has left no trace, and the
+     * transaction may go on with other bodies; otherwise the transaction must be rolled back.
+     */
+    public <T> T run(Function<Transaction, T> body) {
+        boolean succeeded = false;
+        try {
+            T result = body.apply(this);
+            succeeded = true;
+            return result;
+        } finally {
+            ledger.endBody(succeeded);
+        }
+    }
+
+    /** Writes the events and counters that the bodies left. Returns whether the transaction appended any event. */
+    public boolean finish() {
+        return ledger.finish();
+    }
+
+    public Sql sql() {
+        return sql;
+    }
+
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    public long now() {
+        return clock.getAsLong();
+    }
+
+    public long lanesStamp() {
+        return lanesStamp;
+    }
+
+    public Ledger ledger() {
+        return ledger;
+    }
+}

@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.kanban</groupId>
+    <artifactId>kanban-parent</artifactId>
+    <version>1.0.0</version>
+  </parent>
+
+  <artifactId>kanban-dispatcher</artifactId>
+  <description>Runs the tasks that have a command, as supervised processes.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.kanban</groupId>
+      <artifactId>kanban-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <optional>true</optional>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.kanban</groupId>
+      <artifactId>kanban-core</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
