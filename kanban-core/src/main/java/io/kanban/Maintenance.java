@@ -1,4 +1,47 @@
 package io.kanban;
 
-/** Care of the store. */
-public interface Maintenance {}
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Care of the store. Every call is safe beside live writers, in this process and in others. What must also work on a
+ * board that cannot be opened is on {@link BoardOpener}.
+ */
+public interface Maintenance {
+    /** Like {@link #search(String, TaskQuery)}, for the best {@code limit} of all tasks, archived ones too. */
+    List<SearchHit> search(String words, int limit);
+
+    /**
+     * The tasks that match the filter and contain every word, best first, as of this call. A word also matches longer
+     * words that start with it, unless it is in double quotes, which keep a phrase together. Any text is a valid query.
+     */
+    List<SearchHit> search(String words, TaskQuery filter);
+
+    /** Rebuilds and verifies the search index, and returns how many tasks it holds. */
+    long reindex();
+
+    /** Checks everything that can be checked. A problem is a finding, not an exception. */
+    Diagnosis doctor();
+
+    /** Like {@link #doctor}, without the checks that read the whole board. It lists those as skipped. */
+    Diagnosis quickDoctor();
+
+    /**
+     * Writes the board and its attachments to one file, which appears only once it is verified and synced. It replaces
+     * an earlier backup of this board, and no other file.
+     *
+     * @throws BoardDamagedException if the copy does not pass the checks
+     * @throws InvalidInputException on PostgreSQL, which has its own tools
+     */
+    Backup backup(Path file);
+
+    /**
+     * Removes the tasks that became final at least this long ago, with their history, logs and attachments, and gives
+     * the space back. It keeps a task that another still needs, or that has a workspace.
+     */
+    Cleanup gc(Duration olderThan);
+
+    /** What {@link #gc} would remove. It changes nothing. */
+    Cleanup previewGc(Duration olderThan);
+}

@@ -1,0 +1,28 @@
+package io.kanban;
+
+import java.util.List;
+import java.util.Map;
+
+/** What {@link Maintenance#gc} removed, or would remove. */
+public interface Cleanup {
+    /** How many tasks. */
+    long tasks();
+
+    /** How many runs. */
+    long runs();
+
+    /** How many events. */
+    long events();
+
+    /** The bytes of logs and attachments. */
+    long fileBytes();
+
+    /** By how much the database file shrank; 0 in a preview, and on PostgreSQL. */
+    long databaseBytes();
+
+    /** The tasks that are old enough and stay, by id, each with the reason. */
+    Map<Long, String> kept();
+
+    /** What could not be finished, and is left for the next time. */
+    List<String> warnings();
+}
