@@ -62,6 +62,8 @@
               <goal>test-jar</goal>
             </goals>
             <configuration>
+              <!-- The other modules must resolve this jar even when tests are not compiled. -->
+              <skip>false</skip>
               <includes>
                 <include>io/kanban/testing/**</include>
               </includes>
