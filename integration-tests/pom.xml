@@ -36,6 +36,10 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <environmentVariables>
+            <!-- In any other locale the test JVM garbles the non-ASCII arguments that it passes on. -->
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
           <systemPropertyVariables>
             <kanban.checkout>${project.parent.basedir}</kanban.checkout>
           </systemPropertyVariables>

@@ -1,0 +1,28 @@
+package io.kanban.it;
+
+import java.nio.file.Path;
+
+/** Where the sources and the packaged product are. */
+public final class Checkout {
+    private Checkout() {}
+
+    public static Path root() {
+        return Path.of(System.getProperty("kanban.checkout", ".."))
+                .toAbsolutePath()
+                .normalize();
+    }
+
+    /** The folder that holds {@code bin} and {@code lib}. */
+    public static Path distribution() {
+        return root().resolve("kanban-cli/target/kanban");
+    }
+
+    public static Path launcher() {
+        return distribution().resolve("bin/kanban");
+    }
+
+    /** The start-up cache that all tests share, so that it is filled once. */
+    public static Path cache() {
+        return root().resolve("integration-tests/target/cache");
+    }
+}
