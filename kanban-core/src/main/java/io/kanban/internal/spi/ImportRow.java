@@ -55,6 +55,8 @@ public record ImportRow(
     public record PastComment(String author, String text, Instant at) {}
 
     /**
+     * An event of the past.
+     *
      * @param runNumber the 1-based place of its run in {@link History#runs}
      * @param data strings, longs and booleans
      */

@@ -12,6 +12,8 @@ public interface Importing {
     Summary importRows(Iterable<ImportRow> rows, boolean dryRun);
 
     /**
+     * What an import did.
+     *
      * @param existing rows whose key was on the board
      * @param differing those of them whose definition is not the board's
      */

@@ -51,12 +51,16 @@ public interface Supervision {
     boolean ranHere(long runId);
 
     /**
+     * What a pass did.
+     *
      * @param ended the tasks of the ends, as they are now
      * @param claimed the attempts to start
      */
     record Pass(List<Task> ended, List<Attempt> claimed) {}
 
     /**
+     * What lies ahead.
+     *
      * @param claimable whether a pass would claim something, or settle a lapsed lease
      * @param nextChange when time alone may make a pass useful: a start time, a back-off, a cool-down or a lease
      * @param pending whether {@code --until-idle} has reason to stay: a task of its own sits out a back-off or a

@@ -8,8 +8,8 @@ public final class Transaction {
     private final Sql sql;
     private final Dialect dialect;
     private final LongSupplier clock;
-    private final long lanesStamp;
     private final Ledger ledger;
+    private long lanesStamp;
 
     /**
      * @param clock the board's time, in epoch milliseconds
@@ -57,6 +57,10 @@ public final class Transaction {
 
     public long lanesStamp() {
         return lanesStamp;
+    }
+
+    void lanesChanged(long stamp) {
+        lanesStamp = stamp;
     }
 
     public Ledger ledger() {

@@ -68,6 +68,7 @@ CREATE UNIQUE INDEX tasks_key ON tasks (key) WHERE key IS NOT NULL;
 CREATE INDEX tasks_batch ON tasks (batch, id) WHERE batch IS NOT NULL;
 CREATE INDEX tasks_queue ON tasks (lane, has_command, priority DESC, id) WHERE status = 'ready';
 CREATE INDEX tasks_by_ready_at ON tasks (status, ready_at) WHERE ready_at IS NOT NULL;
+CREATE INDEX tasks_retrying ON tasks (retry_at) WHERE retry_at IS NOT NULL;
 -- Leaves out the three statuses that every task passes through, so that the usual path never writes it.
 CREATE INDEX tasks_aside ON tasks (status, id) WHERE status <> 'ready' AND status <> 'running' AND status <> 'done';
 
