@@ -1,10 +1,7 @@
 package io.kanban.internal.process;
 
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -14,19 +11,16 @@ import java.util.Optional;
 public final class Processes {
     private static final String UNKNOWN = "-";
     private static final Path PROC = Path.of("/proc");
-    private static final boolean HAS_PROC = Files.isReadable(PROC.resolve("self/stat"));
+    static final boolean HAS_PROC = Files.isReadable(PROC.resolve("self/stat"));
     private static final String BOOT_ID = kernelValue("random/boot_id").orElse(UNKNOWN);
     private static final String PID_NAMESPACE = pidNamespace();
-    private static final int STATE = 0;
-    private static final int THREADS = 17;
-    private static final int START_TICKS = 19;
 
     private Processes() {}
 
     /** The identity of a live process; empty if there is none, or it cannot be seen. */
     public static Optional<ProcessIdentity> identify(long pid) {
         try {
-            return startOf(pid).map(start -> new ProcessIdentity(BOOT_ID, PID_NAMESPACE, pid, start));
+            return startOf(pid).map(start -> local(pid, start));
         } catch (IOException unreadable) {
             return Optional.empty();
         }
@@ -45,9 +39,26 @@ public final class Processes {
                 && !process.bootId().equals(BOOT_ID);
     }
 
+    /** Whether the process was recorded under this boot and in this PID namespace, so that its pid has a meaning. */
+    public static boolean isVisible(ProcessIdentity process) {
+        return process.bootId().equals(BOOT_ID) && process.pidNamespace().equals(PID_NAMESPACE);
+    }
+
+    /** Sends TERM, or KILL if forced, unless the pid has passed to another process. */
+    public static void signal(ProcessIdentity process, boolean force) {
+        // The handle is taken before the probe, and itself refuses a process that started later than it was taken.
+        ProcessHandle.of(process.pid())
+                .filter(handle -> probe(process) == Liveness.ALIVE)
+                .ifPresent(force ? ProcessHandle::destroyForcibly : ProcessHandle::destroy);
+    }
+
+    static ProcessIdentity local(long pid, long start) {
+        return new ProcessIdentity(BOOT_ID, PID_NAMESPACE, pid, start);
+    }
+
     /** A zombie and a reused pid are dead. Another boot, another PID namespace and a failed probe are unknown. */
     public static Liveness probe(ProcessIdentity process) {
-        if (!process.bootId().equals(BOOT_ID) || !process.pidNamespace().equals(PID_NAMESPACE)) {
+        if (!isVisible(process)) {
             return Liveness.UNKNOWN;
         }
         try {
@@ -79,40 +90,14 @@ public final class Processes {
                     .map(handle ->
                             handle.info().startInstant().orElse(Instant.EPOCH).toEpochMilli());
         }
-        Path directory = PROC.resolve(Long.toString(pid));
-        String stat;
-        try {
-            stat = read(directory.resolve("stat"));
-        } catch (IOException failed) {
-            // hidepid makes other users' processes look absent; init is always there, so it tells the two apart.
-            if (Files.notExists(directory) && Files.exists(PROC.resolve("1"))) {
-                return Optional.empty();
-            }
-            throw failed;
-        }
-        String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1);
-        if (fields.length <= START_TICKS) {
-            throw new IOException("short read of " + directory);
-        }
-        // A process whose main thread has ended shows as a zombie while its other threads run.
-        boolean ended =
-                fields[STATE].equals("X") || (fields[STATE].equals("Z") && Long.parseLong(fields[THREADS]) <= 1);
-        return ended ? Optional.empty() : Optional.of(Long.parseLong(fields[START_TICKS]));
+        return ProcStat.ofLive(pid).map(ProcStat::start);
     }
 
     private static Optional<String> kernelValue(String name) {
         try {
-            return Optional.of(read(PROC.resolve("sys/kernel").resolve(name)).strip());
+            return Optional.of(ProcStat.read("/proc/sys/kernel/" + name).strip());
         } catch (IOException absent) {
             return Optional.empty();
-        }
-    }
-
-    private static String read(Path file) throws IOException {
-        try (InputStream in = new FileInputStream(file.toFile())) {
-            // A /proc/sys file gives its value to the first read only, so that read must be large enough.
-            byte[] buffer = new byte[2048];
-            return new String(buffer, 0, Math.max(0, in.read(buffer)), StandardCharsets.ISO_8859_1);
         }
     }
 

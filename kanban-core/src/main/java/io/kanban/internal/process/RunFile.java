@@ -1,0 +1,221 @@
+package io.kanban.internal.process;
+
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The journal of one dispatched attempt, from which any later dispatcher takes it over. The dispatcher and the keeper
+ * append whole lines. It is never synced: it outlives any process, and after a reboot there is nothing to adopt. The
+ * format is in docs/dispatcher-files.md.
+ */
+public record RunFile(Path path) {
+    private static final String FORMAT = "kanban-run";
+    private static final String VERSION = "1";
+    private static final Pattern NAME = Pattern.compile("(\\d{1,18})\\.run");
+
+    public static RunFile of(Path runDirectory, long runId) {
+        return new RunFile(runDirectory.resolve(runId + ".run"));
+    }
+
+    /** The ids of the runs that have a file, ascending. */
+    public static List<Long> runIds(Path runDirectory) throws IOException {
+        try (Stream<Path> files = Files.list(runDirectory)) {
+            return files.map(file -> NAME.matcher(file.getFileName().toString()))
+                    .filter(Matcher::matches)
+                    .map(name -> Long.parseLong(name.group(1)))
+                    .sorted()
+                    .toList();
+        } catch (NoSuchFileException none) {
+            return List.of();
+        }
+    }
+
+    /** Starts the file afresh, with the worker's phase. */
+    public void create(Header header, ProcessIdentity keeper) throws IOException {
+        write(
+                FORMAT + " " + VERSION + "\nattempt " + header.taskId() + " " + header.number() + " " + header.mark()
+                        + " " + header.beganMillis() + "\nwork " + keeper.encode() + "\n",
+                false);
+    }
+
+    public void beginVerification(ProcessIdentity keeper) throws IOException {
+        write("verify " + keeper.encode() + "\n", true);
+    }
+
+    /** Written before any signal, so that a successor does not blame the worker for its death. */
+    public void recordStop(String cause) throws IOException {
+        write("stop " + cause + "\n", true);
+    }
+
+    /**
+     * Empty if there is no file, or none of its first lines survived.
+     *
+     * @throws IOException if it cannot be read, or a later release wrote it
+     */
+    public Optional<Contents> read() throws IOException {
+        String text;
+        try (InputStream in = new FileInputStream(path.toFile())) {
+            text = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+        } catch (IOException failed) {
+            if (Files.notExists(path)) {
+                return Optional.empty();
+            }
+            throw failed;
+        }
+        if (text.startsWith(FORMAT + " ") && text.contains("\n") && !text.startsWith(FORMAT + " " + VERSION + "\n")) {
+            throw new IOException(path + " was written by a later release of kanban");
+        }
+        Parser parser = new Parser();
+        for (int from = 0, to; (to = text.indexOf('\n', from)) >= 0; from = to + 1) {
+            parser.accept(text.substring(from, to));
+        }
+        return parser.contents();
+    }
+
+    private void write(String lines, boolean append) throws IOException {
+        try (OutputStream out = new FileOutputStream(path.toFile(), append)) {
+            out.write(lines.getBytes(StandardCharsets.ISO_8859_1));
+        }
+    }
+
+    /**
+     * Which attempt it is.
+     *
+     * @param mark the value of {@link ProcessTree#MARK_VARIABLE}
+     * @param beganMillis by the machine's monotonic clock, which no clock step or suspend moves
+     */
+    public record Header(long taskId, int number, String mark, long beganMillis) {}
+
+    /**
+     * One command of the attempt.
+     *
+     * @param worker null until the command's process has recorded itself, which it does before it runs anything
+     * @param unstarted whether the command could not be executed
+     * @param witness the name of a file beside this one that the keeper and the worker hold a lock on
+     */
+    public record Phase(
+            ProcessIdentity keeper,
+            @Nullable ProcessIdentity worker,
+            @Nullable Exit exit,
+            boolean unstarted,
+            @Nullable String witness) {
+
+        public Phase withExit(Exit seen) {
+            return new Phase(keeper, worker, seen, unstarted, witness);
+        }
+    }
+
+    /**
+     * How a command ended.
+     *
+     * @param ticks when, in clock ticks since boot; 0 if unknown
+     * @param keeperSignalled whether the keeper was told to end meanwhile, as it is by a shutdown
+     */
+    public record Exit(int code, long ticks, boolean keeperSignalled) {
+        /** Empty unless the line is a whole {@code exit} line. */
+        public static Optional<Exit> parse(String line) {
+            String[] words = line.split(" ", -1);
+            try {
+                return words.length < 4 || !words[0].equals("exit")
+                        ? Optional.empty()
+                        : Optional.of(
+                                new Exit(Integer.parseInt(words[1]), ProcStat.ticks(words[2]), words[3].equals("1")));
+            } catch (NumberFormatException garbled) {
+                return Optional.empty();
+            }
+        }
+    }
+
+    /**
+     * What the file says.
+     *
+     * @param stop why a dispatcher began to end the attempt
+     */
+    public record Contents(
+            Header header,
+            Phase work,
+            @Nullable Phase verification,
+            @Nullable String stop) {
+
+        public Phase current() {
+            return verification == null ? work : verification;
+        }
+    }
+
+    private static final class Parser {
+        private final List<Phase> phases = new ArrayList<>();
+        private @Nullable Header header;
+        private @Nullable String stop;
+
+        void accept(String line) {
+            String[] words = line.split(" ", -1);
+            try {
+                switch (words[0]) {
+                    case "attempt" ->
+                        header = new Header(
+                                Long.parseLong(words[1]),
+                                Integer.parseInt(words[2]),
+                                words[3],
+                                Long.parseLong(words[4]));
+                    case "work", "verify" ->
+                        ProcessIdentity.decode(line.substring(words[0].length()))
+                                .ifPresent(keeper -> phases.add(new Phase(keeper, null, null, false, null)));
+                    case "stop" -> stop = words[1];
+                    default -> phases.set(phases.size() - 1, amended(phases.get(phases.size() - 1), line, words));
+                }
+            } catch (NumberFormatException | IndexOutOfBoundsException ignored) {
+                // A line torn by a power cut or a full disk says nothing.
+            }
+        }
+
+        private static Phase amended(Phase phase, String line, String[] words) {
+            ProcessIdentity keeper = phase.keeper();
+            return switch (words[0]) {
+                case "process" -> {
+                    String witness = words[3].equals("-") ? null : words[3];
+                    yield new Phase(keeper, worker(keeper, words), null, false, witness);
+                }
+                case "unstarted" -> new Phase(keeper, phase.worker(), null, true, phase.witness());
+                default -> Exit.parse(line).map(phase::withExit).orElse(phase);
+            };
+        }
+
+        private static ProcessIdentity worker(ProcessIdentity keeper, String[] words) {
+            long pid = Long.parseLong(words[1]);
+            long start = Long.parseLong(words[2]);
+            if (start == 0) {
+                // Without /proc the shell cannot tell its start. The pid is the worker's while the keeper is its
+                // parent.
+                start = ProcessHandle.of(pid)
+                        .filter(handle ->
+                                handle.parent().map(ProcessHandle::pid).equals(Optional.of(keeper.pid())))
+                        .flatMap(handle -> Processes.identify(pid))
+                        .map(ProcessIdentity::start)
+                        .orElse(0L);
+            }
+            return new ProcessIdentity(keeper.bootId(), keeper.pidNamespace(), pid, start);
+        }
+
+        Optional<Contents> contents() {
+            if (header == null || phases.isEmpty()) {
+                return Optional.empty();
+            }
+            Phase verification = phases.size() > 1 ? phases.get(phases.size() - 1) : null;
+            return Optional.of(new Contents(header, phases.get(0), verification, stop));
+        }
+    }
+}
