@@ -1,0 +1,139 @@
+package io.kanban.cli;
+
+import io.kanban.InvalidInputException;
+import io.kanban.KanbanException;
+import io.kanban.OutcomeUnknownException;
+import io.kanban.TryLaterException;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+/** Runs command lines. It is thread-safe, and never ends the JVM. */
+public final class Cli {
+    private final Arguments arguments;
+    private final Call call;
+
+    private Cli(Invocation invocation) {
+        arguments = new Arguments(invocation.arguments());
+        call = new Call(invocation, arguments);
+    }
+
+    /** Runs the command to its end, reports any error on its stderr, and returns its exit code. */
+    public static int run(Invocation invocation) {
+        return new Cli(invocation).runAndReport();
+    }
+
+    private int runAndReport() {
+        int exit = Exit.OK;
+        try {
+            exit = dispatch();
+            call.out().flush();
+        } catch (Output.Lost lost) {
+            exit = call.writes() || !lost.readerLeft() ? report(undelivered(lost)) : exit;
+        } catch (IOException | InterruptedException | RuntimeException | LinkageError | VirtualMachineError error) {
+            flushWhatThereIs();
+            exit = report(error);
+        } finally {
+            release();
+        }
+        return exit;
+    }
+
+    private int dispatch() throws IOException, InterruptedException {
+        String name = arguments.readVerb();
+        Verbs.Entry entry = name == null ? null : Verbs.find(name);
+        if (entry == null) {
+            arguments.readCommonOnly();
+            return withoutVerb(name);
+        }
+        CommandLine parser = Parsers.borrow(entry);
+        try {
+            CommandLine chosen = arguments.readFor(parser);
+            if (arguments.help()) {
+                call.out().print(Help.of(entry, chosen, call.out()));
+                return Exit.OK;
+            }
+            return parse(parser, chosen).run(call);
+        } finally {
+            Parsers.giveBack(entry, parser);
+        }
+    }
+
+    private Verb parse(CommandLine parser, CommandLine chosen) {
+        String name = chosen.getCommandSpec().qualifiedName();
+        String hint = "See `kanban " + name + " --help`.";
+        String problem = arguments.problem();
+        if (problem != null) {
+            throw new InvalidInputException("usage", problem, hint);
+        }
+        try {
+            parser.parseArgs(arguments.own());
+        } catch (CommandLine.ParameterException wrong) {
+            throw Parsers.explain(wrong, hint);
+        }
+        if (chosen.getCommandSpec().userObject() instanceof Verb verb) {
+            return verb;
+        }
+        throw new InvalidInputException(
+                "usage",
+                name + " needs one of: "
+                        + String.join(", ", chosen.getSubcommands().keySet()),
+                hint);
+    }
+
+    private int withoutVerb(@Nullable String word) {
+        if ("--version".equals(word) || "-V".equals(word) || "version".equals(word)) {
+            Version.print(call);
+            return Exit.OK;
+        }
+        String problem = arguments.problem();
+        if (problem == null && word != null) {
+            List<String> names = Verbs.all().stream().map(Verbs.Entry::name).toList();
+            problem = word.startsWith("-")
+                    ? "option " + word.replaceFirst("=.*", "") + " is unknown, or belongs after the command"
+                    : "unknown command '" + word + "'" + Spelling.suggestion(word, names);
+        }
+        if (problem == null && arguments.help()) {
+            call.out().print(Help.overview(call.out().style()));
+            return Exit.OK;
+        }
+        if (problem == null && !call.json()) {
+            call.err().print(Help.overview(call.err().style()));
+            return Exit.USAGE;
+        }
+        throw new InvalidInputException(
+                "usage", problem == null ? "no command was given" : problem, "See `kanban --help`.");
+    }
+
+    private KanbanException undelivered(Output.Lost lost) {
+        String message = "cannot write to stdout: " + lost.getMessage();
+        return call.writes()
+                ? new OutcomeUnknownException(
+                        "output_lost", message, "The board may have changed: look before repeating this.", lost)
+                : new TryLaterException("output_lost", message, null, lost);
+    }
+
+    private int report(Throwable error) {
+        Failure failure = Failure.of(error);
+        failure.print(call.err(), call.json(), call.verbose() ? error : null);
+        return failure.exit();
+    }
+
+    private void flushWhatThereIs() {
+        try {
+            call.out().flush();
+        } catch (Output.Lost alsoLost) {
+            // The error that ended the command is the one to report.
+        }
+    }
+
+    /** The command's work is committed or not by now, so a failure to close must not change its exit code. */
+    private void release() {
+        try {
+            call.releaseBoard();
+        } catch (RuntimeException failure) {
+            call.notice("closing the board failed: " + Failure.of(failure).message());
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package io.kanban.cli;
+
+import io.kanban.KanbanException;
+import io.kanban.cli.display.Text;
+import io.kanban.cli.json.Json;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import org.jspecify.annotations.Nullable;
+
+/** An error as its user sees it. */
+public record Failure(
+        int exit, String code, String message, @Nullable String hint) {
+    public static Failure of(Throwable error) {
+        if (error instanceof KanbanException known) {
+            return new Failure(
+                    Exit.of(known),
+                    known.code(),
+                    known.getMessage(),
+                    known.hint().orElse(null));
+        }
+        Throwable cause = error instanceof UncheckedIOException unchecked ? unchecked.getCause() : error;
+        if (cause instanceof IOException io) {
+            String file =
+                    io instanceof FileSystemException named && named.getFile() != null ? named.getFile() + ": " : "";
+            return new Failure(Exit.UNUSABLE, "io_error", file + describe(io), null);
+        }
+        if (error instanceof InterruptedException) {
+            return new Failure(Exit.TRY_LATER, "interrupted", "the command was interrupted", null);
+        }
+        return new Failure(
+                Exit.BUG,
+                "internal",
+                "internal error: " + error,
+                "This is a bug in kanban. --verbose shows where it happened.");
+    }
+
+    /** The cause of a file error in words, without the file's name. */
+    public static String describe(IOException error) {
+        if (error instanceof NoSuchFileException) {
+            return "no such file or directory";
+        } else if (error instanceof AccessDeniedException) {
+            return "permission denied";
+        } else if (error instanceof FileAlreadyExistsException) {
+            return "it already exists";
+        } else if (error instanceof NotDirectoryException) {
+            return "not a directory";
+        }
+        String reason = error instanceof FileSystemException named ? named.getReason() : error.getMessage();
+        return reason == null ? error.getClass().getSimpleName() : reason;
+    }
+
+    /** Writes this to stderr, after the stack trace of {@code traced} if there is one. */
+    void print(Output err, boolean json, @Nullable Throwable traced) {
+        if (traced != null) {
+            StringWriter trace = new StringWriter();
+            traced.printStackTrace(new PrintWriter(trace));
+            err.print(Text.block(trace.toString()));
+        }
+        if (json) {
+            err.json(out -> Json.error(out, code, message, hint));
+            return;
+        }
+        err.line(err.style().red("kanban:") + " " + Text.block(message));
+        if (hint != null) {
+            err.line(err.style().dim(Text.block(hint)));
+        }
+    }
+}

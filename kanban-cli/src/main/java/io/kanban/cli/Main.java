@@ -1,0 +1,30 @@
+package io.kanban.cli;
+
+import io.kanban.cli.logging.Logging;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Runs one command as a process. All that is process-wide is read or set here. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        // picocli would otherwise load each of these types, by reflection, to register a converter for it.
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        List<String> line = List.of(arguments);
+        int end = line.indexOf("--");
+        Logging.install((end < 0 ? line : line.subList(0, end)).contains("--verbose"));
+        // System.out would hide a failed write.
+        System.exit(Cli.run(new Invocation(
+                line,
+                System.getenv(),
+                Path.of("").toAbsolutePath(),
+                System.in,
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                new ProcessTerminal(),
+                BoardSource.OPENING)));
+    }
+}

@@ -1,0 +1,24 @@
+package io.kanban.cli;
+
+import java.util.Objects;
+
+/** The product's version, as the build recorded it. */
+public final class Version {
+    private Version() {}
+
+    /** The jar's version; {@code development} when run from loose classes. */
+    public static String number() {
+        return Objects.requireNonNullElse(Version.class.getPackage().getImplementationVersion(), "development");
+    }
+
+    static void print(Call call) {
+        if (call.json()) {
+            call.out()
+                    .json(out -> out.writeStartObject()
+                            .writeStringProperty("version", number())
+                            .writeEndObject());
+        } else {
+            call.out().line("kanban " + number());
+        }
+    }
+}
