@@ -1,11 +1,15 @@
 package io.kanban.internal.store;
 
+import io.kanban.internal.store.sqlite.SqliteStore;
+
 /** Picks the back end for an address. A back end's classes load only when it is chosen. */
 public final class Stores {
     private Stores() {}
 
-    @SuppressWarnings("DoNotCallSuggester")
     public static Store open(OpenSettings settings) {
+        if (settings.address() instanceof BoardAddress.Directory directory) {
+            return SqliteStore.open(directory.path(), settings);
+        }
         throw new UnsupportedOperationException("no back end yet for " + settings);
     }
 }

@@ -1,0 +1,176 @@
+package io.kanban.internal.store.sqlite;
+
+import io.kanban.NotFoundException;
+import io.kanban.internal.spi.Site;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The layout of a board's directory. */
+public final class BoardFiles {
+    private static final String MARKER_TEXT = "A kanban board lives in this directory. Its data is in board.db.\n";
+
+    private final Path directory;
+    private final Path database;
+
+    public BoardFiles(Path directory) {
+        this.directory = directory.toAbsolutePath();
+        this.database = this.directory.resolve("board.db");
+    }
+
+    public Path directory() {
+        return directory;
+    }
+
+    public Path database() {
+        return database;
+    }
+
+    public Path wal() {
+        return directory.resolve("board.db-wal");
+    }
+
+    public Path shm() {
+        return directory.resolve("board.db-shm");
+    }
+
+    public Path journal() {
+        return directory.resolve("board.db-journal");
+    }
+
+    /** The database and its sidecars, whether or not they exist. */
+    public List<Path> databaseFiles() {
+        return List.of(database, wal(), shm(), journal());
+    }
+
+    /** Says that a board lives here, so that a lost database is never taken for a board yet to be created. */
+    public Path marker() {
+        return directory.resolve("board.marker");
+    }
+
+    public Path quarantine() {
+        return directory.resolve("quarantine");
+    }
+
+    /** Holds one directory for each time that damage was found. */
+    public Path evidence() {
+        return directory.resolve("evidence");
+    }
+
+    public Site site() {
+        return new Site(directory.toString(), directory, Site.ONLY_HOST, false, null);
+    }
+
+    Path openLock() {
+        return directory.resolve("open.lock");
+    }
+
+    Path writeLock() {
+        return directory.resolve("write.lock");
+    }
+
+    /** Alone in its directory, because only whole directories can be watched. */
+    Path wakeSignal() {
+        return directory.resolve("wake").resolve("signal");
+    }
+
+    /** Whether a board lives here, sound or not. */
+    public boolean exists() {
+        return marker().toFile().exists()
+                || database.toFile().length() > 0
+                || wal().toFile().length() > 0;
+    }
+
+    /** Throws {@link NotFoundException} if no board lives here, or the reason why that cannot be known. */
+    public void requireBoard() {
+        if (exists()) {
+            return;
+        }
+        try {
+            if (!directory.toFile().isFile()) {
+                Files.readAttributes(marker(), BasicFileAttributes.class);
+                return;
+            }
+        } catch (NoSuchFileException absent) {
+            // Reported below.
+        } catch (IOException hidden) {
+            throw Failures.of(this, hidden);
+        }
+        throw new NotFoundException(
+                "no_board", "there is no board at " + directory, "Create one with `" + command("init") + "`.");
+    }
+
+    /** Adds the folders and the marker around a database that is already in place, and syncs the directory. */
+    public void complete() throws IOException {
+        Site site = site();
+        for (Path folder : List.of(
+                site.logs(),
+                site.runState(),
+                site.workspaces(),
+                site.attachments(),
+                site.backups(),
+                directory.resolve("wake"))) {
+            createPrivateDirectory(folder);
+        }
+        for (Path file : List.of(site.dispatcherLock(), openLock(), writeLock(), wakeSignal())) {
+            createPrivateFile(file);
+        }
+        // The database's name must be on disk first: a marker without it means damage.
+        sync(directory);
+        if (createPrivateFile(marker())) {
+            Files.writeString(marker(), MARKER_TEXT);
+            sync(directory);
+        }
+    }
+
+    /** A command line for this board, to show in a hint. */
+    public String command(String arguments) {
+        String path = directory.toString();
+        boolean plain = path.chars().allMatch(c -> Character.isLetterOrDigit(c) || "/._-+".indexOf(c) >= 0);
+        return "kanban --board " + (plain ? path : "'" + path.replace("'", "'\\''") + "'") + " " + arguments;
+    }
+
+    /** Syncs a directory, or a file on which this process holds no lock. An interrupt does not stop it. */
+    public static void sync(Path path) throws IOException {
+        boolean interrupted = Thread.interrupted();
+        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+            channel.force(true);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    static void createPrivateDirectory(Path path) throws IOException {
+        Files.createDirectories(
+                path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    }
+
+    /** Returns false if the file exists, without opening it: closing it again would drop this process's locks. */
+    static boolean createPrivateFile(Path path) throws IOException {
+        try {
+            Files.createFile(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            return true;
+        } catch (FileAlreadyExistsException exists) {
+            return false;
+        }
+    }
+
+    /** Null if there is no such file. */
+    static @Nullable BasicFileAttributes stat(Path path) throws IOException {
+        try {
+            return Files.readAttributes(path, BasicFileAttributes.class);
+        } catch (NoSuchFileException absent) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package io.kanban.internal.store.sqlite;
+
+import io.kanban.internal.store.OpenSettings;
+import io.kanban.internal.store.Transaction;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gives one store connections that are set up and on a sound board of the current format. */
+final class Connections implements LongSupplier {
+    private static final int CONFIRM_WAIT_MILLIS = 200;
+
+    private final OpenFiles open;
+    private final OpenSettings settings;
+    private final Host host;
+    private final int patienceMillis;
+    private volatile boolean closed;
+
+    Connections(OpenFiles open, OpenSettings settings, Host host) {
+        this.open = open;
+        this.settings = settings;
+        this.host = host;
+        this.patienceMillis = (int) new Deadline(settings.patience()).patience().toMillis();
+    }
+
+    /** Checks the board for a new store, even where another store of this process has left a connection. */
+    void verify(Deadline deadline) {
+        Link link = take(false, deadline);
+        try {
+            admit(link);
+        } catch (RuntimeException failure) {
+            link.spoil();
+            throw open.explain(failure, deadline);
+        } finally {
+            open.giveBack(link, false);
+        }
+    }
+
+    /** The connection must go to {@link OpenFiles#giveBack}. */
+    Link take(boolean forWriting, Deadline deadline) {
+        refuseIfClosed();
+        Link link = open.takeIdle(forWriting);
+        if (link != null) {
+            restorePatience(link);
+            return link;
+        }
+        try {
+            open.refuseIfQuarantined();
+            link = open.connect(false, false, deadline);
+            boolean wal = Pragmas.apply(link, patienceMillis);
+            boolean behind = Schema.isBehind(open.files(), link);
+            open.guard().watch(wal, (int) link.number("PRAGMA page_size"));
+            checkHeader(link);
+            if (behind) {
+                migrate(link);
+            }
+            return link;
+        } catch (IOException unreadable) {
+            disconnect(link);
+            throw Failures.of(open.files(), unreadable);
+        } catch (RuntimeException failure) {
+            try {
+                throw open.explain(failure, deadline);
+            } finally {
+                disconnect(link);
+            }
+        }
+    }
+
+    /** Starts the work of a transaction that has just begun. */
+    Transaction transaction(Link link) {
+        Schema.requireCurrent(open.files(), link);
+        return new Transaction(link.sql(), new SqliteDialect(link), this, link.number("SELECT lanes_stamp FROM board"));
+    }
+
+    /** The header check outside a transaction. What it finds is only a suspicion until seen under the write lock. */
+    void checkHeader(Link link) {
+        if (open.guard().probe() == null) {
+            return;
+        }
+        String problem = open.guard().displacedFile();
+        if (problem == null) {
+            problem = probeUnderLock(link);
+        }
+        if (problem != null) {
+            throw new Damage(problem);
+        }
+    }
+
+    void restorePatience(Link link) {
+        link.waitWhenBusy(patienceMillis);
+    }
+
+    void refuseIfClosed() {
+        if (closed) {
+            throw Failures.closed();
+        }
+    }
+
+    void close() {
+        closed = true;
+    }
+
+    /** The board's time. */
+    @Override
+    public long getAsLong() {
+        Clock clock = settings.clock();
+        return clock != null ? clock.millis() : System.currentTimeMillis();
+    }
+
+    private void admit(Link link) {
+        open.refuseIfQuarantined();
+        Schema.requireCurrent(open.files(), link);
+        checkHeader(link);
+        boolean wal = link.run("PRAGMA journal_mode").equals("wal");
+        JournalMode.review(open.files(), wal, link.sqliteVersion(), settings, host);
+    }
+
+    private @Nullable String probeUnderLock(Link link) {
+        link.waitWhenBusy(Math.min(CONFIRM_WAIT_MILLIS, patienceMillis));
+        try {
+            link.transactions().beginWrite();
+            String problem = open.guard().probe();
+            link.transactions().rollback();
+            return problem;
+        } catch (RuntimeException failure) {
+            link.transactions().abandon(failure);
+            if (Failures.isBusy(failure)) {
+                return null; // Whoever has the lock explains the suspicion, and checks before its own commit.
+            }
+            throw failure;
+        } finally {
+            restorePatience(link);
+        }
+    }
+
+    private void migrate(Link link) {
+        link.handle().useTransaction(handle -> Schema.migrate(open.files(), link, getAsLong()));
+        checkHeader(link);
+    }
+
+    private void disconnect(@Nullable Link link) {
+        if (link != null) {
+            open.disconnect(link);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package io.kanban.internal.store.sqlite;
+
+import io.kanban.internal.store.OpenSettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
+import java.util.List;
+import org.sqlite.SQLiteErrorCode;
+
+/**
+ * Creates a board. The database is built under another name and then renamed, so a crash or a rival never sees half of
+ * one, and an empty {@code board.db} can only mean damage.
+ */
+final class Creation {
+    private static final String DRAFT = "board.db.new";
+
+    private final BoardFiles files;
+    private final OpenSettings settings;
+    private final Host host;
+
+    Creation(BoardFiles files, OpenSettings settings, Host host) {
+        this.files = files;
+        this.settings = settings;
+        this.host = host;
+    }
+
+    void createIfMissing() {
+        if (files.marker().toFile().exists()) {
+            return;
+        }
+        try {
+            makeDirectory();
+            buildOnce();
+            if (files.database().toFile().length() > 0) {
+                files.complete();
+            }
+        } catch (IOException failed) {
+            throw Failures.of(files, failed);
+        } catch (SqlFailure failed) {
+            throw Failures.of(files, settings.patience(), failed);
+        }
+    }
+
+    private void makeDirectory() throws IOException {
+        Path directory = files.directory();
+        Path existing = directory;
+        while (!Files.exists(existing) && existing.getParent() != null) {
+            existing = existing.getParent();
+        }
+        Path parent = directory.getParent();
+        if (parent != null && !Files.isDirectory(parent)) {
+            Files.createDirectories(parent);
+        }
+        if (!Files.isDirectory(directory)) {
+            BoardFiles.createPrivateDirectory(directory);
+        }
+        // A directory that holds other things is not ours to close; the board's own files are private anyway.
+        String[] entries = directory.toFile().list();
+        if (existing.equals(directory) && entries != null && entries.length == 0) {
+            Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx------"));
+        }
+        for (; parent != null && parent.startsWith(existing); parent = parent.getParent()) {
+            if (Files.isReadable(parent)) {
+                BoardFiles.sync(parent);
+            }
+        }
+    }
+
+    private void buildOnce() throws IOException {
+        Deadline deadline = new Deadline(settings.patience());
+        OpenFiles open = OpenFiles.join(files);
+        try {
+            while (!files.exists()) {
+                if (open.tryGoOffline()) {
+                    try {
+                        if (!files.exists()) {
+                            build();
+                        }
+                    } finally {
+                        open.goOnline();
+                    }
+                } else if (!deadline.pause()) {
+                    throw Failures.busy(files, deadline.patience(), null);
+                }
+            }
+        } finally {
+            open.leave();
+        }
+    }
+
+    private void build() throws IOException {
+        Path draft = files.directory().resolve(DRAFT);
+        removeDraft();
+        try {
+            BoardFiles.createPrivateFile(draft);
+            Link link = Link.open(draft, false, 0);
+            try {
+                fill(link);
+                chooseJournalMode(link);
+            } finally {
+                link.close();
+            }
+            BoardFiles.sync(draft);
+            Files.move(draft, files.database(), StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            removeDraft();
+        }
+    }
+
+    private void fill(Link link) {
+        link.run("PRAGMA synchronous = OFF"); // The draft is synced once, whole.
+        link.run("PRAGMA auto_vacuum = INCREMENTAL");
+        link.transactions().beginWrite();
+        link.run("PRAGMA application_id = " + Schema.APPLICATION_ID);
+        Clock clock = settings.clock();
+        Schema.migrate(files, link, clock != null ? clock.millis() : System.currentTimeMillis());
+        link.transactions().commit();
+    }
+
+    private void chooseJournalMode(Link link) {
+        if ("delete".equals(settings.journalMode())) {
+            return;
+        }
+        String obstacle =
+                host.walHazard(files.directory(), link.sqliteVersion()).orElse(null);
+        if (obstacle == null && !enterWal(link)) {
+            obstacle = "its file system refuses WAL";
+        }
+        if (obstacle != null && "wal".equals(settings.journalMode())) {
+            throw JournalMode.walRefused(files, obstacle);
+        }
+        if (obstacle != null) {
+            settings.notices()
+                    .accept("the new board at " + files.directory() + " uses the slower journal mode delete, because "
+                            + obstacle);
+        }
+    }
+
+    /** False only if WAL is refused. An I/O error may pass, and must not decide the mode for good. */
+    private static boolean enterWal(Link link) {
+        try {
+            return link.run("PRAGMA journal_mode = WAL").equals("wal");
+        } catch (SqlFailure failed) {
+            if (Failures.is(failed, SQLiteErrorCode.SQLITE_PROTOCOL)) {
+                return false;
+            }
+            throw failed;
+        }
+    }
+
+    private void removeDraft() throws IOException {
+        for (String suffix : List.of("", "-journal", "-wal", "-shm")) {
+            Files.deleteIfExists(files.directory().resolve(DRAFT + suffix));
+        }
+    }
+}

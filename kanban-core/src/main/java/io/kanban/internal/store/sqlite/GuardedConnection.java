@@ -1,0 +1,116 @@
+package io.kanban.internal.store.sqlite;
+
+import java.io.IOException;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * A plain connection to a live board, for checks, copies and checkpoints. It is counted with this process's other
+ * connections, so it is safe beside them; it opens a quarantined board too, and raises no quarantine by itself.
+ */
+public final class GuardedConnection implements AutoCloseable {
+    private final OpenFiles open;
+    private final Link link;
+    private final Duration patience;
+    private boolean wal;
+    private boolean closed;
+
+    private GuardedConnection(OpenFiles open, Link link, Duration patience) {
+        this.open = open;
+        this.link = link;
+        this.patience = patience;
+    }
+
+    /**
+     * Connects in auto-commit mode, with the board's pragmas and the patience as its busy timeout.
+     *
+     * @throws BoardDamagedException if the database is missing or empty, or its header or schema cannot be read
+     */
+    public static GuardedConnection open(BoardFiles files, boolean readOnly, Duration patience) {
+        files.requireBoard();
+        OpenFiles open = OpenFiles.join(files);
+        GuardedConnection guarded = null;
+        try {
+            Deadline deadline = new Deadline(patience);
+            guarded = new GuardedConnection(open, open.connect(readOnly, true, deadline), patience);
+            guarded.wal = Pragmas.apply(guarded.link, (int) deadline.patience().toMillis());
+            return guarded;
+        } catch (RuntimeException failure) {
+            if (guarded != null) {
+                guarded.close();
+            } else {
+                open.leave();
+            }
+            throw explain(files, patience, failure);
+        }
+    }
+
+    /** Do not close it: close this object. */
+    public Connection connection() {
+        return link.connection();
+    }
+
+    public String journalMode() {
+        return wal ? "wal" : "delete";
+    }
+
+    public String sqliteVersion() {
+        return link.sqliteVersion();
+    }
+
+    /**
+     * What the header check finds. A suspicion is confirmed under the write lock, so this needs a writable connection
+     * that is in no transaction.
+     */
+    public Optional<String> headerProblem() {
+        try {
+            open.guard().watch(wal, (int) link.number("PRAGMA page_size"));
+            if (open.guard().probe() == null) {
+                return Optional.empty();
+            }
+            link.run("BEGIN IMMEDIATE");
+            try {
+                return Optional.ofNullable(open.guard().probe());
+            } finally {
+                link.run("ROLLBACK");
+            }
+        } catch (IOException unreadable) {
+            throw Failures.of(open.files(), unreadable);
+        } catch (Damage | SqlFailure failure) {
+            if (failure instanceof Damage || Failures.isDamage(failure)) {
+                return Optional.of(Failures.describe(failure));
+            }
+            throw explain(open.files(), patience, failure);
+        }
+    }
+
+    /** Throws unless the database is a board's, of a format that this release knows, with a sound header. */
+    void requireSoundBoard() {
+        try {
+            Schema.isBehind(open.files(), link);
+            Optional<String> problem = headerProblem();
+            if (problem.isPresent()) {
+                throw new Damage(problem.get());
+            }
+        } catch (RuntimeException failure) {
+            throw explain(open.files(), patience, failure);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            open.disconnect(link);
+            open.leave();
+        }
+    }
+
+    private static RuntimeException explain(BoardFiles files, Duration patience, RuntimeException failure) {
+        if (failure instanceof Damage) {
+            return Quarantine.error(files, Failures.describe(failure), null);
+        }
+        return failure instanceof SqlFailure ? Failures.of(files, patience, failure) : failure;
+    }
+}

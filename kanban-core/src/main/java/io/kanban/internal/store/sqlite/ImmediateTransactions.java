@@ -1,0 +1,152 @@
+package io.kanban.internal.store.sqlite;
+
+import io.kanban.KanbanException;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.HandleCallback;
+import org.jdbi.v3.core.transaction.TransactionHandler;
+import org.jdbi.v3.core.transaction.TransactionIsolationLevel;
+import org.sqlite.SQLiteCommitListener;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
+
+/**
+ * One connection's transactions, begun and ended in SQL. The driver's own {@code commit()} begins the next transaction
+ * at once, so in IMMEDIATE mode it can report BUSY for a transaction that it has committed.
+ *
+ * <p>As a {@link Runnable}, it is the check before each statement.
+ */
+final class ImmediateTransactions implements TransactionHandler, SQLiteCommitListener, Runnable {
+    private final Link link;
+    private boolean listening;
+    private boolean open;
+    private boolean rolledBack;
+
+    ImmediateTransactions(Link link) {
+        this.link = link;
+    }
+
+    void beginWrite() {
+        start("BEGIN IMMEDIATE");
+    }
+
+    void beginRead() {
+        start("BEGIN");
+    }
+
+    void commit() {
+        run();
+        link.execute("COMMIT");
+        open = false;
+    }
+
+    void rollback() {
+        boolean needed = open && !rolledBack;
+        open = false;
+        if (needed) {
+            link.execute("ROLLBACK");
+        }
+    }
+
+    /** Rolls back because of a failure, which stays the one that the caller sees. */
+    void abandon(Throwable failure) {
+        if (!(failure instanceof KanbanException)) {
+            link.forgetStatements();
+        }
+        if (Failures.isFileError(failure)) {
+            link.spoil();
+        }
+        try {
+            rollback();
+        } catch (RuntimeException failed) {
+            link.spoil();
+            failure.addSuppressed(failed);
+        }
+    }
+
+    /** SQLite rolls back by itself after some errors. If a body swallowed one, its next statement would commit alone. */
+    @Override
+    public void run() {
+        if (open && rolledBack) {
+            throw new SqlFailure(new SQLiteException(
+                    "SQLite rolled the transaction back after an error", SQLiteErrorCode.SQLITE_IOERR));
+        }
+    }
+
+    @Override
+    public void onCommit() {}
+
+    @Override
+    public void onRollback() {
+        rolledBack = true;
+    }
+
+    @Override
+    public void begin(Handle handle) {
+        beginWrite();
+    }
+
+    @Override
+    public void commit(Handle handle) {
+        commit();
+    }
+
+    @Override
+    public void rollback(Handle handle) {
+        rollback();
+    }
+
+    @Override
+    public boolean isInTransaction(Handle handle) {
+        return open;
+    }
+
+    @Override
+    public <R, X extends Exception> R inTransaction(Handle handle, HandleCallback<R, X> callback) throws X {
+        beginWrite();
+        try {
+            R result = callback.withHandle(handle);
+            commit();
+            return result;
+        } catch (Throwable failure) {
+            abandon(failure);
+            throw failure;
+        }
+    }
+
+    @Override
+    public <R, X extends Exception> R inTransaction(
+            Handle handle, TransactionIsolationLevel level, HandleCallback<R, X> callback) throws X {
+        return inTransaction(handle, callback);
+    }
+
+    @Override
+    public void savepoint(Handle handle, String name) {
+        link.run("SAVEPOINT " + quoted(name));
+    }
+
+    @Override
+    public void rollbackToSavepoint(Handle handle, String name) {
+        link.run("ROLLBACK TO " + quoted(name));
+    }
+
+    @Override
+    public void releaseSavepoint(Handle handle, String name) {
+        link.run("RELEASE " + quoted(name));
+    }
+
+    private void start(String begin) {
+        if (!listening) {
+            link.connection().addCommitListener(this);
+            // Only the driver's flag: while it is set, the driver tries a BEGIN of its own after every statement.
+            link.connection().getConnectionConfig().setAutoCommit(false);
+            listening = true;
+        }
+        link.execute(begin);
+        open = true;
+        rolledBack = false;
+    }
+
+    private static String quoted(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+}

@@ -1,0 +1,115 @@
+package io.kanban.internal.store.sqlite;
+
+import io.kanban.BoardUnusableException;
+import io.kanban.internal.store.OpenSettings;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Reads a board's journal mode, holds it against what was asked for and what is safe, and switches it offline. */
+public final class JournalMode {
+    private static final Set<Path> WARNED = ConcurrentHashMap.newKeySet();
+
+    private JournalMode() {}
+
+    /** {@code wal} or {@code delete}. */
+    public static String of(BoardFiles files, Duration patience) {
+        try (GuardedConnection live = GuardedConnection.open(files, false, patience)) {
+            return live.journalMode();
+        }
+    }
+
+    /** Switches to {@code wal} or {@code delete}, unless another process has the board open. Returns the old mode. */
+    public static String change(BoardFiles files, String mode, Duration patience) {
+        return change(files, mode, patience, Host.current());
+    }
+
+    static String change(BoardFiles files, String mode, Duration patience, Host host) {
+        files.requireBoard();
+        Optional<String> damage = Quarantine.reason(files);
+        if (damage.isPresent()) {
+            throw Quarantine.error(files, damage.get(), null);
+        }
+        String before;
+        try (GuardedConnection live = GuardedConnection.open(files, false, patience)) {
+            live.requireSoundBoard();
+            before = live.journalMode();
+            Optional<String> hazard = host.walHazard(files.directory(), live.sqliteVersion());
+            if (mode.equals("wal") && hazard.isPresent()) {
+                throw walRefused(files, hazard.get());
+            }
+        }
+        if (!before.equals(mode)) {
+            try (Offline offline = Offline.begin(files, "change the journal mode")) {
+                convert(offline, mode);
+                verify(files, mode);
+            }
+        }
+        return before;
+    }
+
+    /** For every new connection to an existing board, whose mode is never changed on the way. */
+    static void review(BoardFiles files, boolean wal, String sqliteVersion, OpenSettings settings, Host host) {
+        String mode = wal ? "wal" : "delete";
+        String wanted = settings.journalMode();
+        if (wanted != null && !wanted.equals(mode)) {
+            throw new BoardUnusableException(
+                    "journal_mode",
+                    "the board at " + files.directory() + " uses the journal mode " + mode + ", not " + wanted,
+                    "Stop what uses it, then run `" + files.command("journal-mode " + wanted) + "`.");
+        }
+        Optional<String> hazard = wal ? host.walHazard(files.directory(), sqliteVersion) : Optional.empty();
+        if (hazard.isPresent() && wanted != null) {
+            throw walRefused(files, hazard.get());
+        }
+        if (hazard.isPresent() && WARNED.add(files.directory())) {
+            settings.notices()
+                    .accept("error: the board at " + files.directory() + " uses WAL and may be corrupted, because "
+                            + hazard.get() + ". Stop what uses it, then run `" + files.command("journal-mode delete")
+                            + "`.");
+        }
+    }
+
+    static BoardUnusableException walRefused(BoardFiles files, String obstacle) {
+        return new BoardUnusableException(
+                "wal_unavailable",
+                "the board at " + files.directory() + " cannot use WAL, because " + obstacle,
+                "Use the journal mode delete, or a local disk and the bundled SQLite.");
+    }
+
+    private static void convert(Offline offline, String mode) {
+        BoardFiles files = offline.files();
+        try {
+            Link link = Link.open(files.database(), false, 0);
+            try {
+                Pragmas.apply(link, 0);
+                link.run("PRAGMA synchronous = EXTRA");
+                link.run("PRAGMA journal_mode = " + mode);
+            } finally {
+                link.close();
+            }
+        } catch (SqlFailure failed) {
+            throw Failures.isBusy(failed) ? offline.inUse() : Failures.of(files, Duration.ZERO, failed);
+        }
+    }
+
+    /** Believes the header, not the pragma's answer. The descriptor is safe: offline, no lock is held on the file. */
+    private static void verify(BoardFiles files, String mode) {
+        int expected = mode.equals("wal") ? 0x0202 : 0x0101;
+        try (RandomAccessFile database = new RandomAccessFile(files.database().toFile(), "r")) {
+            database.seek(18);
+            if (database.readShort() != expected) {
+                throw new BoardUnusableException(
+                        "journal_mode",
+                        "SQLite did not switch the board at " + files.directory() + " to the journal mode " + mode,
+                        Quarantine.hint(files));
+            }
+        } catch (IOException unreadable) {
+            throw Failures.of(files, unreadable);
+        }
+    }
+}

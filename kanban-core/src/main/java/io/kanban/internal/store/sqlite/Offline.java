@@ -1,0 +1,77 @@
+package io.kanban.internal.store.sqlite;
+
+import io.kanban.ConflictException;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Sole use of a board's files, to replace or convert them. Until it is closed, whoever opens the board waits as for a
+ * busy one. Stores of this process give up their connections, and make new ones afterwards.
+ */
+public final class Offline implements AutoCloseable {
+    /** For this process's own calls to end. Other processes are never waited for. */
+    private static final Duration OWN_CALLS = Duration.ofSeconds(2);
+
+    private final OpenFiles open;
+    private final String purpose;
+    private boolean closed;
+
+    private Offline(OpenFiles open, String purpose) {
+        this.open = open;
+        this.purpose = purpose;
+    }
+
+    /**
+     * Takes the board offline, or refuses at once.
+     *
+     * @param purpose completes "cannot ...", such as {@code "restore"}
+     * @throws ConflictException with the code {@code board_in_use}, naming the processes that hold the files
+     */
+    public static Offline begin(BoardFiles files, String purpose) {
+        OpenFiles open = OpenFiles.join(files);
+        Offline offline = new Offline(open, purpose);
+        boolean alone = false;
+        try {
+            Deadline deadline = new Deadline(OWN_CALLS);
+            boolean ownCalls;
+            do {
+                ownCalls = open.hasConnections();
+                alone = open.tryGoOffline();
+            } while (!alone && ownCalls && deadline.pause());
+            // Other programs, such as the sqlite3 shell, know nothing of the gate.
+            if (!alone || !Holders.of(files).isEmpty()) {
+                throw offline.inUse();
+            }
+            return offline;
+        } catch (RuntimeException refused) {
+            if (alone) {
+                open.goOnline();
+            }
+            open.leave();
+            throw refused;
+        }
+    }
+
+    public BoardFiles files() {
+        return open.files();
+    }
+
+    ConflictException inUse() {
+        List<Holder> holders = Holders.of(files());
+        return new ConflictException(
+                "board_in_use",
+                "cannot " + purpose + ": the board at " + files().directory() + " is in use"
+                        + (holders.isEmpty() ? "" : " by " + Holders.describe(holders)),
+                "Stop the dispatcher with `" + files().command("stop --drain") + "`, end whatever else has the board"
+                        + " open, and try again.");
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            open.goOnline();
+            open.leave();
+        }
+    }
+}

@@ -1,0 +1,279 @@
+package io.kanban.internal.store.sqlite;
+
+import io.kanban.BoardDamagedException;
+import io.kanban.KanbanException;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import org.sqlite.SQLiteErrorCode;
+
+/**
+ * All that this process has open of one board, however many stores use it. POSIX locks belong to the process, and
+ * closing any descriptor of a file drops them all; so one object counts the connections, and closes its own
+ * descriptors only after the last.
+ */
+final class OpenFiles {
+    private static final Map<Path, OpenFiles> BOARDS = new HashMap<>();
+    private static final int MOST_IDLE = 8;
+
+    private final BoardFiles files;
+    private final File quarantineMarker;
+    private final Guard guard;
+    private final Gate gate;
+    private final WriterQueue writers;
+    private final Deque<Link> idle = new ArrayDeque<>();
+
+    /** Guarded by {@link #BOARDS}. */
+    private int users;
+
+    /** Connections that are open, or about to be. */
+    private int connections;
+
+    /** The open connections are on files that must no longer be used. */
+    private boolean retiring;
+
+    private boolean offline;
+
+    /** Closed last on a damaged board: a last writable connection would checkpoint into it and delete the WAL. */
+    private @Nullable Link lastOut;
+
+    private OpenFiles(BoardFiles files) {
+        this.files = files;
+        this.quarantineMarker = files.quarantine().toFile();
+        this.guard = new Guard(files);
+        this.gate = new Gate(files.openLock());
+        this.writers = new WriterQueue(files.writeLock());
+    }
+
+    /** Each call needs its {@link #leave}. */
+    static OpenFiles join(BoardFiles files) {
+        Path real;
+        try {
+            real = files.directory().toRealPath();
+        } catch (IOException failed) {
+            files.requireBoard();
+            throw Failures.of(files, failed);
+        }
+        OpenFiles open;
+        synchronized (BOARDS) {
+            open = BOARDS.get(real);
+            if (open == null) {
+                open = new OpenFiles(new BoardFiles(real));
+                BOARDS.put(real, open);
+            }
+            open.users++;
+        }
+        open.retireIfDisplaced();
+        return open;
+    }
+
+    /** The caller has given back every connection that it took. */
+    void leave() {
+        synchronized (BOARDS) {
+            if (--users == 0) {
+                retire();
+                BOARDS.remove(files.directory());
+            }
+        }
+    }
+
+    BoardFiles files() {
+        return files;
+    }
+
+    Guard guard() {
+        return guard;
+    }
+
+    WriterQueue writers() {
+        return writers;
+    }
+
+    /** Writers take from one end and readers from the other, so that the writing connection keeps its page cache. */
+    synchronized @Nullable Link takeIdle(boolean forWriting) {
+        return forWriting ? idle.pollFirst() : idle.pollLast();
+    }
+
+    synchronized void giveBack(Link link, boolean afterWriting) {
+        if (retiring || offline || !link.isReusable() || (idle.size() >= MOST_IDLE && !afterWriting)) {
+            disconnect(link);
+        } else if (afterWriting) {
+            idle.addFirst(link);
+        } else {
+            idle.addLast(link);
+        }
+    }
+
+    /**
+     * Opens a connection that has read nothing yet. It must go to {@link #giveBack} or {@link #disconnect}.
+     *
+     * @param forCare whether it may join connections that are on damaged files
+     */
+    Link connect(boolean readOnly, boolean forCare, Deadline deadline) {
+        while (!reserve(forCare)) {
+            if (!deadline.pause()) {
+                throw Failures.busy(files, deadline.patience(), null);
+            }
+        }
+        boolean connected = false;
+        try {
+            // SQLite would take an empty file for a new database, and delete the WAL beside it.
+            File database = files.database().toFile();
+            if (!database.isFile() || database.length() == 0) {
+                files.requireBoard();
+                throw new Damage("board.db is " + (database.isFile() ? "empty" : "missing"));
+            }
+            Link link = Link.open(files.database(), readOnly, deadline.millisLeft());
+            connected = true;
+            return link;
+        } finally {
+            if (!connected) {
+                unreserve();
+            }
+        }
+    }
+
+    synchronized void disconnect(Link link) {
+        if (lastOut == null && quarantineMarker.exists()) {
+            lastOut = Link.openWitness(files, guard);
+        }
+        link.close();
+        unreserve();
+    }
+
+    /** Throws if any process has found damage, after letting go of the files so that they can be repaired. */
+    void refuseIfQuarantined() {
+        if (quarantineMarker.exists()) {
+            throw quarantine(Quarantine.reason(files).orElse("damage was found"), null, false);
+        }
+    }
+
+    synchronized void quarantine(String reason) {
+        keepEvidence(reason, true);
+        retire();
+    }
+
+    /** The error to show for a failure, raising the quarantine if it means damage. A body's own error is unchanged. */
+    RuntimeException explain(RuntimeException failure, Deadline deadline) {
+        if (!(failure instanceof JdbiException || failure instanceof Damage)) {
+            return failure;
+        }
+        KanbanException error;
+        boolean fileError = Failures.isFileError(failure) || Failures.is(failure, SQLiteErrorCode.SQLITE_READONLY);
+        String displaced = fileError || Failures.isDamage(failure) ? guard.displacedFile() : null;
+        if (displaced != null || failure instanceof Damage || Failures.isDamage(failure)) {
+            error = quarantine(displaced != null ? displaced : Failures.describe(failure), failure, true);
+        } else {
+            error = Failures.of(files, deadline.patience(), failure);
+        }
+        for (Throwable suppressed : failure.getSuppressed()) {
+            error.addSuppressed(suppressed);
+        }
+        return error;
+    }
+
+    /** Closes this process's connections and bars all new ones. Returns false if another process has one. */
+    synchronized boolean tryGoOffline() {
+        if (offline) {
+            return false;
+        }
+        retire();
+        try {
+            offline = connections == 0 && gate.tryEnter(true);
+            return offline;
+        } catch (IOException failed) {
+            throw Failures.of(files, failed);
+        }
+    }
+
+    synchronized boolean hasConnections() {
+        return connections > 0;
+    }
+
+    synchronized void goOnline() {
+        offline = false;
+        gate.leave();
+    }
+
+    private synchronized KanbanException quarantine(String reason, @Nullable Throwable cause, boolean raise) {
+        if (gate.isDisplaced() && guard.displacedDatabase() != null) {
+            // Whatever is at this path now is another board, and not to blame.
+            retire();
+            return new BoardDamagedException(
+                    "board_removed", "the board at " + files.directory() + " was removed while in use", null, cause);
+        }
+        keepEvidence(reason, raise);
+        retire();
+        return Quarantine.error(files, reason, cause);
+    }
+
+    private void keepEvidence(String reason, boolean raise) {
+        try {
+            boolean first = raise && Quarantine.mark(files, reason);
+            Optional<Path> directory = Quarantine.evidenceDirectory(files);
+            // What a deleted file held survives only in the processes that have it open.
+            if (directory.isPresent() && (first || guard.displacedFile() != null)) {
+                guard.copyTo(
+                        guard.displacedFile() == null
+                                ? directory.get()
+                                : directory.get().resolve("in-use"));
+            }
+        } catch (IOException failed) {
+            // Without the marker, each process finds the damage for itself.
+            LoggerFactory.getLogger(OpenFiles.class)
+                    .warn("could not record the damage to {}: {}", files.directory(), failed.toString());
+        } finally {
+            if (connections == 0) {
+                guard.release();
+            }
+        }
+    }
+
+    private synchronized void retireIfDisplaced() {
+        if (gate.isDisplaced()) {
+            retire();
+        }
+    }
+
+    private synchronized void retire() {
+        retiring = connections > 0;
+        while (!idle.isEmpty()) {
+            disconnect(idle.remove());
+        }
+    }
+
+    private synchronized boolean reserve(boolean forCare) {
+        try {
+            if (offline || (retiring && !forCare) || (connections == 0 && !gate.tryEnter(false))) {
+                return false;
+            }
+        } catch (IOException failed) {
+            files.requireBoard();
+            throw Failures.of(files, failed);
+        }
+        connections++;
+        return true;
+    }
+
+    private synchronized void unreserve() {
+        if (--connections > 0) {
+            return;
+        }
+        if (lastOut != null) {
+            lastOut.close();
+            lastOut = null;
+        }
+        guard.release();
+        writers.closeFile();
+        gate.leave();
+        retiring = false;
+    }
+}

@@ -1,0 +1,42 @@
+package io.kanban.internal.store.sqlite;
+
+import io.kanban.BoardUnusableException;
+
+/** The settings that every connection gets. SQLite ignores a pragma that it does not like, so each is read back. */
+final class Pragmas {
+    /** What the WAL file is cut back to once a checkpoint has emptied it. */
+    static final long WAL_LIMIT_BYTES = 8 << 20;
+
+    private static final int FULL = 2;
+
+    /** With a rollback journal, removing the journal is the commit, and only this level syncs that. */
+    private static final int EXTRA = 3;
+
+    private Pragmas() {}
+
+    /** Applies them, leaving the journal mode as the file has it. Returns whether that is WAL. */
+    static boolean apply(Link link, int busyMillis) {
+        set(link, "busy_timeout", busyMillis);
+        set(link, "cell_size_check", 1);
+        boolean wal = link.run("PRAGMA journal_mode").equals("wal");
+        set(link, "synchronous", wal ? FULL : EXTRA);
+        set(link, "secure_delete", 1);
+        set(link, "foreign_keys", 1);
+        set(link, "wal_autocheckpoint", 100);
+        set(link, "journal_size_limit", WAL_LIMIT_BYTES);
+        // On macOS a plain fsync stops at the drive's cache. Elsewhere this changes nothing.
+        set(link, "fullfsync", 1);
+        return wal;
+    }
+
+    private static void set(Link link, String name, long value) {
+        link.run("PRAGMA " + name + " = " + value);
+        String actual = link.run("PRAGMA " + name);
+        if (!actual.equals(Long.toString(value))) {
+            throw new BoardUnusableException(
+                    "unsafe_sqlite",
+                    "SQLite " + link.sqliteVersion() + " left " + name + " at '" + actual + "' instead of " + value,
+                    "Use the sqlite-jdbc version that kanban depends on.");
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package io.kanban.internal.store.sqlite;
+
+import io.kanban.KanbanException;
+import io.kanban.internal.store.Transaction;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One caller's write, which another caller's thread may run. */
+final class Write<T> {
+    private final Function<Transaction, T> body;
+    private final Deadline deadline;
+    private final Thread caller = Thread.currentThread();
+    private @Nullable T result;
+    private @Nullable Throwable failure;
+    private volatile boolean leads;
+    private volatile boolean done;
+
+    Write(Function<Transaction, T> body, Deadline deadline) {
+        this.body = body;
+        this.deadline = deadline;
+    }
+
+    Deadline deadline() {
+        return deadline;
+    }
+
+    /** Runs the body, and throws only if its failure spoils the transaction. The outcome waits for {@link #finish}. */
+    void runIn(Transaction transaction) {
+        long writes = transaction.sql().writes();
+        failure = null;
+        try {
+            result = transaction.run(body);
+        } catch (KanbanException refusal) {
+            if (transaction.sql().writes() != writes) {
+                throw refusal;
+            }
+            failure = refusal;
+        }
+    }
+
+    void fail(Throwable cause) {
+        failure = cause;
+    }
+
+    void finish() {
+        done = true;
+        wake();
+    }
+
+    void lead() {
+        leads = true;
+        wake();
+    }
+
+    boolean isDone() {
+        return done;
+    }
+
+    boolean leads() {
+        return leads;
+    }
+
+    @SuppressWarnings("NullAway") // The result is null only if the body returned null.
+    T outcome() {
+        if (failure instanceof RuntimeException exception) {
+            throw exception;
+        } else if (failure instanceof Error error) {
+            throw error;
+        }
+        return result;
+    }
+
+    private void wake() {
+        if (!caller.equals(Thread.currentThread())) {
+            LockSupport.unpark(caller);
+        }
+    }
+}
