@@ -3,11 +3,11 @@ package io.kanban.cli;
 import java.util.Collection;
 
 /** Guesses what a mistyped word was meant to be. */
-final class Spelling {
+public final class Spelling {
     private Spelling() {}
 
     /** The end of a sentence that offers the nearest word, or nothing if none is near. */
-    static String suggestion(String typed, Collection<String> known) {
+    public static String suggestion(String typed, Collection<String> known) {
         String best = null;
         int nearest = typed.length() <= 4 ? 2 : 3;
         for (String word : known) {

@@ -24,6 +24,8 @@ public final class Verbs {
             // Working.
             // Looking.
             // Moving and sharing.
+            new Entry(SHARE, "import", "transfer.ImportCommand", "Add the tasks of a JSON, CSV or Hermes file"),
+            new Entry(SHARE, "export", "transfer.ExportCommand", "Print every task as JSON Lines or CSV"),
             // Setting up.
             new Entry(CARE, "init", "commands.InitCommand", "Create a board"),
             new Entry(CARE, "where", "commands.WhereCommand", "Print which board commands use here"));

@@ -5,11 +5,15 @@ import io.kanban.Claim;
 import io.kanban.Comment;
 import io.kanban.CreatedTask;
 import io.kanban.Explanation;
+import io.kanban.NewTask;
 import io.kanban.Run;
 import io.kanban.Task;
 import io.kanban.Tasks;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import tools.jackson.core.JsonGenerator;
 
 /** The shapes of a task and of what belongs to it. Each method but {@link #fields} writes one whole object. */
@@ -24,6 +28,23 @@ public final class TaskJson {
 
     /** A task's fields, into an object that the caller has opened in order to add more. */
     public static void fields(JsonGenerator out, Task task) {
+        fields(out, task, OptionalInt.of(task.maxAttempts()), Optional.of(task.backoff()), task.timeout());
+    }
+
+    /** What {@code export} prints: a setting that the task leaves to its lane is null, so that it still does so later. */
+    public static void exported(JsonGenerator out, Task task) {
+        NewTask own = task.definition();
+        out.writeStartObject();
+        fields(out, task, own.maxAttempts(), own.backoff(), own.timeout());
+        out.writeEndObject();
+    }
+
+    private static void fields(
+            JsonGenerator out,
+            Task task,
+            OptionalInt maxAttempts,
+            Optional<Duration> backoff,
+            Optional<Duration> timeout) {
         out.writeNumberProperty("id", task.id());
         Json.string(out, "key", task.key());
         out.writeStringProperty("title", task.title());
@@ -40,9 +61,9 @@ public final class TaskJson {
         Json.ids(out, "after", task.after());
         Json.ids(out, "after_any", task.afterAny());
         out.writeNumberProperty("attempts", task.attempts());
-        out.writeNumberProperty("max_attempts", task.maxAttempts());
-        Json.seconds(out, "backoff_seconds", task.backoff());
-        Json.seconds(out, "timeout_seconds", task.timeout().orElse(null));
+        Json.number(out, "max_attempts", maxAttempts);
+        Json.seconds(out, "backoff_seconds", backoff.orElse(null));
+        Json.seconds(out, "timeout_seconds", timeout.orElse(null));
         Json.time(out, "not_before", task.notBefore().orElse(null));
         out.writeObjectPropertyStart("env");
         task.env().forEach(out::writeStringProperty);

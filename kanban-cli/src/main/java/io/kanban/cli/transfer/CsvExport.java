@@ -1,0 +1,56 @@
+package io.kanban.cli.transfer;
+
+import io.kanban.Task;
+import io.kanban.cli.json.Json;
+import io.kanban.cli.json.TaskJson;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.apache.commons.csv.CSVFormat;
+import org.jspecify.annotations.Nullable;
+
+/** A task's exported JSON fields as a line of CSV, which {@link CsvRows} reads back as the same values. */
+final class CsvExport {
+    private static final List<String> COLUMNS = EnumSet.range(Field.ID, Field.FINISHED_AT).stream()
+            .map(Field::toString)
+            .toList();
+
+    private CsvExport() {}
+
+    static String header() {
+        return String.join(",", COLUMNS);
+    }
+
+    static String row(Task task) {
+        Map<?, ?> fields = (Map<?, ?>)
+                Objects.requireNonNull(JsonValues.parse("a task", Json.text(out -> TaskJson.exported(out, task))));
+        StringBuilder line = new StringBuilder();
+        try {
+            for (String column : COLUMNS) {
+                CSVFormat.RFC4180.print(cell(column, fields.get(column)), line, line.isEmpty());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return line.toString();
+    }
+
+    private static @Nullable Object cell(String column, @Nullable Object value) {
+        if (value == null || value.equals(List.of()) || value.equals(Map.of())) {
+            return null;
+        }
+        if (value instanceof Number || value instanceof Boolean) {
+            return value;
+        }
+        if (value instanceof List<?> items
+                && !column.equals(Field.COMMAND.toString())
+                && items.stream().allMatch(item -> Values.isPlainItem(item.toString()))) {
+            return FormulaGuard.add(items.stream().map(Object::toString).collect(Collectors.joining(", ")));
+        }
+        return FormulaGuard.add(Values.textOrJson(value));
+    }
+}

@@ -1,0 +1,151 @@
+package io.kanban.cli.transfer;
+
+import io.kanban.InvalidInputException;
+import io.kanban.NewTask;
+import io.kanban.TaskStatus;
+import io.kanban.internal.spi.ImportRow;
+import io.kanban.internal.text.Checks;
+import java.nio.file.Path;
+import java.text.Normalizer;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a file's row into a task and its past. */
+final class RowDecoder {
+    private static final List<Field> PAST = Stream.of(Field.values())
+            .filter(field -> field.isState() && field != Field.ID && field != Field.VERSION)
+            .toList();
+
+    private final Dates dates;
+    private final TaskFields fields;
+    private final @Nullable String batch;
+
+    /** A {@code batch} replaces the rows' own. */
+    RowDecoder(Path directory, Dates dates, @Nullable String batch) {
+        this.dates = dates;
+        this.fields = new TaskFields(directory, dates);
+        this.batch = batch;
+    }
+
+    ImportRow decode(Row row) {
+        try {
+            if (row.get(Field.VERSION) == null) {
+                tidyNames(row);
+            }
+            NewTask.Builder task = fields.start(row.values());
+            if (batch != null) {
+                task.batch(batch);
+            }
+            return new ImportRow(row.place(), id(row.get(Field.ID)), task.build(), past(row));
+        } catch (InvalidInputException e) {
+            throw Problems.at(row.place(), e);
+        }
+    }
+
+    /**
+     * A stray space or a decomposed accent would make a second lane that looks like the first. Rows that carry a
+     * version come from a board, and keep their names exactly.
+     */
+    private static void tidyNames(Row row) {
+        Map<Field, @Nullable Object> values = row.values();
+        for (Field field : List.of(Field.KEY, Field.WORKSPACE)) {
+            if (values.get(field) instanceof String text) {
+                values.put(field, text.strip());
+            }
+        }
+        for (Field field : List.of(Field.LANE, Field.BATCH)) {
+            if (values.get(field) instanceof String text) {
+                values.put(field, tidy(text));
+            }
+        }
+        for (Field field : List.of(Field.LABELS, Field.RESOURCES)) {
+            Object names = values.get(field);
+            if (names != null) {
+                values.put(
+                        field,
+                        Values.list(field.toString(), names).stream()
+                                .map(RowDecoder::tidy)
+                                .toList());
+            }
+        }
+    }
+
+    private static String tidy(String name) {
+        return Normalizer.normalize(name, Normalizer.Form.NFC)
+                .replace('\u00a0', ' ')
+                .strip();
+    }
+
+    private static @Nullable Long id(@Nullable Object value) {
+        if (value instanceof String text && text.chars().anyMatch(Character::isLetter)) {
+            throw Problems.badValue("id", value, "is not a number", "Put names under 'key'.");
+        }
+        return value == null ? null : Checks.atLeast("id", Numbers.whole("id", value), 1);
+    }
+
+    private ImportRow.@Nullable Past past(Row row) {
+        if (PAST.stream().allMatch(field -> row.get(field) == null)) {
+            return null;
+        }
+        TaskStatus status = status(row);
+        boolean archived = isSet(row, Field.ARCHIVED);
+        if (archived && !status.isFinal()) {
+            throw Problems.invalid(
+                    "archived is true, but the status is " + status,
+                    "Only a task that is done, failed, skipped or cancelled can be archived.");
+        }
+        Object attempts = row.get(Field.ATTEMPTS);
+        return new ImportRow.Past(
+                status,
+                text(row, Field.RESULT),
+                attempts == null ? 0 : (int) Checks.atLeast("attempts", Numbers.smallWhole("attempts", attempts), 0),
+                text(row, Field.LAST_ERROR),
+                archived,
+                time(row, Field.CREATED_AT),
+                time(row, Field.UPDATED_AT),
+                time(row, Field.FINISHED_AT),
+                ImportRow.History.NONE);
+    }
+
+    private static TaskStatus status(Row row) {
+        boolean triage = isSet(row, Field.TRIAGE);
+        Object value = row.get(Field.STATUS);
+        if (value == null) {
+            return triage ? TaskStatus.TRIAGE : TaskStatus.TODO;
+        }
+        String word = tidy(Values.text("status", value)).toLowerCase(Locale.ROOT);
+        TaskStatus status;
+        try {
+            status = switch (word) {
+                case "to do", "to-do" -> TaskStatus.TODO;
+                case "canceled" -> TaskStatus.CANCELLED;
+                default -> TaskStatus.parse(word);
+            };
+        } catch (InvalidInputException e) {
+            throw Problems.badValue("status", value, "is not a status", e.hint().orElse(null));
+        }
+        if (triage && status != TaskStatus.TRIAGE) {
+            throw Problems.invalid("triage is true, but the status is " + status, "Keep one of them.");
+        }
+        return status;
+    }
+
+    private static boolean isSet(Row row, Field field) {
+        Object value = row.get(field);
+        return value != null && Values.flag(field.toString(), value);
+    }
+
+    private static @Nullable String text(Row row, Field field) {
+        Object value = row.get(field);
+        return value == null ? null : Checks.text(field.toString(), Values.textOrJson(value));
+    }
+
+    private @Nullable Instant time(Row row, Field field) {
+        Object value = row.get(field);
+        return value == null ? null : dates.time(field.toString(), value);
+    }
+}

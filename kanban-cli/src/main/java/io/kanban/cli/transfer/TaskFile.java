@@ -1,0 +1,173 @@
+package io.kanban.cli.transfer;
+
+import io.kanban.Board;
+import io.kanban.cli.Call;
+import io.kanban.cli.Invocation;
+import io.kanban.cli.Times;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.ImportRow;
+import io.kanban.internal.spi.Importing;
+import io.kanban.internal.text.Checks;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A file of tasks that has been copied aside and checked, so that importing it holds the write lock for nothing else. */
+public final class TaskFile implements AutoCloseable {
+    private static final byte[] SQLITE = "SQLite format 3\0".getBytes(StandardCharsets.US_ASCII);
+
+    private final Call call;
+    private final Source source;
+    private long size;
+
+    private TaskFile(Call call, Source source) {
+        this.call = call;
+        this.source = source;
+    }
+
+    /**
+     * Reads and checks a file of any format, and prints its notices. It does not open the board.
+     *
+     * @param given the FILE argument; {@code -} is stdin
+     * @param batch replaces the rows' own
+     */
+    public static TaskFile read(Call call, String given, @Nullable String batch) throws IOException {
+        return read(call, given, batch, null, null);
+    }
+
+    static TaskFile read(
+            Call call, String given, @Nullable String batch, @Nullable Format format, @Nullable Charset encoding)
+            throws IOException {
+        Invocation invocation = call.invocation();
+        String scratch = invocation.variable("TMPDIR");
+        ImportOptions options = new ImportOptions(
+                format,
+                encoding,
+                batch == null ? null : Checks.name("--batch", batch),
+                invocation.directory(),
+                call.path("TMPDIR", scratch != null ? scratch : "/tmp"),
+                Times.zone(invocation));
+        try (InputStream input = call.files().open("FILE", given)) {
+            TaskFile file = new TaskFile(call, source(call, given, input, options));
+            try {
+                file.check().forEach(call::notice);
+                return file;
+            } catch (IOException | RuntimeException e) {
+                file.close();
+                throw e;
+            }
+        }
+    }
+
+    private static Source source(Call call, String given, InputStream input, ImportOptions options) throws IOException {
+        Path path = call.path("FILE", given);
+        boolean named = !given.equals("-");
+        if (named && Files.isDirectory(path)) {
+            throw Problems.invalid("FILE: " + given + " is a directory", null);
+        }
+        if (options.format() == Format.HERMES && !(named && Files.isRegularFile(path))) {
+            throw Problems.invalid(
+                    "a Hermes board must be named as a file", "Its newest rows may be in the -wal file beside it.");
+        }
+        boolean hermes = options.format() == null
+                ? named && Files.isRegularFile(path) && isDatabase(path)
+                : options.format() == Format.HERMES;
+        return hermes ? new HermesSource(path, options) : new TextSource(input, given, options);
+    }
+
+    private static boolean isDatabase(Path path) throws IOException {
+        try (InputStream head = Files.newInputStream(path)) {
+            return Arrays.equals(SQLITE, head.readNBytes(SQLITE.length));
+        }
+    }
+
+    /** How many rows it has. */
+    public long size() {
+        return size;
+    }
+
+    /** Imports every row or none, and says so if a row's key names a task that is defined otherwise. */
+    public Importing.Summary importInto(Board board, boolean dryRun) {
+        BoardInternals internals = BoardInternals.of(board);
+        Instant now = internals.now();
+        Importing.Summary summary;
+        try (Progress progress = Progress.show(call, "importing", size)) {
+            summary = internals.importing().importRows(() -> rows(now, progress), dryRun);
+        }
+        if (summary.differing() > 0) {
+            call.notice("left " + Problems.count(summary.differing(), "task")
+                    + " unchanged, though the file has another definition under the same key");
+        }
+        return summary;
+    }
+
+    /** Reads every row, and returns the notices. */
+    private List<String> check() throws IOException {
+        while (true) {
+            List<String> notices = new ArrayList<>();
+            try (Progress progress = Progress.show(call, "checking", 0)) {
+                size = count(source.start(Instant.now(), notices::add), progress);
+                if (size == 0) {
+                    notices.add("the file holds no tasks");
+                }
+                return notices;
+            } catch (CharacterCodingException misfit) {
+                source.reconsiderEncoding();
+            } catch (UncheckedIOException failure) {
+                if (!(failure.getCause() instanceof CharacterCodingException)) {
+                    throw failure;
+                }
+                source.reconsiderEncoding();
+            }
+        }
+    }
+
+    private static long count(Source.Pass pass, Progress progress) {
+        long rows = 0;
+        for (ImportRow row = pass.next(); row != null; row = pass.next()) {
+            if (++rows > Checks.MAX_IMPORT_TASKS) {
+                throw Problems.invalid(
+                        row.place() + ": the limit of an import is " + Problems.count(Checks.MAX_IMPORT_TASKS, "task"),
+                        "Split the file.");
+            }
+            progress.advance();
+        }
+        return rows;
+    }
+
+    private Iterator<ImportRow> rows(Instant now, Progress progress) {
+        try {
+            Source.Pass pass = source.start(now, alreadyTold -> {});
+            return Stream.iterate(pass.next(), Objects::nonNull, previous -> {
+                        progress.advance();
+                        return pass.next();
+                    })
+                    .iterator();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Frees the copy. The import has happened or not by now, and a failure here must not say otherwise. */
+    @Override
+    public void close() {
+        try {
+            source.close();
+        } catch (IOException e) {
+            call.notice("closing the copy of the input failed: " + e.getMessage());
+        }
+    }
+}
