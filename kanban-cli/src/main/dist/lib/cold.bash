@@ -1,5 +1,5 @@
 # Sourced by bin/kanban: replaces the shell with a JVM that runs the command.
-# shellcheck shell=bash disable=SC2154 # k_lib, k_build and k_verb come from bin/kanban
+# shellcheck shell=bash disable=SC2154 # bin/kanban sets the variables that are not set here
 
 k_home=$(CDPATH='' cd -P "$k_lib/.." && pwd)
 k_jar=$k_home/lib/kanban-cli.jar
@@ -25,13 +25,7 @@ case $k_verb in
   *) k_flags+=(-Xms8m -XX:TieredStopAtLevel=1) ;;
 esac
 
-k_flags+=("-Dkanban.launcher=$k_home/bin/kanban" "-Dkanban.build=$k_build")
-[[ -t 0 ]] && k_flags+=(-Dkanban.terminal.in=true)
-[[ -t 1 ]] && k_flags+=(-Dkanban.terminal.out=true)
-[[ -t 2 ]] && k_flags+=(-Dkanban.terminal.err=true)
-if [[ -t 1 || -t 2 ]] && k_size=$(stty size 2>/dev/null </dev/tty); then
-  k_flags+=("-Dkanban.terminal.rows=${k_size% *}" "-Dkanban.terminal.columns=${k_size#* }")
-fi
+k_flags+=("-Dkanban.launcher=$k_home/bin/kanban" "-Dkanban.build=$k_build" "-Dkanban.terminals=$k_terminals")
 
 # Outside a UTF-8 locale the JVM garbles arguments, paths and the environment. Workers get the caller's LC_ALL back.
 k_flags+=("-Dkanban.caller.lc_all=${LC_ALL+=$LC_ALL}")

@@ -19,7 +19,7 @@ public final class Main {
         // System.out would hide a failed write.
         System.exit(Cli.run(new Invocation(
                 line,
-                System.getenv(),
+                Launcher.callerEnvironment(),
                 Path.of("").toAbsolutePath(),
                 System.in,
                 new FileOutputStream(FileDescriptor.out),

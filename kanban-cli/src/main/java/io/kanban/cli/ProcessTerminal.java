@@ -4,26 +4,22 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /** This process's terminal, probed only when asked. */
 final class ProcessTerminal implements Terminal {
-    private static final Path DESCRIPTORS = Path.of("/proc/self/fd");
-
     @Override
     public boolean onStdin() {
-        return isTerminal(0);
+        return Launcher.isTerminal(0);
     }
 
     @Override
     public boolean onStdout() {
-        return isTerminal(1);
+        return Launcher.isTerminal(1);
     }
 
     @Override
     public boolean onStderr() {
-        return isTerminal(2);
+        return Launcher.isTerminal(2);
     }
 
     @Override
@@ -34,31 +30,6 @@ final class ProcessTerminal implements Terminal {
     @Override
     public int height() {
         return size("LINES", 0, NONE.height());
-    }
-
-    private static boolean isTerminal(int descriptor) {
-        try {
-            String device = Files.readSymbolicLink(DESCRIPTORS.resolve(Integer.toString(descriptor)))
-                    .toString();
-            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty") || device.equals("/dev/console");
-        } catch (IOException noProc) {
-            return !Files.isDirectory(DESCRIPTORS) && askTest(descriptor);
-        }
-    }
-
-    private static boolean askTest(int descriptor) {
-        try {
-            return new ProcessBuilder("test", "-t", Integer.toString(descriptor))
-                            .inheritIO()
-                            .start()
-                            .waitFor()
-                    == 0;
-        } catch (IOException noProgram) {
-            return false;
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            return false;
-        }
     }
 
     private static int size(String variable, int field, int fallback) {
