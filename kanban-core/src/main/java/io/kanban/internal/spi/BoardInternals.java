@@ -13,6 +13,8 @@ public interface BoardInternals {
 
     Supervision supervision();
 
+    Working working();
+
     Importing importing();
 
     Wakeups wakeups();

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.statement.PreparedBatch;
@@ -42,6 +43,14 @@ public final class Sql {
 
     public static @Nullable Object[] row(@Nullable Object... values) {
         return values;
+    }
+
+    public static <T> List<@Nullable Object[]> rows(Collection<T> items, Function<T, @Nullable Object[]> toRow) {
+        List<@Nullable Object[]> rows = new ArrayList<>(items.size());
+        for (T item : items) {
+            rows.add(toRow.apply(item));
+        }
+        return rows;
     }
 
     public static @Nullable Long nullableLong(ResultSet row, int column) throws SQLException {

@@ -68,6 +68,11 @@ public final class Checks {
         return atMost("title", someText("title", value), MAX_LINE_CHARS);
     }
 
+    /** A heartbeat's note, which is kept in its event. */
+    public static String note(String value) {
+        return atMost("note", text("note", value), 4 * MAX_LINE_CHARS);
+    }
+
     public static String key(String value) {
         if (isId(value)) {
             throw invalid("key '" + value + "' is all digits, so it could be taken for an id");

@@ -1,0 +1,57 @@
+package io.kanban.internal.engine;
+
+import io.kanban.NotFoundException;
+import io.kanban.TaskQuery;
+import io.kanban.TaskStatus;
+import io.kanban.WaitResult;
+import io.kanban.internal.store.TaskFilter;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Waits until some tasks are all final, or stuck behind a person. */
+final class Awaiting {
+    private final Engine engine;
+    private final TaskQuery query;
+
+    /** A task that was still moving at the last look. Starting there keeps a look cheap in a large batch. */
+    private long witness;
+
+    Awaiting(Engine engine, TaskQuery query) {
+        this.engine = engine;
+        this.query = query.toBuilder().includeArchived(true).build();
+    }
+
+    WaitResult await(@Nullable Duration timeout) {
+        Waiter waiter = new Waiter(engine, timeout);
+        Optional<WaitResult> settled = engine.read(scope -> {
+            Scope.inOrder(query.ids(), scope.tasks.readOutlines(query.ids()));
+            Optional<String> batch = query.batch();
+            if (batch.isPresent() && !scope.tasks.batchExists(batch.get())) {
+                throw new NotFoundException("no_batch", "there is no batch '" + batch.get() + "'", null);
+            }
+            return look(scope);
+        });
+        while (settled.isEmpty() && waiter.pause()) {
+            settled = engine.read(this::look);
+        }
+        return settled.orElseGet(() -> engine.read(scope -> look(scope).orElseGet(() -> result(scope, true))));
+    }
+
+    private Optional<WaitResult> look(Scope scope) {
+        TaskFilter filter = new TaskFilter(scope.transaction, query, scope.now);
+        long moving = filter.firstMoving(witness);
+        witness = moving == 0 && witness != 0 ? filter.firstMoving(0) : moving;
+        return witness != 0 || filter.anyWaitingForWork() ? Optional.empty() : Optional.of(result(scope, false));
+    }
+
+    private WaitResult result(Scope scope, boolean timedOut) {
+        Map<TaskStatus, Long> counts = Listing.count(scope, query);
+        boolean allDone = counts.entrySet().stream()
+                .allMatch(count -> count.getKey() == TaskStatus.DONE || count.getValue() == 0);
+        return new Result(allDone, timedOut, counts);
+    }
+
+    private record Result(boolean allDone, boolean timedOut, Map<TaskStatus, Long> counts) implements WaitResult {}
+}

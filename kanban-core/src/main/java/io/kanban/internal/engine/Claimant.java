@@ -1,0 +1,43 @@
+package io.kanban.internal.engine;
+
+import io.kanban.ClaimRequest;
+import io.kanban.internal.process.ProcessIdentity;
+import io.kanban.internal.process.Processes;
+import io.kanban.internal.text.Checks;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who claims, and on what terms.
+ *
+ * @param process for a dispatcher, itself; for anyone else, the process whose death frees the task
+ */
+record Claimant(
+        String worker,
+        @Nullable Long leaseMillis,
+        boolean dispatcher,
+        @Nullable ProcessIdentity process) {
+    static Claimant of(ClaimRequest request, String actor) {
+        ProcessIdentity process = null;
+        if (request.pid().isPresent()) {
+            long pid = request.pid().getAsLong();
+            process = pid == ProcessHandle.current().pid()
+                    ? Self.IDENTITY
+                    : Processes.identify(pid)
+                            .orElseThrow(() -> Checks.invalid("pid " + pid + " is not a live process here"));
+        }
+        Long lease = request.lease().isPresent() ? request.lease().get().toMillis() : null;
+        return new Claimant(request.worker().orElse(actor), lease, false, process);
+    }
+
+    static Claimant thisDispatcher() {
+        return new Claimant("dispatcher", null, true, Self.IDENTITY);
+    }
+
+    static ProcessIdentity thisProcess() {
+        return Self.IDENTITY;
+    }
+
+    private static final class Self {
+        static final ProcessIdentity IDENTITY = Processes.current();
+    }
+}

@@ -1,0 +1,182 @@
+package io.kanban.internal.engine;
+
+import io.kanban.Claim;
+import io.kanban.ClaimRef;
+import io.kanban.ClaimRequest;
+import io.kanban.Claims;
+import io.kanban.Completion;
+import io.kanban.ConflictException;
+import io.kanban.Explanation;
+import io.kanban.Run;
+import io.kanban.Task;
+import io.kanban.internal.model.Ending;
+import io.kanban.internal.model.Report;
+import io.kanban.internal.model.RunOutcome;
+import io.kanban.internal.spi.Supervision;
+import io.kanban.internal.text.Checks;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Checks arguments, runs each use case of {@link Claims} in its transaction, and does the waiting. */
+final class ClaimsFacet implements Claims {
+    /** How soon to look again after another claimer has won the task that was seen. */
+    private static final Duration AFTER_A_LOST_RACE = Duration.ofMillis(10);
+
+    private final Engine engine;
+
+    ClaimsFacet(Engine engine) {
+        this.engine = engine;
+    }
+
+    @Override
+    public Optional<Claim> claim(ClaimRequest request) {
+        return first(claimMany(request, 1));
+    }
+
+    @Override
+    public List<Claim> claimMany(ClaimRequest request, int most) {
+        Checks.atLeast("the number of tasks to claim", most, 1);
+        List<Claim> claims = tryClaim(request, most);
+        if (!claims.isEmpty() || request.maxWait().isZero()) {
+            return claims;
+        }
+        Waiter waiter = new Waiter(engine, request.maxWait());
+        Duration pause;
+        do {
+            pause = engine.read(scope -> untilWorthClaiming(scope, request));
+            if (pause.isZero()) {
+                claims = tryClaim(request, most);
+                pause = AFTER_A_LOST_RACE;
+            }
+        } while (claims.isEmpty() && waiter.pause(pause));
+        return claims;
+    }
+
+    @Override
+    public Claim claimTask(long taskId, ClaimRequest request) {
+        Waiter waiter = new Waiter(engine, request.maxWait());
+        while (true) {
+            Claimant claimant = Claimant.of(request, engine.actor());
+            Optional<Claim> claim = engine.write(change -> {
+                requireLane(change, taskId, request);
+                return first(Claiming.views(
+                        change,
+                        new Claiming(change, claimant)
+                                .claimTask(taskId).stream().toList()));
+            });
+            if (claim.isPresent()) {
+                return claim.get();
+            }
+            Explanation why = engine.read(scope -> new Explaining(scope).explain(taskId));
+            if (why.task().verify().isPresent()) {
+                throw new ConflictException(
+                        "not_claimable", "task " + taskId + " has verify, so only a dispatcher can run it", null);
+            }
+            if (why.task().status().isFinal() || !waiter.pause()) {
+                throw new ConflictException(
+                        "not_claimable", "task " + taskId + " cannot be claimed: " + why.message(), null);
+            }
+        }
+    }
+
+    @Override
+    public Run heartbeat(ClaimRef claim) {
+        return heartbeat(claim, null, null);
+    }
+
+    @Override
+    public Run heartbeat(ClaimRef claim, @Nullable Duration lease, @Nullable String note) {
+        Duration length = lease == null ? null : Checks.positive("lease", lease);
+        String text = note == null ? null : Checks.note(note);
+        return engine.write(
+                change -> change.view(new Reporting(change, List.of(claim.taskId())).heartbeat(claim, length, text)));
+    }
+
+    @Override
+    public Task complete(ClaimRef claim, @Nullable String result) {
+        return complete(Completion.of(claim).withResult(result));
+    }
+
+    @Override
+    public Task complete(Completion completion) {
+        return record(List.of(Report.of(completion))).get(0);
+    }
+
+    @Override
+    public List<Task> completeAll(List<Completion> completions) {
+        return record(completions.stream().map(Report::of).toList());
+    }
+
+    @Override
+    public Optional<Claim> completeAndClaim(Completion completion, ClaimRequest next) {
+        Claimant claimant = Claimant.of(next, engine.actor());
+        return first(engine.write(change -> {
+            Reporting.recordAll(change, List.of(Report.of(completion)));
+            return Claiming.views(change, new Claiming(change, claimant).claimBest(Demand.of(next), 1, 0));
+        }));
+    }
+
+    @Override
+    public Task fail(ClaimRef claim, @Nullable String error) {
+        return end(claim, Ending.of(RunOutcome.FAILED, error));
+    }
+
+    @Override
+    public Task failPermanently(ClaimRef claim, @Nullable String error) {
+        return end(claim, Ending.permanent(RunOutcome.FAILED, error));
+    }
+
+    @Override
+    public Task release(ClaimRef claim) {
+        return end(claim, Ending.of(RunOutcome.RELEASED, null));
+    }
+
+    @Override
+    public Task defer(ClaimRef claim, Duration delay) {
+        return end(claim, Ending.deferred(delay));
+    }
+
+    @Override
+    public Task block(ClaimRef claim, String reason) {
+        return end(claim, Ending.blocked(reason));
+    }
+
+    private List<Claim> tryClaim(ClaimRequest request, int most) {
+        Claimant claimant = Claimant.of(request, engine.actor());
+        return engine.write(change ->
+                Claiming.views(change, new Claiming(change, claimant).claimBest(Demand.of(request), most, 0)));
+    }
+
+    private static Duration untilWorthClaiming(Scope scope, ClaimRequest request) {
+        Supervision.Outlook outlook = Looking.ahead(scope, Demand.of(request));
+        long next = outlook.nextChange().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE);
+        return outlook.claimable() ? Duration.ZERO : Duration.ofMillis(Math.max(1, next - scope.now));
+    }
+
+    private static void requireLane(Scope scope, long taskId, ClaimRequest request) {
+        if (!request.lanes().isEmpty()) {
+            String lane = scope.task(taskId).lane();
+            if (!request.lanes().contains(lane)) {
+                throw new ConflictException(
+                        "not_claimable",
+                        "task " + taskId + " is in lane " + lane + ", not in " + String.join(" or ", request.lanes()),
+                        null);
+            }
+        }
+    }
+
+    private Task end(ClaimRef claim, Ending ending) {
+        return record(List.of(Report.of(claim, ending))).get(0);
+    }
+
+    private List<Task> record(List<Report> reports) {
+        return engine.write(change -> change.views(Reporting.recordAll(change, reports)));
+    }
+
+    private static Optional<Claim> first(List<Claim> claims) {
+        return claims.isEmpty() ? Optional.empty() : Optional.of(claims.get(0));
+    }
+}

@@ -1,0 +1,109 @@
+package io.kanban.internal.engine;
+
+import io.kanban.ConflictException;
+import io.kanban.NewTask;
+import io.kanban.TaskStatus;
+import io.kanban.internal.model.Definition;
+import io.kanban.internal.model.DefinitionField;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.Readiness;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Applies the difference between two definitions to a task, so that others' edits of other fields survive. */
+final class Editing {
+    private static final Set<String> EDITABLE_WHILE_RUNNING = Set.of("title", "body", "labels", "priority");
+
+    private final Definition before;
+    private final Definition after;
+
+    Editing(NewTask before, NewTask after) {
+        this.before = Definition.of(before);
+        this.after = Definition.of(after);
+    }
+
+    static void requireVersion(long id, long actual, @Nullable Long expected) {
+        if (expected != null && expected != actual) {
+            throw new ConflictException(
+                    "stale_version",
+                    "task " + id + " is at version " + actual + ", not " + expected,
+                    "Read it again, and repeat the edit if it still makes sense.");
+        }
+    }
+
+    void apply(Change change, long id, @Nullable Long expectedVersion) {
+        TaskRow task = change.lock(id);
+        requireVersion(id, task.version, expectedVersion);
+        References references = new References(change, List.of(after), new Roster());
+        Definition wanted = after.copy();
+        if (!Objects.equals(before.key, after.key)) {
+            wanted.key = Creation.storedKey(after);
+        }
+        if (!Objects.equals(before.workspace, after.workspace)) {
+            references.workspaceOf(after, "").ifPresent(workspace -> wanted.workspace = workspace);
+        }
+        List<DefinitionField> fields = DefinitionField.differing(before, wanted);
+        if (!fields.isEmpty() || before.triage != after.triage) {
+            editFields(change, task, wanted, fields);
+            change.flush();
+        }
+        Map<Long, Boolean> oldParents = references.parentsOf(before, "");
+        Map<Long, Boolean> newParents = references.parentsOf(after, "");
+        for (long parent : oldParents.keySet()) {
+            if (!newParents.containsKey(parent)
+                    && change.edges.between(parent, id).isPresent()) {
+                Linking.unlink(change, parent, id);
+            }
+        }
+        newParents.forEach((parent, mustSucceed) -> {
+            if (!mustSucceed.equals(oldParents.get(parent))) {
+                Linking.link(change, parent, id, mustSucceed);
+            }
+        });
+    }
+
+    private void editFields(Change change, TaskRow task, Definition wanted, List<DefinitionField> fields) {
+        List<String> names = fields.stream().map(DefinitionField::name).toList();
+        if (task.status() == TaskStatus.RUNNING && !EDITABLE_WHILE_RUNNING.containsAll(names)) {
+            throw Change.wrongStatus(
+                    task,
+                    change.now,
+                    "so only its title, body, labels and priority can change",
+                    "Wait for the run to end, or cancel it.");
+        }
+        String key = wanted.key;
+        if (names.contains("key") && key != null) {
+            Long owner = change.tasks.idsOfKeys(List.of(key)).get(key);
+            if (owner != null && owner != task.id) {
+                throw new ConflictException("key_taken", "key '" + key + "' belongs to task " + owner, null);
+            }
+        }
+        change.count(task, -1);
+        fields.forEach(field -> field.copy().accept(wanted, task.definition));
+        change.count(task, 1);
+        if (names.contains("verify") || names.contains("command") || names.contains("lane")) {
+            Creation.requireCommandToVerify(change, task, "");
+        }
+        if (names.contains("workspace")) {
+            task.workspaceHost = null;
+        }
+        change.move(task, statusAfterEdit(change, task), "edited", null, Map.of("fields", String.join(",", names)));
+        change.tasks.updateDefinition(task);
+    }
+
+    private TaskStatus statusAfterEdit(Change change, TaskRow task) {
+        TaskStatus status = task.status();
+        boolean waiting = status == TaskStatus.TODO || status == TaskStatus.READY;
+        if (after.triage && !before.triage) {
+            if (!waiting && status != TaskStatus.TRIAGE) {
+                throw Change.wrongStatus(task, change.now, "and only a todo or ready task can go back to triage", null);
+            }
+            return TaskStatus.TRIAGE;
+        }
+        boolean promoted = before.triage && !after.triage && status == TaskStatus.TRIAGE;
+        return waiting || promoted ? Readiness.derive(task, change.now) : status;
+    }
+}

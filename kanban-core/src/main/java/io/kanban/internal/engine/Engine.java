@@ -1,0 +1,103 @@
+package io.kanban.internal.engine;
+
+import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.process.Processes;
+import io.kanban.internal.store.LaneTable;
+import io.kanban.internal.store.Store;
+import io.kanban.internal.store.Transaction;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Runs use cases in transactions, on behalf of one actor. */
+final class Engine {
+    private static final long PROBE_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    private final Store store;
+    private final String actor;
+    private final String hostName;
+    private final AtomicReference<LaneTable.@Nullable Snapshot> laneCache;
+    private final AtomicLong lastProbe;
+
+    Engine(Store store, String actor) {
+        this.store = store;
+        this.actor = actor;
+        hostName = Processes.hostName();
+        laneCache = new AtomicReference<>();
+        lastProbe = new AtomicLong(System.nanoTime() - PROBE_INTERVAL_NANOS);
+    }
+
+    private Engine(Engine shared, String actor) {
+        this.actor = actor;
+        store = shared.store;
+        hostName = shared.hostName;
+        laneCache = shared.laneCache;
+        lastProbe = shared.lastProbe;
+    }
+
+    Engine actingAs(String other) {
+        return new Engine(this, other);
+    }
+
+    <T> T read(Function<Scope, T> useCase) {
+        return store.read(transaction -> useCase.apply(new Scope(this, transaction)));
+    }
+
+    <T> T write(Function<Change, T> useCase) {
+        return store.write(transaction -> {
+            Change change = new Change(this, transaction);
+            T result = useCase.apply(change);
+            change.flush();
+            return result;
+        });
+    }
+
+    /** Runs a write for its answer, and rolls it back. */
+    <T> T rehearse(Function<Change, T> useCase) {
+        AtomicReference<@Nullable T> answer = new AtomicReference<>();
+        try {
+            return write(change -> {
+                answer.set(useCase.apply(change));
+                throw new RehearsalOver();
+            });
+        } catch (RehearsalOver expected) {
+            return Objects.requireNonNull(answer.get());
+        }
+    }
+
+    Map<String, LaneRow> lanes(Transaction transaction) {
+        LaneTable.Snapshot cached = laneCache.get();
+        if (cached == null || cached.stamp() != transaction.lanesStamp()) {
+            cached = new LaneTable(transaction).readAll();
+            laneCache.set(cached);
+        }
+        return cached.lanes();
+    }
+
+    /** Paces the probing of claimers' processes, which costs too much for every claim. */
+    boolean probeIsDue() {
+        long last = lastProbe.get();
+        long now = System.nanoTime();
+        return now - last >= PROBE_INTERVAL_NANOS && lastProbe.compareAndSet(last, now);
+    }
+
+    Store store() {
+        return store;
+    }
+
+    String actor() {
+        return actor;
+    }
+
+    String hostName() {
+        return hostName;
+    }
+
+    private static final class RehearsalOver extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+}

@@ -1,0 +1,118 @@
+package io.kanban.internal.engine;
+
+import io.kanban.Board;
+import io.kanban.Claims;
+import io.kanban.Events;
+import io.kanban.Lanes;
+import io.kanban.Maintenance;
+import io.kanban.Stats;
+import io.kanban.Tasks;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.Importing;
+import io.kanban.internal.spi.Site;
+import io.kanban.internal.spi.Supervision;
+import io.kanban.internal.spi.Wakeups;
+import io.kanban.internal.spi.Working;
+import io.kanban.internal.store.Store;
+import io.kanban.internal.store.Transaction;
+import io.kanban.internal.text.Checks;
+import java.time.Instant;
+
+/** A board over a store. */
+final class EngineBoard implements Board, BoardInternals {
+    private final Engine engine;
+    private final boolean ownsStore;
+
+    EngineBoard(Engine engine, boolean ownsStore) {
+        this.engine = engine;
+        this.ownsStore = ownsStore;
+    }
+
+    Store store() {
+        return engine.store();
+    }
+
+    @Override
+    public Tasks tasks() {
+        return new TasksFacet(engine);
+    }
+
+    @Override
+    public Claims claims() {
+        return new ClaimsFacet(engine);
+    }
+
+    @Override
+    public Lanes lanes() {
+        return new LanesFacet(engine);
+    }
+
+    @Override
+    public Events events() {
+        return new EventsFacet(engine);
+    }
+
+    @Override
+    public Maintenance maintenance() {
+        throw new UnsupportedOperationException("maintenance is not wired yet");
+    }
+
+    @Override
+    public Stats stats() {
+        return engine.read(Overview::stats);
+    }
+
+    @Override
+    public String location() {
+        return site().location();
+    }
+
+    @Override
+    public Board actingAs(String actor) {
+        return new EngineBoard(engine.actingAs(Checks.name("actor", actor)), false);
+    }
+
+    @Override
+    public void close() {
+        if (ownsStore) {
+            store().close();
+        }
+    }
+
+    @Override
+    public Site site() {
+        return store().site();
+    }
+
+    @Override
+    public Supervision supervision() {
+        return new SupervisionFacet(engine);
+    }
+
+    @Override
+    public Working working() {
+        return new WorkingFacet(engine);
+    }
+
+    @Override
+    public Importing importing() {
+        return (rows, dryRun) -> dryRun
+                ? engine.rehearse(change -> Creation.importRows(change, rows, true))
+                : engine.write(change -> Creation.importRows(change, rows, false));
+    }
+
+    @Override
+    public Wakeups wakeups() {
+        return store().wakeups();
+    }
+
+    @Override
+    public Instant now() {
+        return Instant.ofEpochMilli(store().read(Transaction::now));
+    }
+
+    @Override
+    public String toString() {
+        return "board " + location();
+    }
+}

@@ -1,0 +1,49 @@
+package io.kanban.internal.engine;
+
+import io.kanban.Event;
+import io.kanban.Events;
+import io.kanban.internal.store.EventTable;
+import io.kanban.internal.text.Checks;
+import java.time.Duration;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The use cases of {@link Events}. */
+final class EventsFacet implements Events {
+    private final Engine engine;
+
+    EventsFacet(Engine engine) {
+        this.engine = engine;
+    }
+
+    @Override
+    public Stream<Event> since(long afterId) {
+        return Pages.<Event>stream(last -> read(table -> table.pageAfter(last == null ? afterId : last.id())));
+    }
+
+    @Override
+    public Stream<Event> ofTask(long taskId, long afterId) {
+        engine.read(scope -> scope.task(taskId));
+        return Pages.<Event>stream(last -> read(table -> table.pageOfTask(taskId, last == null ? afterId : last.id())));
+    }
+
+    @Override
+    public long latestId() {
+        return read(EventTable::latestId);
+    }
+
+    @Override
+    public boolean awaitAfter(long afterId, Duration timeout) {
+        Waiter waiter = new Waiter(engine, Checks.notNegative("timeout", timeout));
+        while (latestId() <= afterId) {
+            if (!waiter.pause()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private <T> T read(Function<EventTable, T> question) {
+        return engine.store().read(transaction -> question.apply(new EventTable(transaction)));
+    }
+}

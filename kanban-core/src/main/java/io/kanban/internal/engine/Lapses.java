@@ -1,0 +1,116 @@
+package io.kanban.internal.engine;
+
+import io.kanban.TaskStatus;
+import io.kanban.internal.model.Ending;
+import io.kanban.internal.model.RunOutcome;
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.process.Liveness;
+import io.kanban.internal.process.ProcessIdentity;
+import io.kanban.internal.process.Processes;
+import io.kanban.internal.text.Durations;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
+/** What every claim does first, so that time needs no dispatcher: settles lost runs, and readies what is due. */
+final class Lapses {
+    private static final int CHUNK = 1_024;
+
+    private Lapses() {}
+
+    static void settleLeases(Change change) {
+        String hostId = change.site().hostId();
+        forEachHolding(change, change.runs.lapsed(change.now, hostId), (task, run) -> {
+            if (run.leaseExpiresAt <= change.now) {
+                Long deadline = run.deadline;
+                boolean timedOut = !run.dispatched && deadline != null && deadline <= run.leaseExpiresAt;
+                lose(
+                        change,
+                        task,
+                        run,
+                        timedOut
+                                ? Ending.of(
+                                        RunOutcome.TIMED_OUT,
+                                        "timed out after "
+                                                + Durations.format(
+                                                        Duration.ofMillis(run.leaseExpiresAt - run.startedAt)))
+                                : Ending.of(RunOutcome.EXPIRED, "the lease of " + run.worker + " lapsed"));
+            }
+        });
+    }
+
+    /** Settles the claims whose process is known to be dead. Returns whether there were any. */
+    static boolean settleDeaths(Change change) {
+        List<String> dead = deadProcesses(change);
+        for (String process : dead) {
+            forEachHolding(
+                    change,
+                    change.runs.watching(change.site().hostId(), process),
+                    (task, run) ->
+                            lose(change, task, run, Ending.of(RunOutcome.CRASHED, "process " + run.pid + " died")));
+        }
+        return !dead.isEmpty();
+    }
+
+    static List<String> deadProcesses(Scope scope) {
+        List<String> dead = new ArrayList<>();
+        for (String process : scope.runs.watchedProcesses(scope.site().hostId())) {
+            Optional<ProcessIdentity> identity = ProcessIdentity.decode(process);
+            if (identity.isPresent() && Processes.probe(identity.get()) == Liveness.DEAD) {
+                dead.add(process);
+            }
+        }
+        return dead;
+    }
+
+    /** The version stays, since such a task already reads as ready. */
+    static void readyDueTasks(Change change) {
+        List<TaskRow> due;
+        do {
+            due = change.tasks.lockDueOutlines(change.now, CHUNK);
+            for (TaskRow task : due) {
+                change.setStatus(task, TaskStatus.READY);
+                change.event(task.id, null, "ready", Map.of("status", "ready"));
+            }
+            change.tasks.updateReadiness(due);
+        } while (due.size() == CHUNK);
+    }
+
+    /** Locks the runs' tasks and reads the runs again, since another writer may have got there first. */
+    private static void forEachHolding(Change change, List<RunRow> suspects, BiConsumer<TaskRow, RunRow> action) {
+        for (int from = 0; from < suspects.size(); from += CHUNK) {
+            List<RunRow> chunk = suspects.subList(from, Math.min(suspects.size(), from + CHUNK));
+            Map<Long, TaskRow> tasks = Scope.byId(
+                    change.tasks.lockFree(chunk.stream().map(run -> run.taskId).toList()));
+            for (RunRow run :
+                    change.runs.byIds(chunk.stream().map(suspect -> suspect.id).toList())) {
+                TaskRow task = tasks.get(run.taskId);
+                if (task != null && run.holding) {
+                    action.accept(task, run);
+                }
+            }
+            change.flush();
+        }
+    }
+
+    private static void lose(Change change, TaskRow task, RunRow run, Ending ending) {
+        run.holding = false;
+        if (!run.isOpen()) {
+            change.save(run);
+            change.event(task.id, run.id, "freed", Map.of());
+        } else if (run.prefetched) {
+            Settling.settle(
+                    change, task, run, Ending.of(RunOutcome.RELEASED, "only prefetched when " + ending.error()));
+        } else {
+            // The back-off counts from the last sign of life: waiting out the lease was a pause already.
+            long lastSign = ending.outcome() == RunOutcome.TIMED_OUT
+                    ? run.leaseExpiresAt
+                    : run.leaseExpiresAt - run.leaseMillis;
+            Settling.settle(change, task, run, ending, lastSign, false);
+        }
+    }
+}

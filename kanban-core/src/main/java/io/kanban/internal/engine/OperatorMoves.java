@@ -1,0 +1,137 @@
+package io.kanban.internal.engine;
+
+import io.kanban.Comment;
+import io.kanban.TaskStatus;
+import io.kanban.internal.model.Ending;
+import io.kanban.internal.model.RunOutcome;
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.Readiness;
+import io.kanban.internal.store.CommentTable;
+import io.kanban.internal.text.Checks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The moves that people make. */
+final class OperatorMoves {
+    private final Change change;
+
+    OperatorMoves(Change change) {
+        this.change = change;
+    }
+
+    void promote(List<Long> ids) {
+        for (TaskRow task : change.lockAll(ids)) {
+            require(task, TaskStatus.TRIAGE, "not in triage");
+            setLoose(task, "promoted", Map.of());
+        }
+    }
+
+    void unblock(List<Long> ids, @Nullable String comment) {
+        for (TaskRow task : change.lockAll(ids)) {
+            require(task, TaskStatus.BLOCKED, "not blocked");
+            if (comment != null) {
+                comment(task.id, comment);
+            }
+            task.freeReturns = 0;
+            task.lastError = null;
+            setLoose(task, "unblocked", Map.of());
+        }
+    }
+
+    void cancel(List<Long> ids) {
+        List<TaskRow> tasks = change.lockAll(ids);
+        Map<Long, RunRow> runs = change.runs.holdingOf(ids);
+        for (TaskRow task : tasks) {
+            if (task.status().isFinal()) {
+                throw Change.wrongStatus(task, change.now, "so there is nothing to cancel", null);
+            }
+            RunRow run = runs.get(task.id);
+            if (run != null && run.isOpen()) {
+                Settling.settle(change, task, run, Ending.of(RunOutcome.CANCELLED, null));
+            } else {
+                change.move(task, TaskStatus.CANCELLED, "cancelled", null, Map.of());
+            }
+        }
+    }
+
+    void retry(List<Long> ids, boolean force) {
+        List<Long> skipped = new ArrayList<>();
+        for (TaskRow task : change.lockAll(ids)) {
+            if (!task.status().isFinal()) {
+                throw Change.wrongStatus(task, change.now, "and only a task that has ended can be retried", null);
+            }
+            if (task.status() == TaskStatus.DONE && !force) {
+                throw Change.wrongStatus(
+                        task, change.now, "so it is not retried by accident", "Add --force to run it again.");
+            }
+            if (task.status() == TaskStatus.SKIPPED) {
+                skipped.add(task.id);
+            }
+            Map<String, ?> details = task.status() == TaskStatus.DONE ? Map.of("forced", true) : Map.of();
+            task.attempts = 0;
+            task.freeReturns = 0;
+            task.lastError = null;
+            task.result = null;
+            setLoose(task, "retried", details);
+        }
+        // Only after the cascade is it known whether a parent among the ids has restored a skipped task.
+        change.flush();
+        for (TaskRow task : change.tasks.readOutlines(skipped)) {
+            if (task.status() == TaskStatus.SKIPPED) {
+                throw Change.wrongStatus(
+                        task,
+                        change.now,
+                        "because a parent that it needs did not succeed",
+                        "Retry that parent, or unlink it: `kanban why " + task.id + "` names it.");
+            }
+        }
+    }
+
+    void archive(List<Long> ids) {
+        for (TaskRow task : change.lockAll(ids)) {
+            if (!task.status().isFinal()) {
+                throw Change.wrongStatus(
+                        task, change.now, "and only a task that has ended can be archived", "Cancel it first.");
+            }
+            if (!task.archived) {
+                change.count(task, -1);
+                task.archived = true;
+                change.save(task);
+                change.event(task.id, null, "archived", Map.of());
+            }
+        }
+    }
+
+    void approve(long id) {
+        TaskRow task = change.lock(id);
+        require(task, TaskStatus.REVIEW, "not in review");
+        change.move(task, TaskStatus.DONE, "approved", null, Map.of());
+    }
+
+    void requestChanges(long id, String reason) {
+        TaskRow task = change.lock(id);
+        require(task, TaskStatus.REVIEW, "not in review");
+        comment(id, reason);
+        setLoose(task, "changes_requested", Map.of("reason", Checks.storable(reason, Checks.MAX_LINE_CHARS)));
+    }
+
+    /** The caller holds the task's lock. */
+    Comment comment(long id, String text) {
+        Comment comment = new CommentTable(change.transaction).insert(id, change.engine.actor(), text, change.now);
+        change.event(id, null, "commented", Map.of("comment_id", comment.id()));
+        return comment;
+    }
+
+    private void setLoose(TaskRow task, String eventKind, Map<String, ?> details) {
+        change.move(task, Readiness.derive(task, change.now), eventKind, null, details);
+    }
+
+    private void require(TaskRow task, TaskStatus status, String otherwise) {
+        if (task.status() != status) {
+            throw Change.wrongStatus(task, change.now, otherwise, null);
+        }
+    }
+}

@@ -1,0 +1,211 @@
+package io.kanban.internal.engine;
+
+import io.kanban.ClaimLostException;
+import io.kanban.ClaimRef;
+import io.kanban.ConflictException;
+import io.kanban.NewTask;
+import io.kanban.TaskStatus;
+import io.kanban.internal.model.Report;
+import io.kanban.internal.model.RunOutcome;
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.model.TaskRow;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Checks by what right a report is made, and records it. */
+final class Reporting {
+    private final Change change;
+    private final Map<Long, TaskRow> tasks;
+    private final Map<Long, RunRow> runs;
+    private final List<NewTask> successors = new ArrayList<>();
+
+    Reporting(Change change, Collection<Long> taskIds) {
+        this.change = change;
+        tasks = Scope.byId(change.tasks.lock(taskIds));
+        runs = change.runs.holdingOf(tasks.keySet());
+    }
+
+    /** Records all of the reports or none, and returns their tasks. */
+    static List<TaskRow> recordAll(Change change, List<Report> reports) {
+        Reporting reporting = of(change, reports);
+        List<TaskRow> tasks = new ArrayList<>(reports.size());
+        for (Report report : reports) {
+            tasks.add(reporting.record(report));
+        }
+        reporting.finish();
+        return tasks;
+    }
+
+    /** Records the reports whose claims still hold. */
+    static void recordCurrent(Change change, List<Report> reports) {
+        Reporting reporting = of(change, reports);
+        for (Report report : reports) {
+            if (reporting.currentRun(report.claim()) != null) {
+                reporting.record(report);
+            }
+        }
+        reporting.finish();
+    }
+
+    /** The open run that this token belongs to. */
+    @Nullable
+    RunRow currentRun(ClaimRef claim) {
+        RunRow run = runs.get(claim.taskId());
+        return run != null
+                        && run.isOpen()
+                        && Tokens.same(run.token, claim.token().orElse(""))
+                ? run
+                : null;
+    }
+
+    RunRow heartbeat(ClaimRef claim, @Nullable Duration lease, @Nullable String note) {
+        TaskRow task = task(claim);
+        RunRow run = authorisedRun(task, claim);
+        if (run == null) {
+            throw Change.wrongStatus(task, change.now, "not running", null);
+        }
+        if (lease != null) {
+            run.leaseMillis = lease.toMillis();
+        }
+        run.renew(change.now);
+        change.save(run);
+        if (note != null || claim.isForced()) {
+            Map<String, Object> details = new HashMap<>(claim.isForced() ? Map.of("forced", true) : Map.of());
+            details.put("note", Objects.requireNonNullElse(note, ""));
+            change.event(task.id, run.id, "heartbeat", details);
+        }
+        return run;
+    }
+
+    private static Reporting of(Change change, List<Report> reports) {
+        List<Long> ids = new ArrayList<>(reports.size());
+        for (Report report : reports) {
+            ids.add(report.claim().taskId());
+        }
+        return new Reporting(change, ids);
+    }
+
+    private TaskRow record(Report report) {
+        ClaimRef claim = report.claim();
+        TaskRow task = task(claim);
+        boolean completion = report.ending().outcome() == RunOutcome.COMPLETED;
+        if (completion && repeatsCompletion(task, claim)) {
+            return task;
+        }
+        RunRow run = authorisedRun(task, claim);
+        if (run == null) {
+            requireMovableCard(task, report);
+        }
+        if (completion) {
+            task.result = report.result();
+            successors.addAll(report.successors());
+        }
+        if (run == null) {
+            Settling.conclude(change, task, null, report.ending(), change.now, claim.isForced());
+        } else if (completion && task.definition.verify != null && !claim.isForced()) {
+            awaitVerification(task, run, report);
+        } else {
+            Settling.settle(change, task, run, report.ending(), change.now, claim.isForced());
+        }
+        return task;
+    }
+
+    private void finish() {
+        change.flush();
+        if (!successors.isEmpty()) {
+            Creation.create(change, successors);
+        }
+    }
+
+    private TaskRow task(ClaimRef claim) {
+        TaskRow task = tasks.get(claim.taskId());
+        if (task == null) {
+            throw Scope.noSuchTask(claim.taskId());
+        }
+        return task;
+    }
+
+    /** The open run, if the claim may act on it; null if no token was given and the task is not running. */
+    private @Nullable RunRow authorisedRun(TaskRow task, ClaimRef claim) {
+        if (claim.token().isPresent()) {
+            RunRow run = currentRun(claim);
+            if (run == null) {
+                String state = task.status() == TaskStatus.RUNNING
+                        ? "running under another claim"
+                        : task.statusAt(change.now).toString();
+                throw new ClaimLostException("the token for task " + task.id + " is not current: the task is " + state);
+            }
+            return run;
+        }
+        if (task.status() == TaskStatus.RUNNING && !claim.isForced()) {
+            throw new ConflictException(
+                    "token_required",
+                    "task " + task.id + " is running, so this needs the token of its claim",
+                    "Give --token or set KANBAN_TOKEN. An operator can add --force.");
+        }
+        return task.status() == TaskStatus.RUNNING ? runs.get(task.id) : null;
+    }
+
+    private boolean repeatsCompletion(TaskRow task, ClaimRef claim) {
+        RunRow current = currentRun(claim);
+        if (current != null) {
+            return current.reported;
+        }
+        if (claim.token().isEmpty() || (task.status() != TaskStatus.DONE && task.status() != TaskStatus.REVIEW)) {
+            return false;
+        }
+        RunRow last = runs.containsKey(task.id)
+                ? runs.get(task.id)
+                : change.runs.numbered(task.id, task.runCount).orElse(null);
+        return last != null
+                && RunOutcome.COMPLETED.text().equals(last.outcome)
+                && Tokens.same(last.token, claim.token().orElse(""));
+    }
+
+    private void requireMovableCard(TaskRow task, Report report) {
+        TaskStatus status = task.statusAt(change.now);
+        RunOutcome outcome = report.ending().outcome();
+        if (outcome == RunOutcome.BLOCKED) {
+            if (status != TaskStatus.TODO && status != TaskStatus.READY) {
+                throw Change.wrongStatus(
+                        task, change.now, "and only a todo, ready or running task can be blocked", null);
+            }
+        } else if (outcome != RunOutcome.COMPLETED) {
+            throw Change.wrongStatus(
+                    task, change.now, "not running", status.isFinal() ? null : "To stop it, use cancel.");
+        } else if (status.isFinal()) {
+            throw Change.wrongStatus(task, change.now, "so it cannot be completed", null);
+        } else if (!report.claim().isForced()) {
+            if (status != TaskStatus.READY && status != TaskStatus.BLOCKED) {
+                String hint = status == TaskStatus.REVIEW ? "Use approve." : "An operator can add --force.";
+                throw Change.wrongStatus(
+                        task, change.now, "and only a ready or blocked task can be completed without a claim", hint);
+            }
+            if (change.hasCommand(task) || task.definition.verify != null) {
+                throw new ConflictException(
+                        "has_command",
+                        "task " + task.id + " has a command, which has to run",
+                        "An operator can add --force.");
+            }
+        }
+    }
+
+    private void awaitVerification(TaskRow task, RunRow run, Report report) {
+        if (!report.successors().isEmpty()) {
+            throw new ConflictException(
+                    "unverified",
+                    "task " + task.id + " is still to be verified, so its completion cannot create tasks",
+                    "Create them first, with this task as their parent.");
+        }
+        run.reported = true;
+        change.save(run);
+        change.save(task);
+        change.event(task.id, run.id, "reported", Map.of());
+    }
+}

@@ -1,0 +1,124 @@
+package io.kanban.internal.engine;
+
+import io.kanban.NotFoundException;
+import io.kanban.Run;
+import io.kanban.Task;
+import io.kanban.internal.model.Edge;
+import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.Settings;
+import io.kanban.internal.spi.Site;
+import io.kanban.internal.store.EdgeTable;
+import io.kanban.internal.store.RunTable;
+import io.kanban.internal.store.TaskTable;
+import io.kanban.internal.store.Transaction;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What a use case can read in its transaction, at one instant. */
+class Scope {
+    final Engine engine;
+    final Transaction transaction;
+    final long now;
+    final TaskTable tasks;
+    final RunTable runs;
+    final EdgeTable edges;
+
+    Scope(Engine engine, Transaction transaction) {
+        this.engine = engine;
+        this.transaction = transaction;
+        now = transaction.now();
+        tasks = new TaskTable(transaction);
+        runs = new RunTable(transaction);
+        edges = new EdgeTable(transaction);
+    }
+
+    static NotFoundException noSuchTask(Object reference) {
+        return new NotFoundException("no_task", "there is no task " + reference, "`kanban list` shows the tasks.");
+    }
+
+    final Site site() {
+        return engine.store().site();
+    }
+
+    /** The lanes that have settings. */
+    final Map<String, LaneRow> lanes() {
+        return engine.lanes(transaction);
+    }
+
+    final LaneRow lane(String name) {
+        LaneRow lane = lanes().get(name);
+        return lane != null ? lane : new LaneRow(name);
+    }
+
+    final boolean hasCommand(TaskRow task) {
+        return !Settings.command(task.definition, lane(task.lane())).isEmpty();
+    }
+
+    final TaskRow task(long id) {
+        return inOrder(List.of(id), tasks.read(List.of(id))).get(0);
+    }
+
+    final void requireTask(long id) {
+        inOrder(List.of(id), tasks.readOutlines(List.of(id)));
+    }
+
+    final Task view(TaskRow task) {
+        return views(List.of(task)).get(0);
+    }
+
+    final List<Task> views(List<TaskRow> rows) {
+        return List.copyOf(taskViews(rows));
+    }
+
+    final List<TaskView> taskViews(List<TaskRow> rows) {
+        Set<Long> children = new HashSet<>();
+        for (TaskRow row : rows) {
+            if (row.parentCount > 0) {
+                children.add(row.id);
+            }
+        }
+        Map<Long, List<Edge>> parents = new HashMap<>();
+        for (Edge edge : edges.toChildren(children)) {
+            parents.computeIfAbsent(edge.child(), child -> new ArrayList<>()).add(edge);
+        }
+        List<TaskView> views = new ArrayList<>(rows.size());
+        for (TaskRow row : rows) {
+            views.add(new TaskView(row, lane(row.lane()), parents.getOrDefault(row.id, List.of()), now));
+        }
+        return views;
+    }
+
+    final Run view(RunRow run) {
+        return new RunView(run, !run.dispatched || site().spansHosts());
+    }
+
+    /** The rows in the order of the ids, each once. Throws if one is missing. */
+    static List<TaskRow> inOrder(Collection<Long> ids, List<TaskRow> rows) {
+        Map<Long, TaskRow> byId = byId(rows);
+        List<TaskRow> ordered = new ArrayList<>(rows.size());
+        for (long id : new LinkedHashSet<>(ids)) {
+            TaskRow row = byId.get(id);
+            if (row == null) {
+                throw noSuchTask(id);
+            }
+            ordered.add(row);
+        }
+        return ordered;
+    }
+
+    static Map<Long, TaskRow> byId(List<TaskRow> rows) {
+        Map<Long, TaskRow> byId = new HashMap<>();
+        for (TaskRow row : rows) {
+            byId.put(row.id, row);
+        }
+        return byId;
+    }
+}

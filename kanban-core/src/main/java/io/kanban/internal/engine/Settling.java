@@ -1,0 +1,62 @@
+package io.kanban.internal.engine;
+
+import io.kanban.TaskStatus;
+import io.kanban.internal.model.Ending;
+import io.kanban.internal.model.RunOutcome;
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.RetryPolicy;
+import io.kanban.internal.text.Checks;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** Ends an open run, and moves its task. Every outcome passes through here. */
+final class Settling {
+    private Settling() {}
+
+    static void settle(Change change, TaskRow task, RunRow run, Ending ending) {
+        settle(change, task, run, ending, change.now, false);
+    }
+
+    /**
+     * A dispatched run goes on holding its task until its dispatcher has seen its processes end.
+     *
+     * @param pauseFrom when a back-off starts
+     * @param forced whether an operator overrode the claim, which also overrides review
+     */
+    static void settle(Change change, TaskRow task, RunRow run, Ending ending, long pauseFrom, boolean forced) {
+        RunOutcome outcome = ending.outcome();
+        run.outcome = outcome.text();
+        run.error = ending.error();
+        run.endedAt = change.now;
+        run.holding &= run.dispatched;
+        change.save(run);
+        if (run.reported && outcome != RunOutcome.COMPLETED) {
+            task.result = null;
+        }
+        conclude(change, task, run.id, ending, pauseFrom, forced);
+    }
+
+    /** Moves a task as if a run had ended so. The run is null when a person moves a card. */
+    static void conclude(
+            Change change, TaskRow task, @Nullable Long runId, Ending ending, long pauseFrom, boolean forced) {
+        double chance = ThreadLocalRandom.current().nextDouble();
+        TaskStatus to = RetryPolicy.settle(task, change.lane(task.lane()), ending, change.now, pauseFrom, chance);
+        Map<String, Object> details = new HashMap<>();
+        if (forced) {
+            details.put("forced", true);
+        }
+        String error = ending.error() == null && to == TaskStatus.BLOCKED ? task.lastError : ending.error();
+        if (error != null) {
+            details.put(to == TaskStatus.BLOCKED ? "reason" : "error", Checks.storable(error, Checks.MAX_LINE_CHARS));
+        }
+        change.move(
+                task,
+                forced && to == TaskStatus.REVIEW ? TaskStatus.DONE : to,
+                ending.outcome().text(),
+                runId,
+                details);
+    }
+}

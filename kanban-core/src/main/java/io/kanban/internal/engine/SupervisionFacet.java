@@ -1,0 +1,234 @@
+package io.kanban.internal.engine;
+
+import io.kanban.Claim;
+import io.kanban.Task;
+import io.kanban.internal.model.Definition;
+import io.kanban.internal.model.Ending;
+import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.model.RunOutcome;
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.process.ProcessIdentity;
+import io.kanban.internal.rules.ExitRules;
+import io.kanban.internal.rules.Settings;
+import io.kanban.internal.spi.Attempt;
+import io.kanban.internal.spi.AttemptEnd;
+import io.kanban.internal.spi.DispatchRequest;
+import io.kanban.internal.spi.Supervision;
+import io.kanban.internal.store.DispatcherTable;
+import io.kanban.internal.text.Checks;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The use cases of {@link Supervision}. */
+final class SupervisionFacet implements Supervision {
+    private static final int MOST_TAIL_CHARS = 65_536;
+
+    private final Engine engine;
+
+    SupervisionFacet(Engine engine) {
+        this.engine = engine;
+    }
+
+    @Override
+    public Pass pass(List<AttemptEnd> ends, DispatchRequest request) {
+        return engine.write(change -> {
+            List<Task> ended = recordEnds(change, ends);
+            return new Pass(ended, attempts(change, claim(change, request)));
+        });
+    }
+
+    @Override
+    public List<Task> preview(DispatchRequest request) {
+        List<Long> ids = engine.rehearse(change ->
+                claim(change, request).stream().map(held -> held.task().id).toList());
+        return engine.read(scope -> scope.views(Scope.inOrder(ids, scope.tasks.read(ids))));
+    }
+
+    @Override
+    public Set<Long> started(Map<Long, ProcessIdentity> supervisors) {
+        return engine.write(change -> {
+            Set<Long> open = new HashSet<>();
+            for (Claiming.Held held : lock(change, supervisors.keySet())) {
+                RunRow run = held.run();
+                ProcessIdentity supervisor = Objects.requireNonNull(supervisors.get(run.id));
+                run.process = supervisor.encode();
+                run.pid = supervisor.pid();
+                change.save(run);
+                if (run.isOpen()) {
+                    open.add(run.id);
+                }
+            }
+            return open;
+        });
+    }
+
+    @Override
+    public List<Attempt> holding() {
+        return engine.read(scope -> {
+            List<RunRow> runs = scope.runs.dispatchedOn(scope.site().hostId());
+            runs.sort(Comparator.comparingLong(run -> run.id));
+            return attempts(scope, paired(scope.tasks.read(taskIds(runs)), runs));
+        });
+    }
+
+    @Override
+    public Optional<Instant> renewLeases() {
+        return engine.write(change -> {
+            List<Long> runIds = change.runs.dispatchedOn(change.site().hostId()).stream()
+                    .map(run -> run.id)
+                    .toList();
+            List<Instant> ends = new ArrayList<>();
+            for (Claiming.Held held : lock(change, runIds)) {
+                if (held.run().holding) {
+                    held.run().renew(change.now);
+                    change.save(held.run());
+                    ends.add(Instant.ofEpochMilli(held.run().leaseExpiresAt));
+                }
+            }
+            return ends.stream().min(Comparator.naturalOrder());
+        });
+    }
+
+    @Override
+    public Outlook outlook(DispatchRequest request) {
+        return engine.read(scope -> Looking.ahead(scope, Demand.of(request)));
+    }
+
+    @Override
+    public void announce(DispatchRequest capacity, Instant startedAt, @Nullable String problem) {
+        String stored = problem == null ? null : Checks.storable(problem, Checks.MAX_LINE_CHARS);
+        engine.write(change -> {
+            new DispatcherTable(change.transaction)
+                    .save(new DispatcherTable.Row(
+                            change.site().hostId(),
+                            engine.hostName(),
+                            Claimant.thisProcess().encode(),
+                            capacity.slots(),
+                            capacity.lanes(),
+                            capacity.batch(),
+                            startedAt.toEpochMilli(),
+                            change.now,
+                            stored));
+            return true;
+        });
+    }
+
+    @Override
+    public void withdraw() {
+        engine.write(change -> {
+            new DispatcherTable(change.transaction)
+                    .delete(change.site().hostId(), Claimant.thisProcess().encode());
+            return true;
+        });
+    }
+
+    @Override
+    public Optional<String> storedLogTail(long runId) {
+        return engine.read(scope -> scope.runs.logTail(runId));
+    }
+
+    @Override
+    public boolean ranHere(long runId) {
+        return engine.read(scope -> scope.runs.byIds(List.of(runId)).stream()
+                .anyMatch(run -> run.hostId.equals(scope.site().hostId())));
+    }
+
+    private static List<Claiming.Held> claim(Change change, DispatchRequest request) {
+        return new Claiming(change, Claimant.thisDispatcher()).claimBest(Demand.of(request), request.slots(), 0);
+    }
+
+    private static List<Task> recordEnds(Change change, List<AttemptEnd> ends) {
+        Map<Long, AttemptEnd> byRun = new HashMap<>();
+        ends.forEach(end -> byRun.putIfAbsent(end.runId(), end));
+        List<TaskRow> tasks = new ArrayList<>();
+        for (Claiming.Held held : lock(change, byRun.keySet())) {
+            if (held.run().holding) {
+                recordEnd(change, held.task(), held.run(), Objects.requireNonNull(byRun.get(held.run().id)));
+            }
+            tasks.add(held.task());
+        }
+        change.flush();
+        return change.views(tasks);
+    }
+
+    private static void recordEnd(Change change, TaskRow task, RunRow run, AttemptEnd end) {
+        run.holding = false;
+        run.exitCode = end.exitCode();
+        change.save(run);
+        String tail = end.logTail();
+        if (tail != null) {
+            change.runs.storeLogTail(
+                    run.id,
+                    Checks.storable(tail.substring(Math.max(0, tail.length() - MOST_TAIL_CHARS)), MOST_TAIL_CHARS));
+        }
+        if (!run.isOpen()) {
+            change.event(task.id, run.id, "freed", Map.of());
+            return;
+        }
+        Ending ending = ExitRules.ending(end, task, run, change.lane(task.lane()));
+        if (ending.outcome() == RunOutcome.COMPLETED && !run.reported) {
+            task.result = null;
+        }
+        Settling.settle(change, task, run, ending);
+        if (ending.outcome() == RunOutcome.DEFERRED) {
+            LanesFacet.update(
+                    change,
+                    run.lane,
+                    "lane_cooling",
+                    lane -> lane.coolingUntil = change.now + ExitRules.COOL_DOWN_MILLIS);
+        }
+    }
+
+    /** The runs that exist, each read after its task was locked. */
+    private static List<Claiming.Held> lock(Change change, Collection<Long> runIds) {
+        List<RunRow> runs = change.runs.byIds(runIds);
+        List<TaskRow> tasks = change.tasks.lock(taskIds(runs));
+        return paired(tasks, change.transaction.dialect().writersOverlap() ? change.runs.byIds(runIds) : runs);
+    }
+
+    private static List<Long> taskIds(List<RunRow> runs) {
+        return runs.stream().map(run -> run.taskId).toList();
+    }
+
+    private static List<Claiming.Held> paired(List<TaskRow> tasks, List<RunRow> runs) {
+        Map<Long, TaskRow> byId = Scope.byId(tasks);
+        return runs.stream()
+                .map(run -> new Claiming.Held(Objects.requireNonNull(byId.get(run.taskId)), run))
+                .toList();
+    }
+
+    private static List<Attempt> attempts(Scope scope, List<Claiming.Held> held) {
+        List<Attempt> attempts = new ArrayList<>();
+        for (Claim claim : Claiming.views(scope, held)) {
+            Definition task = held.get(attempts.size()).task().definition;
+            RunRow run = held.get(attempts.size()).run();
+            LaneRow lane = scope.lane(task.lane);
+            attempts.add(new Attempt(
+                    claim.task(),
+                    claim.run(),
+                    run.token,
+                    Settings.command(task, lane),
+                    Settings.directory(task, lane),
+                    lane.mustReport,
+                    identity(run.claimer).orElse(new ProcessIdentity("-", "unseen", 0, 0)),
+                    identity(run.process).orElse(null),
+                    run.reported));
+        }
+        return attempts;
+    }
+
+    private static Optional<ProcessIdentity> identity(@Nullable String stored) {
+        return stored == null ? Optional.empty() : ProcessIdentity.decode(stored);
+    }
+}

@@ -1,0 +1,235 @@
+package io.kanban.internal.engine;
+
+import io.kanban.Attachment;
+import io.kanban.Comment;
+import io.kanban.CreatedTask;
+import io.kanban.Explanation;
+import io.kanban.NewTask;
+import io.kanban.Run;
+import io.kanban.Task;
+import io.kanban.TaskQuery;
+import io.kanban.TaskStatus;
+import io.kanban.Tasks;
+import io.kanban.WaitResult;
+import io.kanban.internal.model.Edge;
+import io.kanban.internal.store.CommentTable;
+import io.kanban.internal.text.Checks;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks arguments, and runs each use case of {@link Tasks} in its transaction. */
+final class TasksFacet implements Tasks {
+    private final Engine engine;
+
+    TasksFacet(Engine engine) {
+        this.engine = engine;
+    }
+
+    @Override
+    public CreatedTask create(NewTask task) {
+        return createAll(List.of(task)).get(0);
+    }
+
+    @Override
+    public List<CreatedTask> createAll(List<NewTask> tasks) {
+        List<NewTask> fixed = List.copyOf(tasks);
+        return engine.write(change -> Creation.create(change, fixed));
+    }
+
+    @Override
+    public Task get(long id) {
+        return engine.read(scope -> scope.view(scope.task(id)));
+    }
+
+    @Override
+    public Task get(String idOrKey) {
+        return find(idOrKey).orElseThrow(() -> Scope.noSuchTask(Checks.isId(idOrKey) ? idOrKey : "'" + idOrKey + "'"));
+    }
+
+    @Override
+    public Optional<Task> find(String idOrKey) {
+        Checks.reference("task", idOrKey);
+        List<Task> found = engine.read(scope -> scope.views(
+                Checks.isId(idOrKey)
+                        ? scope.tasks.read(List.of(Checks.id(idOrKey)))
+                        : scope.tasks.readByKeys(List.of(idOrKey))));
+        return found.isEmpty() ? Optional.empty() : Optional.of(found.get(0));
+    }
+
+    @Override
+    public Stream<Task> list(TaskQuery query) {
+        return Listing.list(engine, query);
+    }
+
+    @Override
+    public Map<TaskStatus, Long> count(TaskQuery query) {
+        return engine.read(scope -> Listing.count(scope, query));
+    }
+
+    @Override
+    public Task edit(long id, Consumer<NewTask.Builder> change) {
+        return edit(id, null, change);
+    }
+
+    private Task edit(long id, @Nullable Long version, Consumer<NewTask.Builder> editor) {
+        Task current = get(id);
+        Editing.requireVersion(id, current.version(), version);
+        NewTask before = current.definition();
+        NewTask.Builder draft = before.toBuilder();
+        editor.accept(draft); // The caller's code runs before the write lock is taken.
+        Editing editing = new Editing(before, draft.build());
+        return changed(id, change -> editing.apply(change, id, version));
+    }
+
+    @Override
+    public Task editIfVersion(long id, long version, Consumer<NewTask.Builder> change) {
+        return edit(id, version, change);
+    }
+
+    @Override
+    public Task link(long parent, long child) {
+        return changed(child, change -> Linking.link(change, parent, child, true));
+    }
+
+    @Override
+    public Task linkAny(long parent, long child) {
+        return changed(child, change -> Linking.link(change, parent, child, false));
+    }
+
+    @Override
+    public Task unlink(long parent, long child) {
+        return changed(child, change -> Linking.unlink(change, parent, child));
+    }
+
+    @Override
+    public List<Task> promote(List<Long> ids) {
+        return moved(ids, OperatorMoves::promote);
+    }
+
+    @Override
+    public List<Task> unblock(List<Long> ids, @Nullable String comment) {
+        String answer = comment == null ? null : Checks.someText("comment", comment);
+        return moved(ids, (moves, fixed) -> moves.unblock(fixed, answer));
+    }
+
+    @Override
+    public List<Task> cancel(List<Long> ids) {
+        return moved(ids, OperatorMoves::cancel);
+    }
+
+    @Override
+    public List<Task> retry(List<Long> ids) {
+        return moved(ids, (moves, fixed) -> moves.retry(fixed, false));
+    }
+
+    @Override
+    public List<Task> forceRetry(List<Long> ids) {
+        return moved(ids, (moves, fixed) -> moves.retry(fixed, true));
+    }
+
+    @Override
+    public List<Task> archive(List<Long> ids) {
+        return moved(ids, OperatorMoves::archive);
+    }
+
+    @Override
+    public Task approve(long id) {
+        return changed(id, change -> new OperatorMoves(change).approve(id));
+    }
+
+    @Override
+    public Task requestChanges(long id, String reason) {
+        Checks.someText("reason", reason);
+        return changed(id, change -> new OperatorMoves(change).requestChanges(id, reason));
+    }
+
+    @Override
+    public Comment comment(long id, String text) {
+        Checks.someText("comment", text);
+        return engine.write(change -> new OperatorMoves(change).comment(change.lock(id).id, text));
+    }
+
+    @Override
+    public List<Comment> comments(long id) {
+        return about(id, scope -> new CommentTable(scope.transaction).ofTask(id));
+    }
+
+    @Override
+    public Attachment attach(long id, String name, byte[] content) {
+        Attaching attaching = about(id, scope -> new Attaching(scope.site(), id, name, content));
+        attaching.writeFile();
+        return engine.write(change -> {
+            change.event(change.lock(id).id, null, "attached", Map.of("name", name, "size", content.length));
+            return attaching.record(change, engine.actor(), change.now);
+        });
+    }
+
+    @Override
+    public List<Attachment> attachments(long id) {
+        return engine.read(scope -> Attaching.list(scope, id));
+    }
+
+    @Override
+    public byte[] attachmentContent(long id, String name) {
+        Checks.name("attachment name", name);
+        return engine.read(scope -> Attaching.content(scope, id, name));
+    }
+
+    @Override
+    public List<Run> runs(long id) {
+        return about(
+                id, scope -> scope.runs.ofTask(id).stream().map(scope::view).toList());
+    }
+
+    @Override
+    public List<Long> children(long id) {
+        return about(
+                id,
+                scope -> scope.edges.fromParents(List.of(id)).stream()
+                        .map(Edge::child)
+                        .sorted()
+                        .toList());
+    }
+
+    @Override
+    public Explanation why(long id) {
+        return engine.read(scope -> new Explaining(scope).explain(id));
+    }
+
+    @Override
+    public WaitResult await(TaskQuery query, @Nullable Duration timeout) {
+        return new Awaiting(engine, query).await(timeout == null ? null : Checks.notNegative("timeout", timeout));
+    }
+
+    private <T> T about(long id, Function<Scope, T> question) {
+        return engine.read(scope -> {
+            scope.requireTask(id);
+            return question.apply(scope);
+        });
+    }
+
+    private Task changed(long id, Consumer<Change> useCase) {
+        return changed(List.of(id), useCase).get(0);
+    }
+
+    /** Reads the tasks again, because the cascade may have moved one of them further. */
+    private List<Task> changed(List<Long> ids, Consumer<Change> useCase) {
+        return engine.write(change -> {
+            useCase.accept(change);
+            change.flush();
+            return change.views(Scope.inOrder(ids, change.tasks.read(ids)));
+        });
+    }
+
+    private List<Task> moved(List<Long> ids, BiConsumer<OperatorMoves, List<Long>> move) {
+        List<Long> fixed = List.copyOf(ids);
+        return changed(fixed, change -> move.accept(new OperatorMoves(change), fixed));
+    }
+}

@@ -1,0 +1,27 @@
+package io.kanban.internal.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A lane's settings. Rows are cached and shared between threads, so only a fresh one may be changed. */
+public final class LaneRow {
+    public final String name;
+    public @Nullable Integer limit;
+    public boolean paused;
+    public boolean mustReport;
+    public @Nullable Integer maxAttempts;
+    public @Nullable Long backoffMillis;
+    public @Nullable Long timeoutMillis;
+    public @Nullable Long leaseMillis;
+    public @Nullable Long coolingUntil;
+    public @Nullable String cwd;
+    public List<String> command = List.of();
+
+    public LaneRow(String name) {
+        this.name = name;
+    }
+
+    public boolean coolsAt(long now) {
+        return coolingUntil != null && coolingUntil > now;
+    }
+}

@@ -1,0 +1,58 @@
+package io.kanban.internal.rules;
+
+import io.kanban.internal.model.Ending;
+import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.model.RunOutcome;
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.spi.AttemptEnd;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What a dispatcher's observation means for a run that is still open. */
+public final class ExitRules {
+    public static final long COOL_DOWN_MILLIS = 30_000;
+
+    /** The codes of sysexits.h for "try again later" and "configuration error". */
+    private static final int TEMPORARY_FAILURE = 75;
+
+    private static final int PERMANENT_FAILURE = 78;
+
+    private ExitRules() {}
+
+    public static Ending ending(AttemptEnd end, TaskRow task, RunRow run, LaneRow lane) {
+        String detail = end.detail();
+        return switch (end.kind()) {
+            case EXITED -> exited(Objects.requireNonNull(end.exitCode()), detail, task, run, lane);
+            case VERIFIED -> Ending.of(RunOutcome.COMPLETED, null);
+            case VERIFICATION_FAILED -> Ending.of(RunOutcome.FAILED, joined("verification failed", detail));
+            case TIMED_OUT -> Ending.of(RunOutcome.TIMED_OUT, Objects.requireNonNullElse(detail, "timed out"));
+            case CRASHED -> Ending.of(RunOutcome.CRASHED, Objects.requireNonNullElse(detail, "the worker vanished"));
+            case INTERRUPTED -> Ending.of(RunOutcome.INTERRUPTED, detail);
+            case NEVER_STARTED -> Ending.of(RunOutcome.RELEASED, Objects.requireNonNullElse(detail, "never started"));
+            case SPAWN_FAILED -> Ending.of(RunOutcome.SPAWN_FAILED, detail);
+            case UNRUNNABLE -> Ending.permanent(RunOutcome.SPAWN_FAILED, detail);
+        };
+    }
+
+    private static Ending exited(int code, @Nullable String detail, TaskRow task, RunRow run, LaneRow lane) {
+        if (code == TEMPORARY_FAILURE) {
+            return Ending.deferred(Duration.ofMillis(RetryPolicy.pause(COOL_DOWN_MILLIS, task.freeReturns, 0)));
+        }
+        if (code != 0) {
+            return new Ending(RunOutcome.FAILED, joined("exit code " + code, detail), code == PERMANENT_FAILURE, 0);
+        }
+        if (lane.mustReport && !run.reported) {
+            return Ending.of(RunOutcome.FAILED, "exited 0 without reporting, which lane " + lane.name + " requires");
+        }
+        if (task.definition.verify != null) {
+            return Ending.of(RunOutcome.FAILED, "exited 0, but its verification did not run");
+        }
+        return Ending.of(RunOutcome.COMPLETED, null);
+    }
+
+    private static String joined(String cause, @Nullable String detail) {
+        return detail == null || detail.isBlank() ? cause : detail.startsWith(cause) ? detail : cause + ": " + detail;
+    }
+}

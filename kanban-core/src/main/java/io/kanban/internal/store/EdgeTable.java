@@ -1,0 +1,47 @@
+package io.kanban.internal.store;
+
+import io.kanban.internal.model.Edge;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/** Dependencies. Whoever changes an edge holds the locks of both of its tasks. */
+public final class EdgeTable {
+    private static final String SELECT = "SELECT parent_id, child_id, must_succeed FROM edges WHERE ";
+
+    private final Sql sql;
+
+    public EdgeTable(Transaction transaction) {
+        sql = transaction.sql();
+    }
+
+    public List<Edge> fromParents(Collection<Long> parents) {
+        return sql.listIn(SELECT + "parent_id IN (?*)", EdgeTable::read, parents);
+    }
+
+    /** Each child's edges come in the order of its parents' ids. */
+    public List<Edge> toChildren(Collection<Long> children) {
+        return sql.listIn(SELECT + "child_id IN (?*) ORDER BY child_id, parent_id", EdgeTable::read, children);
+    }
+
+    public Optional<Edge> between(long parent, long child) {
+        return sql.first(SELECT + "parent_id = ? AND child_id = ?", EdgeTable::read, parent, child);
+    }
+
+    public void insert(List<Edge> edges) {
+        sql.insert(
+                "INSERT INTO edges (parent_id, child_id, must_succeed)",
+                Sql.rows(edges, edge -> Sql.row(edge.parent(), edge.child(), edge.mustSucceed())),
+                "");
+    }
+
+    public void delete(Edge edge) {
+        sql.update("DELETE FROM edges WHERE parent_id = ? AND child_id = ?", edge.parent(), edge.child());
+    }
+
+    private static Edge read(ResultSet row) throws SQLException {
+        return new Edge(row.getLong(1), row.getLong(2), row.getInt(3) != 0);
+    }
+}

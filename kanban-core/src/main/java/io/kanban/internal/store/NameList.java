@@ -1,0 +1,26 @@
+package io.kanban.internal.store;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A list of names in one column, each between line feeds, so that plain SQL can test for one. */
+public final class NameList {
+    private NameList() {}
+
+    public static @Nullable String encode(List<String> names) {
+        return names.isEmpty() ? null : "\n" + String.join("\n", names) + "\n";
+    }
+
+    public static List<String> decode(@Nullable String text) {
+        return text == null ? List.of() : List.of(text.substring(1).split("\n", 0));
+    }
+
+    /** A condition that takes {@link #needle}. LIKE would ignore case in SQLite, and not in PostgreSQL. */
+    static String contains(String column) {
+        return "replace(" + column + ", ?, '') <> " + column;
+    }
+
+    static String needle(String name) {
+        return "\n" + name + "\n";
+    }
+}

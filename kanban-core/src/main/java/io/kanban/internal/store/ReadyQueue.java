@@ -1,0 +1,108 @@
+package io.kanban.internal.store;
+
+import io.kanban.internal.model.TaskRow;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A cursor over one lane's ready tasks, with or without a command of their own, best first. */
+public final class ReadyQueue {
+    private static final int LONGEST_PAGE = 256;
+    private static final int MOST_PASSED_OVER = 8;
+
+    private final Sql sql;
+    private final String lane;
+    private final boolean ownCommand;
+    private final @Nullable String batch;
+    private final Deque<TaskRow> page = new ArrayDeque<>();
+    private final Set<String> passedOver = new LinkedHashSet<>();
+    private @Nullable TaskRow last;
+    private String lock = "";
+    private int pageSize = 1;
+    private boolean exhausted;
+
+    public ReadyQueue(Sql sql, String lane, boolean ownCommand, @Nullable String batch) {
+        this.sql = sql;
+        this.lane = lane;
+        this.ownCommand = ownCommand;
+        this.batch = batch;
+    }
+
+    public String lane() {
+        return lane;
+    }
+
+    /** Sets how many rows the first read takes, and the clause that locks them. */
+    public void prepare(int wanted, String lockClause) {
+        pageSize = Math.min(wanted, LONGEST_PAGE);
+        lock = lockClause;
+    }
+
+    public @Nullable TaskRow peek() {
+        if (page.isEmpty() && !exhausted) {
+            readPage();
+        }
+        return page.peek();
+    }
+
+    public void advance() {
+        page.remove();
+    }
+
+    /** Lets the database skip further tasks that need exactly these resources. */
+    public void passOver(List<String> resources) {
+        String encoded = NameList.encode(resources);
+        if (encoded != null && passedOver.size() < MOST_PASSED_OVER) {
+            passedOver.add(encoded);
+        }
+    }
+
+    /** The queues, as a lane and whether the command is the task's own, that a back-off or a deferral will refill. */
+    public static List<Map.Entry<String, Boolean>> retrying(Sql sql, long now, @Nullable String batch) {
+        Condition where = new Condition("retry_at > ? AND retry_at = ready_at + 0", now);
+        if (batch != null) {
+            where.and("batch || '' = ?", batch);
+        }
+        return sql.list(
+                "SELECT DISTINCT lane, has_command FROM tasks WHERE " + where.text(),
+                row -> Map.entry(row.getString(1), row.getInt(2) != 0),
+                where.values());
+    }
+
+    private void readPage() {
+        TaskRow after = last;
+        if (after == null) {
+            read(where(), pageSize);
+        } else {
+            pageSize = Math.min(pageSize * 2, LONGEST_PAGE);
+            // Two range reads: joined by OR, they would start again from the head of the index.
+            read(where().and("priority = ? AND id > ?", after.definition.priority, after.id), pageSize);
+            if (page.size() < pageSize) {
+                read(where().and("priority < ?", after.definition.priority), pageSize - page.size());
+            }
+        }
+        exhausted = page.size() < pageSize;
+        last = page.peekLast();
+    }
+
+    private Condition where() {
+        Condition where = new Condition("status = 'ready' AND lane = ? AND has_command = ?", lane, ownCommand);
+        if (batch != null) {
+            // The expression hides the batch's index, which would make each claim sort the whole batch.
+            where.and("batch || '' = ?", batch);
+        }
+        passedOver.forEach(resources -> where.and("coalesce(resources, '') <> ?", resources));
+        return where;
+    }
+
+    private void read(Condition where, int most) {
+        // A bound LIMIT would make SQLite prepare the statement again at each use.
+        String select = "SELECT " + TaskColumns.ALL + " FROM tasks WHERE " + where.text();
+        page.addAll(sql.list(
+                select + " ORDER BY priority DESC, id LIMIT " + most + lock, TaskColumns::readAll, where.values()));
+    }
+}

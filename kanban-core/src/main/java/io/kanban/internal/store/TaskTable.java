@@ -1,0 +1,97 @@
+package io.kanban.internal.store;
+
+import io.kanban.internal.model.TaskRow;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+
+/** Tasks by id and by key. Lists come in the order of ids, which is also the order in which rows are locked. */
+public final class TaskTable {
+    private static final String BY_IDS = "SELECT " + TaskColumns.ALL + " FROM tasks WHERE id IN (?*) ORDER BY id";
+    private static final String OUTLINES = "SELECT " + TaskColumns.OUTLINE + " FROM tasks WHERE id IN (?*) ORDER BY id";
+
+    private final Sql sql;
+    private final Dialect dialect;
+
+    public TaskTable(Transaction transaction) {
+        sql = transaction.sql();
+        dialect = transaction.dialect();
+    }
+
+    public List<TaskRow> read(Collection<Long> ids) {
+        return byIds(BY_IDS, TaskColumns::readAll, ids);
+    }
+
+    public List<TaskRow> lock(Collection<Long> ids) {
+        return byIds(BY_IDS + dialect.forUpdate(), TaskColumns::readAll, ids);
+    }
+
+    /** Locks those that no other transaction holds. */
+    public List<TaskRow> lockFree(Collection<Long> ids) {
+        return byIds(BY_IDS + dialect.forUpdateSkipLocked(), TaskColumns::readAll, ids);
+    }
+
+    /** Reads only what readiness needs, however large the tasks' texts are. */
+    public List<TaskRow> readOutlines(Collection<Long> ids) {
+        return byIds(OUTLINES, TaskColumns::readOutline, ids);
+    }
+
+    /** Like {@link #readOutlines}. Write such rows with {@link #updateReadiness} only. */
+    public List<TaskRow> lockOutlines(Collection<Long> ids) {
+        return byIds(OUTLINES + dialect.forUpdate(), TaskColumns::readOutline, ids);
+    }
+
+    /** Outlines of todo tasks whose time has come. */
+    public List<TaskRow> lockDueOutlines(long now, int most) {
+        return sql.list(
+                "SELECT " + TaskColumns.OUTLINE + " FROM tasks WHERE status = 'todo' AND ready_at <= ? LIMIT " + most
+                        + dialect.forUpdateSkipLocked(),
+                TaskColumns::readOutline,
+                now);
+    }
+
+    public List<TaskRow> readByKeys(Collection<String> keys) {
+        return sql.listIn("SELECT " + TaskColumns.ALL + " FROM tasks WHERE key IN (?*)", TaskColumns::readAll, keys);
+    }
+
+    public Map<String, Long> idsOfKeys(Collection<String> keys) {
+        Map<String, Long> ids = new HashMap<>();
+        sql.listIn(
+                        "SELECT key, id FROM tasks WHERE key IN (?*)",
+                        row -> Map.entry(row.getString(1), row.getLong(2)),
+                        keys)
+                .forEach(entry -> ids.put(entry.getKey(), entry.getValue()));
+        return ids;
+    }
+
+    public boolean batchExists(String batch) {
+        return sql.number("SELECT 1 FROM tasks WHERE batch = ? LIMIT 1", batch) == 1;
+    }
+
+    public void insert(List<TaskRow> tasks) {
+        sql.insert("INSERT INTO tasks (" + TaskColumns.ALL + ")", Sql.rows(tasks, TaskColumns::all), "");
+    }
+
+    public void updateReadiness(Collection<TaskRow> tasks) {
+        sql.updateEach(TaskColumns.UPDATE_READINESS, Sql.rows(tasks, TaskColumns::readiness));
+    }
+
+    /** Writes everything but the definition. */
+    public void updateState(Collection<TaskRow> tasks) {
+        sql.updateEach(TaskColumns.UPDATE_STATE, Sql.rows(tasks, TaskColumns::state));
+    }
+
+    public void updateDefinition(TaskRow task) {
+        sql.update(TaskColumns.UPDATE_DEFINITION, TaskColumns.definition(task));
+    }
+
+    public void updateWorkspace(long id, String workspace) {
+        sql.update("UPDATE tasks SET workspace = ? WHERE id = ?", workspace, id);
+    }
+
+    private List<TaskRow> byIds(String statement, Sql.RowReader<TaskRow> reader, Collection<Long> ids) {
+        return sql.listIn(statement, reader, ids.size() > 1 ? new TreeSet<>(ids) : ids);
+    }
+}
