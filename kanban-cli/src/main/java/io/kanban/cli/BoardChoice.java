@@ -1,7 +1,6 @@
 package io.kanban.cli;
 
 import com.sun.security.auth.module.UnixSystem;
-import io.kanban.Board;
 import io.kanban.BoardUnusableException;
 import io.kanban.NotFoundException;
 import io.kanban.internal.text.Checks;
@@ -72,12 +71,13 @@ public record BoardChoice(String location, Rule rule) {
         return isUrl(location) ? Optional.empty() : Optional.of(Path.of(location));
     }
 
-    boolean names(Board board) {
-        if (location.equals(board.location())) {
+    /** Whether this is the board at a location that holds no password. */
+    boolean names(String other) {
+        if (toString().equals(other)) {
             return true;
         }
         try {
-            return !isUrl(location) && Files.isSameFile(Path.of(location), Path.of(board.location()));
+            return !isUrl(location) && Files.isSameFile(Path.of(location), Path.of(other));
         } catch (IOException missing) {
             return false;
         }
@@ -93,7 +93,8 @@ public record BoardChoice(String location, Rule rule) {
                 : location;
     }
 
-    private static @Nullable BoardChoice named(@Nullable String flag, Invocation invocation) {
+    /** The board that the flag or else the variable names, if either does. */
+    static @Nullable BoardChoice named(@Nullable String flag, Invocation invocation) {
         String given = flag != null ? flag : invocation.variable("KANBAN_BOARD");
         if (given == null) {
             return null;
@@ -103,18 +104,17 @@ public record BoardChoice(String location, Rule rule) {
         Checks.someText(source, given);
         try {
             return new BoardChoice(
-                    isUrl(given)
-                            ? given
-                            : invocation.directory().resolve(withoutDots(given)).toString(),
-                    rule);
+                    isUrl(given) ? given : absolute(invocation, given).toString(), rule);
         } catch (InvalidPathException bad) {
             throw Checks.invalid(source + " is not a usable path: " + bad.getReason());
         }
     }
 
     /** Normalising {@code ..} away would be wrong after a symbolic link, so only paths without one are tidied. */
-    private static Path withoutDots(String path) {
-        return path.contains("..") ? Path.of(path) : Path.of(path).normalize();
+    static Path absolute(Invocation invocation, String path) {
+        return invocation
+                .directory()
+                .resolve(path.contains("..") ? Path.of(path) : Path.of(path).normalize());
     }
 
     private static boolean isUrl(String location) {

@@ -26,7 +26,7 @@ public interface BoardSource {
         return new BoardSource() {
             @Override
             public Board obtain(BoardChoice choice, BoardOpener opener, boolean create) {
-                return choice.names(shared) ? shared : OPENING.obtain(choice, opener, create);
+                return choice.names(shared.location()) ? shared : OPENING.obtain(choice, opener, create);
             }
 
             @Override

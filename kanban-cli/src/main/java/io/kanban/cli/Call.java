@@ -66,6 +66,12 @@ public final class Call {
         }
     }
 
+    /** Reports an error that is no exception, and returns its exit code. */
+    public int fail(Failure failure) {
+        failure.print(err, json(), null);
+        return failure.exit();
+    }
+
     /** Which board is meant. It opens nothing. */
     public BoardChoice choice() {
         if (choice == null) {
@@ -128,7 +134,7 @@ public final class Call {
             throw Checks.invalid(name + " is empty");
         }
         try {
-            return invocation.directory().resolve(given);
+            return BoardChoice.absolute(invocation, given);
         } catch (InvalidPathException bad) {
             throw Checks.invalid(name + " is not a usable path: " + bad.getReason());
         }

@@ -1,6 +1,7 @@
 package io.kanban.cli;
 
 import io.kanban.InvalidInputException;
+import io.kanban.Run;
 import io.kanban.internal.text.Durations;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -58,6 +59,12 @@ public final class Times {
         return time.isAfter(now)
                 ? "in " + brief(Duration.between(now, time))
                 : brief(Duration.between(time, now)) + " ago";
+    }
+
+    /** How long a run took, or has taken so far. A clock that was set back makes it zero, not negative. */
+    public static Duration took(Run run, Instant now) {
+        Duration took = Duration.between(run.startedAt(), run.endedAt().orElse(now));
+        return took.isNegative() ? Duration.ZERO : took;
     }
 
     /** A duration in its largest unit, rounded down. */

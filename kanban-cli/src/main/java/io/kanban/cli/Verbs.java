@@ -20,14 +20,51 @@ public final class Verbs {
 
     private static final List<Entry> ALL = List.of(
             // Tasks.
+            new Entry(TASKS, "create", "commands.CreateCommand", "Add a task"),
+            new Entry(TASKS, "edit", "commands.EditCommand", "Change a task's fields"),
+            new Entry(TASKS, "link", "commands.LinkCommand", "Make one task wait for another"),
+            new Entry(TASKS, "unlink", "commands.UnlinkCommand", "Remove a dependency"),
+            new Entry(TASKS, "promote", "commands.PromoteCommand", "Let tasks in triage run"),
+            new Entry(TASKS, "unblock", "commands.UnblockCommand", "Let blocked tasks run again"),
+            new Entry(TASKS, "approve", "commands.ApproveCommand", "Accept a task in review"),
+            new Entry(TASKS, "request-changes", "commands.RequestChangesCommand", "Send a task in review back"),
+            new Entry(TASKS, "cancel", "commands.CancelCommand", "Stop unfinished tasks"),
+            new Entry(TASKS, "retry", "commands.RetryCommand", "Run failed or cancelled tasks again"),
+            new Entry(TASKS, "archive", "commands.ArchiveCommand", "Hide tasks that have ended"),
             // Running.
+            new Entry(RUN, "wait", "commands.WaitCommand", "Wait for tasks to end"),
+            new Entry(RUN, "lane", "commands.LaneCommand", "Set, list, pause and resume lanes"),
+            new Entry(RUN, "resource", "commands.ResourceCommand", "Limit how many runs share something"),
             // Working.
+            new Entry(WORK, "claim", "commands.ClaimCommand", "Take a task to work on"),
+            new Entry(WORK, "context", "commands.ContextCommand", "Print what a worker needs to know"),
+            new Entry(WORK, "heartbeat", "commands.HeartbeatCommand", "Renew a claim's lease"),
+            new Entry(WORK, "complete", "commands.CompleteCommand", "Report success"),
+            new Entry(WORK, "fail", "commands.FailCommand", "Report a failed attempt"),
+            new Entry(WORK, "release", "commands.ReleaseCommand", "Give a task back without using an attempt"),
+            new Entry(WORK, "block", "commands.BlockCommand", "Hand a task to a person"),
+            new Entry(WORK, "comment", "commands.CommentCommand", "Add a comment"),
+            new Entry(WORK, "attach", "commands.AttachCommand", "Store a file with a task"),
             // Looking.
+            new Entry(LOOK, "board", "commands.BoardCommand", "Show the board"),
+            new Entry(LOOK, "list", "commands.ListCommand", "List tasks"),
+            new Entry(LOOK, "show", "commands.ShowCommand", "Show a task with its runs and comments"),
+            new Entry(LOOK, "why", "commands.WhyCommand", "Explain why a task is where it is"),
+            new Entry(LOOK, "logs", "commands.LogsCommand", "Print a worker's output"),
+            new Entry(LOOK, "events", "commands.EventsCommand", "Print or follow the history"),
+            new Entry(LOOK, "stats", "commands.StatsCommand", "Count tasks by status and lane"),
+            new Entry(LOOK, "report", "commands.ReportCommand", "Sum up a batch or the board"),
+            new Entry(LOOK, "graph", "commands.GraphCommand", "Draw the dependencies, for Graphviz or Mermaid"),
             // Moving and sharing.
             new Entry(SHARE, "import", "transfer.ImportCommand", "Add the tasks of a JSON, CSV or Hermes file"),
             new Entry(SHARE, "export", "transfer.ExportCommand", "Print every task as JSON Lines or CSV"),
             // Setting up.
             new Entry(CARE, "init", "commands.InitCommand", "Create a board"),
+            new Entry(
+                    CARE,
+                    "completion",
+                    "commands.CompletionCommand",
+                    "Print a script that completes commands in bash or zsh"),
             new Entry(CARE, "where", "commands.WhereCommand", "Print which board commands use here"));
 
     private Verbs() {}

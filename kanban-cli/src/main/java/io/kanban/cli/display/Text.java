@@ -1,7 +1,10 @@
 package io.kanban.cli.display;
 
+import io.kanban.TaskStatus;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Makes users' text safe to show: nothing in it can move the cursor, recolour the screen or reorder a line. */
@@ -15,7 +18,22 @@ public final class Text {
 
     /** Like {@link #line}, but line feeds and tabs stay. */
     public static String block(String text) {
-        return escape(text, true);
+        return escape(text.replace("\r\n", "\n"), true);
+    }
+
+    /** Like {@link #block}, with a prefix before each line and a line feed after it. */
+    public static String indented(String prefix, String text) {
+        return block(text).lines().map(line -> prefix + line + "\n").collect(Collectors.joining());
+    }
+
+    /** Such as {@code 5 tasks: 4 done, 1 failed}. */
+    public static String counts(Map<TaskStatus, Long> counts, Style style) {
+        String each = Arrays.stream(TaskStatus.values())
+                .filter(status -> counts.getOrDefault(status, 0L) > 0)
+                .map(status -> style.status(status, counts.get(status) + " " + status))
+                .collect(Collectors.joining(", "));
+        return count(counts.values().stream().mapToLong(Long::longValue).sum(), "task")
+                + (each.isEmpty() ? "" : ": " + each);
     }
 
     /** Such as {@code 1 task} or {@code 2 tasks}. */

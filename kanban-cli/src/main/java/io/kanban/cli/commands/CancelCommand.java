@@ -1,0 +1,75 @@
+package io.kanban.cli.commands;
+
+import io.kanban.Board;
+import io.kanban.Run;
+import io.kanban.Task;
+import io.kanban.Tasks;
+import io.kanban.cli.Call;
+import io.kanban.cli.Exit;
+import io.kanban.cli.Failure;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        description =
+                "Tasks that need them are skipped. The dispatcher ends a worker that it started; any other worker learns of it at its next heartbeat.",
+        footer = {"kanban cancel 7 8", "kanban cancel build --wait && rm -r out/"})
+public final class CancelCommand extends MoveCommand {
+    @Option(names = "--wait", description = "Return only once their workers' processes are gone.")
+    private boolean waits;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "DURATION",
+            description = "With --wait: exit 124 after this long. The tasks stay cancelled.")
+    private @Nullable Duration timeout;
+
+    @Override
+    protected int run(Call call) throws InterruptedException {
+        if (timeout != null && !waits) {
+            throw Usage.error("--timeout needs --wait");
+        }
+        return super.run(call);
+    }
+
+    @Override
+    List<Task> move(Tasks tasks, List<Long> ids) {
+        return tasks.cancel(ids);
+    }
+
+    @Override
+    int conclude(Call call, List<Task> cancelled) throws InterruptedException {
+        Changed.tasks(call, cancelled);
+        call.out().flush();
+        return waits ? awaitWorkers(call, cancelled) : Exit.OK;
+    }
+
+    private int awaitWorkers(Call call, List<Task> cancelled) throws InterruptedException {
+        Board board = call.board();
+        Changes changes = new Changes(board);
+        // The very runs are awaited, or a retry by somebody else would prolong the wait.
+        List<Run> left = new ArrayList<>();
+        cancelled.forEach(task ->
+                board.tasks().runs(task.id()).stream().filter(Run::holding).forEach(left::add));
+        long start = System.nanoTime();
+        boolean warned = false;
+        while (!left.isEmpty()) {
+            if (!warned && board.stats().dispatchers().isEmpty()) {
+                call.notice("only a dispatcher ends a worker, and none is running; start one with `kanban dispatch`");
+                warned = true;
+            }
+            if (timeout != null && Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) >= 0) {
+                String message = "task " + left.get(0).taskId() + " is cancelled, but its worker has not ended yet";
+                return call.fail(new Failure(Exit.TIMED_OUT, "timed_out", message, null));
+            }
+            changes.await(Duration.ofMillis(100));
+            left.removeIf(run ->
+                    board.tasks().runs(run.taskId()).stream().noneMatch(now -> now.id() == run.id() && now.holding()));
+        }
+        return Exit.OK;
+    }
+}

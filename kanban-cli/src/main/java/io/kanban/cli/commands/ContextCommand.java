@@ -1,0 +1,36 @@
+package io.kanban.cli.commands;
+
+import io.kanban.cli.Call;
+import io.kanban.cli.Exit;
+import io.kanban.cli.OwnTask;
+import io.kanban.cli.Verb;
+import io.kanban.cli.summary.Briefing;
+import io.kanban.internal.text.Checks;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description =
+                "The task, its parents' results, earlier attempts and their errors, comments and attachments, as Markdown or JSON. To fit the size, the longest texts are cut first, and every cut is marked.",
+        footer = {"kanban context 7", "kanban lane set agents -- sh -c 'kanban context | my-agent'"})
+public final class ContextCommand extends Verb {
+    @Parameters(arity = "0..1", paramLabel = "ID", description = Authority.ID)
+    private @Nullable String task;
+
+    @Option(
+            names = "--max-bytes",
+            paramLabel = "N",
+            description = "The most to print. Default: " + Briefing.DEFAULT_BYTES + ".")
+    private int maxBytes = Briefing.DEFAULT_BYTES;
+
+    @Override
+    protected int run(Call call) {
+        Checks.atLeast("--max-bytes", maxBytes, 1);
+        long id = OwnTask.orGiven(call, task);
+        Briefing briefing = Briefing.of(call.board(), id, maxBytes);
+        call.out().print(call.json() ? briefing.json() : briefing.markdown());
+        return Exit.OK;
+    }
+}

@@ -1,0 +1,85 @@
+package io.kanban.cli.commands;
+
+import io.kanban.Event;
+import io.kanban.Events;
+import io.kanban.cli.Call;
+import io.kanban.cli.Exit;
+import io.kanban.cli.Times;
+import io.kanban.cli.Verb;
+import io.kanban.cli.display.Style;
+import io.kanban.cli.display.Text;
+import io.kanban.cli.json.BoardJson;
+import io.kanban.internal.text.Checks;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description =
+                "One event a line, oldest first, also with --json. A reader that resumes with the last id it saw misses nothing.",
+        footer = {"kanban events 7", "kanban events --since 1200 --follow --json", "kanban events --since now -f"})
+public final class EventsCommand extends Verb {
+    @Parameters(arity = "0..1", paramLabel = "ID", description = "Only this task's.")
+    private @Nullable String task;
+
+    @Option(
+            names = "--since",
+            paramLabel = "EVENT_ID",
+            description = "Only those after this event; `now` skips the past.")
+    private String since = "0";
+
+    @Option(
+            names = {"-f", "--follow"},
+            description = "Keep printing new ones.")
+    private boolean follow;
+
+    @Override
+    protected int run(Call call) throws InterruptedException {
+        if (!since.equals("now") && !since.matches("\\d{1,18}")) {
+            throw Checks.invalid("--since: '" + since + "' must be an event's id, or now");
+        }
+        Long id = task == null ? null : call.board().tasks().get(task).id();
+        Events events = call.board().events();
+        Changes changes = follow ? new Changes(call.board()) : null;
+        long cursor = since.equals("now") ? events.latestId() : Long.parseLong(since);
+        ZoneId zone = Times.zone(call.invocation());
+        while (true) {
+            Iterator<Event> next = (id == null ? events.since(cursor) : events.ofTask(id, cursor)).iterator();
+            while (next.hasNext()) {
+                Event event = next.next();
+                print(call, event, zone);
+                cursor = event.id();
+            }
+            if (changes == null) {
+                return Exit.OK;
+            }
+            call.out().flush();
+            changes.await(Duration.ofSeconds(1));
+        }
+    }
+
+    private static void print(Call call, Event event, ZoneId zone) {
+        if (call.json()) {
+            call.out().json(out -> BoardJson.event(out, event));
+            return;
+        }
+        Style style = call.out().style();
+        StringBuilder line = new StringBuilder(
+                style.dim(Text.pad(Long.toString(event.id()), 5) + " " + Times.local(event.at(), zone)));
+        line.append("  ")
+                .append(Text.pad(
+                        event.taskId().isPresent() ? "task " + event.taskId().getAsLong() : "board", 9));
+        line.append(' ').append(style.bold(Text.pad(Text.line(event.kind()), 12)));
+        line.append(" by ").append(Text.line(event.actor()));
+        event.data()
+                .forEach((name, value) -> line.append("  ")
+                        .append(style.dim(Text.line(name) + "="))
+                        .append(Text.line(Text.shell(List.of(value.toString())))));
+        call.out().line(line.toString());
+    }
+}

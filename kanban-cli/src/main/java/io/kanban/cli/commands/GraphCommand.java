@@ -1,0 +1,42 @@
+package io.kanban.cli.commands;
+
+import io.kanban.TaskQuery;
+import io.kanban.cli.Call;
+import io.kanban.cli.Exit;
+import io.kanban.cli.Verb;
+import io.kanban.internal.text.Checks;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        description =
+                "An arrow runs from a parent to the task that waits for it, and is dashed for --after-any. Parents outside the filter are drawn too.",
+        footer = {"kanban graph --batch nightly | dot -Tsvg > nightly.svg", "kanban graph --format mermaid"})
+public final class GraphCommand extends Verb {
+    @Option(names = "--format", paramLabel = "FORMAT", description = "dot (the default) or mermaid.")
+    private String format = "dot";
+
+    @Mixin
+    private Filter filter = new Filter();
+
+    @Option(names = "--archived", description = "Include archived tasks.")
+    private boolean archived;
+
+    @Override
+    protected int run(Call call) {
+        if (!format.equals("dot") && !format.equals("mermaid")) {
+            throw Checks.invalid("--format: '" + format + "' must be dot or mermaid");
+        }
+        TaskQuery query = filter.ofExistingBatch(call).includeArchived(archived).build();
+        Graph graph = new Graph(call.board().tasks(), query);
+        if (call.json()) {
+            call.out().json(graph::json);
+        } else if (format.equals("dot")) {
+            graph.dot(call.out());
+        } else {
+            graph.mermaid(call.out());
+        }
+        return Exit.OK;
+    }
+}

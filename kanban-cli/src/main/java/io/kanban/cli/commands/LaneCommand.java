@@ -1,0 +1,134 @@
+package io.kanban.cli.commands;
+
+import io.kanban.Lane;
+import io.kanban.TaskStatus;
+import io.kanban.cli.Call;
+import io.kanban.cli.Exit;
+import io.kanban.cli.Output;
+import io.kanban.cli.Verb;
+import io.kanban.cli.display.Table;
+import io.kanban.cli.display.Text;
+import io.kanban.cli.json.BoardJson;
+import io.kanban.internal.text.Durations;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description =
+                "A lane is a queue. It needs no settings to be used; those that it has live in the board and bind every claimer at once.",
+        subcommands = {
+            LaneSetCommand.class,
+            LaneCommand.Listing.class,
+            LaneCommand.Pause.class,
+            LaneCommand.Resume.class,
+            LaneCommand.Remove.class
+        },
+        footer = {"kanban lane set images --limit 4 -- ./resize.sh", "kanban lane pause images", "kanban lane list"})
+public final class LaneCommand {
+    static int tell(Call call, Lane lane, String state) {
+        return Changed.tell(
+                call,
+                out -> BoardJson.lane(out, lane),
+                () -> "Lane " + Text.line(lane.name()) + " " + Text.line(state));
+    }
+
+    /** What is set on a lane besides its limit, as the options that would set it. */
+    static String settings(Lane lane) {
+        List<String> words = new ArrayList<>();
+        lane.maxAttempts().ifPresent(attempts -> words.add("--max-attempts " + attempts));
+        lane.backoff().ifPresent(backoff -> words.add("--backoff " + Durations.format(backoff)));
+        lane.timeout().ifPresent(timeout -> words.add("--timeout " + Durations.format(timeout)));
+        lane.lease().ifPresent(lease -> words.add("--lease " + Durations.format(lease)));
+        lane.cwd().ifPresent(cwd -> words.add("--cwd " + Text.shell(List.of(cwd))));
+        if (lane.mustReport()) {
+            words.add("--must-report");
+        }
+        if (!lane.command().isEmpty()) {
+            words.add("-- " + Text.shell(lane.command()));
+        }
+        return String.join(" ", words);
+    }
+
+    @Command(
+            name = "list",
+            description = "List the lanes that have settings or tasks.",
+            footer = "kanban lane list --json")
+    static final class Listing extends Verb {
+        @Override
+        protected int run(Call call) {
+            List<Lane> lanes = call.board().lanes().list();
+            Output out = call.out();
+            if (call.json()) {
+                out.jsonArray(lanes.stream(), BoardJson::lane);
+                return Exit.OK;
+            }
+            Instant now = call.now();
+            Table table = new Table(
+                    out::line,
+                    out.style(),
+                    Integer.MAX_VALUE,
+                    "LANE",
+                    "STATE",
+                    "LIMIT",
+                    "RUNNING",
+                    "READY",
+                    "SETTINGS");
+            for (Lane lane : lanes) {
+                boolean cooling = lane.coolingUntil().filter(now::isBefore).isPresent();
+                table.row(
+                        lane.name(),
+                        lane.paused() || cooling
+                                ? new Table.Cell(lane.paused() ? "paused" : "cooling", out.style()::yellow)
+                                : "open",
+                        lane.limit().isPresent() ? Integer.toString(lane.limit().getAsInt()) : "-",
+                        lane.counts().getOrDefault(TaskStatus.RUNNING, 0L),
+                        lane.counts().getOrDefault(TaskStatus.READY, 0L),
+                        settings(lane));
+            }
+            table.finish();
+            return Exit.OK;
+        }
+    }
+
+    /** A command on one lane. */
+    abstract static class OnLane extends Verb {
+        @Parameters(paramLabel = "LANE", description = "The lane's name.")
+        String name = "";
+    }
+
+    @Command(
+            name = "pause",
+            description = "Start nothing more from a lane. Running tasks go on.",
+            footer = "kanban lane pause images")
+    static final class Pause extends OnLane {
+        @Override
+        protected int run(Call call) {
+            return tell(call, call.boardToWrite().lanes().pause(name), "is paused");
+        }
+    }
+
+    @Command(
+            name = "resume",
+            description = "Let a paused or cooling lane start tasks again.",
+            footer = "kanban lane resume images")
+    static final class Resume extends OnLane {
+        @Override
+        protected int run(Call call) {
+            return tell(call, call.boardToWrite().lanes().resume(name), "is open");
+        }
+    }
+
+    @Command(
+            name = "rm",
+            description = "Remove a lane's settings. Refused while it has unfinished tasks.",
+            footer = "kanban lane rm images")
+    static final class Remove extends OnLane {
+        @Override
+        protected int run(Call call) {
+            return tell(call, call.boardToWrite().lanes().remove(name), "is removed");
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package io.kanban.cli.commands;
+
+import io.kanban.TaskQuery;
+import io.kanban.TaskStatus;
+import io.kanban.Tasks;
+import io.kanban.WaitResult;
+import io.kanban.cli.Call;
+import io.kanban.cli.Exit;
+import io.kanban.cli.Verb;
+import io.kanban.cli.display.Text;
+import io.kanban.cli.json.BoardJson;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        customSynopsis = {"kanban wait ID... [--timeout DURATION]", "kanban wait --batch BATCH [--timeout DURATION]"},
+        description =
+                "It exits 0 when all are done, and 1 as soon as all have settled in another way: ended, or stuck behind a person.",
+        footer = {
+            "kanban wait \"$(kanban create -- make)\" && echo built",
+            "kanban wait --batch nightly --timeout 2h || kanban report --batch nightly"
+        })
+public final class WaitCommand extends Verb {
+    @Parameters(arity = "0..*", paramLabel = "ID", description = "Ids or keys.")
+    private List<String> references = new ArrayList<>();
+
+    @Option(
+            names = "--batch",
+            paramLabel = "BATCH",
+            description = "Every task of this batch, those added meanwhile included.")
+    private @Nullable String batch;
+
+    @Option(names = "--timeout", paramLabel = "DURATION", description = "Exit 124 after this long. Default: no limit.")
+    private @Nullable Duration timeout;
+
+    @Override
+    protected int run(Call call) {
+        Usage.notBoth("ids", !references.isEmpty(), "--batch", batch != null);
+        if (batch == null && references.isEmpty()) {
+            throw Usage.error("give the tasks' ids, or --batch");
+        }
+        TaskQuery query = TaskQuery.builder()
+                .ids(call.ids(references))
+                .batch(batch)
+                .includeArchived(true)
+                .build();
+        Tasks tasks = call.board().tasks();
+        if (!call.json() && call.err().isTerminal()) {
+            tasks.list(query.toBuilder().status(TaskStatus.READY).limit(1).build())
+                    .map(task -> tasks.why(task.id()))
+                    .filter(why ->
+                            why.reason().equals("no_dispatcher") || why.reason().equals("lane_paused"))
+                    .forEach(why -> call.notice("task " + why.task().id() + ": " + why.message()));
+        }
+        WaitResult result = tasks.await(query, timeout);
+        if (call.json()) {
+            call.out().json(out -> BoardJson.waitResult(out, result));
+        } else if (!result.allDone() || call.err().isTerminal()) {
+            call.err()
+                    .line((result.timedOut() ? "Timed out waiting for " : "")
+                            + Text.counts(result.counts(), call.err().style()));
+        }
+        return Exit.of(result);
+    }
+}
