@@ -41,7 +41,7 @@
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
           <systemPropertyVariables>
-            <kanban.checkout>${project.parent.basedir}</kanban.checkout>
+            <kanban.checkout>${project.basedir}/..</kanban.checkout>
           </systemPropertyVariables>
         </configuration>
         <executions>
