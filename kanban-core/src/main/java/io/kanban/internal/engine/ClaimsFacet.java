@@ -77,7 +77,7 @@ final class ClaimsFacet implements Claims {
             }
             if (why.task().status().isFinal() || !waiter.pause()) {
                 throw new ConflictException(
-                        "not_claimable", "task " + taskId + " cannot be claimed: " + why.message(), null);
+                        "not_claimable", "task " + taskId + " cannot be claimed. " + why.message(), null);
             }
         }
     }

@@ -47,7 +47,7 @@ final class Explaining {
         return new View(
                 scope.view(task),
                 reason.code(),
-                reason.message(),
+                "It " + reason.message(),
                 reason.waitingFor(),
                 TaskView.instant(reason.until()));
     }

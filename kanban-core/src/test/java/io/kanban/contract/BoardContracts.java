@@ -1,0 +1,59 @@
+package io.kanban.contract;
+
+import io.kanban.BoardOpener;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Nested;
+
+/** Every contract, for a back end to inherit whole. */
+public abstract class BoardContracts {
+    /** An opener for a board that does not exist yet. It may keep files in the directory. */
+    protected abstract BoardOpener freshBoard(Path directory);
+
+    @Nested
+    class Creating extends CreationContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
+    class Depending extends DependencyContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
+    class Claiming extends ClaimContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
+    class Limiting extends LimitContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
+    class Supervising extends SupervisionContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
+    class Working extends WorkerContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+}
