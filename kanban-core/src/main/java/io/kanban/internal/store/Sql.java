@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.statement.PreparedBatch;
@@ -22,16 +23,21 @@ import org.jspecify.annotations.Nullable;
  * Runs statements on one connection. Parameters are positional: strings, longs, ints, booleans (stored as 0 and 1) and
  * byte arrays. Every result is read to its end, because an open cursor breaks BEGIN, COMMIT and ROLLBACK in SQLite.
  */
-public final class Sql {
+public class Sql {
     /** The longest list or row group in one statement. Lengths are powers of two, so that few statements are cached. */
     private static final int MOST_ROWS = 256;
 
-    private final Handle handle;
+    private final Supplier<Handle> handle;
     private final Runnable beforeStatement;
     private long writes;
 
     /** @param beforeStatement throws if the database has ended the transaction by itself */
     public Sql(Handle handle, Runnable beforeStatement) {
+        this(() -> handle, beforeStatement);
+    }
+
+    /** For a back end that runs statements in its own way, and needs the handle only for a DAO. */
+    protected Sql(Supplier<Handle> handle, Runnable beforeStatement) {
         this.handle = handle;
         this.beforeStatement = beforeStatement;
     }
@@ -71,9 +77,14 @@ public final class Sql {
     public int update(String statement, @Nullable Object... values) {
         beforeStatement.run();
         writes++;
-        try (Update update = handle.createUpdate(statement)) {
+        try (Update update = handle.get().createUpdate(statement)) {
             return bind(update, values).execute();
         }
+    }
+
+    /** Like {@link #update}, without the count, so that it may travel with the next statement and fail there. */
+    public void send(String statement, @Nullable Object... values) {
+        update(statement, values);
     }
 
     /** Runs one statement for each row. */
@@ -83,7 +94,7 @@ public final class Sql {
         } else if (!rows.isEmpty()) {
             beforeStatement.run();
             writes++;
-            try (PreparedBatch batch = handle.prepareBatch(statement)) {
+            try (PreparedBatch batch = handle.get().prepareBatch(statement)) {
                 for (@Nullable Object[] row : rows) {
                     bind(batch, row).add();
                 }
@@ -103,7 +114,7 @@ public final class Sql {
                 System.arraycopy(rows.get(from + i), 0, values, i * width, width);
             }
             String group = "(" + marks(width) + ")";
-            update(head + " VALUES " + group + ("," + group).repeat(count - 1) + tail, values);
+            send(head + " VALUES " + group + ("," + group).repeat(count - 1) + tail, values);
             from += count;
         }
     }
@@ -111,7 +122,7 @@ public final class Sql {
     /** For a statement that only reads. */
     public <T> List<T> list(String statement, RowReader<T> reader, @Nullable Object... values) {
         beforeStatement.run();
-        try (Query query = handle.createQuery(statement)) {
+        try (Query query = handle.get().createQuery(statement)) {
             return bind(query, values).scanResultSet((results, context) -> {
                 try (ResultSet rows = results.get()) {
                     List<T> all = new ArrayList<>();
@@ -164,11 +175,15 @@ public final class Sql {
     public <T> T dao(Class<T> type) {
         beforeStatement.run();
         writes++;
-        return handle.attach(type);
+        return handle.get().attach(type);
     }
 
     public static String marks(int count) {
         return "?" + ",?".repeat(count - 1);
+    }
+
+    protected final void countWrite() {
+        writes++;
     }
 
     private static List<Object[]> slices(Collection<?> keys) {
@@ -193,7 +208,7 @@ public final class Sql {
         return statement;
     }
 
-    private static void set(PreparedStatement statement, int position, @Nullable Object value) throws SQLException {
+    protected static void set(PreparedStatement statement, int position, @Nullable Object value) throws SQLException {
         if (value == null) {
             statement.setNull(position, Types.NULL);
         } else if (value instanceof String text) {

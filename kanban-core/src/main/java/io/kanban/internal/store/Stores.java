@@ -1,5 +1,6 @@
 package io.kanban.internal.store;
 
+import io.kanban.internal.store.postgres.PostgresStore;
 import io.kanban.internal.store.sqlite.SqliteStore;
 
 /** Picks the back end for an address. A back end's classes load only when it is chosen. */
@@ -10,6 +11,9 @@ public final class Stores {
         if (settings.address() instanceof BoardAddress.Directory directory) {
             return SqliteStore.open(directory.path(), settings);
         }
-        throw new UnsupportedOperationException("no back end yet for " + settings);
+        if (settings.address() instanceof BoardAddress.Url url) {
+            return PostgresStore.open(url, settings);
+        }
+        return PostgresStore.open((BoardAddress.Pool) settings.address(), settings);
     }
 }

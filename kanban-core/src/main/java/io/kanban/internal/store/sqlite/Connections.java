@@ -1,5 +1,6 @@
 package io.kanban.internal.store.sqlite;
 
+import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Transaction;
 import java.io.IOException;

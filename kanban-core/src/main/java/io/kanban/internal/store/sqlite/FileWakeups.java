@@ -1,6 +1,7 @@
 package io.kanban.internal.store.sqlite;
 
 import io.kanban.internal.spi.Wakeups;
+import io.kanban.internal.store.Generation;
 import java.io.Closeable;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import java.nio.file.WatchService;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,13 +25,11 @@ import org.jspecify.annotations.Nullable;
 final class FileWakeups implements Wakeups {
     private static final long POLL_MILLIS = 50;
     private static final int STAMP_BYTES = 16;
-    private static final Duration LONGEST_WAIT = Duration.ofDays(365);
 
     private final Path signal;
     private final boolean watchable;
     private final long ownId = ThreadLocalRandom.current().nextLong();
-    private final Object changed = new Object();
-    private volatile long generation;
+    private final Generation generation = new Generation();
     private volatile boolean closed;
     private volatile @Nullable Thread listener;
     private @Nullable RandomAccessFile out;
@@ -48,26 +46,18 @@ final class FileWakeups implements Wakeups {
         if (listener == null) {
             listen();
         }
-        return generation;
+        return generation.current();
     }
 
     @Override
     public void await(long seen, Duration timeout) throws InterruptedException {
-        long end = System.nanoTime() + (timeout.compareTo(LONGEST_WAIT) > 0 ? LONGEST_WAIT : timeout).toNanos();
-        if (Thread.interrupted()) {
-            throw new InterruptedException();
-        }
-        synchronized (changed) {
-            while (generation == seen && !closed && System.nanoTime() - end < 0) {
-                TimeUnit.NANOSECONDS.timedWait(changed, end - System.nanoTime());
-            }
-        }
+        generation.await(seen, timeout);
     }
 
     /** The stamp comes first: a listener that finds its own may then pass over one that it overwrote. */
     void signal() {
         stamp();
-        advance();
+        generation.advance();
     }
 
     synchronized void close() {
@@ -77,9 +67,7 @@ final class FileWakeups implements Wakeups {
         if (thread != null) {
             thread.interrupt();
         }
-        synchronized (changed) {
-            changed.notifyAll();
-        }
+        generation.close();
     }
 
     private synchronized void stamp() {
@@ -98,14 +86,6 @@ final class FileWakeups implements Wakeups {
         }
         if (closed) {
             closeOut();
-        }
-    }
-
-    @SuppressWarnings("NonAtomicVolatileUpdate") // Every update holds the monitor.
-    private void advance() {
-        synchronized (changed) {
-            generation++;
-            changed.notifyAll();
         }
     }
 
@@ -136,7 +116,7 @@ final class FileWakeups implements Wakeups {
                 }
                 ByteBuffer stamp = readStamp();
                 if (!stamp.equals(last) && stamp.getLong(0) != ownId) {
-                    advance();
+                    generation.advance();
                 }
                 last = stamp;
             }

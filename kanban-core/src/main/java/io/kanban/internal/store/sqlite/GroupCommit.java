@@ -2,6 +2,7 @@ package io.kanban.internal.store.sqlite;
 
 import io.kanban.BoardDamagedException;
 import io.kanban.OutcomeUnknownException;
+import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.Transaction;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

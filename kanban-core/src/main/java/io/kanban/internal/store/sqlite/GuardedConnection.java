@@ -1,5 +1,6 @@
 package io.kanban.internal.store.sqlite;
 
+import io.kanban.internal.store.Deadline;
 import java.io.IOException;
 import java.sql.Connection;
 import java.time.Duration;

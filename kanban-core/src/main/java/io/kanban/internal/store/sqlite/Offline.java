@@ -1,6 +1,7 @@
 package io.kanban.internal.store.sqlite;
 
 import io.kanban.ConflictException;
+import io.kanban.internal.store.Deadline;
 import java.time.Duration;
 import java.util.List;
 

@@ -2,6 +2,7 @@ package io.kanban.internal.store.sqlite;
 
 import io.kanban.BoardDamagedException;
 import io.kanban.KanbanException;
+import io.kanban.internal.store.Deadline;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package io.kanban.internal.store.sqlite;
 
 import io.kanban.internal.spi.Site;
 import io.kanban.internal.spi.Wakeups;
+import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;

@@ -1,6 +1,7 @@
 package io.kanban.internal.store.sqlite;
 
 import io.kanban.KanbanException;
+import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.Transaction;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;

@@ -1,6 +1,7 @@
 package io.kanban.internal.store.sqlite;
 
 import io.kanban.BoardDamagedException;
+import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.Transaction;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;

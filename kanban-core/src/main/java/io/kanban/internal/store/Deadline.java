@@ -1,38 +1,38 @@
-package io.kanban.internal.store.sqlite;
+package io.kanban.internal.store;
 
 import java.time.Duration;
 
 /** The end of one call's patience. */
-final class Deadline {
+public final class Deadline {
     private static final Duration LONGEST = Duration.ofMillis(Integer.MAX_VALUE);
 
     private final Duration patience;
     private final long endNanos;
 
-    Deadline(Duration patience) {
+    public Deadline(Duration patience) {
         this.patience = patience.compareTo(LONGEST) > 0 ? LONGEST : patience;
         this.endNanos = System.nanoTime() + this.patience.toNanos();
     }
 
-    Duration patience() {
+    public Duration patience() {
         return patience;
     }
 
-    long nanosLeft() {
+    public long nanosLeft() {
         return Math.max(0, endNanos - System.nanoTime());
     }
 
     /** Rounded up, so that a wait of this length reaches the deadline. */
-    int millisLeft() {
+    public int millisLeft() {
         return (int) ((nanosLeft() + 999_999) / 1_000_000);
     }
 
-    boolean passed() {
+    public boolean passed() {
         return nanosLeft() == 0;
     }
 
     /** Sleeps briefly, keeping an interrupt for the caller. Returns false, at once, if the deadline has passed. */
-    boolean pause() {
+    public boolean pause() {
         if (passed()) {
             return false;
         }

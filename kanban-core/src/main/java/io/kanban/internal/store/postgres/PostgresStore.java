@@ -1,0 +1,226 @@
+package io.kanban.internal.store.postgres;
+
+import io.kanban.BoardUnusableException;
+import io.kanban.KanbanException;
+import io.kanban.internal.spi.Site;
+import io.kanban.internal.spi.Wakeups;
+import io.kanban.internal.store.BoardAddress;
+import io.kanban.internal.store.Deadline;
+import io.kanban.internal.store.Dialect;
+import io.kanban.internal.store.OpenSettings;
+import io.kanban.internal.store.Store;
+import io.kanban.internal.store.Transaction;
+import io.kanban.internal.text.Checks;
+import java.time.Clock;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+
+/** A board in a PostgreSQL schema. */
+public final class PostgresStore implements Store {
+    private final Server server;
+    private final Header header;
+    private final LongSupplier clock;
+    private final Site site;
+    private final ServerWakeups wakeups;
+    private final EventHorizon horizon;
+    private final Receipts receipts = new Receipts();
+
+    private PostgresStore(Server server, Connections connections, OpenSettings settings) {
+        this.server = server;
+        new Migrations(server, settings).run();
+        header = server.repeatable(sql -> new Header(sql, server.location()));
+        Clock injected = settings.clock();
+        clock = injected != null ? injected::millis : header.clock()::millis;
+        StateDirectory state = StateDirectory.open(header.boardId(), settings.environment());
+        site = new Site(server.location(), state.path(), state.hostId(), true, connections.password());
+        wakeups = new ServerWakeups(server, connections, header.boardId());
+        horizon = new EventHorizon(server.quotedSchema());
+    }
+
+    public static Store open(BoardAddress.Url address, OpenSettings settings) {
+        ServerUrl url = new ServerUrl(address.text(), settings.environment());
+        requireClass("org.postgresql.Driver", "org.postgresql:postgresql");
+        requireClass("com.zaxxer.hikari.HikariDataSource", "com.zaxxer:HikariCP");
+        Optional<String> password = Passwords.find(url, settings.environment(), settings.notices());
+        return open(new OwnPool(url, password.orElse(null)), url.schema(), settings);
+    }
+
+    public static Store open(BoardAddress.Pool address, OpenSettings settings) {
+        String schema = ServerUrl.checkSchema(address.schema());
+        return open(new CallersPool(address.dataSource(), schema), schema, settings);
+    }
+
+    private static Store open(Connections connections, String schema, OpenSettings settings) {
+        if (settings.journalMode() != null) {
+            throw Checks.invalid("a journal mode is for a file board; a PostgreSQL board has none");
+        }
+        Server server = new Server(connections, schema, settings);
+        try {
+            return new PostgresStore(server, connections, settings);
+        } catch (RuntimeException failed) {
+            server.close();
+            throw failed;
+        }
+    }
+
+    @Override
+    public <T> T read(Function<Transaction, T> body) {
+        return new Call<>(body, false).run();
+    }
+
+    @Override
+    public <T> T write(Function<Transaction, T> body) {
+        return new Call<>(body, true).run();
+    }
+
+    @Override
+    public Site site() {
+        return site;
+    }
+
+    @Override
+    public Wakeups wakeups() {
+        return wakeups;
+    }
+
+    @Override
+    public void close() {
+        boolean interrupted = Thread.interrupted();
+        wakeups.close();
+        if (receipts.anyToRemove()) {
+            server.tryOnce(receipts::remove);
+        }
+        server.close();
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static void requireClass(String name, String artifact) {
+        try {
+            Class.forName(name, false, PostgresStore.class.getClassLoader());
+        } catch (ClassNotFoundException absent) {
+            throw new BoardUnusableException(
+                    "driver_missing",
+                    "a postgresql:// board needs " + artifact + ", which is not on the class path",
+                    "Add org.postgresql:postgresql and com.zaxxer:HikariCP to your dependencies.",
+                    absent);
+        }
+    }
+
+    /** One call of {@link #read} or {@link #write}, through all of its tries. */
+    private final class Call<T> {
+        private final Function<Transaction, T> body;
+        private final boolean writing;
+        private final Deadline deadline = server.deadline();
+        private boolean guessing = true;
+        private boolean needsHorizon;
+        private long knownHorizon;
+        private boolean appended;
+
+        Call(Function<Transaction, T> body, boolean writing) {
+            this.body = body;
+            this.writing = writing;
+        }
+
+        T run() {
+            T result = server.retrying(deadline, () -> {
+                while (true) {
+                    try {
+                        return attempt();
+                    } catch (Restart wrongGuess) {
+                        guessing = false;
+                    }
+                }
+            });
+            if (appended) {
+                wakeups.signal();
+            }
+            return result;
+        }
+
+        private T attempt() {
+            T result;
+            Receipts.Receipt receipt;
+            ServerFailure unanswered;
+            long startedAt = header.clock().millis();
+            try (Session session = server.session(writing)) {
+                result = runBody(session);
+                if (!writing || session.sql().writes() == 0) {
+                    session.commit();
+                    return result;
+                }
+                receipt = receipts.sign(session.sql());
+                try {
+                    session.commit();
+                    receipts.reuse(receipt);
+                    return result;
+                } catch (ServerFailure failed) {
+                    unanswered = failed;
+                }
+            }
+            if (unanswered.rolledBack()) {
+                receipts.reuse(receipt);
+            } else if (tookPlace(receipt, startedAt, unanswered)) {
+                return result;
+            }
+            throw unanswered;
+        }
+
+        private T runBody(Session session) {
+            Pipeline sql = session.sql();
+            if (writing) {
+                server.beginWrite(session, deadline);
+            } else {
+                knownHorizon = needsHorizon ? horizon.find(sql) : 0;
+                server.beginRead(session, deadline);
+            }
+            Header.Check check = header.check(sql);
+            if (!guessing) {
+                sql.flush();
+            }
+            Dialect dialect = new PostgresDialect(sql, () -> writing ? horizon.find(sql) : horizonBeforeSnapshot());
+            Transaction transaction = new Transaction(sql, dialect, clock, check.lanesStamp());
+            T result;
+            try {
+                result = transaction.run(body);
+            } catch (KanbanException refused) {
+                confirm(check, sql);
+                throw refused;
+            }
+            confirm(check, sql);
+            appended = writing && transaction.finish();
+            return result;
+        }
+
+        private void confirm(Header.Check check, Pipeline sql) {
+            if (!check.done()) {
+                sql.flush();
+            }
+        }
+
+        private long horizonBeforeSnapshot() {
+            if (!needsHorizon) {
+                needsHorizon = true;
+                throw new Restart();
+            }
+            return knownHorizon;
+        }
+
+        private boolean tookPlace(Receipts.Receipt receipt, long startedAt, ServerFailure unanswered) {
+            try {
+                boolean committed = server.repeatable(sql -> {
+                    header.check(sql);
+                    return Receipts.settle(sql, receipt);
+                });
+                if (committed || header.clock().millis() - startedAt < Receipts.KEPT.toMillis()) {
+                    return committed;
+                }
+            } catch (KanbanException unreachable) {
+                unanswered.error().addSuppressed(unreachable);
+            }
+            throw Failures.outcomeUnknown(server.location(), unanswered);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.kanban.internal.store.postgres;
+
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
+
+/**
+ * Tells whether a commit whose answer was lost took place. Each write leaves its serial number in a row that no other
+ * write uses meanwhile. The transaction's id would not do: after a crash or a failover, the server gives it out again.
+ */
+final class Receipts {
+    static final Duration KEPT = Duration.ofDays(7);
+
+    private static final String SIGN = "INSERT INTO receipts (writer, committed, abandoned, used_at)"
+            + " VALUES (?, ?, 0, now()) ON CONFLICT (writer) DO UPDATE SET committed = excluded.committed, used_at = now()";
+
+    /** It waits for a commit under way. One that is still on the network will break the table's CHECK. */
+    private static final String SETTLE = "INSERT INTO receipts (writer, committed, abandoned, used_at)"
+            + " VALUES (?, 0, ?, now()) ON CONFLICT (writer) DO UPDATE SET used_at = now(),"
+            + " abandoned = CASE receipts.committed WHEN excluded.abandoned THEN 0 ELSE excluded.abandoned END"
+            + " RETURNING committed";
+
+    private static final String PRUNE = "DELETE FROM receipts WHERE writer IN (SELECT writer FROM receipts"
+            + " WHERE writer = ANY (?::bigint[]) OR used_at < now() - ? * interval '1 day' FOR UPDATE SKIP LOCKED)";
+
+    private final Deque<Receipt> free = new ConcurrentLinkedDeque<>();
+
+    static final class Receipt {
+        private final long writer = new SecureRandom().nextLong();
+        private long serial;
+    }
+
+    /** Adds a receipt to the transaction, which must commit next. */
+    Receipt sign(Pipeline sql) {
+        Receipt receipt = Objects.requireNonNullElseGet(free.poll(), Receipt::new);
+        sql.later(SIGN, receipt.writer, ++receipt.serial);
+        return receipt;
+    }
+
+    /** For a receipt whose transaction is known to have ended. */
+    void reuse(Receipt receipt) {
+        free.push(receipt);
+    }
+
+    /** Whether its transaction committed. If not, it never will, once this one has. */
+    static boolean settle(Pipeline sql, Receipt receipt) {
+        return sql.number(SETTLE, receipt.writer, receipt.serial) == receipt.serial;
+    }
+
+    boolean anyToRemove() {
+        return !free.isEmpty();
+    }
+
+    /** Removes this process's rows, and those that killed processes left long ago. */
+    void remove(Pipeline sql) {
+        List<String> writers = new ArrayList<>();
+        for (Receipt receipt = free.poll(); receipt != null; receipt = free.poll()) {
+            writers.add(Long.toString(receipt.writer));
+        }
+        sql.later(PRUNE, "{" + String.join(",", writers) + "}", KEPT.toDays());
+    }
+}

@@ -1,0 +1,183 @@
+package io.kanban.internal.store.postgres;
+
+import io.kanban.KanbanException;
+import io.kanban.internal.store.Deadline;
+import io.kanban.internal.store.OpenSettings;
+import io.kanban.internal.text.Durations;
+import java.net.UnknownHostException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
+
+/** Runs work on a connection, and again after a failure that may pass, for as long as the patience lasts. */
+final class Server implements AutoCloseable {
+    /** Granted even without patience: a lost race or a stale connection is no reason to fail. */
+    private static final int LEAST_TRIES = 4;
+
+    /** A unique violation that outlasts these is not a race. */
+    private static final int MOST_CLASHES = 100;
+
+    private static final Duration LONGEST_READ = Duration.ofMinutes(15);
+
+    private final Connections connections;
+    private final String schema;
+    private final String searchPath;
+    private final Duration patience;
+    private final Consumer<String> notices;
+    private final AtomicBoolean awayIsTold = new AtomicBoolean();
+    private final Duration idleLimit;
+    private volatile boolean reached;
+    private volatile boolean closed;
+
+    Server(Connections connections, String schema, OpenSettings settings) {
+        this.connections = connections;
+        this.schema = schema;
+        this.searchPath = quotedSchema() + ", pg_temp";
+        this.patience = new Deadline(settings.patience()).patience();
+        this.notices = settings.notices();
+        this.idleLimit = Duration.ofMillis(Math.max(3_000, Math.min(10_000, patience.toMillis() / 3)));
+    }
+
+    String schema() {
+        return schema;
+    }
+
+    String quotedSchema() {
+        return '"' + schema.replace("\"", "\"\"") + '"';
+    }
+
+    String location() {
+        return connections.location();
+    }
+
+    Deadline deadline() {
+        return new Deadline(patience);
+    }
+
+    void beginRead(Session session, Deadline deadline) {
+        session.beginRead(searchPath, Math.max(250, deadline.millisLeft()));
+    }
+
+    /** The wait for a lock is cut short, to look whether its holder is frozen. */
+    void beginWrite(Session session, Deadline deadline) {
+        long idle = idleLimit.toMillis();
+        session.beginWrite(searchPath, Math.max(250, Math.min(deadline.millisLeft(), idle + 1_000)), idle);
+    }
+
+    /** A write that may run twice, so that it needs no receipt. */
+    <T> T repeatable(Function<Pipeline, T> work) {
+        Deadline deadline = deadline();
+        return retrying(deadline, () -> {
+            try (Session session = session(true)) {
+                beginWrite(session, deadline);
+                T result = work.apply(session.sql());
+                session.commit();
+                return result;
+            }
+        });
+    }
+
+    /** One try at a write whose loss does no harm. Returns whether it was made. */
+    boolean tryOnce(Consumer<Pipeline> work) {
+        try (Session session = session(idleLimit)) {
+            beginWrite(session, new Deadline(Duration.ZERO));
+            session.sql().later("SET LOCAL synchronous_commit = off");
+            work.accept(session.sql());
+            session.commit();
+            return true;
+        } catch (ServerFailure | KanbanException failed) {
+            LoggerFactory.getLogger(Server.class).debug("an optional statement failed", failed);
+            return false;
+        }
+    }
+
+    /** A write is many short statements; a read may be one long check of the whole board. */
+    Session session(boolean writing) {
+        return session(writing ? patience.plus(idleLimit).plus(idleLimit) : LONGEST_READ);
+    }
+
+    <T> T retrying(Deadline deadline, Supplier<T> attempt) {
+        boolean interrupted = false;
+        int clashes = 0;
+        try {
+            for (int tries = 1; ; tries++) {
+                interrupted |= Thread.interrupted();
+                try {
+                    T result = attempt.get();
+                    awayIsTold.set(false);
+                    return result;
+                } catch (RuntimeException thrown) {
+                    ServerFailure failure = ServerFailure.in(thrown);
+                    if (failure == null) {
+                        throw thrown;
+                    }
+                    if (failure.is("23505") && ++clashes > MOST_CLASHES) {
+                        throw new KanbanException(
+                                "internal", "a write keeps clashing: " + failure.detail(), null, failure);
+                    }
+                    if (!(failure.error().getCause() instanceof InterruptedException)) {
+                        prepareRetry(failure, tries, deadline);
+                        interrupted |= pause(failure.lostConnection() ? 250 : 30, tries);
+                    }
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        connections.close();
+    }
+
+    private void prepareRetry(ServerFailure failure, int tries, Deadline deadline) {
+        if (closed) {
+            throw Failures.closed();
+        }
+        boolean mistyped = !reached && failure.cause(UnknownHostException.class) != null;
+        boolean cheap = failure.lostRace() || (failure.lostConnection() && !failure.is("08001"));
+        if (!failure.mayPass() || mistyped || (deadline.passed() && !(cheap && tries < LEAST_TRIES))) {
+            throw Failures.of(failure, location(), patience);
+        }
+        if (failure.waitedForLock()) {
+            tryOnce(sql -> FrozenClients.disconnect(sql, idleLimit));
+        } else if (failure.lostConnection()
+                && patience.toMillis() - deadline.millisLeft() > 1_000
+                && !awayIsTold.getAndSet(true)) {
+            notices.accept(Failures.of(failure, location(), patience).getMessage() + "; trying for up to "
+                    + Durations.format(patience));
+        }
+    }
+
+    private Session session(Duration silence) {
+        if (closed) {
+            throw Failures.closed();
+        }
+        try {
+            Session session = new Session(connections.borrow(), silence);
+            reached = true;
+            return session;
+        } catch (SQLException failed) {
+            throw ServerFailure.connecting(failed);
+        }
+    }
+
+    /** Returns whether the thread was interrupted. */
+    private static boolean pause(int mostMillis, int tries) {
+        try {
+            Thread.sleep(ThreadLocalRandom.current().nextInt(Math.min(mostMillis, 1 << Math.min(tries, 10))));
+            return false;
+        } catch (InterruptedException early) {
+            return true;
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package io.kanban.internal.store.postgres;
+
+import io.kanban.internal.spi.Wakeups;
+import io.kanban.internal.store.Generation;
+import java.security.SecureRandom;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.postgresql.PGConnection;
+import org.postgresql.PGNotification;
+import org.slf4j.LoggerFactory;
+
+/** Wake-ups between hosts, by LISTEN and NOTIFY on a channel named after the board. */
+final class ServerWakeups implements Wakeups {
+    private static final int LOOK_MILLIS = 200;
+    private static final int LOOKS_BETWEEN_PINGS = 100;
+    private static final int PING_SECONDS = 10;
+
+    private final Connections connections;
+    private final String channel;
+    private final String sender = Long.toHexString(new SecureRandom().nextLong());
+    private final Notifier notifier;
+    private final Generation generation = new Generation();
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final AtomicBoolean listening = new AtomicBoolean();
+
+    ServerWakeups(Server server, Connections connections, String boardId) {
+        this.connections = connections;
+        channel = "kanban_" + boardId.replaceAll("[^0-9a-z]", "");
+        notifier = new Notifier(server, channel, sender);
+    }
+
+    @Override
+    public long generation() {
+        long now = generation.current();
+        if (!listening.get() && !listening.getAndSet(true)) {
+            Thread thread = new Thread(this::listen, "kanban-wakeups");
+            thread.setDaemon(true);
+            thread.start();
+        }
+        return now;
+    }
+
+    @Override
+    public void await(long seen, Duration timeout) throws InterruptedException {
+        generation.await(seen, timeout);
+    }
+
+    void signal() {
+        generation.advance();
+        notifier.signal();
+    }
+
+    void close() {
+        closed.countDown();
+        generation.close();
+        notifier.close();
+    }
+
+    private void listen() {
+        try {
+            long restMillis = 0;
+            while (!closed.await(restMillis, TimeUnit.MILLISECONDS)) {
+                try (Connection connection = connections.forListening()) {
+                    if (!connection.isWrapperFor(PGConnection.class)) {
+                        return;
+                    }
+                    relay(connection);
+                    restMillis = 60_000; // The caller's pool has no connection to spare.
+                } catch (SQLException | RuntimeException lost) {
+                    LoggerFactory.getLogger(ServerWakeups.class).debug("listening failed", lost);
+                    restMillis = 500;
+                }
+            }
+        } catch (InterruptedException | NoClassDefFoundError cannotListen) {
+            // Without this driver there are no notifications; waiters poll as well.
+        }
+    }
+
+    private void relay(Connection connection) throws SQLException {
+        run(connection, "LISTEN " + channel);
+        generation.advance(); // For whatever happened while nobody listened.
+        PGConnection driver = connection.unwrap(PGConnection.class);
+        for (int looks = 1; closed.getCount() > 0 && !connections.listenerIsInTheWay(); looks++) {
+            for (PGNotification notification : driver.getNotifications(LOOK_MILLIS)) {
+                if (!notification.getParameter().equals(sender)) {
+                    generation.advance();
+                }
+            }
+            if (looks % LOOKS_BETWEEN_PINGS == 0 && !connection.isValid(PING_SECONDS)) {
+                throw new SQLException("the server does not answer");
+            }
+        }
+        run(connection, "UNLISTEN " + channel);
+    }
+
+    private static void run(Connection connection, String command) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(command);
+        }
+        if (!connection.getAutoCommit()) {
+            connection.commit();
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package io.kanban.internal.store.postgres;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.kanban.Board;
+import io.kanban.Claim;
+import io.kanban.ClaimRequest;
+import io.kanban.TaskStatus;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SchemaTest extends PostgresTestBase {
+    @Test
+    void bothDatabasesHaveTheSameTablesAndColumns() {
+        List<String> inFile = store(temporary.resolve("file").toString(), LONG)
+                .read(tx -> tx.sql()
+                        .list(
+                                "SELECT t.name || '.' || c.name || ' ' || c.type || iif(c.\"notnull\" OR c.pk, ' required', '')"
+                                        + " FROM sqlite_schema t, pragma_table_info(t.name) c"
+                                        + " WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%' ORDER BY t.name, c.cid",
+                                row -> row.getString(1)));
+        store();
+        List<String> onServer = query("SELECT table_name || '.' || column_name || ' '"
+                + " || CASE data_type WHEN 'text' THEN 'TEXT' WHEN 'bytea' THEN 'BLOB' ELSE 'INTEGER' END"
+                + " || CASE is_nullable WHEN 'NO' THEN ' required' ELSE '' END FROM information_schema.columns"
+                + " WHERE table_schema = current_schema() AND table_name NOT IN ('board_format', 'receipts')"
+                + " ORDER BY table_name, ordinal_position");
+        assertTrue(inFile.contains("tasks.title TEXT required"));
+        assertEquals(inFile, onServer);
+    }
+
+    @Test
+    void aTaskGoesFromCreationToDone() {
+        Board board = board();
+        long id = board.tasks().create(task("a")).id();
+        Claim claim = board.claims().claim(ClaimRequest.any()).orElseThrow();
+        assertEquals(TaskStatus.DONE, board.claims().complete(claim.ref(), "ok").status());
+        assertEquals(3, board.events().ofTask(id, 0).count());
+    }
+}
