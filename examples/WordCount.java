@@ -21,12 +21,17 @@ public final class WordCount {
         try (Board board = Kanban.openOrCreate(Path.of(args.length > 0 ? args[0] : ".kanban"))) {
             NewTask.Builder sum = NewTask.titled("sum").lane("words");
             for (String line : LINES) {
-                Task count = board.tasks().create(NewTask.titled("count").lane("words").payload(line).build());
+                Task count = board.tasks()
+                        .create(NewTask.titled("count")
+                                .lane("words")
+                                .payload(line)
+                                .build());
                 sum.after(count.id());
             }
             long sumId = board.tasks().create(sum.build()).id();
 
-            try (Worker worker = Worker.on(board).lane("words").concurrency(4).start(job -> handle(board, job.task()))) {
+            try (Worker worker =
+                    Worker.on(board).lane("words").concurrency(4).start(job -> handle(board, job.task()))) {
                 worker.awaitIdle();
             }
             System.out.println(board.tasks().get(sumId).result().orElseThrow() + " words");

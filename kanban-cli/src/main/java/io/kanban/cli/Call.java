@@ -149,7 +149,8 @@ public final class Call {
         return writes;
     }
 
-    void releaseBoard() {
+    /** Closes the board early. A later {@link #board} opens it again. */
+    public void releaseBoard() {
         Board held = board;
         board = null;
         if (held != null) {

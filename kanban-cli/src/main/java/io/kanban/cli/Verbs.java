@@ -32,6 +32,11 @@ public final class Verbs {
             new Entry(TASKS, "retry", "commands.RetryCommand", "Run failed or cancelled tasks again"),
             new Entry(TASKS, "archive", "commands.ArchiveCommand", "Hide tasks that have ended"),
             // Running.
+            new Entry(RUN, "run", "dispatching.RunCommand", "Run a file of tasks to its end, and report"),
+            new Entry(RUN, "dispatch", "dispatching.DispatchCommand", "Run tasks until stopped"),
+            new Entry(RUN, "status", "dispatching.StatusCommand", "Show whether a dispatcher runs, and how it is"),
+            new Entry(RUN, "stop", "dispatching.StopCommand", "End the dispatcher"),
+            new Entry(RUN, "lock", "dispatching.LockCommand", "Ask about, wait for or hold the dispatcher's lock"),
             new Entry(RUN, "wait", "commands.WaitCommand", "Wait for tasks to end"),
             new Entry(RUN, "lane", "commands.LaneCommand", "Set, list, pause and resume lanes"),
             new Entry(RUN, "resource", "commands.ResourceCommand", "Limit how many runs share something"),

@@ -165,6 +165,7 @@ final class SupervisionFacet implements Supervision {
     private static void recordEnd(Change change, TaskRow task, RunRow run, AttemptEnd end) {
         run.holding = false;
         run.exitCode = end.exitCode();
+        run.pid = end.pid() != null ? end.pid() : run.pid;
         change.save(run);
         String tail = end.logTail();
         if (tail != null) {

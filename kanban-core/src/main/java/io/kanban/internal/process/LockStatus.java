@@ -32,7 +32,7 @@ public record LockStatus(
         return new LockStatus(State.HELD, pid, role, null);
     }
 
-    static LockStatus unusable(String problem) {
+    public static LockStatus unusable(String problem) {
         return new LockStatus(State.UNUSABLE, OptionalLong.empty(), null, problem);
     }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param command the task's, else its lane's; empty if the lane's was removed since the claim
  * @param directory the task's, else its lane's, else the one that it was created from
  * @param claimer the dispatcher that claimed it
- * @param supervisor null until {@link Supervision#started}
+ * @param supervisor the process that leads the attempt's session; null until {@link Supervision#started}
  * @param reported whether the worker of a task with {@code verify} has called {@code complete}
  */
 public record Attempt(

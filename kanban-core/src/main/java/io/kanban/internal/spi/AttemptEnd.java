@@ -14,7 +14,8 @@ public record AttemptEnd(
         Kind kind,
         @Nullable Integer exitCode,
         @Nullable String detail,
-        @Nullable String logTail) {
+        @Nullable String logTail,
+        @Nullable Long pid) {
 
     public enum Kind {
         /** The worker left an exit code, and no verification was due. */
@@ -34,19 +35,24 @@ public record AttemptEnd(
     }
 
     public static AttemptEnd exited(long runId, int exitCode) {
-        return new AttemptEnd(runId, Kind.EXITED, exitCode, null, null);
+        return new AttemptEnd(runId, Kind.EXITED, exitCode, null, null, null);
     }
 
     public static AttemptEnd of(long runId, Kind kind, @Nullable String detail) {
-        return new AttemptEnd(runId, kind, null, detail, null);
+        return new AttemptEnd(runId, kind, null, detail, null, null);
     }
 
     public AttemptEnd withExitCode(@Nullable Integer code) {
-        return new AttemptEnd(runId, kind, code, detail, logTail);
+        return new AttemptEnd(runId, kind, code, detail, logTail, pid);
     }
 
     /** For a board that spans hosts, where others cannot read this host's log. */
     public AttemptEnd withLogTail(String tail) {
-        return new AttemptEnd(runId, kind, exitCode, detail, tail);
+        return new AttemptEnd(runId, kind, exitCode, detail, tail, pid);
+    }
+
+    /** For a worker that ended too soon to be given to {@link Supervision#started}. */
+    public AttemptEnd withPid(@Nullable Long worker) {
+        return new AttemptEnd(runId, kind, exitCode, detail, logTail, worker);
     }
 }

@@ -26,7 +26,7 @@ public interface Supervision {
     /** The tasks that a pass would claim now. It changes nothing. */
     List<Task> preview(DispatchRequest request);
 
-    /** Records the supervisor of each run, by run id; again for a verification. Returns the runs that are still open. */
+    /** Records the process that does each run's work, by run id; again for a verification. Returns the runs that are still open. */
     Set<Long> started(Map<Long, ProcessIdentity> supervisors);
 
     /** This host's dispatched runs that still hold their task, oldest first. */

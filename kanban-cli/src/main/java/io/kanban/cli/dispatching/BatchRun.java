@@ -1,0 +1,151 @@
+package io.kanban.cli.dispatching;
+
+import io.kanban.Board;
+import io.kanban.BoardDamagedException;
+import io.kanban.TaskQuery;
+import io.kanban.TaskStatus;
+import io.kanban.TryLaterException;
+import io.kanban.WaitResult;
+import io.kanban.cli.Call;
+import io.kanban.dispatch.internal.Dispatch;
+import io.kanban.dispatch.internal.DispatcherStatus;
+import io.kanban.dispatch.internal.Settings;
+import io.kanban.dispatch.internal.support.Complaints;
+import io.kanban.dispatch.internal.support.Monotonic;
+import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.process.LockStatus;
+import io.kanban.internal.spi.BoardInternals;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Sees a batch through: it dispatches the batch whenever the lock is free, and otherwise watches. */
+final class BatchRun {
+    private static final long LOOK_MILLIS = 200;
+    private static final long EXPLAIN_MILLIS = 2_000;
+    private static final Set<String> NEEDS_SOMEONE = Set.of("lane_paused", "awaiting_claim", "other_host");
+
+    private final Board board;
+    private final Settings settings;
+    private final String batch;
+    private final TaskQuery query;
+    private final LockFile lock;
+    private final BatchProgress progress;
+    private @Nullable Dispatch dispatch;
+    private long explainAt = Monotonic.now() + EXPLAIN_MILLIS;
+
+    BatchRun(Call call, Settings settings, String batch, long size) {
+        this.board = call.board();
+        this.settings = settings;
+        this.batch = batch;
+        this.query = queryOf(batch);
+        this.lock = LockFile.of(board);
+        this.progress = new BatchProgress(call, size);
+    }
+
+    static TaskQuery queryOf(String batch) {
+        return TaskQuery.builder().batch(batch).includeArchived(true).build();
+    }
+
+    /** Returns how the batch settled; empty if a signal or {@code kanban stop} came first. */
+    Optional<WaitResult> run(Hosting hosting) throws IOException, InterruptedException {
+        try {
+            long pause = LOOK_MILLIS;
+            while (hosting.signal().isEmpty()
+                    && (dispatch == null || dispatch.stopMode().isEmpty())) {
+                try {
+                    if (dispatch == null) {
+                        offerToDispatch(hosting);
+                    }
+                    boolean busy = sitWhileBusy(pause);
+                    long began = Monotonic.now();
+                    WaitResult result = board.tasks().await(query, Duration.ofMillis(busy ? 0 : pause));
+                    if (!result.timedOut() && !awaitsProcesses()) {
+                        return Optional.of(result);
+                    }
+                    // Counting a very large batch must not take the time that running it needs.
+                    pause = Math.max(LOOK_MILLIS, busy ? 20 * (Monotonic.now() - began) : 0);
+                    progress.show(result.counts());
+                    explainStall();
+                } catch (TryLaterException | BoardDamagedException passing) {
+                    progress.tellOnce("waiting for the board: " + Complaints.describe(passing));
+                    Thread.sleep(EXPLAIN_MILLIS);
+                }
+            }
+            hosting.awaitEnd();
+            return Optional.empty();
+        } finally {
+            progress.finish();
+        }
+    }
+
+    private void offerToDispatch(Hosting hosting) throws IOException {
+        Optional<DispatcherLock> taken = lock.tryAcquire(DispatcherLock.DISPATCHER);
+        if (taken.isPresent()) {
+            dispatch = hosting.start(settings, taken.get(), progress::ended, unstarted -> {});
+            return;
+        }
+        LockStatus status = lock.status();
+        Optional<DispatcherStatus> other = DispatcherStatus.read(lock.stateDirectory(), status);
+        if (other.isPresent() && takesAll(other.get())) {
+            progress.tellOnce(status.holder() + " runs this batch, with its own environment and workers");
+        } else if (other.isPresent() || (status.isHeld() && !DispatcherLock.DISPATCHER.equals(status.role()))) {
+            progress.tellOnce("waiting for the lock: " + status.holder() + " holds it, and will not take "
+                    + (other.isPresent() && other.get().batch() == null ? "all of " : "") + "this batch's tasks");
+        }
+    }
+
+    private boolean takesAll(DispatcherStatus other) {
+        return !other.stopping()
+                && (other.batch() == null || batch.equals(other.batch()))
+                && (other.lanes().isEmpty()
+                        || board.tasks()
+                                .list(query.toBuilder()
+                                        .status(TaskStatus.READY)
+                                        .limit(1_000)
+                                        .build())
+                                .allMatch(task -> other.lanes().contains(task.lane())));
+    }
+
+    /** While its own dispatcher works, looking at the board after every commit would only slow that down. */
+    private boolean sitWhileBusy(long millis) throws InterruptedException {
+        if (dispatch == null) {
+            return false;
+        }
+        CompletableFuture<Boolean> idle = dispatch.whenIdle();
+        try {
+            if (!idle.get(millis, TimeUnit.MILLISECONDS)) {
+                dispatch.awaitEnd(Duration.ZERO);
+            }
+            return false;
+        } catch (ExecutionException | TimeoutException stillBusy) {
+            return true;
+        } finally {
+            idle.complete(false);
+        }
+    }
+
+    /** A worker that has reported, or was cancelled, still needs its dispatcher until its processes are gone. */
+    private boolean awaitsProcesses() {
+        return dispatch != null
+                && BoardInternals.of(board).supervision().holding().stream()
+                        .anyMatch(attempt -> attempt.task().batch().equals(Optional.of(batch)));
+    }
+
+    private void explainStall() {
+        if (Monotonic.now() >= explainAt) {
+            explainAt = Monotonic.now() + EXPLAIN_MILLIS;
+            board.tasks()
+                    .list(query.toBuilder().status(TaskStatus.READY).limit(1).build())
+                    .map(task -> board.tasks().why(task.id()))
+                    .filter(why -> NEEDS_SOMEONE.contains(why.reason()))
+                    .forEach(why -> progress.tellOnce("task " + why.task().id() + ": " + why.message()));
+        }
+    }
+}

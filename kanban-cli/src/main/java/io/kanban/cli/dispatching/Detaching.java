@@ -1,0 +1,84 @@
+package io.kanban.cli.dispatching;
+
+import io.kanban.BoardUnusableException;
+import io.kanban.cli.Call;
+import io.kanban.cli.Exit;
+import io.kanban.cli.Launcher;
+import io.kanban.dispatch.internal.Dispatch;
+import io.kanban.dispatch.internal.DispatcherStatus;
+import io.kanban.dispatch.internal.support.Executables;
+import io.kanban.internal.process.LockStatus;
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Starts {@code kanban dispatch} in a session of its own, and stays until it is known to have started. */
+final class Detaching {
+    private static final int MOST_ERROR_BYTES = 8 << 10;
+
+    private Detaching() {}
+
+    static int start(Call call, List<String> options, boolean standby) throws IOException, InterruptedException {
+        Path launcher = Launcher.script()
+                .orElseThrow(() -> new BoardUnusableException(
+                        "no_launcher", "--detach needs the kanban launcher, which did not start this process", null));
+        LockFile lock = LockFile.of(call.boardToWrite());
+        LockStatus before = lock.usableStatus();
+        if (before.isHeld() && !standby) {
+            throw before.refusal();
+        }
+        List<String> argv = new ArrayList<>(Executables.IN_NEW_SESSION);
+        argv.addAll(List.of(launcher.toString(), "dispatch"));
+        argv.addAll(options);
+        File log = Dispatch.detachedLog(lock.stateDirectory()).toFile();
+        long logStart = log.length();
+        ProcessBuilder command = new ProcessBuilder(argv)
+                .directory(call.invocation().directory().toFile())
+                .redirectInput(new File("/dev/null"))
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(log))
+                .redirectErrorStream(true);
+        command.environment().clear();
+        command.environment().putAll(call.invocation().environment());
+        // Not an argument: the location may hold a password.
+        command.environment().put("KANBAN_BOARD", call.choice().location());
+        Process child = command.start();
+        LockFile.poll(null, () -> {
+            LockStatus now = lock.status();
+            boolean holds = now.pid().equals(OptionalLong.of(child.pid()));
+            boolean started =
+                    holds ? DispatcherStatus.read(lock.stateDirectory(), now).isPresent() : standby && now.isHeld();
+            return started || !child.isAlive() ? Optional.of(true) : Optional.empty();
+        });
+        if (!child.isAlive() && child.exitValue() > Exit.NOT_ALL_WELL) {
+            call.notice("the dispatcher ended at once:\n" + since(log, logStart));
+            return child.exitValue();
+        }
+        if (call.json()) {
+            call.out()
+                    .json(out -> out.writeStartObject()
+                            .writeNumberProperty("pid", child.pid())
+                            .writeStringProperty("log", log.getPath())
+                            .writeEndObject());
+        } else {
+            call.out().line(Long.toString(child.pid()));
+            if (call.err().isTerminal()) {
+                call.notice("the dispatcher logs to " + log + "; end it with `kanban stop`");
+            }
+        }
+        return Exit.OK;
+    }
+
+    private static String since(File log, long start) throws IOException {
+        try (RandomAccessFile in = new RandomAccessFile(log, "r")) {
+            byte[] bytes = new byte[MOST_ERROR_BYTES];
+            in.seek(start);
+            return new String(bytes, 0, Math.max(0, in.read(bytes)), StandardCharsets.UTF_8).strip();
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package io.kanban.cli.dispatching;
+
+import io.kanban.Task;
+import io.kanban.cli.Call;
+import io.kanban.cli.Launcher;
+import io.kanban.dispatch.internal.Dispatch;
+import io.kanban.dispatch.internal.Settings;
+import io.kanban.dispatch.internal.StopMode;
+import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.text.Checks;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a dispatcher for the length of a command, and stops it as the process's signals ask. */
+final class Hosting implements AutoCloseable {
+    private static final Duration FOR_EVER = Duration.ofDays(365_000);
+
+    private final Call call;
+    private volatile @Nullable Dispatch dispatch;
+    private volatile Signals.@Nullable Signal signal;
+
+    Hosting(Call call) {
+        this.call = call;
+        Signals.onEach(received -> {
+            signal = received;
+            passOnSignal();
+        });
+    }
+
+    static Settings settings(
+            Call call,
+            @Nullable Integer workers,
+            List<String> lanes,
+            @Nullable String batch,
+            @Nullable Duration crashGrace,
+            @Nullable Duration killGrace) {
+        Map<String, String> environment = call.invocation().environment();
+        return new Settings(
+                workers == null ? Settings.defaultWorkers() : (int) Checks.atLeast("--workers", workers, 1),
+                lanes.stream()
+                        .map(lane -> Checks.name("--lane", lane))
+                        .distinct()
+                        .toList(),
+                batch,
+                crashGrace != null ? crashGrace : Settings.crashGraceFrom(environment, call::notice),
+                killGrace != null ? killGrace : Settings.DEFAULT_KILL_GRACE,
+                environment,
+                Launcher.script().map(Path::getParent).orElse(null));
+    }
+
+    /** Starts a dispatcher, which releases the lock when it ends. {@code prepare} sees it just before. */
+    Dispatch start(Settings settings, DispatcherLock lock, Consumer<Task> onEnd, Consumer<Dispatch> prepare) {
+        Dispatch started;
+        try {
+            started = new Dispatch(call.board(), settings, lock, onEnd);
+        } catch (RuntimeException cannotOpen) {
+            lock.close();
+            throw cannotOpen;
+        }
+        prepare.accept(started);
+        dispatch = started;
+        passOnSignal();
+        return started.start();
+    }
+
+    /** The last signal that the process received. */
+    Optional<Signals.Signal> signal() {
+        return Optional.ofNullable(signal);
+    }
+
+    void awaitEnd() throws InterruptedException {
+        Dispatch running = dispatch;
+        if (running != null) {
+            running.awaitEnd(FOR_EVER);
+        }
+    }
+
+    /** The board is closed after the command, so the dispatcher must have ended by then, even after an interrupt. */
+    @Override
+    public void close() {
+        Dispatch running = dispatch;
+        if (running != null) {
+            running.close();
+        }
+    }
+
+    private void passOnSignal() {
+        Dispatch running = dispatch;
+        if (running != null && signal != null) {
+            running.stop(signal == Signals.Signal.INT ? StopMode.KILL : StopMode.LEAVE);
+        }
+    }
+}

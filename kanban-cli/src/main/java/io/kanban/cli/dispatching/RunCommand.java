@@ -1,0 +1,107 @@
+package io.kanban.cli.dispatching;
+
+import io.kanban.Board;
+import io.kanban.ConflictException;
+import io.kanban.TaskStatus;
+import io.kanban.WaitResult;
+import io.kanban.cli.Call;
+import io.kanban.cli.Exit;
+import io.kanban.cli.Times;
+import io.kanban.cli.Verb;
+import io.kanban.cli.display.Text;
+import io.kanban.cli.summary.Report;
+import io.kanban.cli.transfer.TaskFile;
+import io.kanban.dispatch.internal.Settings;
+import io.kanban.internal.text.Checks;
+import java.io.File;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description =
+                "It imports the file as a batch, runs it, prints its report, and exits 0 if every task is done, else"
+                        + " 1. It dispatches the batch itself unless another dispatcher is running. To go on with a batch after"
+                        + " Ctrl-C, give its name again: rows with keys are not added twice.",
+        footer = {"kanban run examples/pipeline.jsonl", "kanban run jobs.csv --batch nightly-42 --workers 8"})
+public final class RunCommand extends Verb {
+    @Parameters(paramLabel = "FILE", description = "Tasks in any format that import reads, or - for stdin.")
+    private String file = "";
+
+    @Option(names = "--batch", paramLabel = "BATCH", description = "Default: the file's name and the time.")
+    private @Nullable String batch;
+
+    @Option(
+            names = "--workers",
+            paramLabel = "N",
+            description = "The most tasks at once. Default: the number of cores.")
+    private @Nullable Integer workers;
+
+    @Override
+    protected int run(Call call) throws IOException, InterruptedException {
+        String name = batch != null ? batch : newName(call);
+        Settings settings = Hosting.settings(call, workers, List.of(), name, null, null);
+        long size = importAs(call, name);
+        if (batch == null && !call.json()) {
+            call.notice("running " + Text.count(size, "task") + " as batch " + name);
+        }
+        Optional<WaitResult> result;
+        int whenStopped;
+        try (Hosting hosting = new Hosting(call)) {
+            result = new BatchRun(call, settings, name, size).run(hosting);
+            whenStopped = hosting.signal().map(Signals.Signal::exitCode).orElse(Exit.NOT_ALL_WELL);
+        }
+        Report.of(call.board(), name).print(call.out(), call.json());
+        if (result.isEmpty()) {
+            call.notice("stopped before batch " + name + " had ended; `kanban dispatch --until-idle` runs the rest");
+        }
+        return result.map(Exit::of).orElse(whenStopped);
+    }
+
+    private long importAs(Call call, String name) throws IOException {
+        LockFile.requireUsable(call);
+        try (TaskFile tasks = TaskFile.read(call, file, name)) {
+            if (tasks.size() == 0) {
+                throw Checks.invalid("FILE: there is nothing to run in " + file);
+            }
+            Board board = call.boardToWrite();
+            LockFile.of(board).usableStatus();
+            List<TaskStatus> present = board.tasks().count(BatchRun.queryOf(name)).entrySet().stream()
+                    .filter(count -> count.getValue() > 0)
+                    .map(Map.Entry::getKey)
+                    .toList();
+            if (!present.isEmpty() && present.stream().allMatch(TaskStatus::isFinal)) {
+                throw new ConflictException(
+                        "batch_ended",
+                        "batch " + name + " has already ended",
+                        "Give another --batch, or first use `kanban retry --failed --batch " + Text.shell(List.of(name))
+                                + "`.");
+            }
+            long created = tasks.importInto(board, false).created();
+            if (!present.isEmpty() && created > 0) {
+                call.notice("added " + Text.count(created, "task") + " to batch " + name + ", which existed");
+            }
+            return tasks.size();
+        }
+    }
+
+    /** The random part keeps two runs of one file in one second apart. */
+    private String newName(Call call) {
+        String stem = new File(file).getName().replaceFirst("\\.[^.]*$", "").replaceAll("[^A-Za-z0-9_]+", "-");
+        String time = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT)
+                .format(Instant.now().atZone(Times.zone(call.invocation())));
+        return (stem.isEmpty() || stem.startsWith("-") ? "run" : stem.substring(0, Math.min(stem.length(), 60))) + "-"
+                + time + "-"
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong(), 5);
+    }
+}

@@ -1,0 +1,159 @@
+package io.kanban.cli.dispatching;
+
+import io.kanban.DispatcherInfo;
+import io.kanban.TryLaterException;
+import io.kanban.cli.Call;
+import io.kanban.cli.Exit;
+import io.kanban.cli.Output;
+import io.kanban.cli.Times;
+import io.kanban.cli.Verb;
+import io.kanban.cli.display.Style;
+import io.kanban.cli.display.Text;
+import io.kanban.cli.json.BoardJson;
+import io.kanban.cli.json.Json;
+import io.kanban.dispatch.internal.DispatcherStatus;
+import io.kanban.internal.process.LockStatus;
+import io.kanban.internal.process.Processes;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "On a file board it does not open the database, so it answers when that is damaged or busy. On"
+                + " PostgreSQL it lists every host's dispatcher.",
+        footer = {"kanban status", "kanban status --check || page-someone"})
+public final class StatusCommand extends Verb {
+    @Option(names = "--check", description = "Exit 1 unless a dispatcher has made a recent pass and is healthy.")
+    private boolean check;
+
+    /** This host's dispatcher, in the shape of the board's list. */
+    private record Local(
+            String host,
+            long pid,
+            int workers,
+            List<String> lanes,
+            Optional<String> batch,
+            Instant startedAt,
+            Instant lastPassAt,
+            Optional<String> problem)
+            implements DispatcherInfo {
+
+        static Local of(DispatcherStatus status) {
+            return new Local(
+                    Processes.hostName(),
+                    status.pid(),
+                    status.workers(),
+                    status.lanes(),
+                    Optional.ofNullable(status.batch()),
+                    status.startedAt(),
+                    Instant.now().minus(status.sinceLastPass()),
+                    status.problem());
+        }
+    }
+
+    private record Picture(
+            LockStatus lock, Optional<DispatcherStatus> local, List<DispatcherInfo> dispatchers, int running) {
+
+        /** Another host's trouble counts only if no dispatcher is well: its tasks return when their leases lapse. */
+        Optional<String> problem() {
+            Optional<String> own = local.flatMap(DispatcherStatus::problem);
+            if (own.isPresent()
+                    || dispatchers.stream().anyMatch(one -> one.problem().isEmpty())) {
+                return own;
+            } else if (!dispatchers.isEmpty()) {
+                return Optional.of("no dispatcher is healthy");
+            }
+            return Optional.of(
+                    switch (lock.state()) {
+                        case FREE -> "no dispatcher is running";
+                        case HELD -> "no dispatcher is at work: " + lock.holder() + " holds the lock";
+                        case UNUSABLE -> "no dispatcher can run: " + lock.problem();
+                    });
+        }
+    }
+
+    @Override
+    protected int run(Call call) throws IOException {
+        Picture picture;
+        try {
+            picture = look(call);
+        } catch (TryLaterException away) {
+            if (!check) {
+                throw away;
+            }
+            call.notice(away.getMessage());
+            return Exit.NOT_ALL_WELL;
+        }
+        if (call.json()) {
+            json(call, picture);
+        } else {
+            print(call.out(), picture);
+        }
+        return check && picture.problem().isPresent() ? Exit.NOT_ALL_WELL : Exit.OK;
+    }
+
+    private static Picture look(Call call) throws IOException {
+        LockFile file = LockFile.of(call);
+        LockStatus lock = file.status();
+        Optional<DispatcherStatus> local = DispatcherStatus.read(file.stateDirectory(), lock);
+        List<DispatcherInfo> dispatchers = new ArrayList<>();
+        local.map(Local::of).ifPresent(dispatchers::add);
+        if (call.choice().directory().isEmpty()) {
+            String here = Processes.hostName();
+            call.board().stats().dispatchers().stream()
+                    .filter(one -> local.isEmpty()
+                            || one.pid() != local.get().pid()
+                            || !one.host().equals(here))
+                    .forEach(dispatchers::add);
+        }
+        int running = local.isPresent()
+                ? local.get().running()
+                : lock.problem() == null ? file.liveAttempts().size() : 0;
+        return new Picture(lock, local, dispatchers, running);
+    }
+
+    private static void json(Call call, Picture picture) {
+        call.out().json(out -> {
+            out.writeStartObject()
+                    .writeBooleanProperty("healthy", picture.problem().isEmpty());
+            Json.string(out, "problem", picture.problem());
+            out.writeNumberProperty("running", picture.running());
+            out.writeBooleanProperty("stopping", isStopping(picture));
+            LockCommand.json(out.writeName("lock"), picture.lock());
+            Json.array(out, "dispatchers", picture.dispatchers(), BoardJson::dispatcher);
+            out.writeEndObject();
+        });
+    }
+
+    private static void print(Output out, Picture picture) {
+        Style style = out.style();
+        Instant now = Instant.now();
+        if (picture.dispatchers().isEmpty()) {
+            out.line(style.yellow(Text.line(picture.problem().orElse("")))
+                    + (picture.running() == 0 ? "" : "; " + Text.count(picture.running(), "worker") + " left running"));
+        }
+        for (DispatcherInfo one : picture.dispatchers()) {
+            boolean isLocal = one instanceof Local;
+            String health = one.problem().isPresent()
+                    ? style.red("unhealthy")
+                    : isLocal && isStopping(picture) ? style.yellow("stopping") : style.green("healthy");
+            out.line("dispatcher on " + Text.line(one.host()) + ", pid " + one.pid() + ": " + health);
+            one.problem().ifPresent(problem -> out.line("  problem    " + Text.line(problem)));
+            out.line(
+                    "  workers    " + (isLocal ? picture.running() + " of " + one.workers() + " busy" : one.workers()));
+            out.line("  serves     "
+                    + (one.lanes().isEmpty() ? "every lane" : Text.line(String.join(", ", one.lanes())))
+                    + one.batch().map(batch -> ", batch " + Text.line(batch)).orElse(""));
+            out.line("  started    " + Times.relative(one.startedAt(), now));
+            out.line("  last pass  " + Times.relative(one.lastPassAt(), now));
+        }
+    }
+
+    private static boolean isStopping(Picture picture) {
+        return picture.local().filter(DispatcherStatus::stopping).isPresent();
+    }
+}

@@ -1,0 +1,121 @@
+package io.kanban.cli.dispatching;
+
+import io.kanban.ConflictException;
+import io.kanban.cli.Call;
+import io.kanban.cli.Exit;
+import io.kanban.cli.Verb;
+import io.kanban.cli.display.Text;
+import io.kanban.cli.json.Json;
+import io.kanban.dispatch.internal.Dispatch;
+import io.kanban.dispatch.internal.DispatcherStatus;
+import io.kanban.dispatch.internal.StopMode;
+import io.kanban.dispatch.internal.StopRequest;
+import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.process.LockStatus;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.text.Checks;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "It ends this host's dispatcher, and returns once that has happened. Workers run on for the next"
+                + " dispatcher to adopt; on PostgreSQL they are waited for. --drain and --kill also reach the workers that"
+                + " an earlier dispatcher left.",
+        footer = {"kanban stop", "kanban stop --drain --timeout 10m || kanban stop --kill"})
+public final class StopCommand extends Verb {
+    /** A dispatcher writes its status just after it takes the lock. */
+    private static final Duration STARTING = Duration.ofSeconds(10);
+
+    @Option(names = "--drain", description = "Start nothing more, and wait for the workers.")
+    private boolean drain;
+
+    @Option(names = "--kill", description = "End the workers as interrupted, which uses no attempt.")
+    private boolean kill;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "DURATION",
+            description = "Exit 124 if it has not ended by then; the request stands. Default: no limit.")
+    private @Nullable Duration timeout;
+
+    @Override
+    protected int run(Call call) throws IOException, InterruptedException {
+        if (drain && kill) {
+            throw Checks.invalid("give --drain or --kill, not both");
+        }
+        StopMode mode = kill ? StopMode.KILL : drain ? StopMode.DRAIN : StopMode.LEAVE;
+        LockFile file = LockFile.of(call);
+        Optional<DispatcherStatus> dispatcher = dispatcherOf(file);
+        boolean ended = dispatcher.isPresent() ? ask(file, dispatcher.get(), mode) : settleAlone(call, file, mode);
+        int left = file.liveAttempts().size();
+        if (call.json()) {
+            call.out().json(out -> {
+                out.writeStartObject().writeBooleanProperty("stopped", ended && dispatcher.isPresent());
+                Json.number(
+                        out,
+                        "pid",
+                        dispatcher.map(one -> OptionalLong.of(one.pid())).orElse(OptionalLong.empty()));
+                out.writeNumberProperty("running", left).writeEndObject();
+            });
+        } else if (!ended || dispatcher.isEmpty() || left > 0 || call.err().isTerminal()) {
+            String what = !ended
+                    ? "timed out"
+                    : dispatcher.isEmpty() ? "no dispatcher is running" : "the dispatcher has ended";
+            call.notice(what + (left == 0 ? "" : "; still running: " + Text.count(left, "worker")));
+        }
+        return ended ? Exit.OK : Exit.TIMED_OUT;
+    }
+
+    private static Optional<DispatcherStatus> dispatcherOf(LockFile file) throws IOException, InterruptedException {
+        LockFile.poll(STARTING, () -> {
+            LockStatus lock = file.usableStatus();
+            boolean starting = DispatcherLock.DISPATCHER.equals(lock.role())
+                    && DispatcherStatus.read(file.stateDirectory(), lock).isEmpty();
+            return starting ? Optional.empty() : Optional.of(lock);
+        });
+        LockStatus lock = file.usableStatus();
+        Optional<DispatcherStatus> dispatcher = DispatcherStatus.read(file.stateDirectory(), lock);
+        if (lock.isHeld() && dispatcher.isEmpty()) {
+            throw new ConflictException(
+                    "lock_held", lock.holder() + " holds the lock, and takes no stop requests", "End it with kill.");
+        }
+        return dispatcher;
+    }
+
+    private boolean ask(LockFile file, DispatcherStatus dispatcher, StopMode mode)
+            throws IOException, InterruptedException {
+        StopRequest.send(file.stateDirectory(), dispatcher, mode);
+        OptionalLong pid = OptionalLong.of(dispatcher.pid());
+        return LockFile.poll(
+                        timeout,
+                        () -> Optional.of(file.status())
+                                .filter(lock -> !lock.pid().equals(pid)))
+                .isPresent();
+    }
+
+    /** Adopts the workers that have no dispatcher, just for as long as it takes to see them end. */
+    private boolean settleAlone(Call call, LockFile file, StopMode mode) throws InterruptedException {
+        if (mode == StopMode.LEAVE
+                || BoardInternals.of(call.board()).supervision().holding().isEmpty()) {
+            return true;
+        }
+        try (Hosting hosting = new Hosting(call)) {
+            Dispatch dispatch = hosting.start(
+                    Hosting.settings(call, null, List.of(), null, null, null),
+                    DispatcherLock.acquire(file.path(), DispatcherLock.DISPATCHER),
+                    task -> {},
+                    unstarted -> unstarted.stop(mode));
+            if (timeout != null) {
+                return dispatch.awaitEnd(timeout);
+            }
+            hosting.awaitEnd();
+            return true;
+        }
+    }
+}

@@ -1,0 +1,189 @@
+package io.kanban.dispatch;
+
+import io.kanban.Board;
+import io.kanban.dispatch.internal.Dispatch;
+import io.kanban.dispatch.internal.Settings;
+import io.kanban.dispatch.internal.StopMode;
+import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.text.Checks;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs a board's tasks that have a command, each as a supervised process. One dispatcher runs per board and host.
+ *
+ * <pre>{@code
+ * try (Dispatcher dispatcher = Dispatcher.on(board).workers(4).start()) {
+ *     board.tasks().create(NewTask.titled("build").shell("make").build());
+ *     dispatcher.awaitIdle();
+ * }
+ * }</pre>
+ *
+ * <p>It is thread-safe, and keeps the JVM alive until it has ended. Close it before its board.
+ */
+public final class Dispatcher implements AutoCloseable {
+    private static final Duration FOR_EVER = Duration.ofDays(365_000);
+
+    private final Dispatch dispatch;
+
+    private Dispatcher(Dispatch dispatch) {
+        this.dispatch = dispatch;
+    }
+
+    /** Prepares a dispatcher for a board. */
+    public static Builder on(Board board) {
+        return new Builder(board);
+    }
+
+    /** Like {@link #awaitIdle(Duration)}, without a limit. */
+    public boolean awaitIdle() {
+        return awaitIdle(FOR_EVER);
+    }
+
+    /**
+     * Waits until nothing runs and nothing else of its own can. It sits through back-offs, and ignores future start
+     * times and paused lanes.
+     *
+     * @return false if the time ran out, the dispatcher ended, or the thread was interrupted
+     */
+    public boolean awaitIdle(Duration timeout) {
+        CompletableFuture<Boolean> idle = dispatch.whenIdle();
+        try {
+            return idle.get(TimeUnit.MILLISECONDS.convert(timeout), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            return false;
+        } catch (ExecutionException | TimeoutException notIdle) {
+            return false;
+        } finally {
+            idle.complete(false);
+        }
+    }
+
+    /** What keeps it from working, such as a damaged board or a lost lock. It resumes by itself when that is mended. */
+    public Optional<String> problem() {
+        return dispatch.status().problem();
+    }
+
+    /** Claims no more, waits for the workers, and ends. */
+    public void drain() {
+        end(StopMode.DRAIN);
+    }
+
+    /** Ends the workers as {@code interrupted}, which uses no attempt, and ends. */
+    public void kill() {
+        end(StopMode.KILL);
+    }
+
+    /**
+     * Ends, and leaves the workers running for the next dispatcher to adopt. On PostgreSQL it drains instead, because
+     * their leases would lapse.
+     */
+    @Override
+    public void close() {
+        end(StopMode.LEAVE);
+    }
+
+    /** An interrupt ends the wait, and not the stopping. */
+    private void end(StopMode mode) {
+        dispatch.stop(mode);
+        try {
+            dispatch.awaitEnd(FOR_EVER);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Options for a dispatcher. */
+    public static final class Builder {
+        private final Board board;
+        private final Set<String> lanes = new LinkedHashSet<>();
+        private int workers = Settings.defaultWorkers();
+        private @Nullable String batch;
+        private @Nullable Duration crashGrace;
+        private Duration killGrace = Settings.DEFAULT_KILL_GRACE;
+        private Map<String, String> environment = System.getenv();
+        private @Nullable Path launcherDirectory;
+
+        private Builder(Board board) {
+            this.board = Objects.requireNonNull(board, "board");
+        }
+
+        /** The most workers that run at once; by default the number of cores. */
+        public Builder workers(int workers) {
+            this.workers = (int) Checks.atLeast("workers", workers, 1);
+            return this;
+        }
+
+        /** Adds a lane to serve. With none, it serves all. */
+        public Builder lane(String lane) {
+            lanes.add(Checks.name("lane", lane));
+            return this;
+        }
+
+        /** Serves only this batch. */
+        public Builder batch(String batch) {
+            this.batch = Checks.name("batch", batch);
+            return this;
+        }
+
+        /**
+         * How long after its start a worker that is merely not found counts as crashed; by default
+         * {@code KANBAN_CRASH_GRACE_SECONDS}, else 30 seconds.
+         */
+        public Builder crashGrace(Duration grace) {
+            crashGrace = Checks.notNegative("the crash grace", grace);
+            return this;
+        }
+
+        /** How long a worker has between TERM and KILL; by default 5 seconds. */
+        public Builder killGrace(Duration grace) {
+            killGrace = Checks.notNegative("the kill grace", grace);
+            return this;
+        }
+
+        /** The variables that workers inherit, instead of this process's. */
+        public Builder environment(Map<String, String> environment) {
+            this.environment = Map.copyOf(environment);
+            return this;
+        }
+
+        /** The directory that holds the {@code kanban} command, to put first on workers' {@code PATH}. */
+        public Builder launcherDirectory(Path directory) {
+            launcherDirectory = directory.toAbsolutePath();
+            return this;
+        }
+
+        /**
+         * Takes the dispatcher lock, adopts the workers that an earlier dispatcher left, and begins to claim.
+         *
+         * @throws io.kanban.ConflictException if another process, or another dispatcher in this one, holds the lock
+         * @throws io.kanban.BoardUnusableException if the lock cannot be taken here
+         */
+        public Dispatcher start() {
+            Duration grace = crashGrace != null
+                    ? crashGrace
+                    : Settings.crashGraceFrom(
+                            environment,
+                            notice -> LoggerFactory.getLogger(Dispatcher.class).warn("{}", notice));
+            Settings settings =
+                    new Settings(workers, List.copyOf(lanes), batch, grace, killGrace, environment, launcherDirectory);
+            DispatcherLock lock =
+                    DispatcherLock.acquire(BoardInternals.of(board).site().dispatcherLock(), DispatcherLock.DISPATCHER);
+            return new Dispatcher(new Dispatch(board, settings, lock, task -> {}).start());
+        }
+    }
+}

@@ -1,0 +1,286 @@
+package io.kanban.dispatch.internal;
+
+import io.kanban.Board;
+import io.kanban.KanbanException;
+import io.kanban.Task;
+import io.kanban.dispatch.internal.attempt.AttemptLog;
+import io.kanban.dispatch.internal.attempt.Launcher;
+import io.kanban.dispatch.internal.support.Bell;
+import io.kanban.dispatch.internal.support.Complaints;
+import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.Wakeups;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A running dispatcher. One thread makes the passes and never waits for a process; each attempt has its own; a sentry
+ * answers {@code stop} and {@code status} even while the board makes the loop wait.
+ */
+public final class Dispatch {
+    private static final Logger LOG = LoggerFactory.getLogger(Dispatch.class);
+    private static final Duration SENTRY_INTERVAL = Duration.ofMillis(200);
+    private static final Duration TRIM_INTERVAL = Duration.ofMinutes(1);
+    private static final long FIRST_RETRY_MILLIS = 50;
+
+    private final BoardInternals board;
+    private final Settings settings;
+    private final Bell bell = new Bell();
+    private final Tenure tenure;
+    private final Launcher launcher;
+    private final Roster roster;
+    private final Passes passes;
+    private final Health health;
+    private final Complaints trouble = new Complaints(LOG);
+    private final Chores sentry = new Chores("sentry");
+    private final Chores listener = new Chores("listener");
+    private final Chores chores = new Chores("chores");
+    private final List<Runnable> beforeUnlock = new CopyOnWriteArrayList<>();
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private final Queue<CompletableFuture<Boolean>> idleWaiters = new ConcurrentLinkedQueue<>();
+    private volatile @Nullable StopMode stopMode;
+    private volatile @Nullable RuntimeException fatal;
+    private volatile boolean endsWhenIdle;
+
+    /**
+     * A dispatcher that is yet to be started. It releases the lock when it ends.
+     *
+     * @param onEnd told of each attempt's task once its end is recorded, on the loop's thread
+     */
+    public Dispatch(Board board, Settings settings, DispatcherLock lock, Consumer<Task> onEnd) {
+        this.board = BoardInternals.of(board);
+        this.settings = settings;
+        tenure = new Tenure(this.board.site().dispatcherLock(), lock);
+        launcher = new Launcher(board, settings);
+        roster = new Roster(this.board, settings, launcher, bell);
+        passes = new Passes(this.board, settings, launcher, roster, onEnd);
+        health = new Health(this.board, settings);
+    }
+
+    /** Where the messages of a dispatcher go that has no terminal and no service manager. */
+    public static Path detachedLog(Path stateDirectory) {
+        return stateDirectory.resolve("dispatcher.log");
+    }
+
+    public Dispatch start() {
+        sentry.every(Duration.ZERO, SENTRY_INTERVAL, "read stop requests", this::readStopRequest);
+        sentry.every(Duration.ZERO, SENTRY_INTERVAL, "write the status file", this::writeStatus);
+        listener.every(Duration.ZERO, SENTRY_INTERVAL, "listen for changes", this::listen);
+        chores.every(TRIM_INTERVAL, TRIM_INTERVAL, "dismiss spare keepers", launcher::dismissSpareKeepers);
+        AttemptLog ownLog = new AttemptLog(detachedLog(board.site().stateDirectory()));
+        chores.every(TRIM_INTERVAL, TRIM_INTERVAL, "cap the dispatcher's log", () -> ownLog.keepCap(true));
+        new Thread(this::live, "kanban-dispatcher").start();
+        return this;
+    }
+
+    /** Runs {@code action} when the dispatcher ends, while it still holds the lock. */
+    public void beforeUnlock(Runnable action) {
+        beforeUnlock.add(action);
+    }
+
+    public void endWhenIdle() {
+        endsWhenIdle = true;
+        bell.ring();
+    }
+
+    /** Asks it to end, and returns at once. Before {@link #start}, this makes one that only settles what it adopts. */
+    public synchronized void stop(StopMode asked) {
+        StopMode mode = asked == StopMode.LEAVE && board.site().spansHosts() ? StopMode.DRAIN : asked;
+        if (stopMode != StopMode.KILL) {
+            stopMode = mode;
+        }
+        if (mode == StopMode.KILL) {
+            roster.killAll();
+        }
+        bell.ring();
+    }
+
+    /** How it was asked to end, if it was. */
+    public Optional<StopMode> stopMode() {
+        return Optional.ofNullable(stopMode);
+    }
+
+    /** Whether it has ended within the time. It throws what ended it, if the board became unusable. */
+    public boolean awaitEnd(Duration timeout) throws InterruptedException {
+        boolean over = ended.await(timeout.toMillis(), TimeUnit.MILLISECONDS);
+        if (over && fatal != null) {
+            throw fatal;
+        }
+        return over;
+    }
+
+    /** Leaves the workers, unless they are being killed, and waits for the end whatever interrupts. */
+    public void close() {
+        stop(StopMode.LEAVE);
+        boolean interrupted = false;
+        while (ended.getCount() > 0) {
+            try {
+                ended.await();
+            } catch (InterruptedException later) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Completes with true once a pass that began after this call finds nothing to do, or false if it ends first. */
+    public CompletableFuture<Boolean> whenIdle() {
+        CompletableFuture<Boolean> waiter = new CompletableFuture<>();
+        idleWaiters.add(waiter);
+        if (ended.getCount() == 0) {
+            waiter.complete(false);
+        }
+        bell.ring();
+        return waiter;
+    }
+
+    public DispatcherStatus status() {
+        return health.status(stopMode != null, roster.running(), problem());
+    }
+
+    private Optional<String> problem() {
+        return tenure.problem().or(trouble::problem).or(roster::problem);
+    }
+
+    private void live() {
+        try {
+            LOG.info("dispatching {} with {} workers", board.site(), settings.workers());
+            loop();
+        } catch (InterruptedException interrupted) {
+            LOG.warn("the dispatcher's thread was interrupted");
+        } catch (RuntimeException failure) {
+            fatal = failure;
+        } catch (Error failure) {
+            fatal = new IllegalStateException(failure);
+        } finally {
+            windUp();
+        }
+    }
+
+    private void loop() throws InterruptedException {
+        long retry = FIRST_RETRY_MILLIS;
+        while (stopMode != StopMode.LEAVE) {
+            boolean stopping = stopMode != null;
+            List<CompletableFuture<Boolean>> waiters = List.copyOf(idleWaiters);
+            try {
+                long wait = pass(stopping);
+                trouble.clear("the board answers again");
+                retry = FIRST_RETRY_MILLIS;
+                if (passes.wasIdle()) {
+                    waiters.forEach(waiter -> waiter.complete(true));
+                }
+                idleWaiters.removeIf(CompletableFuture::isDone);
+                if (stopping ? roster.entries().isEmpty() : endsWhenIdle && passes.wasIdle()) {
+                    return;
+                }
+                bell.await(wait);
+            } catch (IOException | RuntimeException failure) {
+                giveUpIfHopeless(failure);
+                LOG.debug("a pass failed", failure);
+                trouble.raise(Complaints.describe(failure));
+                passes.distrustRoster();
+                if (stopping && roster.running() == 0) {
+                    return; // The run files keep the results for the next dispatcher.
+                }
+                // Not the bell: a failing board may ring it without pause.
+                Thread.sleep(retry);
+                retry = Math.min(retry * 2, Passes.POLL_MILLIS);
+            }
+        }
+    }
+
+    private long pass(boolean stopping) throws IOException, InterruptedException {
+        Tenure.Hold hold = tenure.check();
+        if (hold != Tenure.Hold.KEPT) {
+            passes.distrustRoster();
+        }
+        if (hold == Tenure.Hold.USURPED) {
+            // The new holder adopts them, and two watchers would verify twice.
+            roster.leaveAll();
+            passes.recordEnds(0);
+            return Passes.POLL_MILLIS;
+        }
+        boolean holdsLock = hold != Tenure.Hold.LOST;
+        long wait = passes.pass(holdsLock, holdsLock && !stopping);
+        health.passed(tenure.problem().or(roster::problem));
+        return wait;
+    }
+
+    /** A newer format needs a newer dispatcher, which needs the lock. Anything else may be mended while this one waits. */
+    private static void giveUpIfHopeless(Exception failure) {
+        if (failure instanceof KanbanException known
+                && Set.of("closed", "format_too_new").contains(known.code())) {
+            throw known;
+        }
+    }
+
+    private void windUp() {
+        int left = roster.running();
+        try {
+            roster.leaveAll();
+            if (trouble.problem().isEmpty() && fatal == null) {
+                passes.recordEnds(0);
+                if (tenure.isHeld()) {
+                    board.supervision().withdraw();
+                }
+            }
+        } catch (InterruptedException | RuntimeException failure) {
+            LOG.warn("the last pass failed: {}", Complaints.describe(failure));
+        } finally {
+            try {
+                List.of(sentry, listener, chores).forEach(Chores::close);
+                roster.close();
+                launcher.close(left > 0 || !tenure.isHeld());
+                beforeUnlock.forEach(Runnable::run);
+                LOG.info("the dispatcher has ended{}", left == 0 ? "" : "; workers left running: " + left);
+            } finally {
+                if (tenure.isHeld()) {
+                    health.removeFile();
+                }
+                tenure.close();
+                ended.countDown();
+                idleWaiters.forEach(waiter -> waiter.complete(false));
+            }
+        }
+    }
+
+    private void readStopRequest() throws IOException {
+        StopRequest.receive(board.site().stateDirectory(), health.instance()).ifPresent(this::stop);
+    }
+
+    private void writeStatus() throws IOException {
+        if (tenure.isHeld()) {
+            health.write(status());
+        }
+    }
+
+    private void listen() throws InterruptedException {
+        Wakeups wakeups = board.wakeups();
+        long seen = wakeups.generation();
+        bell.ring();
+        for (long now; ; seen = now) {
+            wakeups.await(seen, TRIM_INTERVAL);
+            now = wakeups.generation();
+            if (now == seen) {
+                return; // A closed board answers at once, and the chore's interval keeps that from spinning.
+            }
+            bell.ring();
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package io.kanban.dispatch.internal;
+
+import io.kanban.dispatch.internal.support.Monotonic;
+import io.kanban.internal.spi.BoardInternals;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Publishes how a dispatcher is doing: in the status file, and on the board. */
+final class Health {
+    private static final long FILE_MILLIS = 2_000;
+    private static final long BOARD_MILLIS = 10_000;
+
+    private final String instance = Long.toHexString(ThreadLocalRandom.current().nextLong());
+    private final BoardInternals board;
+    private final Settings settings;
+    private final Instant startedAt = Instant.now();
+    private volatile long lastPass = Monotonic.now();
+    private List<Object> written = List.of();
+    private long writtenAt;
+    private Optional<String> announced = Optional.empty();
+    private long announceAt = Long.MIN_VALUE;
+
+    Health(BoardInternals board, Settings settings) {
+        this.board = board;
+        this.settings = settings;
+    }
+
+    String instance() {
+        return instance;
+    }
+
+    /** The loop has made a pass. */
+    void passed(Optional<String> problem) {
+        long now = Monotonic.now();
+        if (now >= announceAt || !problem.equals(announced)) {
+            board.supervision()
+                    .announce(settings.request(settings.workers(), Set.of()), startedAt, problem.orElse(null));
+            announced = problem;
+            announceAt = now + BOARD_MILLIS;
+        }
+        lastPass = now;
+    }
+
+    DispatcherStatus status(boolean stopping, int running, Optional<String> problem) {
+        return new DispatcherStatus(
+                instance,
+                ProcessHandle.current().pid(),
+                stopping,
+                settings.workers(),
+                running,
+                settings.lanes(),
+                settings.batch(),
+                startedAt,
+                lastPass,
+                problem.orElse(null));
+    }
+
+    /** Rewrites the file if it has news, or is getting old. */
+    synchronized void write(DispatcherStatus status) throws IOException {
+        List<Object> news = List.of(status.stopping(), status.running(), Optional.ofNullable(status.reported()));
+        long now = Monotonic.now();
+        if (!news.equals(written) || now - writtenAt >= FILE_MILLIS) {
+            DispatcherStatus.file(board.site().stateDirectory()).write(status.fields(), false);
+            written = news;
+            writtenAt = now;
+        }
+    }
+
+    void removeFile() {
+        DispatcherStatus.file(board.site().stateDirectory()).path().toFile().delete();
+    }
+}

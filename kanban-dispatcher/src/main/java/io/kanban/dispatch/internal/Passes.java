@@ -1,0 +1,219 @@
+package io.kanban.dispatch.internal;
+
+import io.kanban.Task;
+import io.kanban.TaskStatus;
+import io.kanban.dispatch.internal.attempt.Launcher;
+import io.kanban.dispatch.internal.support.Monotonic;
+import io.kanban.internal.process.ProcessIdentity;
+import io.kanban.internal.spi.Attempt;
+import io.kanban.internal.spi.AttemptEnd;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.DispatchRequest;
+import io.kanban.internal.spi.Supervision;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The loop's dealings with the board. Only the loop's thread calls it, and any call may be repeated after a failure. */
+final class Passes {
+    static final long POLL_MILLIS = 1_000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Passes.class);
+    /** A busy board changes all the time, and looking for cancels reads every running task. */
+    private static final long RECONCILE_AFTER_CHANGE_MILLIS = 100;
+
+    private static final long RECONCILE_MILLIS = 5_000;
+    private static final long CONTENDED_MILLIS = 50;
+    private static final long AFTER_FALSE_START_MILLIS = 1_000;
+
+    private final BoardInternals board;
+    private final Supervision supervision;
+    private final Settings settings;
+    private final Launcher launcher;
+    private final Roster roster;
+    private final Consumer<Task> onEnd;
+    private boolean inStep;
+    private boolean prepared;
+    private long claimsResumeAt = Long.MIN_VALUE;
+    private long reconciledAt;
+    private long reconciledGeneration;
+    private long renewAt = Monotonic.NEVER;
+    private boolean idle;
+
+    Passes(BoardInternals board, Settings settings, Launcher launcher, Roster roster, Consumer<Task> onEnd) {
+        this.board = board;
+        this.supervision = board.supervision();
+        this.settings = settings;
+        this.launcher = launcher;
+        this.roster = roster;
+        this.onEnd = onEnd;
+    }
+
+    /** After a failure or a lost lock, the board may hold runs that the roster lacks, and the other way round. */
+    void distrustRoster() {
+        inStep = false;
+        prepared = false;
+    }
+
+    /** Whether the last pass found nothing running, and nothing worth waiting for. */
+    boolean wasIdle() {
+        return idle;
+    }
+
+    /** Does what is due, and returns how long the next pass can wait unless something happens. */
+    long pass(boolean holdsLock, boolean claiming) throws IOException {
+        idle = false;
+        long wait = Math.min(POLL_MILLIS, reconcile(holdsLock));
+        recordWorkers();
+        if (claiming && !prepared) {
+            // Ends are recorded first: a state directory that is full does not keep them from the board.
+            recordEnds(0);
+            launcher.prepare();
+            prepared = true;
+        }
+        int slots = claiming && Monotonic.now() >= claimsResumeAt ? settings.workers() : 0;
+        if (recordEnds(slots)) {
+            return roster.running() < slots ? 0 : wait;
+        }
+        int free = slots - roster.entries().size();
+        if (free <= 0) {
+            return wait;
+        }
+        Supervision.Outlook outlook = supervision.outlook(request(free));
+        if (outlook.claimable()) {
+            return exchange(List.of(), free) > 0 ? 0 : CONTENDED_MILLIS;
+        }
+        idle = roster.entries().isEmpty() && !outlook.pending();
+        return outlook.nextChange()
+                .map(change -> Math.max(1, Duration.between(board.now(), change).toMillis() + 1))
+                .filter(untilChange -> untilChange < wait)
+                .orElse(wait);
+    }
+
+    /** Records the ends and refills their slots, in one transaction. False if no attempt has ended. */
+    boolean recordEnds(int slots) {
+        List<Roster.Entry> ended = new ArrayList<>();
+        for (Roster.Entry entry : roster.entries()) {
+            AttemptEnd end = entry.end;
+            if (end != null) {
+                ended.add(entry);
+                if (end.kind() == AttemptEnd.Kind.NEVER_STARTED && entry.fresh) {
+                    // The fault is this host's. Claiming on would only hand task after task back.
+                    prepared = false;
+                    claimsResumeAt = Monotonic.now() + AFTER_FALSE_START_MILLIS;
+                }
+            }
+        }
+        if (!ended.isEmpty()) {
+            exchange(ended, prepared ? Math.max(0, slots - roster.entries().size() + ended.size()) : 0);
+        }
+        return !ended.isEmpty();
+    }
+
+    private int exchange(List<Roster.Entry> ended, int free) {
+        List<AttemptEnd> ends = new ArrayList<>();
+        ended.forEach(entry -> ends.add(Objects.requireNonNull(entry.end)));
+        long askedAt = Monotonic.now();
+        Supervision.Pass pass = supervision.pass(ends, request(free));
+        for (Attempt attempt : pass.claimed()) {
+            watchLease(roster.start(attempt), attempt, askedAt, attempt.run().startedAt());
+        }
+        ended.forEach(roster::remove);
+        for (Task task : pass.ended()) {
+            String error =
+                    task.status() == TaskStatus.DONE ? "" : task.lastError().orElse("");
+            LOG.info("task {} is {}{}", task.id(), task.status(), error.isEmpty() ? "" : ": " + error);
+            onEnd.accept(task);
+        }
+        return pass.claimed().size();
+    }
+
+    /** Returns how soon it is due again. */
+    private long reconcile(boolean holdsLock) throws IOException {
+        if (inStep && roster.entries().isEmpty()) {
+            renewAt = Monotonic.NEVER;
+            return POLL_MILLIS;
+        }
+        long now = Monotonic.now();
+        long generation = board.wakeups().generation();
+        long interval = generation == reconciledGeneration ? RECONCILE_MILLIS : RECONCILE_AFTER_CHANGE_MILLIS;
+        long due = Math.min(renewAt, reconciledAt + interval);
+        if (inStep && now < due) {
+            return due - now;
+        }
+        boolean renewing = board.site().spansHosts() && (!inStep || now >= renewAt);
+        if (renewing) {
+            supervision.renewLeases();
+        }
+        List<Attempt> holding = supervision.holding();
+        roster.reconcile(holding, holdsLock);
+        if (renewing) {
+            Instant boardTime = board.now();
+            renewAt = Monotonic.NEVER;
+            for (Attempt attempt : holding) {
+                roster.find(attempt.run().id()).ifPresent(entry -> watchLease(entry, attempt, now, boardTime));
+            }
+        }
+        if (!inStep && holdsLock) {
+            roster.adoptStrays();
+            if (roster.entries().isEmpty()) {
+                launcher.tidy();
+            }
+            inStep = true;
+        }
+        reconciledAt = now;
+        reconciledGeneration = generation;
+        return renewAt == Monotonic.NEVER ? POLL_MILLIS : renewAt - now;
+    }
+
+    /** {@code askedAt} is from before the board set the lease, so the deadline here is never later than the board's. */
+    private void watchLease(Roster.Entry entry, Attempt attempt, long askedAt, Instant boardTime) {
+        if (board.site().spansHosts()) {
+            Optional<Instant> end = attempt.run().leaseExpiresAt();
+            long remaining = end.map(time -> Duration.between(boardTime, time).toMillis())
+                    .orElse(4 * POLL_MILLIS);
+            if (end.isPresent()) {
+                entry.control.leaseEnds(askedAt, remaining, settings.killGrace());
+            }
+            // Often, so that an outage finds most of the lease still ahead.
+            renewAt = Math.min(renewAt, askedAt + Math.max(CONTENDED_MILLIS, Math.min(remaining / 5, 30_000)));
+        }
+    }
+
+    /** The run file is what a successor relies on. The board's copy of the pid is for people, so it can come late. */
+    private void recordWorkers() {
+        Map<Long, ProcessIdentity> workers = new HashMap<>();
+        for (Roster.Entry entry : roster.entries()) {
+            ProcessIdentity worker = entry.control.worker();
+            if (worker != null && !worker.equals(entry.recordedWorker) && entry.end == null && !entry.forgotten) {
+                workers.put(entry.runId, worker);
+            }
+        }
+        if (!workers.isEmpty()) {
+            supervision.started(workers);
+            workers.forEach((runId, worker) -> roster.find(runId).ifPresent(entry -> entry.recordedWorker = worker));
+        }
+    }
+
+    /** A task that has a process here is never claimed, whatever the board believes. */
+    private DispatchRequest request(int slots) {
+        Set<Long> excluded = new HashSet<>();
+        for (Roster.Entry entry : roster.entries()) {
+            if (entry.end == null && (entry.forgotten || board.site().spansHosts())) {
+                excluded.add(entry.taskId);
+            }
+        }
+        return settings.request(slots, excluded);
+    }
+}

@@ -1,0 +1,233 @@
+package io.kanban.dispatch.internal;
+
+import io.kanban.TaskStatus;
+import io.kanban.dispatch.internal.attempt.Control;
+import io.kanban.dispatch.internal.attempt.Launcher;
+import io.kanban.dispatch.internal.attempt.StopCause;
+import io.kanban.dispatch.internal.attempt.Supervisor;
+import io.kanban.dispatch.internal.support.Bell;
+import io.kanban.dispatch.internal.support.Complaints;
+import io.kanban.dispatch.internal.support.Monotonic;
+import io.kanban.dispatch.internal.support.Threads;
+import io.kanban.internal.process.ProcessIdentity;
+import io.kanban.internal.process.RunFile;
+import io.kanban.internal.spi.Attempt;
+import io.kanban.internal.spi.AttemptEnd;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.Site;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The attempts in this dispatcher's care. The loop changes it; other threads may read it and stop attempts. */
+final class Roster {
+    private static final Logger LOG = LoggerFactory.getLogger(Roster.class);
+    private static final long LEAVING_MILLIS = 10_000;
+    private static final long AFTER_A_BUG_MILLIS = 1_000;
+
+    private final BoardInternals board;
+    private final Settings settings;
+    private final Launcher launcher;
+    private final Bell loop;
+    private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("attempt"));
+    private final Map<Long, Entry> entries = new ConcurrentHashMap<>();
+    private final Complaints bugs = new Complaints(LOG);
+    private volatile boolean killing;
+
+    /** One attempt. It keeps its place until the board has recorded its end. */
+    static final class Entry {
+        final long runId;
+        final long taskId;
+        final Control control;
+        private final CountDownLatch threadEnded = new CountDownLatch(1);
+        volatile @Nullable AttemptEnd end;
+        /** The board does not hold this run, so only this entry keeps its task from starting here. */
+        boolean forgotten;
+        /** This dispatcher claimed it. */
+        boolean fresh;
+
+        @Nullable
+        ProcessIdentity recordedWorker;
+
+        private Entry(long runId, long taskId, Control control) {
+            this.runId = runId;
+            this.taskId = taskId;
+            this.control = control;
+        }
+    }
+
+    private interface Watch {
+        AttemptEnd run() throws InterruptedException;
+    }
+
+    Roster(BoardInternals board, Settings settings, Launcher launcher, Bell loop) {
+        this.board = board;
+        this.settings = settings;
+        this.launcher = launcher;
+        this.loop = loop;
+    }
+
+    Entry start(Attempt attempt) {
+        LOG.info("{} starts: {}", attempt, attempt.task().title());
+        return supervise(attempt, true);
+    }
+
+    /**
+     * Makes the roster agree with what the board holds: adopts what is new, and stops what was cancelled or forgotten.
+     */
+    void reconcile(List<Attempt> holding, boolean mayAdopt) {
+        Set<Long> held = new HashSet<>();
+        for (Attempt attempt : holding) {
+            held.add(attempt.run().id());
+            Entry entry = entries.get(attempt.run().id());
+            if (entry == null && mayAdopt) {
+                LOG.info("adopting {}", attempt);
+                entry = supervise(attempt, false);
+                entry.recordedWorker = attempt.supervisor();
+            }
+            String outcome = attempt.run().outcome().orElse(null);
+            if (entry != null && outcome != null) {
+                entry.control.settled();
+                if (outcome.equals("cancelled") || attempt.task().status() == TaskStatus.CANCELLED) {
+                    entry.control.stop(StopCause.CANCEL);
+                } else if (outcome.equals("expired") || outcome.equals("interrupted")) {
+                    entry.control.stop(StopCause.FORGOTTEN);
+                }
+            }
+        }
+        for (Entry entry : entries.values()) {
+            if (!held.contains(entry.runId)) {
+                entry.forgotten = true;
+                entry.control.stop(StopCause.FORGOTTEN);
+            }
+        }
+    }
+
+    /** Takes on the run files that no entry accounts for. Call it after {@link #reconcile}. */
+    void adoptStrays() throws IOException {
+        Site site = board.site();
+        for (long runId : RunFile.runIds(site.runState())) {
+            if (entries.containsKey(runId)) {
+                continue;
+            }
+            RunFile file = RunFile.of(site.runState(), runId);
+            Optional<RunFile.Contents> run = file.read();
+            if (run.isEmpty()) {
+                launcher.forget(runId);
+                continue;
+            }
+            Entry entry = new Entry(runId, run.get().header().taskId(), new Control(loop::ring));
+            entry.forgotten = true;
+            Watch watch = () -> {
+                Supervisor.endStray(site, settings, file, run.get(), entry.control);
+                return AttemptEnd.of(runId, AttemptEnd.Kind.INTERRUPTED, null);
+            };
+            enter(entry, watch, watch);
+        }
+    }
+
+    Collection<Entry> entries() {
+        return entries.values();
+    }
+
+    Optional<Entry> find(long runId) {
+        return Optional.ofNullable(entries.get(runId));
+    }
+
+    /** How many attempts may still have processes. */
+    int running() {
+        int running = 0;
+        for (Entry entry : entries.values()) {
+            running += entry.end == null ? 1 : 0;
+        }
+        return running;
+    }
+
+    Optional<String> problem() {
+        return entries.values().stream()
+                .flatMap(entry -> entry.control.problem().stream())
+                .findFirst();
+    }
+
+    void remove(Entry entry) {
+        entries.remove(entry.runId);
+        launcher.forget(entry.runId);
+    }
+
+    /** Ends every attempt, and any that is added later. */
+    void killAll() {
+        killing = true;
+        entries.values().forEach(entry -> entry.control.stop(StopCause.SHUTDOWN));
+    }
+
+    /** Stops watching. Attempts that have ended stay, so that their ends can still be recorded. */
+    void leaveAll() throws InterruptedException {
+        entries.values().forEach(entry -> entry.control.leave());
+        long giveUpAt = Monotonic.now() + LEAVING_MILLIS;
+        for (Entry entry : List.copyOf(entries.values())) {
+            if (!entry.threadEnded.await(giveUpAt - Monotonic.now(), TimeUnit.MILLISECONDS) || entry.end == null) {
+                entries.remove(entry.runId);
+            }
+        }
+    }
+
+    void close() {
+        threads.shutdown();
+    }
+
+    private Entry supervise(Attempt attempt, boolean fresh) {
+        Entry entry = new Entry(attempt.run().id(), attempt.task().id(), new Control(loop::ring));
+        entry.fresh = fresh;
+        Supplier<Supervisor> supervisor = () -> new Supervisor(board, settings, launcher, attempt, entry.control);
+        Watch adoption = () -> supervisor.get().adopt();
+        enter(entry, fresh ? () -> supervisor.get().start() : adoption, adoption);
+        return entry;
+    }
+
+    private void enter(Entry entry, Watch first, Watch again) {
+        entries.put(entry.runId, entry);
+        if (killing) {
+            entry.control.stop(StopCause.SHUTDOWN);
+        }
+        try {
+            threads.execute(() -> watch(entry, first, again));
+        } catch (RuntimeException | OutOfMemoryError noThread) {
+            // The next reconciliation adopts it.
+            entries.remove(entry.runId);
+            throw new IllegalStateException("cannot start a thread: " + noThread.getMessage(), noThread);
+        }
+    }
+
+    /** After a failure nothing is known of the processes, so the attempt is adopted afresh from its run file. */
+    private void watch(Entry entry, Watch first, Watch again) {
+        try {
+            for (Watch watch = first; entry.end == null; watch = again) {
+                try {
+                    entry.end = watch.run();
+                } catch (RuntimeException | OutOfMemoryError bug) {
+                    LOG.debug("supervising task {} failed", entry.taskId, bug);
+                    bugs.raise("supervising task " + entry.taskId + " failed: " + Complaints.describe(bug));
+                    entry.control.pause(AFTER_A_BUG_MILLIS);
+                }
+            }
+        } catch (InterruptedException left) {
+            LOG.debug("leaving task {} to the next dispatcher", entry.taskId);
+        } finally {
+            entry.threadEnded.countDown();
+            loop.ring();
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package io.kanban.dispatch.internal.attempt;
+
+import io.kanban.dispatch.internal.support.Bell;
+import io.kanban.dispatch.internal.support.Monotonic;
+import io.kanban.internal.process.ProcessIdentity;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** What the loop and one attempt's thread tell each other. */
+public final class Control {
+    private final Bell bell = new Bell();
+    private final AtomicReference<@Nullable StopCause> stop = new AtomicReference<>();
+    private final Runnable wakeLoop;
+    private volatile long timeoutAt = Monotonic.NEVER;
+    private volatile Lease lease = new Lease(Monotonic.NEVER, Monotonic.NEVER);
+    private volatile boolean left;
+    private volatile boolean settled;
+    private volatile @Nullable ProcessIdentity worker;
+    private volatile @Nullable String problem;
+
+    private record Lease(long termAt, long killAt) {}
+
+    public Control(Runnable wakeLoop) {
+        this.wakeLoop = wakeLoop;
+    }
+
+    /** Ends the attempt's processes. The first cause stands. */
+    public void stop(StopCause cause) {
+        if (stop.compareAndSet(null, cause)) {
+            bell.ring();
+        }
+    }
+
+    /** Ends the attempt's thread, and leaves its processes to the next dispatcher. */
+    public void leave() {
+        left = true;
+        bell.ring();
+    }
+
+    /** The run has its outcome, so there is no reason to wait for a crash grace, nor a lease to lose. */
+    public void settled() {
+        settled = true;
+        lease = new Lease(Monotonic.NEVER, Monotonic.NEVER);
+    }
+
+    /** Unless this is called again in time, the processes are ended before another host may take the task. */
+    public void leaseEnds(long askedAt, long remainingMillis, Duration killGrace) {
+        long margin = Math.min(killGrace.toMillis() + 2_000, remainingMillis / 4);
+        long end = askedAt + remainingMillis;
+        lease = new Lease(end - margin, end - Math.min(2_000, margin / 2));
+    }
+
+    /** The process that does the work now, once it has run long enough to be worth recording. */
+    public @Nullable ProcessIdentity worker() {
+        return worker;
+    }
+
+    /** Why the attempt cannot be brought to an end. */
+    public Optional<String> problem() {
+        return Optional.ofNullable(problem);
+    }
+
+    void problem(@Nullable String text) {
+        problem = text;
+    }
+
+    void found(ProcessIdentity process) {
+        if (!process.equals(worker)) {
+            worker = process;
+            wakeLoop.run();
+        }
+    }
+
+    void timesOutAt(long time) {
+        timeoutAt = time;
+    }
+
+    @Nullable
+    StopCause stopCause() {
+        long now = Monotonic.now();
+        if (now >= timeoutAt) {
+            stop(StopCause.TIMEOUT);
+        } else if (now >= lease.termAt()) {
+            stop(StopCause.LEASE);
+        }
+        return stop.get();
+    }
+
+    long killNoLaterThan() {
+        return lease.killAt();
+    }
+
+    boolean isSettled() {
+        return settled;
+    }
+
+    void nudge() {
+        bell.ring();
+    }
+
+    /** Waits for news or a deadline, at most this long. It throws once the attempt was left. */
+    public void pause(long millis) throws InterruptedException {
+        if (!left) {
+            long deadline = stop.get() == null ? Math.min(timeoutAt, lease.termAt()) : Monotonic.NEVER;
+            bell.await(
+                    deadline == Monotonic.NEVER ? millis : Math.min(millis, Math.max(1, deadline - Monotonic.now())));
+        }
+        if (left) {
+            throw new InterruptedException("left to the next dispatcher");
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package io.kanban.dispatch.internal.attempt;
+
+import java.util.Arrays;
+import java.util.Locale;
+
+/** Why a dispatcher ends an attempt. The lower-case name goes into the run file. */
+public enum StopCause {
+    TIMEOUT("it outlived its timeout"),
+    CANCEL("its task was cancelled"),
+    SHUTDOWN("the dispatcher was told to end its workers"),
+    LEASE("its lease could not be renewed"),
+    FORGOTTEN("the board no longer counts it as running");
+
+    private final String reason;
+
+    StopCause(String reason) {
+        this.reason = reason;
+    }
+
+    /** A cause that a later release added counts as a planned stop. */
+    static StopCause parse(String word) {
+        return Arrays.stream(values())
+                .filter(cause -> cause.word().equals(word))
+                .findFirst()
+                .orElse(SHUTDOWN);
+    }
+
+    String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    String reason() {
+        return reason;
+    }
+}

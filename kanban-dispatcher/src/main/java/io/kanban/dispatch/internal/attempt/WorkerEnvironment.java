@@ -1,0 +1,133 @@
+package io.kanban.dispatch.internal.attempt;
+
+import io.kanban.dispatch.internal.Settings;
+import io.kanban.dispatch.internal.support.Executables;
+import io.kanban.internal.process.ProcessTree;
+import io.kanban.internal.spi.Attempt;
+import io.kanban.internal.spi.Site;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The variables of workers: what all inherit from their keeper, and what each attempt adds. */
+final class WorkerEnvironment {
+    /** A dispatcher that a worker started has these of its own. */
+    private static final Set<String> OF_ONE_ATTEMPT = Set.of(
+            "KANBAN_TASK",
+            "KANBAN_TOKEN",
+            "KANBAN_ATTEMPT",
+            "KANBAN_WORKSPACE",
+            "KANBAN_PAYLOAD_FILE",
+            "KANBAN_PASSFILE",
+            ProcessTree.MARK_VARIABLE);
+
+    /** A shell would act on these, reset them or refuse them. */
+    private static final Set<String> SPECIAL_TO_SHELLS = Set.of(
+            "IFS",
+            "OPTIND",
+            "PPID",
+            "UID",
+            "EUID",
+            "GROUPS",
+            "RANDOM",
+            "SECONDS",
+            "LINENO",
+            "SHELLOPTS",
+            "BASHOPTS",
+            "TMOUT",
+            "PS1",
+            "PS2",
+            "PS4");
+
+    private static final Pattern SHELL_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+
+    private final Map<String, String> inherited = new HashMap<>();
+    private final Map<String, String> pastTheShell = new HashMap<>();
+    private final @Nullable Path launcherDirectory;
+
+    WorkerEnvironment(Settings settings, Site site) {
+        launcherDirectory = settings.launcherDirectory();
+        settings.environment()
+                .forEach((name, value) -> (survivesShell(name) ? inherited : pastTheShell).put(name, value));
+        inherited.keySet().removeAll(OF_ONE_ATTEMPT);
+        inherited.put("PATH", withLauncher(inherited.getOrDefault("PATH", Executables.DEFAULT_PATH)));
+        inherited.put("KANBAN_BOARD", site.location());
+        if (site.spansHosts()) {
+            inherited.remove("PGPASSWORD");
+            inherited.put("KANBAN_STATE_DIR", site.stateDirectory().toString());
+        }
+        if (site.password() != null) {
+            inherited.put("KANBAN_PASSFILE", passfile(site).toString());
+        }
+    }
+
+    static Path passfile(Site site) {
+        return site.runState().resolve("passfile");
+    }
+
+    /** Not the token itself, which a person may export in a shell that is no part of the attempt. */
+    static String mark(Attempt attempt) {
+        return UUID.nameUUIDFromBytes(attempt.token().getBytes(StandardCharsets.UTF_8))
+                .toString();
+    }
+
+    Map<String, String> inherited() {
+        return inherited;
+    }
+
+    /** What an attempt adds to {@link #inherited}. */
+    Map<String, String> of(Attempt attempt, Path directory, @Nullable Path payloadFile) {
+        Map<String, String> added = new HashMap<>(pastTheShell);
+        added.putAll(attempt.task().env());
+        added.computeIfPresent("PATH", (name, path) -> withLauncher(path));
+        added.put("KANBAN_TASK", Long.toString(attempt.task().id()));
+        added.put("KANBAN_TOKEN", attempt.token());
+        added.put("KANBAN_ATTEMPT", Integer.toString(attempt.run().number()));
+        added.put("KANBAN_WORKSPACE", directory.toString());
+        added.put(ProcessTree.MARK_VARIABLE, mark(attempt));
+        if (payloadFile != null) {
+            added.put("KANBAN_PAYLOAD_FILE", payloadFile.toString());
+        }
+        return added;
+    }
+
+    String searchPath(Map<String, String> added) {
+        return added.getOrDefault("PATH", inherited.getOrDefault("PATH", ""));
+    }
+
+    /** The keeper's words for the variables and the command. What its shell would not pass on goes through env. */
+    static List<String> words(Map<String, String> added, List<String> argv) {
+        List<String> words = new ArrayList<>();
+        List<String> throughEnv = new ArrayList<>();
+        added.forEach((name, value) -> (survivesShell(name) ? words : throughEnv).add(name + "=" + value));
+        words.add("--");
+        if (!throughEnv.isEmpty()) {
+            words.addAll(List.of("/usr/bin/env", "--"));
+            words.addAll(throughEnv);
+        }
+        words.addAll(Executables.IN_NEW_SESSION);
+        words.addAll(argv);
+        return words;
+    }
+
+    private static boolean survivesShell(String name) {
+        return name.startsWith("KANBAN_")
+                ? name.chars().allMatch(c -> c == '_' || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9'))
+                : !name.startsWith("kanban_")
+                        && !SPECIAL_TO_SHELLS.contains(name)
+                        && SHELL_NAME.matcher(name).matches();
+    }
+
+    private String withLauncher(String path) {
+        return launcherDirectory == null || (path + ":").startsWith(launcherDirectory + ":")
+                ? path
+                : launcherDirectory + ":" + path;
+    }
+}

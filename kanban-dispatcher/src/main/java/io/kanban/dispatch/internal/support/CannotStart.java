@@ -1,0 +1,26 @@
+package io.kanban.dispatch.internal.support;
+
+/** An attempt's command was not started, for a reason that concerns this task alone. */
+public final class CannotStart extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    private final boolean permanent;
+
+    private CannotStart(String reason, boolean permanent) {
+        super(reason, null, false, false);
+        this.permanent = permanent;
+    }
+
+    /** Something is missing, so another attempt would not help. */
+    public static CannotStart ever(String reason) {
+        return new CannotStart(reason, true);
+    }
+
+    public static CannotStart now(String reason) {
+        return new CannotStart(reason, false);
+    }
+
+    public boolean isPermanent() {
+        return permanent;
+    }
+}

@@ -1,0 +1,72 @@
+package io.kanban.dispatch.internal.support;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A small file that is replaced whole: a line with its format and version, then a {@code name value} line a field. */
+public record FieldFile(Path path, String format) {
+    private static final String VERSION = "1";
+
+    /** Writes a file that only its owner can read, and that appears whole or not at all. */
+    public static void replace(Path file, String text, boolean sync) throws IOException {
+        Path draft = file.resolveSibling(
+                file.getFileName() + "." + ProcessHandle.current().pid() + ".tmp");
+        try {
+            Files.deleteIfExists(draft);
+            Files.createFile(draft, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
+                out.write(text.getBytes(StandardCharsets.UTF_8));
+                if (sync) {
+                    out.getFD().sync();
+                }
+            }
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    public void write(Map<String, String> fields, boolean sync) throws IOException {
+        StringBuilder text = new StringBuilder(format + " " + VERSION + "\n");
+        new TreeMap<>(fields)
+                .forEach((name, value) -> text.append(name)
+                        .append(' ')
+                        .append(value.replace("%", "%25").replace("\n", "%0A"))
+                        .append('\n'));
+        replace(path, text.toString(), sync);
+    }
+
+    /** Empty if there is no such file, or it is not in this format and version. */
+    public Optional<Map<String, String>> read() throws IOException {
+        if (!path.toFile().isFile()) {
+            return Optional.empty();
+        }
+        String[] lines;
+        try {
+            lines = new String(Files.readAllBytes(path), StandardCharsets.UTF_8).split("\n", -1);
+        } catch (NoSuchFileException justRemoved) {
+            return Optional.empty();
+        }
+        if (!lines[0].equals(format + " " + VERSION)) {
+            return Optional.empty();
+        }
+        Map<String, String> fields = new HashMap<>();
+        for (int i = 1; i < lines.length; i++) {
+            String[] field = lines[i].split(" ", 2);
+            if (field.length == 2) {
+                fields.put(field[0], field[1].replace("%0A", "\n").replace("%25", "%"));
+            }
+        }
+        return Optional.of(fields);
+    }
+}

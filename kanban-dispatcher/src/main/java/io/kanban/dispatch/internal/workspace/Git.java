@@ -1,0 +1,89 @@
+package io.kanban.dispatch.internal.workspace;
+
+import io.kanban.dispatch.internal.support.CannotStart;
+import io.kanban.dispatch.internal.support.Complaints;
+import io.kanban.dispatch.internal.support.Executables;
+import io.kanban.dispatch.internal.support.Pause;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Runs git.
+ *
+ * @param scratch a directory for git's output: a hook's background child could hold a pipe open for ever
+ */
+record Git(Map<String, String> environment, Path scratch, Pause pause) {
+    /** These would send git to another repository than the one it is run in. */
+    private static final List<String> REDIRECTIONS =
+            List.of("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY");
+
+    record Answer(boolean ok, String out, String err) {}
+
+    /** Git's output; a failure is reported in git's own words. */
+    String must(Path directory, String... arguments) throws CannotStart, IOException, InterruptedException {
+        Answer answer = ask(directory, arguments);
+        if (!answer.ok()) {
+            throw CannotStart.now("git " + arguments[0] + " failed in " + directory + ": " + answer.err());
+        }
+        return answer.out();
+    }
+
+    Optional<String> commit(Path directory, String revision) throws CannotStart, IOException, InterruptedException {
+        Answer answer = ask(directory, "rev-parse", "--verify", "--quiet", revision + "^{commit}");
+        return answer.ok() ? Optional.of(answer.out()) : Optional.empty();
+    }
+
+    /** Serialises kanban's changes to one repository, across boards and processes. */
+    FileMutex lock(Path repository) throws CannotStart, InterruptedException {
+        try {
+            return FileMutex.lock(repository, "kanban.lock", pause);
+        } catch (IOException failed) {
+            throw CannotStart.now("cannot lock the repository: " + Complaints.describe(failed));
+        }
+    }
+
+    Answer ask(Path directory, String... arguments) throws CannotStart, IOException, InterruptedException {
+        File git = Executables.find("git", environment.getOrDefault("PATH", Executables.DEFAULT_PATH), new File("/"))
+                .orElseThrow(() -> CannotStart.ever("a worktree needs git, which was not found on the PATH"));
+        List<String> argv = new ArrayList<>(List.of(git.getPath(), "-C", directory.toString()));
+        argv.addAll(List.of(arguments));
+        ProcessBuilder command = new ProcessBuilder(argv).redirectInput(new File("/dev/null"));
+        command.environment().clear();
+        command.environment().putAll(environment);
+        REDIRECTIONS.forEach(command.environment()::remove);
+        command.environment().put("GIT_TERMINAL_PROMPT", "0");
+        Path out = Files.createTempFile(scratch, ".git-", ".out");
+        Path err = out.resolveSibling(out.getFileName() + ".err");
+        try {
+            Process process = command.redirectOutput(out.toFile())
+                    .redirectError(err.toFile())
+                    .start();
+            try {
+                while (!process.waitFor(50, TimeUnit.MILLISECONDS)) {
+                    pause.pause(1);
+                }
+            } finally {
+                process.destroy();
+            }
+            return new Answer(process.exitValue() == 0, text(out), text(err));
+        } finally {
+            Files.deleteIfExists(out);
+            Files.deleteIfExists(err);
+        }
+    }
+
+    private static String text(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(8 << 10), StandardCharsets.UTF_8).strip();
+        }
+    }
+}

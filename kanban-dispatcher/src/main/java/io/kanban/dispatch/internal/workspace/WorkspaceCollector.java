@@ -1,0 +1,177 @@
+package io.kanban.dispatch.internal.workspace;
+
+import io.kanban.Board;
+import io.kanban.Run;
+import io.kanban.Task;
+import io.kanban.Tasks;
+import io.kanban.dispatch.internal.support.CannotStart;
+import io.kanban.dispatch.internal.support.Complaints;
+import io.kanban.internal.spi.BoardInternals;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Removes the workspaces of old final tasks: only those that kanban made, and none that holds work. */
+public final class WorkspaceCollector {
+    private static final Pattern DEED_NAME = Pattern.compile("(\\d{1,18})" + Pattern.quote(Deed.SUFFIX));
+
+    private final Board board;
+    private final Path root;
+    private final Git git;
+
+    /**
+     * A workspace that is old enough to go.
+     *
+     * @param keptBecause null if it was removed, or in a dry run would be
+     */
+    public record Verdict(long taskId, Path path, @Nullable String keptBecause) {}
+
+    /** A collector that runs git with these variables. */
+    public WorkspaceCollector(Board board, Map<String, String> environment) {
+        this.board = board;
+        this.root = BoardInternals.of(board).site().workspaces();
+        this.git = new Git(environment, root, Thread::sleep);
+    }
+
+    /** Call it before {@link io.kanban.Maintenance#gc}, which keeps a task for as long as it has a workspace. */
+    // The lock is held for the block, and not otherwise used.
+    @SuppressWarnings("try")
+    public List<Verdict> collect(Duration olderThan, boolean dryRun) throws IOException, InterruptedException {
+        Instant cutoff = BoardInternals.of(board).now().minus(olderThan);
+        List<Verdict> verdicts = new ArrayList<>();
+        for (long taskId : taskIds()) {
+            try (FileMutex lock = FileMutex.lock(root, Workspaces.COLLECTION_LOCK, git.pause())) {
+                Optional<Deed> deed = Deed.read(root, taskId);
+                if (deed.isPresent() && isSpent(taskId, cutoff)) {
+                    Path directory = root.resolve(Long.toString(taskId));
+                    verdicts.add(new Verdict(taskId, directory, remove(taskId, deed.get(), directory, dryRun)));
+                }
+            }
+        }
+        return verdicts;
+    }
+
+    private List<Long> taskIds() throws IOException {
+        try (Stream<Path> files = Files.list(root)) {
+            return files.map(file -> DEED_NAME.matcher(file.getFileName().toString()))
+                    .filter(Matcher::matches)
+                    .map(name -> Long.parseLong(name.group(1)))
+                    .sorted()
+                    .toList();
+        } catch (NoSuchFileException none) {
+            return List.of();
+        }
+    }
+
+    /** A workspace whose task is not on the board stays: after a restore, it may be all that is left of that work. */
+    private boolean isSpent(long taskId, Instant cutoff) {
+        Tasks tasks = board.tasks();
+        return tasks.find(Long.toString(taskId))
+                        .filter(task -> task.status().isFinal())
+                        .flatMap(Task::finishedAt)
+                        .filter(finished -> !finished.isAfter(cutoff))
+                        .isPresent()
+                && tasks.runs(taskId).stream().noneMatch(Run::holding)
+                && tasks.children(taskId).stream()
+                        .allMatch(child -> tasks.get(child).status().isFinal());
+    }
+
+    private @Nullable String remove(long taskId, Deed deed, Path directory, boolean dryRun)
+            throws InterruptedException {
+        if (Files.isSymbolicLink(directory)) {
+            return "it was replaced by a symbolic link";
+        }
+        try {
+            Deed.Worktree worktree = deed.worktree();
+            String kept = worktree == null ? null : removeWorktree(worktree, deed.ready(), directory, dryRun);
+            if (kept == null && !dryRun) {
+                Trees.remove(directory);
+                Files.delete(Deed.file(root, taskId).path());
+            }
+            return kept;
+        } catch (CannotStart failed) {
+            return String.valueOf(failed.getMessage());
+        } catch (IOException failed) {
+            return Complaints.describe(failed);
+        }
+    }
+
+    // The lock is held for the block, and not otherwise used.
+    @SuppressWarnings("try")
+    private @Nullable String removeWorktree(Deed.Worktree worktree, boolean ready, Path directory, boolean dryRun)
+            throws CannotStart, IOException, InterruptedException {
+        Path repository = worktree.repository();
+        if (!Files.isDirectory(repository)) {
+            return Files.exists(directory) ? "its repository " + repository + " is gone" : null;
+        }
+        try (FileMutex lock = git.lock(repository)) {
+            Optional<String> tip = git.commit(repository, worktree.ref());
+            List<String> commits = new ArrayList<>(tip.stream().toList());
+            boolean checkedOut = ready && Files.exists(directory);
+            if (checkedOut) {
+                if (isDirty(directory)) {
+                    return "it has uncommitted changes";
+                }
+                git.commit(directory, "HEAD").ifPresent(commits::add);
+            }
+            for (String commit : commits) {
+                if (!isMerged(commit, worktree)) {
+                    return "its commits are not merged (branch " + worktree.branch() + ")";
+                }
+            }
+            if (dryRun) {
+                return null;
+            }
+            if (checkedOut) {
+                // Without --force, so that git too refuses a worktree that is dirty or locked.
+                git.must(repository, "worktree", "remove", directory.toString());
+            } else {
+                Trees.remove(directory);
+                git.ask(repository, "worktree", "remove", "--force", "--force", directory.toString());
+            }
+            if (tip.isPresent()) {
+                // It fails if a person has the branch checked out, and then the branch is theirs.
+                git.ask(repository, "branch", "-D", worktree.branch());
+            }
+            return null;
+        }
+    }
+
+    private boolean isDirty(Path directory) throws CannotStart, IOException, InterruptedException {
+        // Without its .git file, git would answer for whatever repository the board lies in.
+        return !Files.isRegularFile(directory.resolve(".git"), LinkOption.NOFOLLOW_LINKS)
+                || !git.must(directory, "--no-optional-locks", "status", "--porcelain", "--untracked-files=normal")
+                        .isEmpty();
+    }
+
+    /** Whether a branch that is no task's, a remote branch or a tag has the commit. */
+    private boolean isMerged(String commit, Deed.Worktree worktree)
+            throws CannotStart, IOException, InterruptedException {
+        String ours = "--exclude=" + Workspaces.BRANCH_PREFIX + "*";
+        String pushed = "--exclude=*/" + Workspaces.BRANCH_PREFIX + "*";
+        return git.must(
+                        worktree.repository(),
+                        "rev-list",
+                        "-1",
+                        commit,
+                        "--not",
+                        ours,
+                        "--branches",
+                        pushed,
+                        "--remotes",
+                        "--tags")
+                .isEmpty();
+    }
+}

@@ -1,0 +1,136 @@
+package io.kanban.dispatch.internal.workspace;
+
+import io.kanban.Board;
+import io.kanban.BoardDamagedException;
+import io.kanban.Task;
+import io.kanban.TryLaterException;
+import io.kanban.dispatch.internal.support.CannotStart;
+import io.kanban.dispatch.internal.support.Pause;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.text.Checks;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a task's workspace at its first attempt. Later attempts find it as the last one left it. */
+public final class Workspaces {
+    static final String BRANCH_PREFIX = "kanban/task-";
+    /** Held by {@link WorkspaceCollector} from its look at a task until the workspace is gone. */
+    static final String COLLECTION_LOCK = ".lock";
+
+    private static final String WORKTREE = "worktree";
+    private static final String OF_TASK = "worktree:task:";
+
+    private final Board board;
+    private final Path root;
+
+    public Workspaces(Board board) {
+        this.board = board;
+        this.root = BoardInternals.of(board).site().workspaces();
+    }
+
+    /**
+     * Returns the workspace of a task that this dispatcher has claimed.
+     *
+     * @param origin a directory in the repository, for a worktree
+     * @param environment for git
+     */
+    public Path prepare(Task task, Path origin, Map<String, String> environment, Pause pause)
+            throws CannotStart, IOException, InterruptedException {
+        Files.createDirectories(root);
+        // A collection that began before the claim finishes first; a later one sees that the task is running.
+        FileMutex.lock(root, COLLECTION_LOCK, pause).close();
+        Path directory = root.resolve(Long.toString(task.id()));
+        Optional<Deed> deed = Deed.read(root, task.id());
+        boolean exists = Files.exists(directory, LinkOption.NOFOLLOW_LINKS);
+        boolean wantsWorktree = task.workspace().orElse("").startsWith(WORKTREE);
+        if (exists && (deed.isEmpty() || !Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS))) {
+            throw CannotStart.ever(directory + " is in the way: kanban did not make it");
+        }
+        Deed.Worktree known = deed.map(Deed::worktree).orElse(null);
+        if (exists && deed.get().ready()) {
+            if (wantsWorktree && known == null) {
+                throw CannotStart.ever(
+                        directory + " is the task's earlier scratch directory: remove it for a worktree");
+            }
+        } else if (wantsWorktree) {
+            makeWorktree(task, known, origin, directory, new Git(environment, root, pause));
+        } else {
+            new Deed(null, true).write(root, task.id());
+            Files.createDirectories(directory);
+        }
+        return directory;
+    }
+
+    // The lock is held for the block, and not otherwise used.
+    @SuppressWarnings("try")
+    private void makeWorktree(Task task, Deed.@Nullable Worktree known, Path origin, Path directory, Git git)
+            throws CannotStart, IOException, InterruptedException {
+        Path repository = known != null ? known.repository() : repositoryOf(origin, git);
+        try (FileMutex lock = git.lock(repository)) {
+            Deed.Worktree worktree = known != null
+                    ? known
+                    : new Deed.Worktree(repository, freeBranch(task, repository, git), base(task, origin, git));
+            new Deed(worktree, false).write(root, task.id());
+            // What an interrupted making left, or the registration of a worktree that a person removed.
+            Trees.remove(directory);
+            if (known != null) {
+                git.ask(repository, "worktree", "remove", "--force", "--force", directory.toString());
+            }
+            if (known == null || git.commit(repository, worktree.ref()).isEmpty()) {
+                git.must(repository, "branch", "--no-track", worktree.branch(), worktree.base());
+            }
+            git.must(repository, "worktree", "add", "--quiet", "--force", directory.toString(), worktree.branch());
+            new Deed(worktree, true).write(root, task.id());
+        }
+    }
+
+    private static Path repositoryOf(Path origin, Git git) throws CannotStart, IOException, InterruptedException {
+        Git.Answer answer = git.ask(origin, "rev-parse", "--git-common-dir");
+        if (!answer.ok()) {
+            throw CannotStart.ever("a worktree needs a git repository at " + origin + ": " + answer.err());
+        }
+        return origin.resolve(answer.out()).toRealPath();
+    }
+
+    /** Another board may have had a task with this id in the same repository. */
+    private static String freeBranch(Task task, Path repository, Git git)
+            throws CannotStart, IOException, InterruptedException {
+        String branch = BRANCH_PREFIX + task.id();
+        for (int next = 2; git.commit(repository, "refs/heads/" + branch).isPresent(); next++) {
+            branch = BRANCH_PREFIX + task.id() + "-" + next;
+        }
+        return branch;
+    }
+
+    private String base(Task task, Path origin, Git git) throws CannotStart, IOException, InterruptedException {
+        String spec = task.workspace().orElse(WORKTREE);
+        String revision = spec.startsWith(OF_TASK)
+                ? branchOf(spec.substring(OF_TASK.length()), task)
+                : spec.equals(WORKTREE) ? "HEAD" : spec.substring(WORKTREE.length() + 1);
+        return git.commit(origin, revision)
+                .orElseThrow(() -> CannotStart.ever("'" + revision + "' is no commit in the repository at " + origin));
+    }
+
+    private String branchOf(String reference, Task task) throws CannotStart, IOException {
+        Optional<Task> other;
+        try {
+            other = task.batch()
+                    .filter(batch -> !Checks.isId(reference))
+                    .flatMap(batch -> board.tasks().find(batch + "/" + reference))
+                    .or(() -> board.tasks().find(reference));
+        } catch (TryLaterException | BoardDamagedException notTheTasksFault) {
+            throw new IOException(notTheTasksFault.getMessage(), notTheTasksFault);
+        }
+        Optional<Deed> deed =
+                other.isEmpty() ? Optional.empty() : Deed.read(root, other.get().id());
+        return deed.map(Deed::worktree)
+                .map(Deed.Worktree::ref)
+                .orElseThrow(() -> CannotStart.ever("task " + reference
+                        + " has no worktree on this host to branch from; it must have one, and run first (--after)"));
+    }
+}
