@@ -1,7 +1,9 @@
 package io.kanban.internal.store.sqlite;
 
+import io.kanban.BoardUnusableException;
 import io.kanban.NotFoundException;
 import io.kanban.internal.spi.Site;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
@@ -106,6 +108,20 @@ public final class BoardFiles {
         }
         throw new NotFoundException(
                 "no_board", "there is no board at " + directory, "Create one with `" + command("init") + "`.");
+    }
+
+    /** Before each connection: SQLite would take an empty file for a new database, and delete the WAL beside it. */
+    void requireDatabase() {
+        if (Files.isSymbolicLink(database)) {
+            // The sidecars would lie beside its target, and the locks and the quarantine marker here.
+            throw new BoardUnusableException(
+                    "unusable", database + " is a symbolic link", "Move the whole directory, and link to that.");
+        }
+        File file = database.toFile();
+        if (!file.isFile() || file.length() == 0) {
+            requireBoard();
+            throw new Damage("board.db is " + (file.isFile() ? "empty" : "missing"));
+        }
     }
 
     /** Adds the folders and the marker around a database that is already in place, and syncs the directory. */

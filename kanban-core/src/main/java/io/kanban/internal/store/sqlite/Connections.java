@@ -3,7 +3,6 @@ package io.kanban.internal.store.sqlite;
 import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Transaction;
-import java.io.IOException;
 import java.time.Clock;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -27,46 +26,18 @@ final class Connections implements LongSupplier {
 
     /** Checks the board for a new store, even where another store of this process has left a connection. */
     void verify(Deadline deadline) {
-        Link link = take(false, deadline);
-        try {
-            admit(link);
-        } catch (RuntimeException failure) {
-            link.spoil();
-            throw open.explain(failure, deadline);
-        } finally {
-            open.giveBack(link, false);
-        }
+        open.giveBack(admitted(open.takeIdle(false), deadline), false);
     }
 
     /** The connection must go to {@link OpenFiles#giveBack}. */
     Link take(boolean forWriting, Deadline deadline) {
         refuseIfClosed();
         Link link = open.takeIdle(forWriting);
-        if (link != null) {
-            restorePatience(link);
-            return link;
+        if (link == null) {
+            return admitted(null, deadline);
         }
-        try {
-            open.refuseIfQuarantined();
-            link = open.connect(false, false, deadline);
-            boolean wal = Pragmas.apply(link, patienceMillis);
-            boolean behind = Schema.isBehind(open.files(), link);
-            open.guard().watch(wal, (int) link.number("PRAGMA page_size"));
-            checkHeader(link);
-            if (behind) {
-                migrate(link);
-            }
-            return link;
-        } catch (IOException unreadable) {
-            disconnect(link);
-            throw Failures.of(open.files(), unreadable);
-        } catch (RuntimeException failure) {
-            try {
-                throw open.explain(failure, deadline);
-            } finally {
-                disconnect(link);
-            }
-        }
+        restorePatience(link);
+        return link;
     }
 
     /** Starts the work of a transaction that has just begun. */
@@ -110,12 +81,37 @@ final class Connections implements LongSupplier {
         return clock != null ? clock.millis() : System.currentTimeMillis();
     }
 
+    /** Every way to a board leads through here: the first opening, a further connection, a return after a repair. */
+    private Link admitted(@Nullable Link idle, Deadline deadline) {
+        Link link = idle;
+        try {
+            open.refuseIfQuarantined();
+            if (link == null) {
+                link = open.connect(false, false, deadline);
+            }
+            admit(link);
+            return link;
+        } catch (RuntimeException failure) {
+            try {
+                throw open.explain(failure, deadline);
+            } finally {
+                if (link != null) {
+                    open.disconnect(link);
+                }
+            }
+        }
+    }
+
     private void admit(Link link) {
-        open.refuseIfQuarantined();
-        Schema.requireCurrent(open.files(), link);
+        boolean wal = Pragmas.apply(link, patienceMillis);
+        boolean behind = Schema.isBehind(open.files(), link);
+        open.guard().watch(wal, (int) link.number("PRAGMA page_size"));
         checkHeader(link);
-        boolean wal = link.run("PRAGMA journal_mode").equals("wal");
         JournalMode.review(open.files(), wal, link.sqliteVersion(), settings, host);
+        if (behind) {
+            link.handle().useTransaction(handle -> Schema.migrate(open.files(), link, getAsLong()));
+            checkHeader(link);
+        }
     }
 
     private @Nullable String probeUnderLock(Link link) {
@@ -133,17 +129,6 @@ final class Connections implements LongSupplier {
             throw failure;
         } finally {
             restorePatience(link);
-        }
-    }
-
-    private void migrate(Link link) {
-        link.handle().useTransaction(handle -> Schema.migrate(open.files(), link, getAsLong()));
-        checkHeader(link);
-    }
-
-    private void disconnect(@Nullable Link link) {
-        if (link != null) {
-            open.disconnect(link);
         }
     }
 }

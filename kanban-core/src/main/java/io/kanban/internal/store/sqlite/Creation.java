@@ -29,19 +29,27 @@ final class Creation {
     }
 
     void createIfMissing() {
-        if (files.marker().toFile().exists()) {
+        if (files.exists()) {
             return;
         }
         try {
             makeDirectory();
             buildOnce();
-            if (files.database().toFile().length() > 0) {
-                files.complete();
-            }
         } catch (IOException failed) {
             throw Failures.of(files, failed);
         } catch (SqlFailure failed) {
             throw Failures.of(files, settings.patience(), failed);
+        }
+    }
+
+    /** For a database that has proved to be a board's: its creator may have died before it wrote the marker. */
+    void completeIfUnmarked() {
+        try {
+            if (!files.marker().toFile().exists()) {
+                files.complete();
+            }
+        } catch (IOException failed) {
+            throw Failures.of(files, failed);
         }
     }
 
@@ -79,6 +87,7 @@ final class Creation {
                     try {
                         if (!files.exists()) {
                             build();
+                            files.complete();
                         }
                     } finally {
                         open.goOnline();

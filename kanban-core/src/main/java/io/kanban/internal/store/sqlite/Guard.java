@@ -18,7 +18,7 @@ final class Guard {
     }
 
     /** Starts watching the files, once a connection has read the database and so has created its sidecars. */
-    synchronized void watch(boolean wal, int pageSize) throws IOException {
+    synchronized void watch(boolean wal, int pageSize) {
         if (check == null) {
             check = new HeaderCheck(
                     require(files.database()),
@@ -94,8 +94,13 @@ final class Guard {
         }
     }
 
-    private HeldFile require(Path path) throws IOException {
-        HeldFile file = hold(path);
+    private HeldFile require(Path path) {
+        HeldFile file;
+        try {
+            file = hold(path);
+        } catch (IOException unreadable) {
+            throw Failures.of(files, unreadable);
+        }
         if (file == null) {
             throw new Damage(path.getFileName() + " was deleted while in use");
         }

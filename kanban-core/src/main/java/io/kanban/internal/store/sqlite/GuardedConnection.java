@@ -1,7 +1,6 @@
 package io.kanban.internal.store.sqlite;
 
 import io.kanban.internal.store.Deadline;
-import java.io.IOException;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.Optional;
@@ -76,8 +75,6 @@ public final class GuardedConnection implements AutoCloseable {
             } finally {
                 link.run("ROLLBACK");
             }
-        } catch (IOException unreadable) {
-            throw Failures.of(open.files(), unreadable);
         } catch (Damage | SqlFailure failure) {
             if (failure instanceof Damage || Failures.isDamage(failure)) {
                 return Optional.of(Failures.describe(failure));

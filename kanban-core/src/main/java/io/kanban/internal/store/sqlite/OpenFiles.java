@@ -126,12 +126,7 @@ final class OpenFiles {
         }
         boolean connected = false;
         try {
-            // SQLite would take an empty file for a new database, and delete the WAL beside it.
-            File database = files.database().toFile();
-            if (!database.isFile() || database.length() == 0) {
-                files.requireBoard();
-                throw new Damage("board.db is " + (database.isFile() ? "empty" : "missing"));
-            }
+            files.requireDatabase();
             Link link = Link.open(files.database(), readOnly, deadline.millisLeft());
             connected = true;
             return link;
@@ -222,10 +217,7 @@ final class OpenFiles {
             Optional<Path> directory = Quarantine.evidenceDirectory(files);
             // What a deleted file held survives only in the processes that have it open.
             if (directory.isPresent() && (first || guard.displacedFile() != null)) {
-                guard.copyTo(
-                        guard.displacedFile() == null
-                                ? directory.get()
-                                : directory.get().resolve("in-use"));
+                guard.copyTo(first ? directory.get() : directory.get().resolve("in-use"));
             }
         } catch (IOException failed) {
             // Without the marker, each process finds the damage for itself.

@@ -36,7 +36,13 @@ public final class Schema {
     /** Refuses a database that is not a board, or is too new. Returns whether it needs {@link #migrate}. */
     static boolean isBehind(BoardFiles files, Link link) {
         if (link.number("PRAGMA application_id") != APPLICATION_ID) {
-            throw new Damage("board.db is a SQLite database, but not a board's");
+            if (files.marker().toFile().exists()) {
+                throw new Damage("board.db is a SQLite database, but not a board's");
+            }
+            throw new BoardUnusableException(
+                    "not_a_board",
+                    files.database() + " is another program's database",
+                    "Choose another directory for the board.");
         }
         return version(files, link) < Store.FORMAT;
     }

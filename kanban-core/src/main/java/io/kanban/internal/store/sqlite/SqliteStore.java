@@ -48,6 +48,9 @@ public final class SqliteStore implements Store {
         SqliteStore store = new SqliteStore(files, settings, host);
         try {
             store.connections.verify(new Deadline(settings.patience()));
+            if (settings.create()) {
+                new Creation(files, settings, host).completeIfUnmarked();
+            }
             return store;
         } catch (RuntimeException failure) {
             store.close();

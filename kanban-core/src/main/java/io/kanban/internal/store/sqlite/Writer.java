@@ -95,6 +95,7 @@ final class Writer {
                 if (!Failures.isBusy(failed) || !deadline.pause()) {
                     throw failed;
                 }
+                open.writers().stopBypassing();
             } finally {
                 connections.restorePatience(link);
             }

@@ -92,6 +92,11 @@ final class WriterQueue {
         bypassUntil = System.nanoTime() + BYPASS_NANOS;
     }
 
+    /** The database is busy, so a queue that does not move is no sign of a stopped process. */
+    void stopBypassing() {
+        bypassUntil = System.nanoTime();
+    }
+
     void leave() {
         try {
             if (turn != null) {

@@ -1,10 +1,14 @@
 package io.kanban.internal.store.sqlite;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -79,6 +83,33 @@ abstract class StoreTestBase {
             transaction.ledger().append(null, null, "noted", "test", 0, Map.of());
             return null;
         });
+    }
+
+    static void grow(Store store, String name, int bytes) {
+        store.write(transaction -> transaction
+                .sql()
+                .update(
+                        "INSERT INTO lanes (name, paused, must_report, command) VALUES (?, 0, 0, ?)",
+                        name,
+                        "x".repeat(bytes)));
+    }
+
+    static void assertSays(Throwable error, String words) {
+        assertTrue(error.getMessage().contains(words), error::toString);
+    }
+
+    /** Runs in the board's directory. Only another process may touch the files: closing one here drops our locks. */
+    void shell(String script) {
+        try {
+            Process process = new ProcessBuilder("sh", "-ec", script)
+                    .directory(files.directory().toFile())
+                    .redirectErrorStream(true)
+                    .start();
+            String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+            assertEquals(0, process.waitFor(), output);
+        } catch (IOException | InterruptedException failed) {
+            throw new AssertionError(failed);
+        }
     }
 
     static List<String> names(Store store) {
