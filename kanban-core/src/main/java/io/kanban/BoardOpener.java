@@ -3,10 +3,10 @@ package io.kanban;
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.OpenSettings;
+import io.kanban.internal.store.sqlite.JournalMode;
 import io.kanban.internal.text.Checks;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -41,11 +41,7 @@ public final class BoardOpener {
 
     /** {@code wal} or {@code delete}: a file board gets this mode, or opening fails. */
     public BoardOpener journalMode(String mode) {
-        String lower = mode.toLowerCase(Locale.ROOT);
-        if (!lower.equals("wal") && !lower.equals("delete")) {
-            throw Checks.invalid("the journal mode must be wal or delete, not '" + mode + "'");
-        }
-        this.journalMode = lower;
+        this.journalMode = JournalMode.parse(mode);
         return this;
     }
 
@@ -79,6 +75,21 @@ public final class BoardOpener {
     /** Opens the board, creating it if there is none. */
     public Board openOrCreate() {
         return Boards.open(settings(true), actor);
+    }
+
+    /** A file board's journal mode: {@code wal} or {@code delete}. */
+    public String readJournalMode() {
+        return JournalMode.of(settings(false));
+    }
+
+    /**
+     * Switches a file board to {@code wal} or {@code delete}, and returns the mode that it had. Boards that this process
+     * has open carry on afterwards.
+     *
+     * @throws ConflictException at once if another process has the board open; the message names it
+     */
+    public String switchJournalMode(String mode) {
+        return JournalMode.change(settings(false), JournalMode.parse(mode));
     }
 
     private OpenSettings settings(boolean create) {

@@ -70,6 +70,7 @@ public final class Verbs {
                     "completion",
                     "commands.CompletionCommand",
                     "Print a script that completes commands in bash or zsh"),
+            new Entry(CARE, "journal-mode", "commands.JournalModeCommand", "Print or switch SQLite's journal mode"),
             new Entry(CARE, "where", "commands.WhereCommand", "Print which board commands use here"));
 
     private Verbs() {}

@@ -1,31 +1,44 @@
 package io.kanban.internal.store.sqlite;
 
 import io.kanban.BoardUnusableException;
+import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.OpenSettings;
+import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Reads a board's journal mode, holds it against what was asked for and what is safe, and switches it offline. */
 public final class JournalMode {
+    private static final String PURPOSE = "change the journal mode";
     private static final Set<Path> WARNED = ConcurrentHashMap.newKeySet();
 
     private JournalMode() {}
 
-    /** {@code wal} or {@code delete}. */
-    public static String of(BoardFiles files, Duration patience) {
-        try (GuardedConnection live = GuardedConnection.open(files, false, patience)) {
+    public static String parse(String mode) {
+        String lower = mode.toLowerCase(Locale.ROOT);
+        if (!lower.equals("wal") && !lower.equals("delete")) {
+            throw Checks.invalid("the journal mode must be wal or delete, not '" + mode + "'");
+        }
+        return lower;
+    }
+
+    public static String of(OpenSettings settings) {
+        BoardFiles files = filesOf(settings);
+        try (GuardedConnection live = GuardedConnection.open(files, false, settings.patience())) {
+            review(files, live.journalMode().equals("wal"), live.sqliteVersion(), settings, Host.current());
             return live.journalMode();
         }
     }
 
-    /** Switches to {@code wal} or {@code delete}, unless another process has the board open. Returns the old mode. */
-    public static String change(BoardFiles files, String mode, Duration patience) {
-        return change(files, mode, patience, Host.current());
+    /** Switches the mode, unless another process has the board open. Returns the old mode. */
+    public static String change(OpenSettings settings, String mode) {
+        return change(filesOf(settings), mode, settings.patience(), Host.current());
     }
 
     static String change(BoardFiles files, String mode, Duration patience, Host host) {
@@ -33,6 +46,9 @@ public final class JournalMode {
         Optional<String> damage = Quarantine.reason(files);
         if (damage.isPresent()) {
             throw Quarantine.error(files, damage.get(), null);
+        }
+        if (!Holders.of(files).isEmpty()) {
+            throw Offline.inUse(files, PURPOSE); // Before connecting, which could mean waiting for one of them.
         }
         String before;
         try (GuardedConnection live = GuardedConnection.open(files, false, patience)) {
@@ -44,8 +60,8 @@ public final class JournalMode {
             }
         }
         if (!before.equals(mode)) {
-            try (Offline offline = Offline.begin(files, "change the journal mode")) {
-                convert(offline, mode);
+            try (Offline offline = Offline.begin(files, PURPOSE)) {
+                convert(offline.files(), mode);
                 verify(files, mode);
             }
         }
@@ -81,8 +97,14 @@ public final class JournalMode {
                 "Use the journal mode delete, or a local disk and the bundled SQLite.");
     }
 
-    private static void convert(Offline offline, String mode) {
-        BoardFiles files = offline.files();
+    private static BoardFiles filesOf(OpenSettings settings) {
+        if (settings.address() instanceof BoardAddress.Directory directory) {
+            return new BoardFiles(directory.path());
+        }
+        throw Checks.invalid("only a file board has a journal mode");
+    }
+
+    private static void convert(BoardFiles files, String mode) {
         try {
             Link link = Link.open(files.database(), false, 0);
             try {
@@ -93,7 +115,7 @@ public final class JournalMode {
                 link.close();
             }
         } catch (SqlFailure failed) {
-            throw Failures.isBusy(failed) ? offline.inUse() : Failures.of(files, Duration.ZERO, failed);
+            throw Failures.isBusy(failed) ? Offline.inUse(files, PURPOSE) : Failures.of(files, Duration.ZERO, failed);
         }
     }
 

@@ -14,12 +14,10 @@ public final class Offline implements AutoCloseable {
     private static final Duration OWN_CALLS = Duration.ofSeconds(2);
 
     private final OpenFiles open;
-    private final String purpose;
     private boolean closed;
 
-    private Offline(OpenFiles open, String purpose) {
+    private Offline(OpenFiles open) {
         this.open = open;
-        this.purpose = purpose;
     }
 
     /**
@@ -30,7 +28,6 @@ public final class Offline implements AutoCloseable {
      */
     public static Offline begin(BoardFiles files, String purpose) {
         OpenFiles open = OpenFiles.join(files);
-        Offline offline = new Offline(open, purpose);
         boolean alone = false;
         try {
             Deadline deadline = new Deadline(OWN_CALLS);
@@ -41,9 +38,9 @@ public final class Offline implements AutoCloseable {
             } while (!alone && ownCalls && deadline.pause());
             // Other programs, such as the sqlite3 shell, know nothing of the gate.
             if (!alone || !Holders.of(files).isEmpty()) {
-                throw offline.inUse();
+                throw inUse(files, purpose);
             }
-            return offline;
+            return new Offline(open);
         } catch (RuntimeException refused) {
             if (alone) {
                 open.goOnline();
@@ -57,13 +54,13 @@ public final class Offline implements AutoCloseable {
         return open.files();
     }
 
-    ConflictException inUse() {
-        List<Holder> holders = Holders.of(files());
+    static ConflictException inUse(BoardFiles files, String purpose) {
+        List<Holder> holders = Holders.of(files);
         return new ConflictException(
                 "board_in_use",
-                "cannot " + purpose + ": the board at " + files().directory() + " is in use"
+                "cannot " + purpose + ": the board at " + files.directory() + " is in use"
                         + (holders.isEmpty() ? "" : " by " + Holders.describe(holders)),
-                "Stop the dispatcher with `" + files().command("stop --drain") + "`, end whatever else has the board"
+                "Stop the dispatcher with `" + files.command("stop --drain") + "`, end whatever else has the board"
                         + " open, and try again.");
     }
 

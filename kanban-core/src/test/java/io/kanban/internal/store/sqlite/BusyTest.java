@@ -60,7 +60,7 @@ class BusyTest extends StoreTestBase {
             assertBusy(() -> put(store, "a"));
             assertBusy(() -> names(store));
             assertBusy(this::open);
-            assertBusy(() -> JournalMode.of(files, patience));
+            assertBusy(() -> opener().readJournalMode());
         }
         assertEquals(List.of(), names(store));
     }

@@ -36,13 +36,13 @@ class GroupCommitTest extends StoreTestBase {
     }
 
     @Test
-    void writesThatWaitTogetherShareOneTransaction() {
-        List<CompletableFuture<Object>> outcomes = together(List.of(adding("a"), adding("b"), adding("c")));
-        assertEquals(
-                List.of("a", "b", "c"),
-                outcomes.stream().map(CompletableFuture::join).toList());
-        assertEquals(List.of("a", "b", "c"), names(store));
-        assertTrue(transactions.size() < 3, "transactions: " + transactions.size());
+    void writesThatWaitTogetherShareTransactions() {
+        List<String> letters = List.of("a", "b", "c", "d", "e", "f", "g", "h", "i", "j");
+        List<CompletableFuture<Object>> outcomes =
+                together(letters.stream().map(GroupCommitTest::adding).toList());
+        assertEquals(letters, outcomes.stream().map(CompletableFuture::join).toList());
+        assertEquals(letters, names(store));
+        assertTrue(transactions.size() < letters.size(), "transactions: " + transactions.size());
     }
 
     @Test

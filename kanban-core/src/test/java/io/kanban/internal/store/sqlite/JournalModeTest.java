@@ -27,7 +27,7 @@ class JournalModeTest extends StoreTestBase {
         mount(type);
         put(create(), "a");
         create();
-        assertEquals("delete", JournalMode.of(files, patience));
+        assertEquals("delete", opener().readJournalMode());
         assertEquals(1, notices.size());
         assertTrue(notices.get(0).contains(type), notices.get(0));
     }
@@ -54,7 +54,7 @@ class JournalModeTest extends StoreTestBase {
         mount("virtiofs");
         put(open(), "a");
         put(create(), "b");
-        assertEquals("wal", JournalMode.of(files, patience));
+        assertEquals("wal", opener().readJournalMode());
         assertEquals(1, notices.size());
         assertTrue(notices.get(0).contains("journal-mode delete"), notices.get(0));
         assertThrows(BoardUnusableException.class, () -> create("wal"));
@@ -77,7 +77,7 @@ class JournalModeTest extends StoreTestBase {
         open();
         files = new BoardFiles(temporary.resolve("second"));
         create();
-        assertEquals("delete", JournalMode.of(files, patience));
+        assertEquals("delete", opener().readJournalMode());
         assertEquals(
                 2, notices.stream().filter(notice -> notice.contains("3.46.1")).count(), notices::toString);
     }
@@ -127,17 +127,17 @@ class JournalModeTest extends StoreTestBase {
         BoardUnusableException refused = assertThrows(BoardUnusableException.class, () -> create(wanted));
         assertTrue(refused.hint().orElseThrow().contains("journal-mode " + wanted));
         create().close();
-        assertEquals(has, JournalMode.of(files, patience));
+        assertEquals(has, opener().readJournalMode());
     }
 
     @Test
     void switchingKeepsTheDataAndThisProcesssOwnStore() {
         Store store = create();
         put(store, "a");
-        assertEquals("wal", JournalMode.change(files, "delete", patience));
+        assertEquals("wal", opener().switchJournalMode("delete"));
         put(store, "b");
         assertFalse(Files.exists(files.wal()));
-        assertEquals("delete", JournalMode.change(files, "wal", patience));
+        assertEquals("delete", opener().switchJournalMode("wal"));
         put(store, "c");
         assertTrue(Files.exists(files.wal()));
         assertEquals(List.of("a", "b", "c"), names(store));
@@ -158,23 +158,23 @@ class JournalModeTest extends StoreTestBase {
                     List.of(holder.pid()),
                     Holders.of(files).stream().map(Holder::pid).toList());
             assertSays(
-                    assertThrows(ConflictException.class, () -> JournalMode.change(files, "delete", patience)),
+                    assertThrows(ConflictException.class, () -> opener().switchJournalMode("delete")),
                     "pid " + holder.pid());
         } finally {
             holder.destroyForcibly().waitFor();
         }
         put(store, "a");
-        assertEquals("wal", JournalMode.of(files, patience));
+        assertEquals("wal", opener().readJournalMode());
     }
 
     @Test
     void aBoardThatCannotBeReadOrIsTooNewIsNotSwitched() throws Exception {
         create().close();
         runForeign("PRAGMA user_version = 99");
-        assertThrows(BoardUnusableException.class, () -> JournalMode.change(files, "delete", patience));
+        assertThrows(BoardUnusableException.class, () -> opener().switchJournalMode("delete"));
         shell("printf garbage | dd of=board.db conv=notrunc");
         byte[] before = Files.readAllBytes(files.database());
-        assertThrows(BoardDamagedException.class, () -> JournalMode.change(files, "delete", patience));
+        assertThrows(BoardDamagedException.class, () -> opener().switchJournalMode("delete"));
         assertArrayEquals(before, Files.readAllBytes(files.database()));
     }
 

@@ -3,6 +3,8 @@ package io.kanban.internal.store.sqlite;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.kanban.BoardOpener;
+import io.kanban.Kanban;
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
@@ -68,6 +70,10 @@ abstract class StoreTestBase {
                 host);
         stores.add(store);
         return store;
+    }
+
+    BoardOpener opener() {
+        return Kanban.at(files.directory()).patience(patience);
     }
 
     static int insert(Transaction transaction, String name) {
