@@ -77,8 +77,11 @@ public final class Parsers {
                 && !extra.getUnmatched().isEmpty()) {
             String word = extra.getUnmatched().get(0);
             Set<String> subcommands = error.getCommandLine().getSubcommands().keySet();
+            boolean runs =
+                    error.getCommandLine().getCommandSpec().userObject() instanceof Verb verb && verb.takesCommand();
             message = subcommands.isEmpty()
                     ? "unexpected argument '" + word + "'"
+                            + (runs ? "; quote text that has spaces, and put a command after --" : "")
                     : "unknown command '" + word + "'" + Spelling.suggestion(word, subcommands);
         } else if (error instanceof CommandLine.OverwrittenOptionException twice
                 && twice.getOverwritten() instanceof OptionSpec option) {

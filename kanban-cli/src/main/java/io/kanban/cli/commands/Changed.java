@@ -45,7 +45,7 @@ final class Changed {
 
     private static String sentence(Call call, Task task) {
         Style style = call.err().style();
-        return "Task " + task.id() + " is " + style.status(task.status()) + (task.archived() ? ", archived" : "") + ": "
-                + Text.fit(Text.line(task.title()), 50);
+        return "Task " + task.id() + " is now " + style.status(task.status()) + (task.archived() ? ", archived" : "")
+                + ": " + Text.fit(Text.line(task.title()), 50);
     }
 }

@@ -30,7 +30,8 @@ import picocli.CommandLine.Parameters;
         })
 public final class CreateCommand extends Verb {
     /** The reasons that no running process will end. */
-    private static final Set<String> UNATTENDED = Set.of("no_dispatcher", "lane_paused", "awaiting_claim", "skipped");
+    private static final Set<String> UNATTENDED =
+            Set.of("no_dispatcher", "lane_paused", "awaiting_claim", "no_command", "skipped");
 
     @Parameters(arity = "0..1", paramLabel = "TITLE", description = "One line. Default: the command.")
     private @Nullable String title;
@@ -78,7 +79,7 @@ public final class CreateCommand extends Verb {
         try {
             Explanation why = board.tasks().why(task.id());
             if (UNATTENDED.contains(why.reason())) {
-                call.notice("task " + task.id() + ": " + why.message());
+                call.notice("task " + task.id() + " " + WhyCommand.predicate(why));
             } else if (task.status() == TaskStatus.TODO
                     && !task.command().isEmpty()
                     && board.stats().dispatchers().isEmpty()) {

@@ -59,7 +59,6 @@ final class LogPrinter {
         if (!log.isHere()) {
             return;
         }
-        // Opened anew each time, since capping a log may replace its file.
         try (FileChannel file = FileChannel.open(log.file())) {
             if (position < 0) {
                 position = tail == null ? 0 : RunLog.startOfLastLines(file, tail, 0);

@@ -41,7 +41,11 @@ final class TaskPage {
         Task task = why.task();
         out.line(style.bold("Task " + task.id() + ": " + Text.line(task.title())));
         out.line(label("Status") + style.status(task.status()) + (task.archived() ? " (archived)" : ""));
-        field("Why", task.status().isFinal() && task.status() != TaskStatus.SKIPPED ? "" : why.message());
+        field(
+                "Why",
+                task.status().isFinal() && task.status() != TaskStatus.SKIPPED
+                        ? ""
+                        : "It " + WhyCommand.predicate(why));
         printSettings(task);
         field("Created", when(task.createdAt()));
         field("Finished", task.finishedAt().map(this::when).orElse(""));
@@ -53,7 +57,7 @@ final class TaskPage {
                 .ifPresent(text -> section(task.status() == TaskStatus.BLOCKED ? "Blocked" : "Last error", text));
         relatives("After", task.after());
         relatives("After any end of", task.afterAny());
-        relatives("Before", tasks.children(task.id()));
+        relatives("Followed by", tasks.children(task.id()));
         printRuns(tasks.runs(task.id()));
         for (Comment comment : tasks.comments(task.id())) {
             section("Comment by " + Text.line(comment.author()) + ", " + when(comment.createdAt()), comment.text());

@@ -21,6 +21,12 @@ public final class WhyCommand extends Verb {
     @Parameters(paramLabel = "ID", description = "The task's id or key.")
     private String task = "";
 
+    /** The reason as what follows a task's name in a sentence. That of a lane or a resource has its own subject. */
+    static String predicate(Explanation why) {
+        boolean ownSubject = why.reason().startsWith("lane_") || why.reason().startsWith("resource_");
+        return ownSubject ? "is ready, but " + why.message() : why.message();
+    }
+
     @Override
     protected int run(Call call) {
         long id = call.id(task);
@@ -31,11 +37,13 @@ public final class WhyCommand extends Verb {
             out.json(object -> TaskJson.explanation(object, why));
             return Exit.OK;
         }
-        out.line("Task " + id + " is " + out.style().status(why.task().status()) + ": " + Text.line(why.message()));
+        out.line(out.style().status(why.task().status(), "Task " + id) + " " + Text.line(predicate(why)));
         for (long other : why.waitingFor().stream().limit(MOST_SHOWN).toList()) {
             Explanation cause = tasks.why(other);
-            out.line("  " + other + " (" + Text.fit(Text.line(cause.task().title()), 40) + ") is "
-                    + out.style().status(cause.task().status()) + ": " + Text.line(cause.message()));
+            if (other != id) {
+                out.line("  " + out.style().status(cause.task().status(), "Task " + other) + " ("
+                        + Text.fit(Text.line(cause.task().title()), 40) + ") " + Text.line(predicate(cause)));
+            }
         }
         if (why.waitingFor().size() > MOST_SHOWN) {
             out.line("  … and " + (why.waitingFor().size() - MOST_SHOWN) + " more");

@@ -27,10 +27,11 @@ final class ReportPage {
     }
 
     void print() {
-        String elapsed =
-                report.elapsed().map(time -> " in " + Durations.roughly(time)).orElse("");
-        out.line(style.bold(report.batch == null ? "Board" : "Batch " + Text.line(report.batch)) + ", "
-                + Text.counts(report.counts, style) + elapsed);
+        String elapsed = report.elapsed()
+                .map(time -> " (" + Durations.roughly(time) + ")")
+                .orElse("");
+        out.line(style.bold(report.batch == null ? "Board" : "Batch " + Text.line(report.batch)) + elapsed);
+        out.line(Text.counts(report.counts, style));
         if (report.recovered() > 0) {
             out.line(Text.count(report.recovered(), "task") + " succeeded after a failed attempt.");
         }
