@@ -38,8 +38,8 @@ class CommandProcessIT {
 
     @Test
     void aCommandLoadsNothingOfTheOthers() throws IOException {
-        sandbox.kanban("create", "x")
-                .env("JAVA_TOOL_OPTIONS", "-Xlog:class+load:file=classes.txt")
+        sandbox.jvm("-Xlog:class+load:file=classes.txt")
+                .with("io.kanban.cli.Main", "create", "x")
                 .ok();
 
         String loaded = Files.readString(sandbox.dir().resolve("classes.txt"));

@@ -31,6 +31,7 @@ final class LogPrinter {
     private final CharsetDecoder decoder =
             StandardCharsets.UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
     private long position = -1;
+    private long lastSize;
 
     LogPrinter(Call call, Run run, @Nullable Integer tail, boolean following) {
         this.call = call;
@@ -60,12 +61,14 @@ final class LogPrinter {
             return;
         }
         try (FileChannel file = FileChannel.open(log.file())) {
+            long size = file.size();
             if (position < 0) {
                 position = tail == null ? 0 : RunLog.startOfLastLines(file, tail, 0);
-            } else if (file.size() < position) {
-                call.notice("the log reached its cap and was cut; following from its new end");
-                position = file.size();
+            } else if (size < Math.max(position, lastSize)) {
+                call.notice("the log reached its cap and its middle was cut, so some output is missing here");
+                position = Math.min(position, size);
             }
+            lastSize = size;
             if (call.json() && !following) {
                 json(
                         "file",

@@ -18,10 +18,12 @@ import io.kanban.internal.text.Durations;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
 
 /** One task in full, for a person. Fields that are not set are left out. */
 final class TaskPage {
     private static final int MOST_RELATIVES = 20;
+    private static final Set<TaskStatus> SELF_EVIDENT = Set.of(TaskStatus.DONE, TaskStatus.FAILED, TaskStatus.BLOCKED);
 
     private final Tasks tasks;
     private final Output out;
@@ -41,11 +43,10 @@ final class TaskPage {
         Task task = why.task();
         out.line(style.bold("Task " + task.id() + ": " + Text.line(task.title())));
         out.line(label("Status") + style.status(task.status()) + (task.archived() ? " (archived)" : ""));
-        field(
-                "Why",
-                task.status().isFinal() && task.status() != TaskStatus.SKIPPED
-                        ? ""
-                        : "It " + WhyCommand.predicate(why));
+        if (!SELF_EVIDENT.contains(task.status())) {
+            // It may quote the last error, which follows in full.
+            field("Why", Text.fit("It " + Text.line(WhyCommand.predicate(why)), 300));
+        }
         printSettings(task);
         field("Created", when(task.createdAt()));
         field("Finished", task.finishedAt().map(this::when).orElse(""));
