@@ -20,7 +20,9 @@ import io.kanban.WaitResult;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Parents, children, the operator's moves and waiting. */
@@ -168,5 +170,16 @@ public abstract class DependencyContract extends BoardContract {
                 events.stream().map(Event::kind).toList());
         assertEquals(Map.of("status", "done"), events.get(1).data());
         assertEquals(tasks.runs(id).get(0).id(), events.get(1).runId().orElseThrow());
+    }
+
+    @Test
+    void aLongSeededHistoryFollowsTheModel() {
+        Random random = new Random(7);
+        BoardModel.Move[] moves = BoardModel.Move.values();
+        new BoardModel(board, clock)
+                .run(Stream.generate(() -> new BoardModel.Step(
+                                moves[random.nextInt(moves.length)], random.nextInt(210), random.nextInt(210)))
+                        .limit(400)
+                        .toList());
     }
 }

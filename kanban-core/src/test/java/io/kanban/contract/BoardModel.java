@@ -1,0 +1,283 @@
+package io.kanban.contract;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.kanban.Board;
+import io.kanban.Claim;
+import io.kanban.ClaimLostException;
+import io.kanban.ClaimRef;
+import io.kanban.ClaimRequest;
+import io.kanban.Claims;
+import io.kanban.ConflictException;
+import io.kanban.KanbanException;
+import io.kanban.NewTask;
+import io.kanban.NotFoundException;
+import io.kanban.Task;
+import io.kanban.TaskQuery;
+import io.kanban.TaskStatus;
+import io.kanban.Tasks;
+import io.kanban.internal.store.Tallies;
+import io.kanban.testing.MovableClock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/**
+ * The rules once more, written naively and without the engine's counts: every status is worked out afresh from the
+ * whole graph. Each step runs on the model and on a real board, which must agree on its refusal and on every task.
+ */
+final class BoardModel {
+    enum Move {
+        CREATE,
+        CREATE_CHILD,
+        CLAIM,
+        CLAIM_AGAIN,
+        COMPLETE,
+        FAIL,
+        RELEASE,
+        DEFER,
+        BLOCK,
+        UNBLOCK,
+        CANCEL,
+        RETRY,
+        FORCE_RETRY,
+        PROMOTE,
+        ARCHIVE,
+        APPROVE,
+        REWORK,
+        LINK,
+        UNLINK,
+        STALE_TOKEN,
+        WAIT
+    }
+
+    /** The numbers choose the tasks and the options. */
+    record Step(Move move, int one, int two) {}
+
+    private static final int LANE_LIMIT = 3;
+
+    private final Board board;
+    private final MovableClock clock;
+    private final List<Card> cards = new ArrayList<>();
+    private final List<ClaimRef> spentTokens = new ArrayList<>();
+
+    /** Time moves a day at once, which ends every lease and every pause. */
+    private int day;
+
+    private final class Card {
+        long id;
+        int priority;
+        boolean review;
+        boolean archived;
+        int attempts;
+        int dueDay;
+        int claimedDay;
+        ClaimRef claim;
+        final Map<Card, Boolean> parents = new HashMap<>();
+
+        /** Null while the status follows from parents and time. */
+        TaskStatus held;
+
+        TaskStatus status() {
+            if (held != null) {
+                return held;
+            }
+            boolean waits = dueDay > day;
+            for (Map.Entry<Card, Boolean> parent : parents.entrySet()) {
+                TaskStatus status = parent.getKey().status();
+                if (parent.getValue() && status.isFinal() && status != TaskStatus.DONE) {
+                    return TaskStatus.SKIPPED;
+                }
+                waits |= !status.isFinal();
+            }
+            return waits ? TaskStatus.TODO : TaskStatus.READY;
+        }
+
+        boolean is(TaskStatus... any) {
+            return List.of(any).contains(status());
+        }
+
+        boolean descendsFrom(Card other) {
+            return equals(other) || parents.keySet().stream().anyMatch(parent -> parent.descendsFrom(other));
+        }
+
+        void become(TaskStatus status) {
+            if (claim != null) {
+                spentTokens.add(claim);
+            }
+            claim = null;
+            held = status;
+            dueDay = 0;
+        }
+
+        void fail(boolean pause) {
+            become(++attempts >= 2 ? TaskStatus.FAILED : null);
+            dueDay = pause ? day + 1 : 0;
+        }
+    }
+
+    BoardModel(Board board, MovableClock clock) {
+        this.board = board;
+        this.clock = clock;
+        board.lanes().set("default", lane -> lane.limit(LANE_LIMIT).maxAttempts(2));
+        create(0, null);
+    }
+
+    void run(List<Step> steps) {
+        for (Step step : steps) {
+            apply(step);
+            compare(step);
+        }
+    }
+
+    private void apply(Step step) {
+        Card card = cards.get(step.one() % cards.size());
+        Card other = cards.get(step.two() % cards.size());
+        List<Card> running = cards.stream().filter(one -> one.claim != null).toList();
+        Card mine = running.isEmpty() ? card : running.get(step.one() % running.size());
+        ClaimRef claim = mine.claim != null ? mine.claim : ClaimRef.of(mine.id, "wrong");
+        boolean holds = mine.claim != null;
+        List<Long> ids = List.of(card.id);
+        Tasks tasks = board.tasks();
+        Claims claims = board.claims();
+        switch (step.move()) {
+            case CREATE -> create(step.two(), null);
+            case CREATE_CHILD -> create(step.two(), card);
+            case CLAIM, CLAIM_AGAIN -> claim();
+            case COMPLETE ->
+                expect(
+                        holds,
+                        () -> claims.complete(claim, null),
+                        () -> mine.become(mine.review ? TaskStatus.REVIEW : TaskStatus.DONE));
+            case FAIL -> expect(holds, () -> claims.fail(claim, "x"), () -> mine.fail(true));
+            case RELEASE -> expect(holds, () -> claims.release(claim), () -> mine.become(null));
+            case DEFER ->
+                expect(holds, () -> claims.defer(claim, Duration.ofHours(1)), () -> {
+                    mine.become(null);
+                    mine.dueDay = day + 1;
+                });
+            case BLOCK ->
+                expect(
+                        card.is(TaskStatus.TODO, TaskStatus.READY),
+                        () -> claims.block(ClaimRef.withoutToken(card.id), "x"),
+                        () -> card.become(TaskStatus.BLOCKED));
+            case UNBLOCK ->
+                expect(card.is(TaskStatus.BLOCKED), () -> tasks.unblock(ids, null), () -> card.become(null));
+            case CANCEL ->
+                expect(!card.status().isFinal(), () -> tasks.cancel(ids), () -> card.become(TaskStatus.CANCELLED));
+            case RETRY ->
+                expect(card.is(TaskStatus.FAILED, TaskStatus.CANCELLED), () -> tasks.retry(ids), () -> retry(card));
+            case FORCE_RETRY ->
+                expect(
+                        card.is(TaskStatus.FAILED, TaskStatus.CANCELLED, TaskStatus.DONE),
+                        () -> tasks.forceRetry(ids),
+                        () -> retry(card));
+            case PROMOTE -> expect(card.is(TaskStatus.TRIAGE), () -> tasks.promote(ids), () -> card.become(null));
+            case ARCHIVE -> expect(card.status().isFinal(), () -> tasks.archive(ids), () -> card.archived = true);
+            case APPROVE ->
+                expect(card.is(TaskStatus.REVIEW), () -> tasks.approve(card.id), () -> card.become(TaskStatus.DONE));
+            case REWORK ->
+                expect(card.is(TaskStatus.REVIEW), () -> tasks.requestChanges(card.id, "x"), () -> card.become(null));
+            case LINK -> link(other, card, step.one() % 3 != 0);
+            case UNLINK ->
+                expect(
+                        card.parents.containsKey(other),
+                        () -> tasks.unlink(other.id, card.id),
+                        () -> card.parents.remove(other));
+            case STALE_TOKEN ->
+                spentTokens.forEach(token -> assertThrows(ClaimLostException.class, () -> claims.fail(token, "late")));
+            case WAIT -> {
+                day++;
+                clock.advance(Duration.ofDays(1));
+            }
+        }
+    }
+
+    private void create(int options, Card parent) {
+        Card card = new Card();
+        card.priority = options % 2;
+        card.review = options % 5 == 1;
+        card.held = options % 7 == 1 ? TaskStatus.TRIAGE : null;
+        NewTask.Builder task =
+                NewTask.titled("t").priority(card.priority).review(card.review).triage(card.held != null);
+        if (parent != null) {
+            card.parents.put(parent, options % 3 != 0);
+            task = options % 3 != 0 ? task.after(parent.id) : task.afterAny(parent.id);
+        }
+        card.id = board.tasks().create(task.build()).id();
+        cards.add(card);
+    }
+
+    private void claim() {
+        cards.stream()
+                .filter(card -> card.claim != null && card.claimedDay < day)
+                .forEach(card -> card.fail(false));
+        boolean room = cards.stream().filter(card -> card.claim != null).count() < LANE_LIMIT;
+        Optional<Card> expected = cards.stream()
+                .filter(card -> room && card.is(TaskStatus.READY))
+                .min(Comparator.<Card>comparingInt(card -> -card.priority).thenComparingLong(card -> card.id));
+        Optional<Claim> actual = board.claims().claim(ClaimRequest.any());
+        assertEquals(
+                expected.map(card -> card.id), actual.map(claim -> claim.task().id()));
+        expected.ifPresent(card -> {
+            card.become(TaskStatus.RUNNING);
+            card.claim = actual.get().ref();
+            card.claimedDay = day;
+        });
+    }
+
+    private void link(Card parent, Card child, boolean mustSucceed) {
+        boolean repeated = Boolean.valueOf(mustSucceed).equals(child.parents.get(parent));
+        boolean allowed = repeated
+                || (!parent.descendsFrom(child) && !child.is(TaskStatus.RUNNING, TaskStatus.REVIEW, TaskStatus.DONE));
+        BiFunction<Long, Long, Task> link = mustSucceed ? board.tasks()::link : board.tasks()::linkAny;
+        expect(
+                allowed,
+                () -> assertNotNull(link.apply(parent.id, child.id)),
+                () -> child.parents.put(parent, mustSucceed));
+    }
+
+    private static void retry(Card card) {
+        card.become(null);
+        card.attempts = 0;
+        card.archived = false;
+    }
+
+    private static void expect(boolean allowed, Runnable onBoard, Runnable onModel) {
+        if (allowed) {
+            onBoard.run();
+            onModel.run();
+        } else {
+            KanbanException refusal = assertThrows(KanbanException.class, onBoard::run);
+            assertTrue(
+                    refusal instanceof ConflictException || refusal instanceof NotFoundException, refusal.toString());
+        }
+    }
+
+    private void compare(Step step) {
+        Map<TaskStatus, Long> counts = Tallies.zeroes();
+        for (Card card : cards) {
+            card.archived &= card.status().isFinal();
+            card.dueDay = card.is(TaskStatus.SKIPPED) ? 0 : card.dueDay;
+            counts.merge(card.status(), card.archived ? 0L : 1L, Long::sum);
+        }
+        assertEquals(
+                cards.stream()
+                        .map(card -> List.of(card.id, card.status(), card.attempts, card.archived))
+                        .toList(),
+                board.tasks()
+                        .list(TaskQuery.builder().includeArchived(true).build())
+                        .map(task -> List.of(task.id(), task.status(), task.attempts(), task.archived()))
+                        .toList(),
+                "after " + step);
+        assertEquals(counts, board.stats().counts(), "after " + step);
+    }
+}
