@@ -76,7 +76,7 @@ final class Clerk {
                 TimeUnit.MILLISECONDS.sleep(starved ? 1 : 20);
             }
         } catch (InterruptedException | KanbanException over) {
-            LOG.debug("The worker no longer listens: {}", over.toString());
+            // The clerk has stopped, or will meet the same error itself.
         }
     }
 
