@@ -100,7 +100,11 @@ final class Link {
                 return "";
             }
             try (ResultSet rows = once.getResultSet()) {
-                return rows.next() ? rows.getString(1) : "";
+                String first = rows.next() ? rows.getString(1) : "";
+                while (rows.next()) {
+                    // A pragma that writes commits only after its last row, and closing would hide that commit's error.
+                }
+                return first;
             }
         } catch (SQLException failed) {
             throw new SqlFailure(failed);
