@@ -7,6 +7,7 @@ import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -130,8 +131,9 @@ public record BoardChoice(String location, Rule rule) {
 
     /** Whoever can write a board can make its dispatcher run commands, so one that nobody named must be ours alone. */
     private static void requirePrivate(Path board) {
-        Map<String, Object> attributes;
-        try {
+        Map<String, Object> attributes; Object nameOwner; try {
+// A link that somebody else planted could lead to any of our boards.
+ nameOwner = Files.getAttribute(board, "unix:uid", LinkOption.NOFOLLOW_LINKS);
             attributes = Files.readAttributes(board, "unix:uid,mode");
         } catch (NoSuchFileException nothingToTrust) {
             return;
@@ -139,7 +141,7 @@ public record BoardChoice(String location, Rule rule) {
             throw new BoardUnusableException(
                     "unsafe_board", "cannot tell who owns " + board + ": " + Failure.describe(failure), null, failure);
         }
-        if (!(attributes.get("uid") instanceof Integer owner) || Integer.toUnsignedLong(owner) != Account.UID) {
+        if (!isCaller(nameOwner) || !isCaller(attributes.get("uid"))) {
             throw new BoardUnusableException(
                     "unsafe_board",
                     "found " + board + ", but it belongs to another user",
@@ -153,7 +155,9 @@ public record BoardChoice(String location, Rule rule) {
         }
     }
 
-    /** Who runs this JVM, which is the same for every invocation in it. */
+    private static boolean isCaller(@Nullable Object uid) { return uid instanceof Integer owner && Integer.toUnsignedLong(owner) == Account.UID; }
+
+/** Who runs this JVM, which is the same for every invocation in it. */
     private static final class Account {
         static final String HOME = System.getProperty("user.home", "");
         static final long UID = uid();

@@ -5,6 +5,8 @@ import io.kanban.cli.json.Json;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
 import java.nio.charset.StandardCharsets;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -35,8 +37,15 @@ public final class Output {
 
         /** Whether the reader has had enough, as {@code head} does, and nothing is wrong. */
         boolean readerLeft() {
-            return String.valueOf(getMessage()).contains("Broken pipe");
-        }
+            String reason = String.valueOf(getMessage());
+return reason.contains("Broken pipe") || reason.equals(brokenPipeInThisLocale()); }
+
+/** Java gives no errno, only its translated text, so this breaks a pipe to learn that text. */
+private static @Nullable String brokenPipeInThisLocale() {
+ try { Pipe pipe = Pipe.open(); pipe.source().close();
+  try (Pipe.SinkChannel sink = pipe.sink()) { sink.write(ByteBuffer.allocate(1)); }
+  return null;
+ } catch (IOException broken) { return broken.getMessage(); } }
     }
 
     private Output(Invocation invocation, boolean data) {

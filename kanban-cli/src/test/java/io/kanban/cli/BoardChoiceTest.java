@@ -10,6 +10,7 @@ import io.kanban.NewTask;
 import io.kanban.cli.testing.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
@@ -89,6 +90,12 @@ class BoardChoiceTest {
         Files.setAttribute(project.resolve(".kanban"), "unix:uid", 12_345);
 
         shell.run("list").fails(7, "another user");
+
+shell.run("init", "--board", "mine").ok();
+Path link = Files.createSymbolicLink(home.resolve(".kanban"), project.resolve("mine"));
+shell.withDirectory(home).run("list").ok();
+Files.setAttribute(link, "unix:uid", 12_345, LinkOption.NOFOLLOW_LINKS);
+shell.withDirectory(home).run("list").fails(7, "another user");
     }
 
     @Test
