@@ -131,9 +131,11 @@ public record BoardChoice(String location, Rule rule) {
 
     /** Whoever can write a board can make its dispatcher run commands, so one that nobody named must be ours alone. */
     private static void requirePrivate(Path board) {
-        Map<String, Object> attributes; Object nameOwner; try {
-// A link that somebody else planted could lead to any of our boards.
- nameOwner = Files.getAttribute(board, "unix:uid", LinkOption.NOFOLLOW_LINKS);
+        Map<String, Object> attributes;
+        Object nameOwner;
+        try {
+            // A link that somebody else planted could lead to any of our boards.
+            nameOwner = Files.getAttribute(board, "unix:uid", LinkOption.NOFOLLOW_LINKS);
             attributes = Files.readAttributes(board, "unix:uid,mode");
         } catch (NoSuchFileException nothingToTrust) {
             return;
@@ -155,9 +157,11 @@ public record BoardChoice(String location, Rule rule) {
         }
     }
 
-    private static boolean isCaller(@Nullable Object uid) { return uid instanceof Integer owner && Integer.toUnsignedLong(owner) == Account.UID; }
+    private static boolean isCaller(@Nullable Object uid) {
+        return uid instanceof Integer owner && Integer.toUnsignedLong(owner) == Account.UID;
+    }
 
-/** Who runs this JVM, which is the same for every invocation in it. */
+    /** Who runs this JVM, which is the same for every invocation in it. */
     private static final class Account {
         static final String HOME = System.getProperty("user.home", "");
         static final long UID = uid();

@@ -13,7 +13,7 @@ public final class Main {
     public static void main(String[] arguments) {
         // picocli would otherwise load each of these types, by reflection, to register a converter for it.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
-        List<String> line = List.of(arguments);
+        List<String> line = RawArguments.of(arguments);
         int end = line.indexOf("--");
         Logging.install((end < 0 ? line : line.subList(0, end)).contains("--verbose"));
         // System.out would hide a failed write.

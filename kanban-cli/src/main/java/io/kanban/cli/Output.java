@@ -38,14 +38,22 @@ public final class Output {
         /** Whether the reader has had enough, as {@code head} does, and nothing is wrong. */
         boolean readerLeft() {
             String reason = String.valueOf(getMessage());
-return reason.contains("Broken pipe") || reason.equals(brokenPipeInThisLocale()); }
+            return reason.contains("Broken pipe") || reason.equals(brokenPipeInThisLocale());
+        }
 
-/** Java gives no errno, only its translated text, so this breaks a pipe to learn that text. */
-private static @Nullable String brokenPipeInThisLocale() {
- try { Pipe pipe = Pipe.open(); pipe.source().close();
-  try (Pipe.SinkChannel sink = pipe.sink()) { sink.write(ByteBuffer.allocate(1)); }
-  return null;
- } catch (IOException broken) { return broken.getMessage(); } }
+        /** Java gives no errno, only its translated text, so this breaks a pipe to learn that text. */
+        private static @Nullable String brokenPipeInThisLocale() {
+            try {
+                Pipe pipe = Pipe.open();
+                pipe.source().close();
+                try (Pipe.SinkChannel sink = pipe.sink()) {
+                    sink.write(ByteBuffer.allocate(1));
+                }
+                return null;
+            } catch (IOException broken) {
+                return broken.getMessage();
+            }
+        }
     }
 
     private Output(Invocation invocation, boolean data) {

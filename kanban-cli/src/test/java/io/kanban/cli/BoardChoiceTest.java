@@ -91,11 +91,11 @@ class BoardChoiceTest {
 
         shell.run("list").fails(7, "another user");
 
-shell.run("init", "--board", "mine").ok();
-Path link = Files.createSymbolicLink(home.resolve(".kanban"), project.resolve("mine"));
-shell.withDirectory(home).run("list").ok();
-Files.setAttribute(link, "unix:uid", 12_345, LinkOption.NOFOLLOW_LINKS);
-shell.withDirectory(home).run("list").fails(7, "another user");
+        shell.run("init", "--board", "mine").ok();
+        Path link = Files.createSymbolicLink(home.resolve(".kanban"), project.resolve("mine"));
+        shell.withDirectory(home).run("list").ok();
+        Files.setAttribute(link, "unix:uid", 12_345, LinkOption.NOFOLLOW_LINKS);
+        shell.withDirectory(home).run("list").fails(7, "another user");
     }
 
     @Test

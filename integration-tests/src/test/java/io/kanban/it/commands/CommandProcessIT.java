@@ -58,6 +58,17 @@ class CommandProcessIT {
     }
 
     @Test
+    void bytesThatAreNotUtf8AreRefusedAndNotAltered() {
+        Result refused =
+                sandbox.shell("kanban create -- ls $'caf\\xe9' ''").run().expect(2);
+        Result kept = sandbox.shell("kanban create --json -- ls $'\\xef\\xbf\\xbd' ''")
+                .ok();
+
+        assertTrue(refused.err().contains("not UTF-8"), refused::toString);
+        assertTrue(kept.out().contains("[\"ls\",\"\uFFFD\",\"\"]"), kept::toString);
+    }
+
+    @Test
     void bashCompletes() {
         String script = """
                 eval "$(kanban completion bash)"

@@ -79,7 +79,7 @@ public final class CreateCommand extends Verb {
         try {
             Explanation why = board.tasks().why(task.id());
             if (UNATTENDED.contains(why.reason())) {
-                call.notice("task " + task.id() + " " + WhyCommand.predicate(why));
+                call.notice("task " + task.id() + ": " + why.message());
             } else if (task.status() == TaskStatus.TODO
                     && !task.command().isEmpty()
                     && board.stats().dispatchers().isEmpty()) {

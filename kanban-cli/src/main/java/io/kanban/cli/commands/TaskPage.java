@@ -45,7 +45,7 @@ final class TaskPage {
         out.line(label("Status") + style.status(task.status()) + (task.archived() ? " (archived)" : ""));
         if (!SELF_EVIDENT.contains(task.status())) {
             // It may quote the last error, which follows in full.
-            field("Why", Text.fit("It " + Text.line(WhyCommand.predicate(why)), 300));
+            field("Why", Text.fit(Text.line(why.message()), 300));
         }
         printSettings(task);
         field("Created", when(task.createdAt()));

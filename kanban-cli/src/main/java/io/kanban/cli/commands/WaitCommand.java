@@ -55,7 +55,7 @@ public final class WaitCommand extends Verb {
                     .map(task -> tasks.why(task.id()))
                     .filter(why ->
                             why.reason().equals("no_dispatcher") || why.reason().equals("lane_paused"))
-                    .forEach(why -> call.notice("task " + why.task().id() + " " + WhyCommand.predicate(why)));
+                    .forEach(why -> call.notice("task " + why.task().id() + ": " + why.message()));
         }
         WaitResult result = tasks.await(query, timeout);
         if (call.json()) {

@@ -1,11 +1,13 @@
 package io.kanban.cli.commands;
 
 import io.kanban.Explanation;
+import io.kanban.Task;
 import io.kanban.Tasks;
 import io.kanban.cli.Call;
 import io.kanban.cli.Exit;
 import io.kanban.cli.Output;
 import io.kanban.cli.Verb;
+import io.kanban.cli.display.Style;
 import io.kanban.cli.display.Text;
 import io.kanban.cli.json.TaskJson;
 import picocli.CommandLine.Command;
@@ -21,12 +23,6 @@ public final class WhyCommand extends Verb {
     @Parameters(paramLabel = "ID", description = "The task's id or key.")
     private String task = "";
 
-    /** The reason as what follows a task's name in a sentence. That of a lane or a resource has its own subject. */
-    static String predicate(Explanation why) {
-        boolean ownSubject = why.reason().startsWith("lane_") || why.reason().startsWith("resource_");
-        return ownSubject ? "is ready, but " + why.message() : why.message();
-    }
-
     @Override
     protected int run(Call call) {
         long id = call.id(task);
@@ -37,17 +33,20 @@ public final class WhyCommand extends Verb {
             out.json(object -> TaskJson.explanation(object, why));
             return Exit.OK;
         }
-        out.line(out.style().status(why.task().status(), "Task " + id) + " " + Text.line(predicate(why)));
-        for (long other : why.waitingFor().stream().limit(MOST_SHOWN).toList()) {
-            Explanation cause = tasks.why(other);
-            if (other != id) {
-                out.line("  " + out.style().status(cause.task().status(), "Task " + other) + " ("
-                        + Text.fit(Text.line(cause.task().title()), 40) + ") " + Text.line(predicate(cause)));
-            }
-        }
+        out.line(sentence(why, out.style()));
+        why.waitingFor().stream()
+                .limit(MOST_SHOWN)
+                .filter(other -> other != id)
+                .forEach(other -> out.line("  " + sentence(tasks.why(other), out.style())));
         if (why.waitingFor().size() > MOST_SHOWN) {
             out.line("  … and " + (why.waitingFor().size() - MOST_SHOWN) + " more");
         }
         return Exit.OK;
+    }
+
+    private static String sentence(Explanation why, Style style) {
+        Task task = why.task();
+        return "Task " + task.id() + " (" + style.status(task.status()) + ", " + Text.fit(Text.line(task.title()), 40)
+                + "): " + Text.line(why.message());
     }
 }

@@ -216,6 +216,6 @@ public class CreateCommandTest extends CommandTest {
         new Dispatching(board).announce();
         assertEquals("", terminal.run("create", "--", "true").ok().err());
         board.lanes().pause("default");
-        terminal.run("create", "--", "true").ok().says("is ready, but lane default is paused");
+        terminal.run("create", "--", "true").ok().says("lane default", "paused");
     }
 }

@@ -198,7 +198,7 @@ public class OperatorCommandsTest extends CommandTest {
         kanban("lane", "list").prints("paused");
         kanban("lane", "resume", "default").ok();
         kanban("claim").ok();
-        kanban("why", 2).prints("Task 2 is ready, but resource gpu", "Task 1 (a) has been running");
+        kanban("why", 2).prints("Task 2 (ready, b): ", "resource gpu", "\n  Task 1 (running, a): ");
         kanban("resource", "set", "gpu", "--limit", 2).ok();
         kanban("claim").ok();
 

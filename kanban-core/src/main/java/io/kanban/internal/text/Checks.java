@@ -34,7 +34,8 @@ public final class Checks {
                 throw invalid(field + " holds a NUL character, and must be text");
             }
             if (isSurrogate(c)) {
-                throw invalid(field + " holds half of a surrogate pair, and must be valid Unicode");
+                throw invalid(field
+                        + " must be valid Unicode, but holds bytes that are not UTF-8 or half of a surrogate pair");
             }
             bytes += c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4;
             i += Character.charCount(c);
