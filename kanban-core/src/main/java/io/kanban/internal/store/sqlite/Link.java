@@ -38,6 +38,8 @@ final class Link {
         properties.setProperty("open_mode", Integer.toString(mode));
         properties.setProperty("busy_timeout", Integer.toString(busyMillis));
         properties.setProperty("jdbc.get_generated_keys", "false");
+        // No dates are stored, and preparing the default format would load the locale's names of months and zones.
+        properties.setProperty("date_string_format", "S");
         // As a URI, because the driver would read a question mark in a plain path as the start of its options.
         String name = "file:" + database.toUri().getRawPath();
         try {
