@@ -17,8 +17,12 @@ fi
 # The JVM logs to stdout, which is for data, and keeps a performance file in /tmp.
 k_flags=(-Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-UsePerfData -Dfile.encoding=UTF-8)
 read -r -a k_extra <<<"$KANBAN_JAVA_OPTS"
+k_options="$KANBAN_JAVA_OPTS $JAVA_TOOL_OPTIONS $JDK_JAVA_OPTIONS $_JAVA_OPTIONS"
 # Naming two collectors is fatal.
-[[ "$KANBAN_JAVA_OPTS $JAVA_TOOL_OPTIONS $JDK_JAVA_OPTIONS $_JAVA_OPTIONS" == *-XX:+Use*GC* ]] || k_flags+=(-XX:+UseSerialGC)
+[[ $k_options == *-XX:+Use*GC* ]] || k_flags+=(-XX:+UseSerialGC)
+# Where the flight recorder is available, Jdbi sets it up, which takes a sixth of a short command's time.
+# The option is deprecated, so a JVM may warn of it or no longer know it.
+[[ $k_options == *FlightRecord* ]] || k_flags+=(-XX:+IgnoreUnrecognizedVMOptions -XX:-PrintWarnings -XX:-FlightRecorder)
 case $k_verb in
   # These can run long enough for the optimising compiler to pay.
   dispatch | run | serve | import | export | copy | recover | reindex) k_flags+=(-Xms32m) ;;
@@ -34,5 +38,40 @@ for k_locale in C.UTF-8 "${LC_ALL:-${LC_CTYPE:-$LANG}}" en_US.UTF-8; do
   { export LC_ALL=$k_locale; } 2>/dev/null
   ((${#k_two_bytes} == 1)) && break
 done
+
+# Sets k_cache to this build's folder in the user's cache, if there can be one.
+k_find_cache() {
+  local k_base=$XDG_CACHE_HOME k_parent k_key
+  [[ $k_base == /* ]] || k_base=$HOME/.cache
+  [[ $HOME == /* || $XDG_CACHE_HOME == /* ]] || return
+  # Code is loaded from the cache, so it must be our own. Under sudo, HOME may be somebody else's.
+  k_parent=$k_base/kanban
+  while [[ $k_parent && ! -e $k_parent ]]; do k_parent=${k_parent%/*}; done
+  [[ -O $k_parent ]] || return
+  # An archive fits one JVM, and the jars in one place.
+  k_key=$({
+    echo "$k_jar"
+    stat -L -c '%s %Y' "$k_java" "$k_jar" || stat -L -f '%z %m' "$k_java" "$k_jar"
+  } | cksum) || return
+  k_cache=$k_base/kanban/$k_build-${k_key%% *}
+  [[ -d $k_cache ]] || (umask 077 && mkdir -p "$k_cache")
+}
+
+k_fill_cache() {
+  [[ -t 2 ]] && echo "kanban: preparing for quick starts. This takes a few seconds, once." >&2
+  "$k_java" -XX:-UsePerfData -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 -cp "$k_jar" \
+    io.kanban.cli.startup.CacheFiller "$k_cache" "$k_jar" </dev/null >/dev/null 2>&1 && return
+  if [[ $("$k_java" -version 2>&1) =~ version\ \"([0-9]+) ]] && ((BASH_REMATCH[1] < 17)); then
+    echo "kanban: Java 17 or newer is needed, and $k_java is older. Set JAVA_HOME to a newer one." >&2
+    exit 7
+  fi
+}
+
+if k_find_cache 2>/dev/null; then
+  [[ ! -e $k_cache/filled && -w $k_cache ]] && k_fill_cache
+  [[ -s $k_cache/classes.jsa ]] && k_flags+=("-XX:SharedArchiveFile=$k_cache/classes.jsa")
+  # The driver also lists its temporary directory at each start, and /tmp can be huge.
+  [[ -d $k_cache/native ]] && k_flags+=("-Dorg.sqlite.lib.path=$k_cache/native" "-Dorg.sqlite.tmpdir=$k_cache/native")
+fi
 
 exec "$k_java" "${k_flags[@]}" "${k_extra[@]}" -jar "$k_jar" "$@"

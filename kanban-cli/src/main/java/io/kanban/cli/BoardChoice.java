@@ -73,7 +73,7 @@ public record BoardChoice(String location, Rule rule) {
     }
 
     /** Whether this is the board at a location that holds no password. */
-    boolean names(String other) {
+    public boolean names(String other) {
         if (toString().equals(other)) {
             return true;
         }

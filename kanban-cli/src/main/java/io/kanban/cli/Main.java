@@ -1,6 +1,7 @@
 package io.kanban.cli;
 
 import io.kanban.cli.logging.Logging;
+import io.kanban.cli.startup.NativeLibrary;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.nio.file.Path;
@@ -11,13 +12,18 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        System.exit(run(RawArguments.of(arguments)));
+    }
+
+    /** Sets this JVM up for a command line, runs it, and returns its exit code. */
+    public static int run(List<String> line) {
         // picocli would otherwise load each of these types, by reflection, to register a converter for it.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
-        List<String> line = RawArguments.of(arguments);
         int end = line.indexOf("--");
         Logging.install((end < 0 ? line : line.subList(0, end)).contains("--verbose"));
+        NativeLibrary.loadIfNotCached();
         // System.out would hide a failed write.
-        System.exit(Cli.run(new Invocation(
+        return Cli.run(new Invocation(
                 line,
                 Launcher.callerEnvironment(),
                 Path.of("").toAbsolutePath(),
@@ -25,6 +31,6 @@ public final class Main {
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
                 new ProcessTerminal(),
-                BoardSource.OPENING)));
+                BoardSource.OPENING));
     }
 }

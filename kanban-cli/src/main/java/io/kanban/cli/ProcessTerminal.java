@@ -24,33 +24,26 @@ final class ProcessTerminal implements Terminal {
 
     @Override
     public int width() {
-        return size("COLUMNS", 1, NONE.width());
+        return window().width();
     }
 
     @Override
     public int height() {
-        return size("LINES", 0, NONE.height());
+        return window().height();
     }
 
-    private static int size(String variable, int field, int fallback) {
-        String given = System.getenv(variable);
-        if (given != null && isSize(given)) {
-            return Integer.parseInt(given);
-        }
+    private static Window window() {
+        return new Window(System.getenv(), ProcessTerminal::askStty);
+    }
+
+    private static String askStty() {
         ProcessBuilder stty = new ProcessBuilder("stty", "size")
                 .redirectInput(new File("/dev/tty"))
                 .redirectError(ProcessBuilder.Redirect.DISCARD);
         try (InputStream answer = stty.start().getInputStream()) {
-            String[] fields = new String(answer.readAllBytes(), StandardCharsets.US_ASCII)
-                    .strip()
-                    .split(" ", -1);
-            return fields.length == 2 && isSize(fields[field]) ? Integer.parseInt(fields[field]) : fallback;
+            return new String(answer.readAllBytes(), StandardCharsets.US_ASCII);
         } catch (IOException noWindow) {
-            return fallback;
+            return "";
         }
-    }
-
-    private static boolean isSize(String text) {
-        return text.matches("[1-9][0-9]{0,3}");
     }
 }

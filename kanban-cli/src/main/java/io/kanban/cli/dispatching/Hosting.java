@@ -2,12 +2,15 @@ package io.kanban.cli.dispatching;
 
 import io.kanban.Task;
 import io.kanban.cli.Call;
+import io.kanban.cli.Failure;
 import io.kanban.cli.Launcher;
+import io.kanban.cli.warm.WarmServer;
 import io.kanban.dispatch.internal.Dispatch;
 import io.kanban.dispatch.internal.Settings;
 import io.kanban.dispatch.internal.StopMode;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.text.Checks;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -23,6 +26,7 @@ final class Hosting implements AutoCloseable {
     private final Call call;
     private volatile @Nullable Dispatch dispatch;
     private volatile Signals.@Nullable Signal signal;
+    private @Nullable WarmServer warm;
 
     Hosting(Call call) {
         this.call = call;
@@ -62,10 +66,22 @@ final class Hosting implements AutoCloseable {
             lock.close();
             throw cannotOpen;
         }
+        serveLaunchers();
         prepare.accept(started);
         dispatch = started;
         passOnSignal();
         return started.start();
+    }
+
+    private void serveLaunchers() {
+        Optional<String> build = Launcher.build();
+        if (warm == null && build.isPresent() && call.choice().directory().isPresent()) {
+            try {
+                warm = WarmServer.start(call.board(), call.invocation().environment(), build.get());
+            } catch (IOException failure) {
+                call.notice("cannot serve short commands, so each will start a JVM: " + Failure.describe(failure));
+            }
+        }
     }
 
     /** The last signal that the process received. */
@@ -84,8 +100,14 @@ final class Hosting implements AutoCloseable {
     @Override
     public void close() {
         Dispatch running = dispatch;
-        if (running != null) {
-            running.close();
+        try {
+            if (running != null) {
+                running.close();
+            }
+        } finally {
+            if (warm != null) {
+                warm.close();
+            }
         }
     }
 

@@ -1,11 +1,10 @@
 package io.kanban.internal.engine;
 
 import io.kanban.Board;
+import io.kanban.internal.process.Processes;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Stores;
-import io.kanban.internal.text.Checks;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Opens boards. */
@@ -14,17 +13,12 @@ public final class Boards {
 
     public static Board open(OpenSettings settings, @Nullable String actor) {
         Store store = Stores.open(settings);
-        return new EngineBoard(new Engine(store, actor != null ? actor : userName(settings.environment())), true);
+        return new EngineBoard(
+                new Engine(store, actor != null ? actor : Processes.userName(settings.environment())), true);
     }
 
     /** The store under a board that this library opened. */
     public static Store storeOf(Board board) {
         return ((EngineBoard) board).store();
-    }
-
-    private static String userName(Map<String, String> environment) {
-        String user = environment.getOrDefault("USER", "");
-        return Checks.storable(
-                user.isBlank() ? System.getProperty("user.name", "unknown") : user, Checks.MAX_NAME_CHARS);
     }
 }

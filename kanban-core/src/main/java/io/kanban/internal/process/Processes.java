@@ -1,10 +1,12 @@
 package io.kanban.internal.process;
 
+import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 
 /** Identifies and probes the processes of this machine. */
@@ -107,5 +109,12 @@ public final class Processes {
         } catch (IOException absent) {
             return UNKNOWN;
         }
+    }
+
+    /** The name that events record for a process with this environment. */
+    public static String userName(Map<String, String> environment) {
+        String user = environment.getOrDefault("USER", "");
+        return Checks.storable(
+                user.isBlank() ? System.getProperty("user.name", "unknown") : user, Checks.MAX_NAME_CHARS);
     }
 }

@@ -1,0 +1,161 @@
+package io.kanban.cli.startup;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Fills one folder of the cache; {@code lib/cold.bash} chooses the folder and uses it. Each part appears by a rename
+ * once it is synced, because a JVM would crash on half an archive. A launcher that finds another filling goes without.
+ */
+public final class CacheFiller {
+    /** Marks the folder as done, even if this JVM turned out to have no class-data sharing. It names the jar. */
+    private static final String FILLED = "filled";
+
+    private static final int LAST_ORDINARY_EXIT = 128;
+
+    private final Path folder;
+    private final Path scratch;
+    private final Path jar;
+
+    private CacheFiller(Path folder, Path jar) {
+        this.folder = folder;
+        this.scratch = folder.resolve("scratch");
+        this.jar = jar;
+    }
+
+    /** Takes the folder and the path of {@code kanban-cli.jar}. */
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        Path folder = Path.of(arguments[0]);
+        try (FileChannel lock =
+                FileChannel.open(folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            if (lock.tryLock() != null && !Files.exists(folder.resolve(FILLED))) {
+                new CacheFiller(folder, Path.of(arguments[1])).fill();
+            }
+        }
+    }
+
+    private void fill() throws IOException, InterruptedException {
+        removeOutdatedNeighbours();
+        deleteTree(scratch);
+        Files.createDirectory(scratch);
+        try {
+            cacheNativeLibrary();
+            cacheClasses();
+            publish(Files.writeString(scratch.resolve(FILLED), jar.toString()));
+        } finally {
+            deleteTree(scratch);
+        }
+    }
+
+    private void cacheNativeLibrary() throws IOException {
+        if (Files.exists(folder.resolve("native"))) {
+            return;
+        }
+        Path staged = Files.createDirectory(scratch.resolve("native"));
+        Optional<Path> library = NativeLibrary.unpackAndLoad(staged);
+        if (library.isPresent()) {
+            sync(library.get());
+            publish(staged);
+        }
+    }
+
+    /** The archive is static, because a dynamic one leaves out picocli's classes, whose format is old. */
+    private void cacheClasses() throws IOException, InterruptedException {
+        Path list = scratch.resolve("classes.list");
+        Path archive = scratch.resolve("classes.jsa");
+        Path library = folder.resolve("native");
+        if (!java(
+                        "-XX:DumpLoadedClassList=" + list,
+                        "-Dorg.sqlite.lib.path=" + library,
+                        "-Dorg.sqlite.tmpdir=" + library,
+                        "-Dkanban.caller.lc_all=",
+                        Rehearsal.class.getName())
+                || !Files.exists(list)) {
+            return;
+        }
+        // Archiving a lambda links its interface, and an old class that is linked is left out with all its subtypes.
+        Files.write(
+                list,
+                Files.readAllLines(list).stream()
+                        .filter(line -> !line.matches("@lambda-proxy .*picocli/.*"))
+                        .toList());
+        if (java("-Xshare:dump", "-XX:SharedClassListFile=" + list, "-XX:SharedArchiveFile=" + archive)
+                && Files.exists(archive)) {
+            publish(archive);
+        }
+    }
+
+    private boolean java(String... arguments) throws IOException, InterruptedException {
+        List<String> line = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:-UsePerfData",
+                "-XX:TieredStopAtLevel=1",
+                "-Dfile.encoding=UTF-8",
+                "-cp",
+                jar.toString()));
+        line.addAll(List.of(arguments));
+        ProcessBuilder builder =
+                new ProcessBuilder(line).directory(scratch.toFile()).inheritIO();
+        // An agent or a heap size among the user's options could spoil the archive for every later start.
+        builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+        builder.environment().keySet().removeIf(name -> name.startsWith("KANBAN_"));
+        int exit = builder.start().waitFor();
+        if (exit > LAST_ORDINARY_EXIT) {
+            throw new InterruptedException("stopped by a signal, so the next start tries again");
+        }
+        return exit == 0;
+    }
+
+    private void publish(Path staged) throws IOException {
+        sync(staged);
+        Files.move(staged, folder.resolve(staged.getFileName()), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private static void sync(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            channel.force(true);
+        }
+    }
+
+    /** Removes the folders of installations that are gone, and those of earlier builds of this one. */
+    private void removeOutdatedNeighbours() throws IOException {
+        try (DirectoryStream<Path> neighbours = Files.newDirectoryStream(folder.resolve(".."))) {
+            for (Path neighbour : neighbours) {
+                try {
+                    Path itsJar = Path.of(Files.readString(neighbour.resolve(FILLED)));
+                    if (!Files.exists(itsJar)
+                            || (itsJar.equals(jar) && !buildOf(neighbour).equals(buildOf(folder)))) {
+                        deleteTree(neighbour);
+                    }
+                } catch (IOException | UncheckedIOException inAnotherLaunchersHands) {
+                    // It is being filled or removed.
+                }
+            }
+        }
+    }
+
+    private static String buildOf(Path entry) {
+        return String.valueOf(entry.getFileName()).replaceFirst("-[0-9]+$", "");
+    }
+
+    static void deleteTree(Path root) throws IOException {
+        if (Files.exists(root)) {
+            try (Stream<Path> paths = Files.walk(root)) {
+                for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.deleteIfExists(path);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package io.kanban.cli.startup;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.sqlite.SQLiteJDBCLoader;
+import org.sqlite.util.LibraryLoaderUtil;
+
+/** SQLite's native library. Left alone, the driver unpacks it into the temporary directory, and a kill leaves it there. */
+public final class NativeLibrary {
+    private static final String PATH = "org.sqlite.lib.path";
+
+    private NativeLibrary() {}
+
+    /** Where the launcher has no cached copy, loads a temporary one and removes it at once. */
+    public static void loadIfNotCached() {
+        if (System.getProperty(PATH) != null) {
+            return;
+        }
+        // /tmp may be mounted noexec.
+        for (String place : List.of(System.getProperty("java.io.tmpdir"), "/var/tmp", "/dev/shm")) {
+            if (loadThrough(Path.of(place))) {
+                return;
+            }
+        }
+    }
+
+    private static boolean loadThrough(Path place) {
+        try {
+            Path folder = Files.createTempDirectory(place, "kanban");
+            try {
+                return unpackAndLoad(folder).isPresent() && tellDriver(folder);
+            } finally {
+                CacheFiller.deleteTree(folder);
+            }
+        } catch (IOException unusablePlace) {
+            return false;
+        }
+    }
+
+    private static boolean tellDriver(Path folder) throws IOException {
+        System.setProperty(PATH, folder.toString());
+        System.setProperty("org.sqlite.tmpdir", folder.toString());
+        try {
+            return SQLiteJDBCLoader.initialize();
+        } catch (Exception failure) {
+            throw new IOException(failure);
+        }
+    }
+
+    /** The copy that was made in the folder; empty if the jar has none for this platform, or it cannot run from there. */
+    static Optional<Path> unpackAndLoad(Path folder) throws IOException {
+        String name = LibraryLoaderUtil.getNativeLibName();
+        Path copy = folder.resolve(name).toAbsolutePath();
+        try (InputStream packed =
+                SQLiteJDBCLoader.class.getResourceAsStream(LibraryLoaderUtil.getNativeLibResourcePath() + "/" + name)) {
+            if (packed == null) {
+                return Optional.empty();
+            }
+            Files.copy(packed, copy);
+            System.load(copy.toString());
+            return Optional.of(copy);
+        } catch (UnsatisfiedLinkError cannotRun) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package io.kanban.cli.startup;
+
+import io.kanban.cli.Main;
+import java.util.List;
+
+/** Runs the everyday commands on a scratch board, so that the JVM can list the classes that they load. */
+public final class Rehearsal {
+    private static final List<String> LINES = List.of(
+            "create first --key first --label one --priority 1 --timeout 1h --body text",
+            "create second --after first --json",
+            "claim --lease 1m --json",
+            "heartbeat 1 --force --note working",
+            "comment 1 text",
+            "complete 1 --force --result done",
+            "claim",
+            "fail 2 --force --error text",
+            "block 2 why",
+            "unblock 2",
+            "release 2",
+            "show 1",
+            "show 1 --json",
+            "show 99",
+            "list",
+            "why 2",
+            "stats --json",
+            "board",
+            "events",
+            "create -- true",
+            "dispatch --until-idle",
+            "wait 1",
+            "logs 3",
+            "create --help");
+
+    private Rehearsal() {}
+
+    /** Works in the current directory. */
+    public static void main(String[] arguments) {
+        Main.run(List.of("init"));
+        Main.run(List.of("where"));
+        for (String line : LINES) {
+            // Named outright, so that no failure above can send these to a board of the user's.
+            Main.run(List.of(("--board .kanban " + line).split(" ", -1)));
+        }
+        System.exit(0);
+    }
+}

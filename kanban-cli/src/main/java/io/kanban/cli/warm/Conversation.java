@@ -1,0 +1,74 @@
+package io.kanban.cli.warm;
+
+import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.atomic.AtomicBoolean;
+import jdk.net.ExtendedSocketOptions;
+
+/**
+ * One connection from {@code lib/warm.bash}. The client sends its secret; the server answers with its own, and the
+ * seconds to wait for an answer; then come one {@link Request} and one {@link Answer}.
+ */
+final class Conversation {
+    private static final int SILENCE_MILLIS = 30_000;
+
+    private final Socket socket;
+    private final Endpoint endpoint;
+    private final Runner runner;
+    private final AtomicBoolean stranger = new AtomicBoolean(true);
+
+    Conversation(Socket socket, Endpoint endpoint, Runner runner) {
+        this.socket = socket;
+        this.endpoint = endpoint;
+        this.runner = runner;
+    }
+
+    void hold() throws IOException {
+        socket.setTcpNoDelay(true);
+        socket.setSoTimeout(SILENCE_MILLIS);
+        if (!endpoint.isClientSecret(socket.getInputStream().readNBytes(Endpoint.SECRET_LENGTH))
+                || !stranger.getAndSet(false)) {
+            return;
+        }
+        OutputStream out = socket.getOutputStream();
+        out.write((endpoint.serverSecret() + runner.answerLimit().toSeconds() + "\n")
+                .getBytes(StandardCharsets.US_ASCII));
+        out.write(runner.answer(Request.read(new BufferedInputStream(acknowledgingAtOnce()))));
+    }
+
+    /** bash writes a line at a time, and each line would wait 40 ms for the delayed acknowledgement of the last. */
+    private InputStream acknowledgingAtOnce() throws IOException {
+        if (!socket.supportedOptions().contains(ExtendedSocketOptions.TCP_QUICKACK)) {
+            return socket.getInputStream();
+        }
+        return new FilterInputStream(socket.getInputStream()) {
+            @Override
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+                socket.setOption(ExtendedSocketOptions.TCP_QUICKACK, true);
+                return in.read(bytes, offset, length);
+            }
+        };
+    }
+
+    /** Hangs up unless the client has shown its secret, after which it may have sent a command. */
+    boolean dismissIfStranger() {
+        boolean dismissed = stranger.getAndSet(false);
+        if (dismissed) {
+            hangUp();
+        }
+        return dismissed;
+    }
+
+    void hangUp() {
+        try {
+            socket.close();
+        } catch (IOException alreadyBroken) {
+            // Nothing more can be done for this client.
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package io.kanban.cli.warm;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+
+/** The owner-only file that tells launchers where the server listens, and holds the secret of each side. */
+final class Endpoint {
+    static final int SECRET_LENGTH = 32;
+
+    private final Path file;
+    private final String clientSecret;
+    private final String serverSecret;
+
+    Endpoint(Path boardDirectory) {
+        file = boardDirectory.resolve("dispatcher.endpoint");
+        SecureRandom random = new SecureRandom();
+        clientSecret = newSecret(random);
+        serverSecret = newSecret(random);
+    }
+
+    private static String newSecret(SecureRandom random) {
+        byte[] bytes = new byte[SECRET_LENGTH / 2];
+        random.nextBytes(bytes);
+        return HexFormat.of().formatHex(bytes);
+    }
+
+    boolean isClientSecret(byte[] offered) {
+        return MessageDigest.isEqual(offered, clientSecret.getBytes(StandardCharsets.US_ASCII));
+    }
+
+    String serverSecret() {
+        return serverSecret;
+    }
+
+    void publish(String build, int port) throws IOException {
+        Path staged = file.resolveSibling(file.getFileName() + ".new");
+        Files.deleteIfExists(staged);
+        Files.createFile(staged, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        try {
+            if (!PosixFilePermissions.toString(Files.getPosixFilePermissions(staged))
+                    .endsWith("------")) {
+                throw new IOException("the file system cannot keep " + file + " private");
+            }
+            Files.writeString(
+                    staged,
+                    build + " " + ProcessHandle.current().pid() + " " + port + " " + clientSecret + " " + serverSecret
+                            + "\n");
+            Files.move(staged, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(staged);
+        }
+    }
+
+    /** Removes the file, unless a successor has replaced it. */
+    void withdraw() {
+        try {
+            if (Files.readString(file).contains(serverSecret)) {
+                Files.delete(file);
+            }
+        } catch (IOException goneOrStuck) {
+            // Launchers pass over an endpoint that does not answer.
+        }
+    }
+}

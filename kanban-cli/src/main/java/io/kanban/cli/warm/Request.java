@@ -1,0 +1,82 @@
+package io.kanban.cli.warm;
+
+import io.kanban.cli.Terminal;
+import io.kanban.cli.Window;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** A command as the launcher sends it. */
+record Request(String directory, Terminal terminal, Map<String, String> environment, List<String> arguments) {
+    private static final Set<String> SHORT_VERBS =
+            Set.of("create", "claim", "heartbeat", "complete", "fail", "release", "block", "comment", "show", "stats");
+
+    /** Stdin, a file, a wait, the caller's process, or the log of the process that runs the command. */
+    private static final Pattern NEEDS_OWN_PROCESS =
+            Pattern.compile("-|--(wait|pid|verbose|[a-z-]*file)(=.*)?", Pattern.DOTALL);
+
+    /** Reads NUL-terminated fields: directory, terminal descriptors, window size, then two counted lists. */
+    static Request read(InputStream in) throws IOException {
+        String directory = field(in);
+        String terminals = field(in);
+        String window = field(in);
+        Map<String, String> environment = new HashMap<>();
+        for (String variable : list(in)) {
+            int equals = variable.indexOf('=');
+            environment.put(variable.substring(0, equals), variable.substring(equals + 1));
+        }
+        Window size = new Window(environment, () -> window);
+        Terminal terminal = new Terminal.Fixed(
+                terminals.contains("0"), terminals.contains("1"), terminals.contains("2"), size.width(), size.height());
+        return new Request(directory, terminal, environment, list(in));
+    }
+
+    /** Whether it never waits and opens no file: closing one inside the dispatcher could drop its locks. */
+    boolean isShort() {
+        String verb = null;
+        String previous = "";
+        for (String word : arguments) {
+            if (word.equals("--") && verb != null && verb.equals("create")) {
+                break;
+            } else if (NEEDS_OWN_PROCESS.matcher(word).matches()) {
+                return false;
+            } else if (verb == null && !word.startsWith("-") && !previous.equals("--board")) {
+                verb = word;
+            }
+            previous = word;
+        }
+        return verb != null && SHORT_VERBS.contains(verb);
+    }
+
+    private static List<String> list(InputStream in) throws IOException {
+        List<String> fields = new ArrayList<>();
+        for (int left = Integer.parseInt(field(in)); left > 0; left--) {
+            fields.add(field(in));
+        }
+        return fields;
+    }
+
+    private static String field(InputStream in) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        for (int next = in.read(); next != 0; next = in.read()) {
+            if (next < 0) {
+                throw new EOFException("the request was cut short");
+            }
+            bytes.write(next);
+        }
+        return bytes.toString(StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public String toString() {
+        return "a request from " + directory; // Arguments and variables may hold tokens.
+    }
+}

@@ -1,0 +1,86 @@
+package io.kanban.cli.warm;
+
+import io.kanban.Board;
+import io.kanban.BoardOpener;
+import io.kanban.cli.BoardChoice;
+import io.kanban.cli.BoardSource;
+import io.kanban.cli.Cli;
+import io.kanban.cli.Invocation;
+import io.kanban.internal.process.Processes;
+import io.kanban.internal.text.Durations;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+
+/** Runs requests on the dispatcher's open board, and declines those that would behave differently there. */
+final class Runner {
+    private static final String PATIENCE = "KANBAN_BUSY_TIMEOUT";
+    private static final Duration DEFAULT_PATIENCE = Duration.ofSeconds(30);
+    private static final Duration MARGIN = Duration.ofSeconds(15);
+
+    private final Board board;
+    private final String patience;
+
+    /** {@code environment} is the one that the board was opened with. */
+    Runner(Board board, Map<String, String> environment) {
+        this.board = board;
+        this.patience = environment.getOrDefault(PATIENCE, "");
+    }
+
+    /** How long a launcher should wait for an answer before it gives the outcome up as unknown. */
+    Duration answerLimit() {
+        return (patience.isBlank() ? DEFAULT_PATIENCE : Durations.parse(PATIENCE, patience)).plus(MARGIN);
+    }
+
+    byte[] answer(Request request) {
+        if (!request.isShort() || !patience.equals(request.environment().getOrDefault(PATIENCE, ""))) {
+            return Answer.declined();
+        }
+        Path directory;
+        try {
+            // A JVM of the caller's own would see its directory without links.
+            directory = Path.of(request.directory()).toRealPath();
+        } catch (IOException | InvalidPathException unreachable) {
+            return Answer.declined();
+        }
+        Answer answer = new Answer();
+        Loan loan = new Loan(Processes.userName(request.environment()));
+        int exit = Cli.run(new Invocation(
+                request.arguments(),
+                request.environment(),
+                directory,
+                InputStream.nullInputStream(),
+                answer.stream(1),
+                answer.stream(2),
+                request.terminal(),
+                loan));
+        return loan.refused ? Answer.declined() : answer.exit(exit);
+    }
+
+    /** A command that is refused its board ends there, having changed nothing. */
+    private final class Loan implements BoardSource {
+        private final String caller;
+        private boolean refused;
+
+        Loan(String caller) {
+            this.caller = caller;
+        }
+
+        @Override
+        public Board obtain(BoardChoice choice, BoardOpener opener, boolean create) {
+            if (choice.names(board.location())) {
+                return board.actingAs(caller);
+            }
+            refused = true;
+            throw new IllegalStateException("this dispatcher serves another board");
+        }
+
+        @Override
+        public void release(Board lent) {
+            // It stays open for the dispatcher.
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package io.kanban.cli.warm;
+
+import io.kanban.Board;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.LoggerFactory;
+
+/** Listens on loopback for launchers. Each has a thread of its own, so a slow one holds nobody up. */
+public final class WarmServer implements AutoCloseable {
+    /** Bounds the threads and descriptors that clients can take from the dispatcher. */
+    static final int MOST_CLIENTS = 256;
+
+    private static final Duration LAST_ANSWERS = Duration.ofSeconds(5);
+
+    private final ServerSocketChannel listener;
+    private final Endpoint endpoint;
+    private final Runner runner;
+    private final Queue<Conversation> open = new ConcurrentLinkedQueue<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
+        Thread thread = new Thread(work, "kanban-warm");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    private WarmServer(ServerSocketChannel listener, Endpoint endpoint, Runner runner) {
+        this.listener = listener;
+        this.endpoint = endpoint;
+        this.runner = runner;
+    }
+
+    /**
+     * Serves a file board, whose dispatcher lock the caller holds, to launchers of one build.
+     *
+     * @param environment the one that the board was opened with
+     */
+    public static WarmServer start(Board board, Map<String, String> environment, String build) throws IOException {
+        Endpoint endpoint = new Endpoint(Path.of(board.location()));
+        ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.INET);
+        try {
+            listener.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 4096);
+            endpoint.publish(build, listener.socket().getLocalPort());
+        } catch (IOException failure) {
+            listener.close();
+            throw failure;
+        }
+        WarmServer server = new WarmServer(listener, endpoint, new Runner(board, environment));
+        server.threads.execute(server::acceptAll);
+        return server;
+    }
+
+    private void acceptAll() {
+        while (listener.isOpen()) {
+            try {
+                admit(new Conversation(listener.accept().socket(), endpoint, runner));
+            } catch (IOException closedOrOutOfDescriptors) {
+                if (listener.isOpen()) {
+                    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+                }
+            }
+        }
+    }
+
+    private void admit(Conversation newcomer) {
+        open.add(newcomer);
+        if (open.size() > MOST_CLIENTS) {
+            // The oldest stranger makes room. That is the newcomer itself if all the others are proven.
+            open.stream().filter(Conversation::dismissIfStranger).findFirst().ifPresent(open::remove);
+        }
+        try {
+            threads.execute(() -> converse(newcomer));
+        } catch (RejectedExecutionException closing) {
+            end(newcomer);
+        }
+    }
+
+    private void converse(Conversation conversation) {
+        try {
+            conversation.hold();
+        } catch (IOException | RuntimeException failure) {
+            LoggerFactory.getLogger(WarmServer.class).debug("A launcher's connection ended early", failure);
+        } finally {
+            end(conversation);
+        }
+    }
+
+    private void end(Conversation conversation) {
+        open.remove(conversation);
+        conversation.hangUp();
+    }
+
+    /** Lets the commands that were begun finish, so that a planned stop leaves no outcome unknown. */
+    @Override
+    public void close() {
+        endpoint.withdraw();
+        try {
+            listener.close();
+            threads.shutdown();
+            open.removeIf(Conversation::dismissIfStranger);
+            threads.awaitTermination(LAST_ANSWERS.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        } finally {
+            open.forEach(this::end);
+        }
+    }
+}

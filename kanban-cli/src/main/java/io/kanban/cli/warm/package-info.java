@@ -1,0 +1,5 @@
+/** The warm path: a file board's dispatcher runs short commands for the launcher, which then needs no JVM. */
+@NullMarked
+package io.kanban.cli.warm;
+
+import org.jspecify.annotations.NullMarked;
