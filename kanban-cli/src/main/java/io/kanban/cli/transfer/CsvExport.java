@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.QuoteMode;
 import org.jspecify.annotations.Nullable;
 
 /** A task's exported JSON fields as a line of CSV, which {@link CsvRows} reads back as the same values. */
@@ -18,6 +19,9 @@ final class CsvExport {
     private static final List<String> COLUMNS = EnumSet.range(Field.ID, Field.FINISHED_AT).stream()
             .map(Field::toString)
             .toList();
+
+    private static final CSVFormat QUOTING =
+            CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
 
     private CsvExport() {}
 
@@ -31,7 +35,10 @@ final class CsvExport {
         StringBuilder line = new StringBuilder();
         try {
             for (String column : COLUMNS) {
-                CSVFormat.RFC4180.print(cell(column, fields.get(column)), line, line.isEmpty());
+                Object cell = cell(column, fields.get(column));
+                // Unasked, the printer protects a trailing space only if it is an ASCII one.
+                boolean padded = cell instanceof String text && !text.equals(text.stripTrailing());
+                (padded ? QUOTING : CSVFormat.RFC4180).print(cell, line, line.isEmpty());
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -60,11 +60,19 @@ public final class JsonValues {
             case START_ARRAY -> readArray(parser, depth);
             case VALUE_STRING -> parser.getString();
             case VALUE_NUMBER_INT -> parser.getNumberValue();
-            case VALUE_NUMBER_FLOAT -> parser.getDecimalValue();
+            case VALUE_NUMBER_FLOAT -> readDecimal(parser);
             case VALUE_TRUE -> true;
             case VALUE_FALSE -> false;
             default -> null;
         };
+    }
+
+    private static BigDecimal readDecimal(JsonParser parser) {
+        try {
+            return parser.getDecimalValue();
+        } catch (NumberFormatException hugeExponent) {
+            throw Problems.invalid(Problems.quoted(parser.getString()) + " is out of range", null);
+        }
     }
 
     private static Map<String, @Nullable Object> readObject(JsonParser parser, int depth) {

@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Numbers as JSON holds them, and as people and spreadsheets spell them. */
-final class Numbers {
+public final class Numbers {
     private static final Pattern PLAIN = Pattern.compile("[+-]?(\\d+(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d{1,3})?");
     private static final Pattern EITHER_WAY = Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
     private static final Pattern GROUPED =
@@ -19,7 +19,7 @@ final class Numbers {
 
     private Numbers() {}
 
-    static long whole(String field, Object value) {
+    public static long whole(String field, Object value) {
         if (value instanceof Integer || value instanceof Long) {
             return ((Number) value).longValue();
         }

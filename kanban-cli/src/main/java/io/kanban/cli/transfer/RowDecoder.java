@@ -8,9 +8,11 @@ import io.kanban.internal.text.Checks;
 import java.nio.file.Path;
 import java.text.Normalizer;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,12 +22,18 @@ final class RowDecoder {
             .filter(field -> field.isState() && field != Field.ID && field != Field.VERSION)
             .toList();
 
+    private static final int LANES_COMPARED = 1_000;
+
     private final Dates dates;
     private final TaskFields fields;
     private final @Nullable String batch;
+    private final Consumer<String> notices;
+    private final Map<String, String> lanesByLowerCase = new HashMap<>(Map.of("default", "default"));
+    private boolean sawTwinLanes;
 
     /** A {@code batch} replaces the rows' own. */
-    RowDecoder(Path directory, Dates dates, @Nullable String batch) {
+    RowDecoder(Path directory, Dates dates, @Nullable String batch, Consumer<String> notices) {
+        this.notices = notices;
         this.dates = dates;
         this.fields = new TaskFields(directory, dates);
         this.batch = batch;
@@ -33,14 +41,17 @@ final class RowDecoder {
 
     ImportRow decode(Row row) {
         try {
-            if (row.get(Field.VERSION) == null) {
+            boolean exported = row.get(Field.VERSION) != null;
+            if (!exported) {
                 tidyNames(row);
+                noticeTwinLanes(row);
             }
             NewTask.Builder task = fields.start(row.values());
             if (batch != null) {
                 task.batch(batch);
             }
-            return new ImportRow(row.place(), id(row.get(Field.ID)), task.build(), past(row));
+            return new ImportRow(
+                    row.place(), id(row.get(Field.ID)), task.build(), past(row), exported && batch == null);
         } catch (InvalidInputException e) {
             throw Problems.at(row.place(), e);
         }
@@ -70,6 +81,17 @@ final class RowDecoder {
                         Values.list(field.toString(), names).stream()
                                 .map(RowDecoder::tidy)
                                 .toList());
+            }
+        }
+    }
+
+    /** A spreadsheet capitalises as one types, and a worker on the one lane would never see the other's tasks. */
+    private void noticeTwinLanes(Row row) {
+        if (!sawTwinLanes && lanesByLowerCase.size() < LANES_COMPARED && row.get(Field.LANE) instanceof String lane) {
+            String twin = lanesByLowerCase.putIfAbsent(lane.toLowerCase(Locale.ROOT), lane);
+            if (twin != null && !twin.equals(lane)) {
+                sawTwinLanes = true;
+                notices.accept(row.place() + ": lane '" + lane + "' is not the same lane as '" + twin + "'");
             }
         }
     }

@@ -1,8 +1,11 @@
 package io.kanban.cli.transfer;
 
 import io.kanban.internal.spi.ImportRow;
+import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +21,26 @@ interface Source extends AutoCloseable {
     /** Starts a pass, whose delays count from {@code now}. It tells {@code notices} what it guesses, skips or changes. */
     Pass start(Instant now, Consumer<String> notices) throws IOException;
 
-    /** Called when a pass met bytes that are not text: changes to a likelier encoding, or throws the error to report. */
-    default void reconsiderEncoding() throws IOException {
-        throw Problems.invalid("the file holds bytes that are not text", null);
+    /** Reads every row, and throws at the first that is wrong. */
+    default Findings check(Runnable onRow) throws IOException {
+        List<String> notices = new ArrayList<>();
+        Pass pass = start(Instant.now(), notices::add);
+        long rows = 0;
+        for (ImportRow row = pass.next(); row != null; row = pass.next()) {
+            if (++rows > Checks.MAX_IMPORT_TASKS) {
+                throw Problems.invalid(
+                        row.place() + ": the limit of an import is " + Problems.count(Checks.MAX_IMPORT_TASKS, "task"),
+                        "Split the file.");
+            }
+            onRow.run();
+        }
+        if (rows == 0) {
+            notices.add("the file holds no tasks");
+        }
+        return new Findings(rows, notices);
     }
+
+    record Findings(long rows, List<String> notices) {}
 
     @Override
     void close() throws IOException;

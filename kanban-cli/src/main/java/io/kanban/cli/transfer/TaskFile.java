@@ -11,16 +11,13 @@ import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +60,7 @@ public final class TaskFile implements AutoCloseable {
         try (InputStream input = call.files().open("FILE", given)) {
             TaskFile file = new TaskFile(call, source(call, given, input, options));
             try {
-                file.check().forEach(call::notice);
+                file.check();
                 return file;
             } catch (IOException | RuntimeException e) {
                 file.close();
@@ -114,38 +111,13 @@ public final class TaskFile implements AutoCloseable {
         return summary;
     }
 
-    /** Reads every row, and returns the notices. */
-    private List<String> check() throws IOException {
-        while (true) {
-            List<String> notices = new ArrayList<>();
-            try (Progress progress = Progress.show(call, "checking", 0)) {
-                size = count(source.start(Instant.now(), notices::add), progress);
-                if (size == 0) {
-                    notices.add("the file holds no tasks");
-                }
-                return notices;
-            } catch (CharacterCodingException misfit) {
-                source.reconsiderEncoding();
-            } catch (UncheckedIOException failure) {
-                if (!(failure.getCause() instanceof CharacterCodingException)) {
-                    throw failure;
-                }
-                source.reconsiderEncoding();
-            }
+    private void check() throws IOException {
+        Source.Findings findings;
+        try (Progress progress = Progress.show(call, "checking", 0)) {
+            findings = source.check(progress::advance);
         }
-    }
-
-    private static long count(Source.Pass pass, Progress progress) {
-        long rows = 0;
-        for (ImportRow row = pass.next(); row != null; row = pass.next()) {
-            if (++rows > Checks.MAX_IMPORT_TASKS) {
-                throw Problems.invalid(
-                        row.place() + ": the limit of an import is " + Problems.count(Checks.MAX_IMPORT_TASKS, "task"),
-                        "Split the file.");
-            }
-            progress.advance();
-        }
-        return rows;
+        size = findings.rows();
+        findings.notices().forEach(call::notice);
     }
 
     private Iterator<ImportRow> rows(Instant now, Progress progress) {

@@ -2,6 +2,8 @@ package io.kanban.cli.transfer;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Locale;
@@ -41,7 +43,7 @@ final class TextSource implements Source {
                 ? new JsonRows(text.read(spool))
                 : new CsvRows(text.read(spool), CsvLayout.find(start), notices);
         Dates dates = new Dates(now, options.zone());
-        RowDecoder decoder = new RowDecoder(options.directory(), dates, options.batch());
+        RowDecoder decoder = new RowDecoder(options.directory(), dates, options.batch(), notices);
         return () -> {
             Row row = rows.next();
             if (row != null) {
@@ -52,9 +54,20 @@ final class TextSource implements Source {
         };
     }
 
+    /** Bytes that are not UTF-8 may first turn up on the last line, and then the check starts again. */
     @Override
-    public void reconsiderEncoding() throws IOException {
-        encoding = encoding().next(spool);
+    public Findings check(Runnable onRow) throws IOException {
+        while (true) {
+            try {
+                return Source.super.check(onRow);
+            } catch (IOException | UncheckedIOException failure) {
+                if (!(failure instanceof CharacterCodingException
+                        || failure.getCause() instanceof CharacterCodingException)) {
+                    throw failure;
+                }
+                encoding = encoding().next(spool);
+            }
+        }
     }
 
     private Encoding encoding() throws IOException {

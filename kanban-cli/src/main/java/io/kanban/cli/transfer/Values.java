@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a field from a plain JSON value or from a cell's text. Each error names the field and the value. */
-final class Values {
+public final class Values {
     private static final Pattern JSON_ARRAY = Pattern.compile("\\[\\s*(\"|]|\\d+\\s*[,\\]])");
     private static final Pattern LIST_SEPARATOR = Pattern.compile("[,;\\r\\n]");
     private static final Pattern SPACED_IDS = Pattern.compile("\\d[\\d ]*");
@@ -20,7 +20,7 @@ final class Values {
 
     private Values() {}
 
-    static String text(String field, Object value) {
+    public static String text(String field, Object value) {
         if (value instanceof List || value instanceof Map) {
             throw Problems.badValue(field, value, "is not text", null);
         }
@@ -28,11 +28,11 @@ final class Values {
     }
 
     /** Text; an object or an array is kept as its JSON. */
-    static String textOrJson(Object value) {
+    public static String textOrJson(Object value) {
         return value instanceof String text ? text : JsonValues.compact(value);
     }
 
-    static boolean flag(String field, Object value) {
+    public static boolean flag(String field, Object value) {
         if (value instanceof Boolean flag) {
             return flag;
         }
@@ -44,7 +44,7 @@ final class Values {
     }
 
     /** 90s or 1h 30m; a bare number is seconds. */
-    static Duration duration(String field, Object value) {
+    public static Duration duration(String field, Object value) {
         if (value instanceof String text && ENDS_IN_UNIT.matcher(text).matches()) {
             return Durations.parse(field, text.replaceAll("(?<=\\d) (?=[a-z])|(?<=[a-z]) (?=\\d)", ""));
         }
@@ -52,7 +52,7 @@ final class Values {
     }
 
     /** An array, or text that holds a JSON array or items parted by commas, semicolons or line breaks. */
-    static List<String> list(String field, Object value) {
+    public static List<String> list(String field, Object value) {
         if (value instanceof List<?> items) {
             return texts(field, items);
         }

@@ -164,7 +164,7 @@ final class Creation {
     private static Definition toStore(ImportRow row) {
         Definition definition = Definition.of(row.task()).copy();
         try {
-            definition.key = storedKey(definition);
+            definition.key = row.keyIsStored() ? definition.key : storedKey(definition);
         } catch (InvalidInputException tooLong) {
             throw Checks.invalid(at(row.place(), "with its batch, the " + tooLong.getMessage()));
         }

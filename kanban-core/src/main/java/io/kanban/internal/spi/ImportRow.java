@@ -14,12 +14,19 @@ import org.jspecify.annotations.Nullable;
  * @param place where the row is, for errors: "line 7"
  * @param fileId the row's own id. If any row has one, a parent given by id names a row, else a task on the board
  * @param past null for a task that is new
+ * @param keyIsStored whether the key comes from a board, and takes no prefix: a task that was moved into its batch has
+ *     none
  */
 public record ImportRow(
         String place,
         @Nullable Long fileId,
         NewTask task,
-        @Nullable Past past) {
+        @Nullable Past past,
+        boolean keyIsStored) {
+
+    public ImportRow(String place, @Nullable Long fileId, NewTask task, @Nullable Past past) {
+        this(place, fileId, task, past, false);
+    }
 
     /**
      * What has already happened to a task.
