@@ -1,0 +1,73 @@
+package io.kanban.cli.mcp;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One argument of a tool: what the client is shown, and what a call is checked against.
+ *
+ * @param permit without it, the argument is hidden and refused
+ */
+record Param(
+        String name,
+        Map<String, Object> schema,
+        boolean needed,
+        @Nullable Permit permit) {
+
+    static Param text(String name, String description) {
+        return of(name, "string", description);
+    }
+
+    static Param whole(String name, String description) {
+        return of(name, "integer", description);
+    }
+
+    static Param flag(String name, String description) {
+        return of(name, "boolean", description);
+    }
+
+    static Param texts(String name, String description) {
+        return of(name, "array", description).with("items", Map.of("type", "string"));
+    }
+
+    static Param of(String name, String type, String description) {
+        return new Param(name, Map.of("type", type), false, null).with("description", description);
+    }
+
+    Param with(String keyword, Object value) {
+        Map<String, Object> wider = new LinkedHashMap<>(schema);
+        wider.put(keyword, value);
+        return new Param(name, wider, needed, permit);
+    }
+
+    Param required() {
+        return new Param(name, schema, true, permit);
+    }
+
+    Param behind(Permit needs) {
+        return new Param(name, schema, needed, needs);
+    }
+
+    boolean isOffered(Set<Permit> granted) {
+        return permit == null || granted.contains(permit);
+    }
+
+    /** The JSON Schema of an object that has these members and no others. */
+    static Map<String, Object> objectSchema(List<Param> params, Set<Permit> granted) {
+        Map<String, Object> properties = new LinkedHashMap<>();
+        params.stream()
+                .filter(param -> param.isOffered(granted))
+                .forEach(param -> properties.put(param.name, param.schema));
+        Map<String, Object> object = new LinkedHashMap<>();
+        object.put("type", "object");
+        object.put("properties", properties);
+        object.put(
+                "required",
+                params.stream().filter(Param::needed).map(Param::name).toList());
+        object.put("additionalProperties", false);
+        return object;
+    }
+}

@@ -1,0 +1,83 @@
+package io.kanban.cli.mcp;
+
+import io.kanban.Board;
+import io.kanban.Claims;
+import io.kanban.Tasks;
+import io.kanban.cli.Call;
+import io.kanban.cli.OwnTask;
+import io.kanban.cli.Times;
+import io.kanban.cli.summary.Briefing;
+import io.kanban.cli.transfer.TaskFields;
+import java.util.Set;
+
+/** What the tools share: the board, what this agent may do, and what it holds. */
+final class Session {
+    static final Param ID = Param.text("id", "The task's id or key. Default: the task you hold.");
+
+    private final Call call;
+    private final Board board;
+    private final Set<Permit> permits;
+    private final Holdings holdings = new Holdings();
+
+    /** Under the dispatcher, the session starts out holding the worker's task. */
+    Session(Call call, Set<Permit> permits) {
+        this.call = call;
+        this.board = call.boardToWrite();
+        this.permits = permits;
+        String own = OwnTask.reference(call);
+        if (own != null) {
+            long id = call.id(own);
+            holdings.add(id, OwnTask.token(call, id));
+        }
+    }
+
+    Board board() {
+        return board;
+    }
+
+    Tasks tasks() {
+        return board.tasks();
+    }
+
+    Claims claims() {
+        return board.claims();
+    }
+
+    Set<Permit> permits() {
+        return permits;
+    }
+
+    Holdings holdings() {
+        return holdings;
+    }
+
+    TaskFields taskFields() {
+        return new TaskFields(call.invocation().directory(), call.now(), Times.zone(call.invocation()));
+    }
+
+    String context(long id, int maxBytes) {
+        return Briefing.of(board, id, maxBytes).markdown();
+    }
+
+    /** The task that the call names, else the one that is held. */
+    long id(Given given) {
+        return given.text("id").map(this::id).orElseGet(holdings::current);
+    }
+
+    long id(String idOrKey) {
+        return call.id(idOrKey);
+    }
+
+    /** Whether the call asks for force. Without the permit, the argument has been refused already. */
+    boolean forces(Given given, long id) {
+        if (given.flag("force")) {
+            OwnTask.refuse(call, id, "force");
+        }
+        return given.flag("force");
+    }
+
+    void requireApprover(long id, String action) {
+        Permit.APPROVE.require(permits, action);
+        OwnTask.refuse(call, id, action);
+    }
+}
