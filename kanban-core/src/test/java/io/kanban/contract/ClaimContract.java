@@ -31,6 +31,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Claims, tokens, leases and retries. */
@@ -215,6 +216,39 @@ public abstract class ClaimContract extends BoardContract {
         }
         assertEquals(List.of(200, 200), List.of(all.size(), Set.copyOf(all).size()));
         assertEquals(200L, board.stats().counts().get(DONE));
+    }
+
+    @Test
+    void callersThatShareACommitEachGetTheirOwnAnswer() {
+        ExecutorService pool = Executors.newFixedThreadPool(12);
+        try {
+            IntStream.range(0, 12)
+                    .mapToObj(thread -> CompletableFuture.runAsync(() -> lifecyclesAs("w" + thread), pool))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        } finally {
+            pool.shutdown();
+        }
+        assertEquals(12 * 20L, board.stats().counts().get(DONE));
+        assertEquals(12 * 20 * 3, board.events().since(0).count());
+    }
+
+    private void lifecyclesAs(String name) {
+        for (int i = 0; i < 20; i++) {
+            assertEquals(name, tasks.create(NewTask.titled(name).build()).title());
+            assertRefused(
+                    "invalid_input", "verify", () -> create(NewTask.titled(name).verify("x")));
+            Claim claim = claims.claim(ClaimRequest.builder()
+                            .worker(name)
+                            .maxWait(PATIENCE)
+                            .build())
+                    .orElseThrow();
+            assertEquals(name, claim.run().worker());
+            assertThrows(
+                    ClaimLostException.class,
+                    () -> claims.complete(ClaimRef.of(claim.task().id(), "wrong"), "no"));
+            assertEquals(name, claims.complete(claim.ref(), name).result().get());
+        }
     }
 
     @Test

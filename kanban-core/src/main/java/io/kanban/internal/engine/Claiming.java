@@ -15,19 +15,25 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Opens runs. */
 final class Claiming {
     private final Change change;
-    private final Claimant claimant;
+    private final List<Claimant> claimants;
 
     /** A task and the run that holds it. */
     record Held(TaskRow task, RunRow run) {}
 
     Claiming(Change change, Claimant claimant) {
+        this(change, List.of(claimant));
+    }
+
+    /** The claimants take one task each, in their order, and the last takes the rest. */
+    Claiming(Change change, List<Claimant> claimants) {
         this.change = change;
-        this.claimant = claimant;
+        this.claimants = claimants;
     }
 
     static List<Claim> views(Scope scope, List<Held> held) {
@@ -85,22 +91,21 @@ final class Claiming {
             return List.of();
         }
         long[] ids = change.transaction.dialect().nextIds(change.transaction.sql(), Dialect.IdKind.RUN, tasks.size());
-        Map<String, String> details = Map.of("worker", claimant.worker());
-        ProcessIdentity process = claimant.process();
-        String encoded = process == null ? null : process.encode();
         List<RunRow> runs = new ArrayList<>(tasks.size());
         List<Held> held = new ArrayList<>(tasks.size());
         for (TaskRow task : tasks) {
-            RunRow run = newRun(ids[runs.size()], task);
+            Claimant claimant = claimants.get(Math.min(runs.size(), claimants.size() - 1));
+            ProcessIdentity process = claimant.process();
+            RunRow run = newRun(ids[runs.size()], task, claimant);
             run.prefetched = runs.size() >= starting;
             if (claimant.dispatcher()) {
-                run.claimer = encoded;
+                run.claimer = Objects.requireNonNull(process).encode();
                 task.workspaceHost = task.definition.workspace == null ? null : run.hostId;
             } else if (process != null) {
-                run.process = encoded;
+                run.process = process.encode();
                 run.pid = process.pid();
             }
-            change.move(task, TaskStatus.RUNNING, "claimed", run.id, details);
+            change.move(task, TaskStatus.RUNNING, "claimed", run.id, Map.of("worker", claimant.worker()));
             runs.add(run);
             held.add(new Held(task, run));
         }
@@ -108,7 +113,7 @@ final class Claiming {
         return held;
     }
 
-    private RunRow newRun(long id, TaskRow task) {
+    private RunRow newRun(long id, TaskRow task, Claimant claimant) {
         LaneRow lane = change.lane(task.lane());
         Long timeout = Settings.timeoutMillis(task.definition, lane);
         RunRow run = new RunRow();

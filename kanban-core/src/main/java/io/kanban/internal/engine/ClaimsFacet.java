@@ -16,6 +16,7 @@ import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.text.Checks;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -102,12 +103,13 @@ final class ClaimsFacet implements Claims {
 
     @Override
     public Task complete(Completion completion) {
-        return record(List.of(Report.of(completion))).get(0);
+        return record(Report.of(completion));
     }
 
     @Override
     public List<Task> completeAll(List<Completion> completions) {
-        return record(completions.stream().map(Report::of).toList());
+        List<Report> reports = completions.stream().map(Report::of).toList();
+        return engine.write(change -> recordAll(change, reports));
     }
 
     @Override
@@ -146,6 +148,12 @@ final class ClaimsFacet implements Claims {
 
     private List<Claim> tryClaim(ClaimRequest request, int most) {
         Claimant claimant = Claimant.of(request, engine.actor());
+        if (most == 1) {
+            return engine.writeMerging(
+                    request.lanes(),
+                    claimant,
+                    (change, claimants) -> claimOneEach(change, Demand.of(request), claimants));
+        }
         return engine.write(change ->
                 Claiming.views(change, new Claiming(change, claimant).claimBest(Demand.of(request), most, 0)));
     }
@@ -169,11 +177,25 @@ final class ClaimsFacet implements Claims {
     }
 
     private Task end(ClaimRef claim, Ending ending) {
-        return record(List.of(Report.of(claim, ending))).get(0);
+        return record(Report.of(claim, ending));
     }
 
-    private List<Task> record(List<Report> reports) {
-        return engine.write(change -> change.views(Reporting.recordAll(change, reports)));
+    private Task record(Report report) {
+        return engine.writeMerging("report", report, ClaimsFacet::recordAll);
+    }
+
+    private static List<Task> recordAll(Change change, List<Report> reports) {
+        return change.views(Reporting.recordAll(change, reports));
+    }
+
+    private static List<List<Claim>> claimOneEach(Change change, Demand demand, List<Claimant> claimants) {
+        List<Claim> claims =
+                Claiming.views(change, new Claiming(change, claimants).claimBest(demand, claimants.size(), 0));
+        List<List<Claim>> each = new ArrayList<>(claimants.size());
+        for (int i = 0; i < claimants.size(); i++) {
+            each.add(i < claims.size() ? List.of(claims.get(i)) : List.of());
+        }
+        return each;
     }
 
     private static Optional<Claim> first(List<Claim> claims) {

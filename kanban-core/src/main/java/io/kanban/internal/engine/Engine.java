@@ -3,13 +3,16 @@ package io.kanban.internal.engine;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.store.LaneTable;
+import io.kanban.internal.store.Mergeable;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -48,12 +51,22 @@ final class Engine {
     }
 
     <T> T write(Function<Change, T> useCase) {
-        return store.write(transaction -> {
-            Change change = new Change(this, transaction);
-            T result = useCase.apply(change);
-            change.flush();
-            return result;
-        });
+        return store.write(transaction -> run(transaction, useCase));
+    }
+
+    /** A write that callers of the same kind, at the same time, may share. The use case answers each input in turn. */
+    <I, R> R writeMerging(Object kind, I input, BiFunction<Change, List<I>, List<R>> useCase) {
+        return store.write(new Mergeable<I, R>(
+                List.of(actor, kind),
+                input,
+                (transaction, inputs) -> run(transaction, change -> useCase.apply(change, inputs))));
+    }
+
+    private <T> T run(Transaction transaction, Function<Change, T> useCase) {
+        Change change = new Change(this, transaction);
+        T result = useCase.apply(change);
+        change.flush();
+        return result;
     }
 
     /** Runs a write for its answer, and rolls it back. */

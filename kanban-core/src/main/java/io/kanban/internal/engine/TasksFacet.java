@@ -11,6 +11,7 @@ import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
 import io.kanban.WaitResult;
+import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.Edge;
 import io.kanban.internal.store.CommentTable;
 import io.kanban.internal.text.Checks;
@@ -34,7 +35,10 @@ final class TasksFacet implements Tasks {
 
     @Override
     public CreatedTask create(NewTask task) {
-        return createAll(List.of(task)).get(0);
+        // Merged with others, a task could refer forward to another caller's key.
+        return Wiring.hasReferences(Definition.of(task))
+                ? createAll(List.of(task)).get(0)
+                : engine.writeMerging("create", task, Creation::create);
     }
 
     @Override

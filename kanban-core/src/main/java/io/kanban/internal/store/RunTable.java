@@ -20,7 +20,7 @@ public final class RunTable {
             + ", id, task_id, number, dispatched, started_at, deadline, token, lane, resources, worker, host, host_id,"
             + " claimer";
     private static final String SELECT = "SELECT " + COLUMNS + " FROM runs WHERE ";
-    private static final String UPDATE = "UPDATE runs SET " + CHANGING.replace(",", " = ?,") + " = ? WHERE id = ?";
+    private static final String UPDATE = "UPDATE runs SET " + CHANGING.replace(",", " = ?,") + " = ?";
 
     /** The second term makes SQLite read the small index of holding runs, and never the whole table. */
     static final String HOLDING = "holding = 1 AND task_id > 0";
@@ -110,7 +110,7 @@ public final class RunTable {
     }
 
     public void update(Collection<RunRow> runs) {
-        sql.updateEach(UPDATE, Sql.rows(runs, run -> changing(run).toArray()));
+        sql.updateById(UPDATE, Sql.rows(runs, run -> changing(run).toArray()));
     }
 
     /** The values of {@link #CHANGING}, then the id. */

@@ -7,15 +7,13 @@ import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.argument.Argument;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jdbi.v3.core.statement.Query;
-import org.jdbi.v3.core.statement.SqlStatement;
 import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +25,8 @@ public class Sql {
     /** The longest list or row group in one statement. Lengths are powers of two, so that few statements are cached. */
     private static final int MOST_ROWS = 256;
 
+    private static final int FEWEST_ALIKE = 8;
+
     private final Supplier<Handle> handle;
     private final Runnable beforeStatement;
     private long writes;
@@ -34,6 +34,7 @@ public class Sql {
     /** @param beforeStatement throws if the database has ended the transaction by itself */
     public Sql(Handle handle, Runnable beforeStatement) {
         this(() -> handle, beforeStatement);
+        Parameters.allowOn(handle);
     }
 
     /** For a back end that runs statements in its own way, and needs the handle only for a DAO. */
@@ -75,11 +76,7 @@ public class Sql {
     }
 
     public int update(String statement, @Nullable Object... values) {
-        beforeStatement.run();
-        writes++;
-        try (Update update = handle.get().createUpdate(statement)) {
-            return bind(update, values).execute();
-        }
+        return execute(statement, Collections.<@Nullable Object[]>singletonList(values));
     }
 
     /** Like {@link #update}, without the count, so that it may travel with the next statement and fail there. */
@@ -89,18 +86,28 @@ public class Sql {
 
     /** Runs one statement for each row. */
     public void updateEach(String statement, List<@Nullable Object[]> rows) {
-        if (rows.size() == 1) {
-            update(statement, rows.get(0));
-        } else if (!rows.isEmpty()) {
-            beforeStatement.run();
-            writes++;
-            try (PreparedBatch batch = handle.get().prepareBatch(statement)) {
-                for (@Nullable Object[] row : rows) {
-                    bind(batch, row).add();
-                }
-                batch.execute();
+        if (!rows.isEmpty()) {
+            execute(statement, rows);
+        }
+    }
+
+    /** Runs {@code head WHERE id = ?} for rows that each end with their id. Alike neighbours share one statement. */
+    public final void updateById(String head, List<@Nullable Object[]> rows) {
+        List<@Nullable Object[]> singles = new ArrayList<>();
+        for (int from = 0, to; from < rows.size(); from = to) {
+            @Nullable Object[] first = rows.get(from);
+            int width = first.length - 1;
+            List<@Nullable Object> ids = new ArrayList<>();
+            for (to = from; to < rows.size() && Arrays.equals(first, 0, width, rows.get(to), 0, width); to++) {
+                ids.add(rows.get(to)[width]);
+            }
+            if (ids.size() < FEWEST_ALIKE) {
+                singles.addAll(rows.subList(from, to));
+            } else {
+                updateIn(head + " WHERE id IN (?*)", ids, Arrays.copyOf(first, width));
             }
         }
+        updateEach(head + " WHERE id = ?", singles);
     }
 
     /** Runs {@code head VALUES (...), (...) tail} in as few statements as will do, in the rows' order. */
@@ -123,15 +130,16 @@ public class Sql {
     public <T> List<T> list(String statement, RowReader<T> reader, @Nullable Object... values) {
         beforeStatement.run();
         try (Query query = handle.get().createQuery(statement)) {
-            return bind(query, values).scanResultSet((results, context) -> {
-                try (ResultSet rows = results.get()) {
-                    List<T> all = new ArrayList<>();
-                    while (rows.next()) {
-                        all.add(reader.read(rows));
-                    }
-                    return all;
-                }
-            });
+            return query.addCustomizer(new Parameters(Collections.<@Nullable Object[]>singletonList(values)))
+                    .scanResultSet((results, context) -> {
+                        try (ResultSet rows = results.get()) {
+                            List<T> all = new ArrayList<>();
+                            while (rows.next()) {
+                                all.add(reader.read(rows));
+                            }
+                            return all;
+                        }
+                    });
         }
     }
 
@@ -199,13 +207,12 @@ public class Sql {
         return slices;
     }
 
-    private static <S extends SqlStatement<S>> S bind(S statement, @Nullable Object[] values) {
-        for (int i = 0; i < values.length; i++) {
-            Object value = values[i];
-            Argument argument = (position, prepared, context) -> set(prepared, position, value);
-            statement.bind(i, argument);
+    private int execute(String statement, List<@Nullable Object[]> rows) {
+        beforeStatement.run();
+        writes++;
+        try (Update update = handle.get().createUpdate(statement)) {
+            return update.addCustomizer(new Parameters(rows)).execute();
         }
-        return statement;
     }
 
     protected static void set(PreparedStatement statement, int position, @Nullable Object value) throws SQLException {

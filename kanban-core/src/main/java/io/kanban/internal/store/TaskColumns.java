@@ -154,6 +154,6 @@ final class TaskColumns {
     }
 
     private static String update(String columns) {
-        return "UPDATE tasks SET " + columns.replace(",", " = ?,") + " = ? WHERE id = ?";
+        return "UPDATE tasks SET " + columns.replace(",", " = ?,") + " = ?";
     }
 }

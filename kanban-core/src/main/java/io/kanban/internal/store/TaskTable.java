@@ -75,16 +75,16 @@ public final class TaskTable {
     }
 
     public void updateReadiness(Collection<TaskRow> tasks) {
-        sql.updateEach(TaskColumns.UPDATE_READINESS, Sql.rows(tasks, TaskColumns::readiness));
+        sql.updateById(TaskColumns.UPDATE_READINESS, Sql.rows(tasks, TaskColumns::readiness));
     }
 
     /** Writes everything but the definition. */
     public void updateState(Collection<TaskRow> tasks) {
-        sql.updateEach(TaskColumns.UPDATE_STATE, Sql.rows(tasks, TaskColumns::state));
+        sql.updateById(TaskColumns.UPDATE_STATE, Sql.rows(tasks, TaskColumns::state));
     }
 
     public void updateDefinition(TaskRow task) {
-        sql.update(TaskColumns.UPDATE_DEFINITION, TaskColumns.definition(task));
+        sql.updateById(TaskColumns.UPDATE_DEFINITION, Sql.rows(List.of(task), TaskColumns::definition));
     }
 
     public void updateWorkspace(long id, String workspace) {

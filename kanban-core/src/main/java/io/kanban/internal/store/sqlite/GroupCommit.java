@@ -7,6 +7,7 @@ import io.kanban.internal.store.Transaction;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -130,6 +131,20 @@ final class GroupCommit {
         return waiting.poll();
     }
 
+    /** The write, and up to so many waiting ones that can share its statements, which leave the queue. */
+    private synchronized List<Write<?>> withItsLike(Write<?> write, int most) {
+        List<Write<?>> alike = new ArrayList<>();
+        alike.add(write);
+        for (Iterator<Write<?>> each = waiting.iterator(); each.hasNext() && alike.size() <= most; ) {
+            Write<?> other = each.next();
+            if (write.mergesWith(other)) {
+                each.remove();
+                alike.add(other);
+            }
+        }
+        return alike;
+    }
+
     private synchronized void handOver() {
         Write<?> next = waiting.poll();
         led = next != null;
@@ -152,16 +167,22 @@ final class GroupCommit {
         @Override
         public void accept(Transaction transaction) {
             long end = System.nanoTime() + LONGEST_NANOS;
-            members.get(0).runIn(transaction);
+            runWithItsLike(members.get(0), transaction);
             while (admitsOthers && members.size() < MOST_BODIES && System.nanoTime() - end < 0) {
                 Write<?> write = next();
                 if (write == null) {
                     break;
                 }
                 members.add(write);
-                write.runIn(transaction);
+                runWithItsLike(write, transaction);
             }
             ranToTheEnd = true;
+        }
+
+        private void runWithItsLike(Write<?> write, Transaction transaction) {
+            List<Write<?>> alike = withItsLike(write, admitsOthers ? MOST_BODIES - members.size() : 0);
+            members.addAll(alike.subList(1, alike.size()));
+            Write.runTogether(alike, transaction);
         }
     }
 }

@@ -2,7 +2,11 @@ package io.kanban.internal.store.sqlite;
 
 import io.kanban.KanbanException;
 import io.kanban.internal.store.Deadline;
+import io.kanban.internal.store.Mergeable;
 import io.kanban.internal.store.Transaction;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +42,35 @@ final class Write<T> {
             }
             failure = refusal;
         }
+    }
+
+    boolean mergesWith(Write<?> other) {
+        return body instanceof Mergeable<?, ?> mergeable && mergeable.mergesWith(other.body);
+    }
+
+    /** Like {@link #runIn} for each write, of which all merge with the first. */
+    static void runTogether(List<Write<?>> writes, Transaction transaction) {
+        if (writes.size() > 1 && writes.get(0).body instanceof Mergeable<?, ?> merged) {
+            long before = transaction.sql().writes();
+            List<Function<Transaction, ?>> bodies = new ArrayList<>(writes.size());
+            writes.forEach(write -> bodies.add(write.body));
+            try {
+                Iterator<?> results =
+                        transaction.run(same -> merged.applyAll(same, bodies)).iterator();
+                writes.forEach(write -> write.succeed(results.next()));
+                return;
+            } catch (KanbanException refusalOfOne) {
+                if (transaction.sql().writes() != before) {
+                    throw refusalOfOne;
+                }
+            }
+        }
+        writes.forEach(write -> write.runIn(transaction));
+    }
+
+    @SuppressWarnings("unchecked") // Bodies that merge have one type of result.
+    private void succeed(Object value) {
+        result = (T) value;
     }
 
     void fail(Throwable cause) {
