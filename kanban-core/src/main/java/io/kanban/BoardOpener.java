@@ -1,10 +1,13 @@
 package io.kanban;
 
+import io.kanban.internal.care.Repairs;
 import io.kanban.internal.engine.Boards;
+import io.kanban.internal.engine.Halting;
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.sqlite.JournalMode;
 import io.kanban.internal.text.Checks;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
@@ -90,6 +93,40 @@ public final class BoardOpener {
      */
     public String switchJournalMode(String mode) {
         return JournalMode.change(settings(false), JournalMode.parse(mode));
+    }
+
+    /**
+     * Like {@link Maintenance#doctor}, also for a board that cannot be opened.
+     *
+     * @throws NotFoundException if there is no board
+     */
+    public Diagnosis doctor() {
+        return Repairs.doctor(settings(false), false);
+    }
+
+    /** Like {@link Maintenance#quickDoctor}, also for a board that cannot be opened. */
+    public Diagnosis quickDoctor() {
+        return Repairs.doctor(settings(false), true);
+    }
+
+    /**
+     * Builds a new board in an empty directory from every readable row of this one, which it does not change.
+     *
+     * @throws BoardDamagedException if no sound board can be made of it
+     */
+    public Recovery recover(Path directory) {
+        return Repairs.recover(settings(false), directory);
+    }
+
+    /**
+     * Replaces this board with a backup, or with a copy of the board in a directory, such as one that {@link #recover}
+     * made. The old board is kept. Open runs end as interrupted, every lane is paused, and no id is used again.
+     *
+     * @throws InvalidInputException if the backup does not pass verification
+     * @throws ConflictException while an attempt lives, or another process has the board open
+     */
+    public Restoration restore(Path backup) {
+        return Repairs.restore(settings(false), backup, prepared -> Halting.halt(prepared, actor));
     }
 
     private OpenSettings settings(boolean create) {

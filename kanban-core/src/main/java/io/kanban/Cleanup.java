@@ -20,6 +20,12 @@ public interface Cleanup {
     /** By how much the database file shrank; 0 in a preview, and on PostgreSQL. */
     long databaseBytes();
 
+    /**
+     * False if pieces of the removed text may still be in the database's files: on PostgreSQL, and where the board is
+     * too large or too busy to be rewritten at once. {@link Maintenance#compact} then removes them.
+     */
+    boolean scrubbed();
+
     /** The tasks that are old enough and stay, by id, each with the reason. */
     Map<Long, String> kept();
 

@@ -44,4 +44,12 @@ public interface Maintenance {
 
     /** What {@link #gc} would remove. It changes nothing. */
     Cleanup previewGc(Duration olderThan);
+
+    /**
+     * Writes the database afresh, which leaves no trace of removed text, and returns by how many bytes it shrank.
+     * Writers wait until it is done.
+     *
+     * @throws InvalidInputException on PostgreSQL, which has its own tools
+     */
+    long compact();
 }

@@ -14,7 +14,9 @@ public final class Boards {
     public static Board open(OpenSettings settings, @Nullable String actor) {
         Store store = Stores.open(settings);
         return new EngineBoard(
-                new Engine(store, actor != null ? actor : Processes.userName(settings.environment())), true);
+                new Engine(store, actor != null ? actor : Processes.userName(settings.environment())),
+                settings.patience(),
+                true);
     }
 
     /** The store under a board that this library opened. */

@@ -7,6 +7,7 @@ import io.kanban.Lanes;
 import io.kanban.Maintenance;
 import io.kanban.Stats;
 import io.kanban.Tasks;
+import io.kanban.internal.care.Care;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Importing;
 import io.kanban.internal.spi.Site;
@@ -16,16 +17,23 @@ import io.kanban.internal.spi.Working;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.text.Checks;
+import java.time.Duration;
 import java.time.Instant;
 
 /** A board over a store. */
 final class EngineBoard implements Board, BoardInternals {
     private final Engine engine;
+    private final Duration patience;
     private final boolean ownsStore;
 
-    EngineBoard(Engine engine, boolean ownsStore) {
+    EngineBoard(Engine engine, Duration patience, boolean ownsStore) {
+        this.patience = patience;
         this.engine = engine;
         this.ownsStore = ownsStore;
+    }
+
+    Engine engine() {
+        return engine;
     }
 
     Store store() {
@@ -54,7 +62,7 @@ final class EngineBoard implements Board, BoardInternals {
 
     @Override
     public Maintenance maintenance() {
-        throw new UnsupportedOperationException("maintenance is not wired yet");
+        return new Care(store(), tasks(), engine.actor(), patience);
     }
 
     @Override
@@ -69,7 +77,7 @@ final class EngineBoard implements Board, BoardInternals {
 
     @Override
     public Board actingAs(String actor) {
-        return new EngineBoard(engine.actingAs(Checks.name("actor", actor)), false);
+        return new EngineBoard(engine.actingAs(Checks.name("actor", actor)), patience, false);
     }
 
     @Override

@@ -85,7 +85,8 @@ public final class Ledger {
         return appended;
     }
 
-    private void writeEvents() {
+    /** Writes the events so far at once, as a body must before it deletes tasks or events. */
+    public void writeEvents() {
         if (!events.isEmpty() && !appended) {
             dialect.beforeEvents(sql);
             appended = true;

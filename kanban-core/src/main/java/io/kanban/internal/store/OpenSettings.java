@@ -1,6 +1,7 @@
 package io.kanban.internal.store;
 
 import io.kanban.internal.text.Durations;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
@@ -26,6 +27,12 @@ public record OpenSettings(
     public static Duration patienceFrom(Map<String, String> environment) {
         String text = environment.getOrDefault("KANBAN_BUSY_TIMEOUT", "");
         return text.isBlank() ? Duration.ofSeconds(30) : Durations.parse("KANBAN_BUSY_TIMEOUT", text);
+    }
+
+    /** The same settings for a board in this directory, to be created if there is none. */
+    public OpenSettings forDirectory(Path directory) {
+        return new OpenSettings(
+                new BoardAddress.Directory(directory), true, clock, patience, journalMode, environment, notices);
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.kanban.internal.store;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +15,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
 
@@ -82,6 +84,17 @@ public class Sql {
     /** Like {@link #update}, without the count, so that it may travel with the next statement and fail there. */
     public void send(String statement, @Nullable Object... values) {
         update(statement, values);
+    }
+
+    /** Runs a statement without parameters that does its work a step at a time, as some pragmas do. */
+    public int updateToEnd(String statement) {
+        beforeStatement.run();
+        writes++;
+        try (Statement once = handle.get().getConnection().createStatement()) {
+            return once.executeUpdate(statement);
+        } catch (SQLException failed) {
+            throw new UnableToExecuteStatementException(failed, null);
+        }
     }
 
     /** Runs one statement for each row. */

@@ -1,0 +1,204 @@
+package io.kanban.internal.care;
+
+import io.kanban.BoardUnusableException;
+import io.kanban.Cleanup;
+import io.kanban.TryLaterException;
+import io.kanban.internal.spi.Site;
+import io.kanban.internal.store.Store;
+import io.kanban.internal.store.Transaction;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongPredicate;
+
+/** One clean-up: old tasks go in short transactions, children before parents, and their files after each commit. */
+public final class Collector {
+    /** The kind of the event that records each removal. */
+    public static final String EVENT = "gc";
+
+    private static final int LARGEST_BATCH = 256;
+    private static final long TRANSACTION_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    private final Store store;
+    private final Site site;
+    private final boolean dryRun;
+    private final LongPredicate workspaceGoes;
+    private final long cutoff;
+    private final Removal removal;
+
+    private final Map<Long, String> kept = new TreeMap<>();
+    private final List<String> warnings = new ArrayList<>();
+    private final Set<Long> waiting = new HashSet<>();
+    private final Set<Long> previewed = new HashSet<>();
+    private int batch = 16;
+    private long tasks;
+    private long runs;
+    private long events;
+    private long fileBytes;
+
+    private record Result(
+            long tasks,
+            long runs,
+            long events,
+            long fileBytes,
+            long databaseBytes,
+            boolean scrubbed,
+            Map<Long, String> kept,
+            List<String> warnings)
+            implements Cleanup {}
+
+    Collector(Store store, String actor, Duration olderThan, boolean dryRun, LongPredicate workspaceGoes) {
+        this.store = store;
+        this.site = store.site();
+        this.dryRun = dryRun;
+        this.workspaceGoes = workspaceGoes;
+        this.cutoff = store.read(Transaction::now) - olderThan.toMillis();
+        this.removal = new Removal(cutoff, actor);
+    }
+
+    void collect() {
+        store.read(removal::noteBranches);
+        Deque<Long> queue = new ArrayDeque<>();
+        long below = store.read(board -> board.sql().number("SELECT MAX(id) FROM tasks")) + 1;
+        while (below > 0 || !queue.isEmpty()) {
+            if (below > 0 && queue.size() < batch) {
+                below = nextCandidates(below, queue);
+            } else {
+                List<Long> ids = new ArrayList<>();
+                while (ids.size() < batch && !queue.isEmpty()) {
+                    ids.add(queue.remove());
+                }
+                settle(ids).stream().filter(waiting::remove).forEach(queue::add);
+            }
+        }
+        removeBoardEvents();
+        removeStrayFiles();
+    }
+
+    /** Runs a last step whose failure loses nothing, and is mended by the next clean-up. */
+    void finishing(Runnable step) {
+        try {
+            step.run();
+        } catch (TryLaterException | BoardUnusableException unfinished) {
+            warnings.add(unfinished.getMessage());
+        }
+    }
+
+    boolean removedAny() {
+        return tasks > 0;
+    }
+
+    Cleanup result(long databaseBytes, boolean scrubbed) {
+        return new Result(
+                tasks,
+                runs,
+                events,
+                fileBytes,
+                databaseBytes,
+                scrubbed,
+                Collections.unmodifiableMap(kept),
+                List.copyOf(warnings));
+    }
+
+    /** Queues the next old tasks that have no workspace, and returns where to go on; 0 at the end. */
+    private long nextCandidates(long below, Deque<Long> queue) {
+        List<Map.Entry<Long, String>> page = store.read(board -> board.sql()
+                .list(
+                        "SELECT t.id, COALESCE(t.workspace_host, ?) FROM tasks t WHERE t.id < ? AND " + removal.isOld()
+                                + " ORDER BY t.id DESC LIMIT 1024",
+                        row -> Map.entry(row.getLong(1), row.getString(2)),
+                        site.hostId(),
+                        below));
+        for (Map.Entry<Long, String> task : page) {
+            long id = task.getKey();
+            if (site.spansHosts() && !task.getValue().equals(site.hostId())) {
+                kept.put(id, "its workspace is on another host; run gc there");
+            } else if (hasWorkspace(id) && !workspaceGoes.test(id)) {
+                kept.put(id, "it has a workspace");
+            } else {
+                queue.add(id);
+            }
+        }
+        return page.isEmpty() ? 0 : page.get(page.size() - 1).getKey();
+    }
+
+    /** Removes those that may go, and returns their parents. */
+    private List<Long> settle(List<Long> ids) {
+        store.read(removal::noteNewBranches);
+        long start = System.nanoTime();
+        Removal.Verdict verdict = dryRun
+                ? store.read(board -> removal.judge(board.sql(), ids, previewed, ""))
+                : store.write(board -> removal.remove(board, ids));
+        boolean quick = System.nanoTime() - start < TRANSACTION_NANOS;
+        batch = quick ? Math.min(LARGEST_BATCH, batch * 2) : Math.max(8, batch / 2);
+        ids.forEach(kept::remove);
+        kept.putAll(verdict.kept());
+        waiting.addAll(verdict.waiting());
+        tasks += verdict.removed().size();
+        runs += verdict.runs();
+        events += verdict.events();
+        if (dryRun) {
+            previewed.addAll(verdict.removed());
+        }
+        verdict.removed().forEach(this::removeFiles);
+        return verdict.parents();
+    }
+
+    private void removeBoardEvents() {
+        List<Long> ids = store.read(board -> removal.oldBoardEvents(board.sql()));
+        events += ids.size();
+        for (int from = 0; !dryRun && from < ids.size(); from += 1024) {
+            List<Long> some = ids.subList(from, Math.min(ids.size(), from + 1024));
+            store.write(board -> board.sql().updateIn("DELETE FROM events WHERE id IN (?*)", some));
+        }
+    }
+
+    /** Old files whose task is gone: left by a clean-up that was killed or ran on another host, or by a restore. */
+    private void removeStrayFiles() {
+        Set<Long> stray = new TreeSet<>();
+        Set<Long> recent = new HashSet<>();
+        for (Path folder : List.of(site.logs(), site.attachments())) {
+            finishing(() -> Disk.numbered(folder)
+                    .forEach((id, path) -> (Disk.modified(path) <= cutoff ? stray : recent).add(id)));
+        }
+        stray.removeAll(recent);
+        store.read(board -> {
+            // Above the floor, files may belong to a task that is about to be committed.
+            long floor = board.sql().number("SELECT task_id_floor FROM board");
+            stray.removeIf(id -> id > floor);
+            board.sql()
+                    .listIn("SELECT id FROM tasks WHERE id IN (?*)", row -> row.getLong(1), stray)
+                    .forEach(stray::remove);
+            return stray;
+        });
+        stray.forEach(this::removeFiles);
+    }
+
+    private void removeFiles(long id) {
+        for (Path folder : List.of(site.logs(), site.attachments())) {
+            Path path = folder.resolve(Long.toString(id));
+            try {
+                fileBytes += dryRun ? Disk.sizeOfTree(path) : Disk.deleteTree(path);
+            } catch (IOException failed) {
+                warnings.add(Disk.explain("remove " + path, failed).getMessage());
+            }
+        }
+    }
+
+    private boolean hasWorkspace(long id) {
+        return !Files.notExists(site.workspaces().resolve(Long.toString(id)), LinkOption.NOFOLLOW_LINKS);
+    }
+}

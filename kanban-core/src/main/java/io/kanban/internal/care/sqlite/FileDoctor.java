@@ -1,0 +1,245 @@
+package io.kanban.internal.care.sqlite;
+
+import io.kanban.BoardDamagedException;
+import io.kanban.BoardUnusableException;
+import io.kanban.Diagnosis;
+import io.kanban.KanbanException;
+import io.kanban.internal.care.Findings;
+import io.kanban.internal.care.Invariants;
+import io.kanban.internal.care.SideDatabase;
+import io.kanban.internal.store.Store;
+import io.kanban.internal.store.sqlite.BoardFiles;
+import io.kanban.internal.store.sqlite.Host;
+import io.kanban.internal.store.sqlite.Quarantine;
+import io.kanban.internal.store.sqlite.Schema;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a file board, whatever state it is in. What SQLite or the header check calls damage quarantines the board. */
+public final class FileDoctor {
+    private static final List<String> PRAGMAS = List.of(
+            "synchronous",
+            "secure_delete",
+            "cell_size_check",
+            "foreign_keys",
+            "wal_autocheckpoint",
+            "busy_timeout",
+            "journal_size_limit");
+
+    private final BoardFiles files;
+    private final Duration patience;
+
+    public FileDoctor(BoardFiles files, Duration patience) {
+        this.files = files;
+        this.patience = patience;
+    }
+
+    public Diagnosis examine(boolean quick, long now) {
+        Findings findings = new Findings();
+        try {
+            files.requireBoard();
+        } catch (BoardUnusableException hidden) {
+            findings.failed("access", hidden);
+            return findings;
+        }
+        Surroundings surroundings = new Surroundings(files, findings);
+        boolean readable = surroundings.checkAccess();
+        surroundings.check(now);
+        Quarantine.reason(files)
+                .ifPresentOrElse(
+                        reason ->
+                                findings.add("quarantine", Findings.DAMAGED, "writes are stopped: " + reason, remedy()),
+                        () -> findings.ok("quarantine", "none"));
+        if (readable) {
+            connected(findings, "database", live -> {
+                if (settings(findings, live) && !quick) {
+                    contents(findings, live);
+                }
+            });
+        }
+        findings.skipRest(
+                Stream.concat(
+                                Stream.of("integrity", "foreign_keys", "attachments"),
+                                Invariants.RULES.stream().map(Invariants.Rule::name))
+                        .toList(),
+                quick ? "--quick reads no rows" : "the database cannot be read soundly");
+        return findings;
+    }
+
+    /** See {@link io.kanban.internal.spi.Upkeep#checkSteps}. Between steps no connection and no snapshot is held. */
+    public List<Supplier<Diagnosis>> steps() {
+        List<Supplier<Diagnosis>> steps = new ArrayList<>();
+        steps.add(step((findings, live) -> {
+            // A check of the schema table takes in the list of free pages.
+            if (header(findings, live)) {
+                integrity(findings, live, "sqlite_schema");
+            }
+        }));
+        try (SideDatabase model = Soundness.emptyBoard()) {
+            for (String table : model.call(Soundness::tables)) {
+                steps.add(step((findings, live) -> {
+                    if (integrity(findings, live, table)) {
+                        foreignKeys(findings, live, table);
+                    }
+                }));
+            }
+        }
+        for (Invariants.Rule rule : Invariants.RULES) {
+            steps.add(step((findings, live) -> findings.judged(rule, live.call(rule.violations()), remedy())));
+        }
+        return steps;
+    }
+
+    private Supplier<Diagnosis> step(BiConsumer<Findings, LiveFile> check) {
+        return () -> {
+            Findings findings = new Findings();
+            Quarantine.reason(files)
+                    .ifPresentOrElse(
+                            reason -> findings.add("quarantine", Findings.DAMAGED, reason, remedy()),
+                            () -> connected(findings, "database", live -> check.accept(findings, live)));
+            return findings;
+        };
+    }
+
+    private void connected(Findings findings, String check, Consumer<LiveFile> body) {
+        attempt(findings, check, () -> {
+            try (LiveFile live = new LiveFile(files, patience)) {
+                // Inside, so that the quarantine is raised before the connection closes and checkpoints.
+                attempt(findings, check, () -> body.accept(live));
+            }
+        });
+    }
+
+    private void attempt(Findings findings, String check, Runnable body) {
+        try {
+            body.run();
+        } catch (BoardDamagedException damage) {
+            quarantine(
+                    findings,
+                    check,
+                    damage.getMessage().replace("the board at " + files.directory() + " is damaged: ", ""));
+        } catch (KanbanException failed) {
+            findings.failed(check, failed);
+        }
+    }
+
+    /** Returns whether the rest can be checked. */
+    private boolean settings(Findings findings, LiveFile live) {
+        String version = live.connection().sqliteVersion();
+        String mode = live.connection().journalMode();
+        findings.ok("sqlite", version);
+        Optional<String> hazard = Host.current().walHazard(files.directory(), version);
+        if (mode.equals("wal") && hazard.isPresent()) {
+            findings.add(
+                    "journal_mode",
+                    Findings.WARNING,
+                    "wal, which is unsafe here: " + hazard.get(),
+                    "Stop what uses the board, then run `" + files.command("journal-mode delete") + "`.");
+        } else {
+            findings.ok("journal_mode", mode);
+        }
+        findings.ok(
+                "pragmas",
+                PRAGMAS.stream()
+                        .map(name -> name + "=" + live.call(sql -> sql.number("PRAGMA " + name)))
+                        .collect(Collectors.joining(" "))
+                        .replace("synchronous=2", "synchronous=FULL")
+                        .replace("synchronous=3", "synchronous=EXTRA"));
+        if (live.call(sql -> sql.number("PRAGMA application_id")) != Schema.APPLICATION_ID) {
+            quarantine(findings, "format", "board.db is a SQLite database, but not a board's");
+            return false;
+        }
+        long format = live.call(sql -> sql.number("PRAGMA user_version"));
+        if (format > Store.FORMAT) {
+            findings.add(
+                    "format",
+                    Findings.UNUSABLE,
+                    format + ", and this release knows formats up to " + Store.FORMAT,
+                    "Upgrade kanban.");
+            return false;
+        }
+        header(findings, live);
+        List<String> missing = live.call(Soundness::missingObjects);
+        missing.forEach(object -> findings.add("format", Findings.DAMAGED, object, remedy()));
+        if (missing.isEmpty()) {
+            findings.ok("format", format + ", with every table and index");
+        }
+        return missing.isEmpty();
+    }
+
+    private boolean header(Findings findings, LiveFile live) {
+        Optional<String> problem = live.connection().headerProblem();
+        problem.ifPresentOrElse(
+                found -> quarantine(findings, "header", found),
+                () -> findings.ok("header", "agrees with the files' lengths"));
+        return problem.isEmpty();
+    }
+
+    private void contents(Findings findings, LiveFile live) {
+        if (!integrity(findings, live, null)) {
+            return; // Answers through a damaged index would accuse sound rows.
+        }
+        foreignKeys(findings, live, null);
+        for (Invariants.Rule rule : Invariants.RULES) {
+            findings.judged(rule, live.call(rule.violations()), remedy());
+        }
+        attachments(findings, live);
+    }
+
+    private boolean integrity(Findings findings, LiveFile live, @Nullable String table) {
+        Optional<Soundness.Faults> faults = live.call(sql -> Soundness.integrity(sql, table));
+        faults.ifPresentOrElse(
+                found -> quarantine(findings, "integrity", found.describe()),
+                () -> findings.ok("integrity", "integrity_check passes"));
+        return faults.isEmpty();
+    }
+
+    private void foreignKeys(Findings findings, LiveFile live, @Nullable String table) {
+        List<String> orphans = live.call(sql -> Soundness.foreignKeys(sql, table));
+        orphans.forEach(orphan -> findings.add("foreign_keys", Findings.DAMAGED, orphan, remedy()));
+        if (orphans.isEmpty()) {
+            findings.ok("foreign_keys", "every row's task exists");
+        }
+    }
+
+    private void attachments(Findings findings, LiveFile live) {
+        List<AttachmentFiles.Entry> all = live.call(AttachmentFiles::all);
+        List<AttachmentFiles.Entry> lost = all.stream()
+                .filter(entry -> AttachmentFiles.read(files.site(), entry).isEmpty())
+                .filter(entry ->
+                        live.call(sql -> AttachmentFiles.current(sql, entry)).equals(Optional.of(entry)))
+                .filter(entry -> AttachmentFiles.read(files.site(), entry).isEmpty())
+                .toList();
+        if (lost.isEmpty()) {
+            findings.ok("attachments", all.size() + " stored, none missing or changed");
+        } else {
+            findings.add(
+                    "attachments",
+                    Findings.WARNING,
+                    lost.size() + " of " + all.size() + " missing or changed, such as " + lost.get(0),
+                    "Attach the files again; a backup may hold them.");
+        }
+    }
+
+    private void quarantine(Findings findings, String check, String reason) {
+        Quarantine.raise(files, reason);
+        findings.add(check, Findings.DAMAGED, reason, remedy());
+    }
+
+    private String remedy() {
+        return "Run `" + files.command("recover --to DIR") + "`, then `" + files.command("restore DIR") + "`."
+                + Backups.lastGood(files)
+                        .filter(last -> Files.exists(last.file()))
+                        .map(last -> " Or restore the last good backup, " + last.file() + ".")
+                        .orElse("");
+    }
+}

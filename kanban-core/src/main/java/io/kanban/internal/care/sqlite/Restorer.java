@@ -1,0 +1,227 @@
+package io.kanban.internal.care.sqlite;
+
+import io.kanban.BoardUnusableException;
+import io.kanban.ConflictException;
+import io.kanban.InvalidInputException;
+import io.kanban.Restoration;
+import io.kanban.TryLaterException;
+import io.kanban.internal.care.Disk;
+import io.kanban.internal.care.SideDatabase;
+import io.kanban.internal.care.Standstill;
+import io.kanban.internal.care.salvage.PageFile;
+import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.process.LiveAttempts;
+import io.kanban.internal.process.Liveness;
+import io.kanban.internal.process.Processes;
+import io.kanban.internal.store.OpenSettings;
+import io.kanban.internal.store.Store;
+import io.kanban.internal.store.sqlite.BoardFiles;
+import io.kanban.internal.store.sqlite.Host;
+import io.kanban.internal.store.sqlite.Offline;
+import io.kanban.internal.store.sqlite.Quarantine;
+import io.kanban.internal.text.Checks;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** Replaces a board with a backup. All is verified and prepared in a scratch directory before the board is touched. */
+public final class Restorer {
+
+    private final BoardFiles board;
+    private final OpenSettings settings;
+    private final Function<OpenSettings, Standstill> halting;
+    private final long now;
+
+    private record Restored(
+            Instant takenAt,
+            long tasks,
+            Optional<Path> replaced,
+            List<Long> interrupted,
+            List<String> pausedLanes,
+            long nextTaskId)
+            implements Restoration {}
+
+    public Restorer(BoardFiles board, OpenSettings settings, Function<OpenSettings, Standstill> halting, long now) {
+        this.board = board;
+        this.settings = settings;
+        this.halting = halting;
+        this.now = now;
+    }
+
+    // The lock is held for the block, and not otherwise used.
+    @SuppressWarnings("try")
+    public Restoration restore(Path source) {
+        try {
+            requireSource(source);
+            Disk.createPrivateDirectories(board.directory());
+            // One restore at a time. Whatever scratch directory its holder finds, a killed one left.
+            try (DispatcherLock alone = DispatcherLock.tryAcquire(
+                            board.directory().resolve("restore.lock"), "restore")
+                    .orElseThrow(() -> new ConflictException("board_in_use", "another restore is under way", null))) {
+                BoardFiles prepared = new BoardFiles(board.directory().resolve(".restoring"));
+                Disk.deleteTree(prepared.directory());
+                try {
+                    Disk.createPrivateDirectories(prepared.directory());
+                    return replace(prepared, unpack(source, prepared));
+                } finally {
+                    Disk.deleteTree(prepared.directory());
+                }
+            }
+        } catch (IOException failed) {
+            throw Disk.explain("restore " + source, failed);
+        } catch (SideDatabase.Failure failed) {
+            throw failed.isContent() ? unfit(source, failed.getMessage()) : failed.explain("restore " + source);
+        }
+    }
+
+    private void requireSource(Path source) throws IOException {
+        if (!Files.isReadable(source)) {
+            throw Checks.invalid(
+                    "cannot read " + source + ": " + (Files.exists(source) ? "permission denied" : "no such file"));
+        }
+        if (!Files.isDirectory(source)) {
+            if (Seal.read(source).isEmpty()) {
+                throw unfit(source, "it was not made by `kanban backup`, or its end is cut off");
+            }
+        } else if (!new BoardFiles(source).exists()) {
+            throw unfit(source, "it is a directory that holds no board");
+        } else if (Files.exists(board.directory()) && Files.isSameFile(source, board.directory())) {
+            throw unfit(source, "it is the board itself");
+        }
+    }
+
+    /** Checks the copy and not the original, so that what is verified is what gets installed. */
+    private Seal unpack(Path source, BoardFiles prepared) throws IOException {
+        Path database = prepared.database();
+        if (Files.isDirectory(source)) {
+            Files.move(
+                    new Backups(new BoardFiles(source), settings.patience())
+                            .write(prepared.directory().resolve("copy"), now)
+                            .file(),
+                    database);
+        } else {
+            try (OutputStream out = Files.newOutputStream(Disk.createPrivateFile(database))) {
+                Files.copy(source, out);
+            }
+        }
+        Optional<Seal> seal = Seal.read(database);
+        if (seal.isEmpty() || !Seal.isIntact(database)) {
+            throw unfit(source, "its checksum does not match, so it has changed since it was taken");
+        }
+        Seal.remove(database);
+        try (SideDatabase copy = SideDatabase.draft(database)) {
+            long format = copy.call(sql -> sql.number("PRAGMA user_version"));
+            if (format > Store.FORMAT) {
+                throw new BoardUnusableException(
+                        "format_too_new",
+                        source + " has format " + format + ", which this release does not know",
+                        "Upgrade kanban.");
+            }
+            Optional<String> problem = copy.call(Soundness::problem);
+            if (problem.isPresent()) {
+                throw unfit(source, problem.get());
+            }
+            copy.write(sql -> AttachmentFiles.unpack(sql, prepared.site(), null))
+                    .forEach(lost -> settings.notices().accept("attachment " + lost + " is not in the backup"));
+            copy.pragma("incremental_vacuum");
+        }
+        return seal.get();
+    }
+
+    private Restoration replace(BoardFiles prepared, Seal seal) throws IOException {
+        try (Offline offline = Offline.begin(board, "restore")) {
+            Swap swap = new Swap(offline.files());
+            Landmarks used = landmarks(swap);
+            requireNoAttempts(used);
+            if (!used.boardId.isEmpty() && !used.boardId.equals(seal.boardId())) {
+                settings.notices().accept("the backup is of another board than the one that it replaces");
+            }
+            long tasks;
+            long nextTaskId;
+            try (SideDatabase copy = SideDatabase.draft(prepared.database())) {
+                nextTaskId = copy.write(sql -> {
+                    used.applyTo(sql, "restored", "restore", now);
+                    sql.update("DELETE FROM dispatchers");
+                    return 1
+                            + sql.number(
+                                    "SELECT MAX(task_id_floor, (SELECT IFNULL(MAX(id), 0) FROM tasks)) FROM board");
+                });
+                tasks = copy.call(sql -> sql.number("SELECT COUNT(*) FROM tasks"));
+                if (wantsWal(copy)) {
+                    copy.pragma("journal_mode = WAL");
+                }
+            }
+            Standstill still = halting.apply(settings.forDirectory(prepared.directory()));
+            if (Disk.size(prepared.wal()) > 0) {
+                throw new TryLaterException(
+                        "io_error", "the restored board could not be written out in full", "Check the disk.");
+            }
+            Optional<Path> replaced = swap.install(prepared, now);
+            return new Restored(
+                    Instant.ofEpochMilli(seal.takenAt()),
+                    tasks,
+                    replaced,
+                    still.interrupted(),
+                    still.pausedLanes(),
+                    nextTaskId);
+        }
+    }
+
+    private Landmarks landmarks(Swap swap) throws IOException {
+        Landmarks used = new Landmarks().readFolders(board.site());
+        Disk.numbered(board.site().attachments()).keySet().forEach(id -> used.task = Math.max(used.task, id));
+        // The evidence has the files that were deleted under a live process.
+        List<Path> others = new ArrayList<>(Quarantine.evidence(board).stream().toList());
+        if (Quarantine.reason(board).equals(Optional.of(Swap.INTERRUPTED))) {
+            others.addAll(swap.replacedBoards());
+        }
+        for (Path other : others) {
+            used.readDatabase(new BoardFiles(other).database());
+        }
+        return used.readDatabase(board.database());
+    }
+
+    private void requireNoAttempts(Landmarks used) throws IOException {
+        Map<Long, String> live = new TreeMap<>();
+        used.supervisors.forEach((task, process) -> {
+            if (Processes.probe(process) == Liveness.ALIVE) {
+                live.put(task, "task " + task + " (pid " + process.pid() + ")");
+            }
+        });
+        LiveAttempts.in(board.site().runState()).forEach(attempt -> live.put(attempt.taskId(), attempt.toString()));
+        if (!live.isEmpty()) {
+            throw new ConflictException(
+                    "attempts_live",
+                    "cannot restore while attempts may be running: " + String.join(", ", live.values()),
+                    "Wait for them to end, or end them with `" + board.command("stop --kill") + "`.");
+        }
+    }
+
+    /** The board keeps the mode that it had, unless WAL is unsafe here. */
+    private boolean wantsWal(SideDatabase copy) throws IOException {
+        if (settings.journalMode() != null) {
+            return settings.journalMode().equals("wal");
+        }
+        String version = copy.call(sql -> sql.first("SELECT sqlite_version()", row -> row.getString(1)))
+                .orElseThrow();
+        try (PageFile old = new PageFile(board.database())) {
+            return !old.usesRollbackJournal()
+                    && Host.current().walHazard(board.directory(), version).isEmpty();
+        }
+    }
+
+    private static InvalidInputException unfit(Path source, String why) {
+        return new InvalidInputException(
+                "bad_backup",
+                "cannot restore " + source + ": " + why,
+                "The board was not changed. Try another backup.");
+    }
+}

@@ -1,0 +1,91 @@
+package io.kanban.internal.care.sqlite;
+
+import io.kanban.Backup;
+import io.kanban.TryLaterException;
+import io.kanban.internal.care.Disk;
+import io.kanban.internal.store.sqlite.BoardFiles;
+import io.kanban.internal.text.Sizes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The few backups that a board keeps in its own folder. They are numbered, so a clock that jumps reorders nothing. */
+public final class Rotation {
+    private static final Pattern NAME = Pattern.compile("auto-(\\d{1,18})-\\w+\\.backup");
+    private static final long SPARE_BYTES = 64 << 20;
+
+    private final BoardFiles files;
+    private final Duration patience;
+
+    public Rotation(BoardFiles files, Duration patience) {
+        this.files = files;
+        this.patience = patience;
+    }
+
+    /** See {@link io.kanban.internal.spi.Upkeep#rotateBackups}. */
+    public Optional<Backup> rotate(Duration interval, int keep, long now, long lastEvent) {
+        try {
+            NavigableMap<Long, Path> existing = existing();
+            Optional<Seal> newest = existing.isEmpty()
+                    ? Optional.empty()
+                    : Seal.read(existing.lastEntry().getValue());
+            if (newest.isPresent()
+                    && (newest.get().lastEvent() == lastEvent
+                            || Math.abs(now - newest.get().takenAt()) < interval.toMillis())) {
+                return Optional.empty();
+            }
+            requireRoom();
+            long number = existing.isEmpty() ? 1 : existing.lastKey() + 1;
+            Path folder = Disk.createPrivateDirectories(files.site().backups());
+            Backup backup = new Backups(files, patience)
+                    .take(folder.resolve("auto-" + number + "-" + Disk.stamp(now) + ".backup"), now);
+            prune(List.copyOf(existing.descendingMap().values()), keep - 1, backup);
+            return Optional.of(backup);
+        } catch (IOException failed) {
+            throw Disk.explain("rotate the backups", failed);
+        }
+    }
+
+    /** It runs only after a new backup was verified. One that lacks attachments never displaces the last whole one. */
+    private static void prune(List<Path> newestFirst, int keep, Backup fresh) throws IOException {
+        boolean haveGood = fresh.missingAttachments().isEmpty();
+        for (int i = 0; i < newestFirst.size(); i++) {
+            Path file = newestFirst.get(i);
+            if (!haveGood && Seal.read(file).filter(seal -> seal.missing() == 0).isPresent() && Seal.isIntact(file)) {
+                haveGood = true;
+            } else if (i >= keep) {
+                Files.deleteIfExists(file);
+            }
+        }
+    }
+
+    /** A backup that filled the board's own disk would stop the work that it is there to protect. */
+    private void requireRoom() throws IOException {
+        long needed = Disk.size(files.database()) + Disk.sizeOfTree(files.site().attachments()) + SPARE_BYTES;
+        long free = files.directory().toFile().getUsableSpace();
+        if (free < needed) {
+            throw new TryLaterException(
+                    "disk_full",
+                    "no backup was made: it needs " + Sizes.format(needed) + ", and " + Sizes.format(free) + " is free",
+                    "Free some space.");
+        }
+    }
+
+    private NavigableMap<Long, Path> existing() {
+        NavigableMap<Long, Path> found = new TreeMap<>();
+        for (Path file : Disk.list(files.site().backups())) {
+            Matcher name = NAME.matcher(String.valueOf(file.getFileName()));
+            if (name.matches()) {
+                found.put(Long.parseLong(name.group(1)), file);
+            }
+        }
+        return found;
+    }
+}

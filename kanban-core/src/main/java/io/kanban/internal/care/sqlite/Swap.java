@@ -1,0 +1,80 @@
+package io.kanban.internal.care.sqlite;
+
+import io.kanban.internal.care.Disk;
+import io.kanban.internal.care.search.SearchIndex;
+import io.kanban.internal.store.sqlite.BoardFiles;
+import io.kanban.internal.store.sqlite.Quarantine;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Puts a prepared board in the place of one that is offline. The board is quarantined meanwhile, so that a crash
+ * between two renames leaves one that says so, never a database with another's WAL.
+ */
+final class Swap {
+    static final String INTERRUPTED = "a restore was interrupted; run it again";
+
+    private final BoardFiles board;
+
+    Swap(BoardFiles board) {
+        this.board = board;
+    }
+
+    /** The boards that earlier restores replaced, oldest first. */
+    List<Path> replacedBoards() {
+        return Disk.list(board.directory().resolve("replaced"));
+    }
+
+    /** Returns where the old board is kept, if there was one. */
+    Optional<Path> install(BoardFiles prepared, long now) throws IOException {
+        Optional<Path> kept = board.exists() ? Optional.of(keep(now)) : Optional.empty();
+        Disk.writeDurably(board.quarantine(), (INTERRUPTED + "\n").getBytes(StandardCharsets.UTF_8));
+        Path attachments = board.site().attachments();
+        if (kept.isPresent() && Files.exists(attachments)) {
+            Files.move(attachments, new BoardFiles(kept.get()).site().attachments());
+            BoardFiles.sync(kept.get());
+        }
+        Files.move(prepared.site().attachments(), attachments, StandardCopyOption.ATOMIC_MOVE);
+        for (Path sidecar : List.of(board.wal(), board.shm(), board.journal())) {
+            Files.deleteIfExists(sidecar);
+        }
+        SearchIndex.discard(board.directory());
+        BoardFiles.sync(prepared.database());
+        Files.move(prepared.database(), board.database(), StandardCopyOption.ATOMIC_MOVE);
+        board.complete();
+        Quarantine.clear(board);
+        return kept;
+    }
+
+    /** Links the files into a directory that is then a board of its own, so that they are never apart. */
+    private Path keep(long now) throws IOException {
+        Path folder = Disk.createPrivateDirectories(board.directory().resolve("replaced"));
+        Path kept = folder.resolve(Disk.stamp(now));
+        for (int i = 2; Files.exists(kept); i++) {
+            kept = folder.resolve(Disk.stamp(now) + "-" + i);
+        }
+        Disk.createPrivateDirectories(kept);
+        for (Path file : List.of(board.database(), board.wal(), board.journal(), board.quarantine())) {
+            if (Files.exists(file)) {
+                link(file, kept.resolve(file.getFileName()));
+            }
+        }
+        Disk.createPrivateFile(new BoardFiles(kept).marker());
+        BoardFiles.sync(kept);
+        BoardFiles.sync(folder);
+        return kept;
+    }
+
+    private static void link(Path file, Path name) throws IOException {
+        try {
+            Files.createLink(name, file.toRealPath());
+        } catch (IOException | UnsupportedOperationException noHardLinks) {
+            BoardFiles.sync(Files.copy(file, name));
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package io.kanban.internal.spi;
+
+import io.kanban.Backup;
+import io.kanban.Board;
+import io.kanban.Cleanup;
+import io.kanban.Diagnosis;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongPredicate;
+import java.util.function.Supplier;
+
+/** The side of {@link Maintenance} that the dispatcher and the commands use. */
+public interface Upkeep {
+    static Upkeep of(Board board) {
+        return (Upkeep) board.maintenance();
+    }
+
+    /** Like {@link Maintenance#previewGc}, as if the workspaces of these tasks had been removed. */
+    Cleanup previewGc(Duration olderThan, LongPredicate workspaceGoes);
+
+    /** The full check, cut into steps that each read one table or judge one invariant. Damage quarantines the board. */
+    List<Supplier<Diagnosis>> checkSteps();
+
+    /**
+     * Takes a backup into the board's own folder, if the newest there is this old and the board has changed since.
+     * Then it removes all but the newest {@code keep}, and never the last one that is known to be good.
+     */
+    Optional<Backup> rotateBackups(Duration interval, int keep);
+}
