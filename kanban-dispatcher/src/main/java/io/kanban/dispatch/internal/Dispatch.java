@@ -45,6 +45,7 @@ public final class Dispatch {
     private final Roster roster;
     private final Passes passes;
     private final Health health;
+    private final Caretaker caretaker;
     private final Complaints trouble = new Complaints(LOG);
     private final Chores sentry = new Chores("sentry");
     private final Chores listener = new Chores("listener");
@@ -68,6 +69,7 @@ public final class Dispatch {
         launcher = new Launcher(board, settings);
         roster = new Roster(this.board, settings, launcher, bell);
         passes = new Passes(this.board, settings, launcher, roster, onEnd);
+        caretaker = new Caretaker(board, settings.environment());
         health = new Health(this.board, settings);
     }
 
@@ -83,6 +85,7 @@ public final class Dispatch {
         chores.every(TRIM_INTERVAL, TRIM_INTERVAL, "dismiss spare keepers", launcher::dismissSpareKeepers);
         AttemptLog ownLog = new AttemptLog(detachedLog(board.site().stateDirectory()));
         chores.every(TRIM_INTERVAL, TRIM_INTERVAL, "cap the dispatcher's log", () -> ownLog.keepCap(true));
+        caretaker.start();
         new Thread(this::live, "kanban-dispatcher").start();
         return this;
     }
@@ -155,7 +158,7 @@ public final class Dispatch {
     }
 
     private Optional<String> problem() {
-        return tenure.problem().or(trouble::problem).or(roster::problem);
+        return tenure.problem().or(trouble::problem).or(roster::problem).or(caretaker::problem);
     }
 
     private void live() {
@@ -218,7 +221,7 @@ public final class Dispatch {
         }
         boolean holdsLock = hold != Tenure.Hold.LOST;
         long wait = passes.pass(holdsLock, holdsLock && !stopping);
-        health.passed(tenure.problem().or(roster::problem));
+        health.passed(tenure.problem().or(roster::problem).or(caretaker::problem));
         return wait;
     }
 
@@ -245,6 +248,7 @@ public final class Dispatch {
         } finally {
             try {
                 List.of(sentry, listener, chores).forEach(Chores::close);
+                caretaker.close();
                 roster.close();
                 launcher.close(left > 0 || !tenure.isHeld());
                 beforeUnlock.forEach(Runnable::run);

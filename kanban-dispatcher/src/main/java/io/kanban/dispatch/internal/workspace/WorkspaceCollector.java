@@ -18,6 +18,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -46,12 +48,22 @@ public final class WorkspaceCollector {
     }
 
     /** Call it before {@link io.kanban.Maintenance#gc}, which keeps a task for as long as it has a workspace. */
+    public List<Verdict> collect(Duration olderThan, boolean dryRun) throws IOException, InterruptedException {
+        return collect(olderThan, dryRun, Set::of);
+    }
+
+    /** The same, passing over the tasks that {@code spared} gives. It is asked only if there is a workspace. */
     // The lock is held for the block, and not otherwise used.
     @SuppressWarnings("try")
-    public List<Verdict> collect(Duration olderThan, boolean dryRun) throws IOException, InterruptedException {
+    public List<Verdict> collect(Duration olderThan, boolean dryRun, Supplier<Set<Long>> spared)
+            throws IOException, InterruptedException {
         Instant cutoff = BoardInternals.of(board).now().minus(olderThan);
         List<Verdict> verdicts = new ArrayList<>();
-        for (long taskId : taskIds()) {
+        List<Long> ids = new ArrayList<>(taskIds());
+        if (!ids.isEmpty()) {
+            ids.removeAll(spared.get());
+        }
+        for (long taskId : ids) {
             try (FileMutex lock = FileMutex.lock(root, Workspaces.COLLECTION_LOCK, git.pause())) {
                 Optional<Deed> deed = Deed.read(root, taskId);
                 if (deed.isPresent() && isSpent(taskId, cutoff)) {
