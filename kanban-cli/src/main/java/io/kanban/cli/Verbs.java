@@ -60,6 +60,7 @@ public final class Verbs {
             new Entry(LOOK, "stats", "commands.StatsCommand", "Count tasks by status and lane"),
             new Entry(LOOK, "report", "commands.ReportCommand", "Sum up a batch or the board"),
             new Entry(LOOK, "graph", "commands.GraphCommand", "Draw the dependencies, for Graphviz or Mermaid"),
+            new Entry(LOOK, "search", "care.SearchCommand", "Find tasks by their words"),
             // Moving and sharing.
             new Entry(SHARE, "import", "transfer.ImportCommand", "Add the tasks of a JSON, CSV or Hermes file"),
             new Entry(SHARE, "export", "transfer.ExportCommand", "Print every task as JSON Lines or CSV"),
@@ -71,6 +72,12 @@ public final class Verbs {
                     "completion",
                     "commands.CompletionCommand",
                     "Print a script that completes commands in bash or zsh"),
+            new Entry(CARE, "doctor", "care.DoctorCommand", "Check the board's health"),
+            new Entry(CARE, "backup", "care.BackupCommand", "Save the board to one verified file"),
+            new Entry(CARE, "restore", "care.RestoreCommand", "Replace the board with a backup"),
+            new Entry(CARE, "recover", "care.RecoverCommand", "Salvage a damaged board into a new one"),
+            new Entry(CARE, "gc", "care.GcCommand", "Remove old tasks and give the space back"),
+            new Entry(CARE, "reindex", "care.ReindexCommand", "Rebuild the search index"),
             new Entry(CARE, "journal-mode", "commands.JournalModeCommand", "Print or switch SQLite's journal mode"),
             new Entry(CARE, "where", "commands.WhereCommand", "Print which board commands use here"));
 

@@ -1,0 +1,52 @@
+package io.kanban.cli.care;
+
+import io.kanban.Recovery;
+import io.kanban.cli.Call;
+import io.kanban.cli.Exit;
+import io.kanban.cli.Output;
+import io.kanban.cli.Verb;
+import io.kanban.cli.display.Table;
+import io.kanban.cli.display.Text;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        description =
+                "It builds a new board from every readable row, and never changes the old one. It exits 0 if nothing"
+                        + " was lost, and 1 if the new board is sound but partial.",
+        footer = {"kanban recover --to rescued", "kanban --board rescued list", "kanban restore rescued"})
+public final class RecoverCommand extends Verb {
+    @Option(
+            names = "--to",
+            paramLabel = "DIR",
+            required = true,
+            description = "A new or empty directory, outside the board.")
+    private String to = "";
+
+    @Override
+    protected int run(Call call) {
+        Recovery recovery = call.opener().recover(call.path("--to", to));
+        if (call.json()) {
+            call.out().json(out -> CareJson.recovery(out, recovery));
+        } else {
+            print(call.out(), recovery);
+        }
+        return recovery.complete() ? Exit.OK : Exit.NOT_ALL_WELL;
+    }
+
+    private static void print(Output out, Recovery recovery) {
+        Table table = new Table(out::line, out.style(), out.width(), "TABLE", "KEPT", "LOST");
+        for (Recovery.Table one : recovery.tables()) {
+            table.row(
+                    one.name(), one.kept(), one.lost().isPresent() ? one.lost().getAsLong() : "unknown");
+        }
+        table.finish();
+        out.line("");
+        recovery.notes().forEach(note -> out.line("- " + Text.line(note)));
+        String directory = recovery.directory().toString();
+        out.line("The board in " + Text.line(directory) + " passed the full check, "
+                + (recovery.complete() ? "and nothing was lost." : "but it is partial. A backup may hold more."));
+        out.line("To put it in place: " + Text.line(Text.shell(List.of("kanban", "restore", directory))));
+    }
+}
