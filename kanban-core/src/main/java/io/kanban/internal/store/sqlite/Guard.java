@@ -22,8 +22,7 @@ final class Guard {
         if (check == null) {
             check = new HeaderCheck(
                     require(files.database()),
-                    wal ? require(files.wal()) : null,
-                    wal ? require(files.shm()) : null,
+                    wal ? new Sidecars(files.directory(), require(files.wal()), require(files.shm())) : null,
                     pageSize);
         }
     }

@@ -27,30 +27,32 @@ final class HeaderCheck {
     private static final long LOCK_BYTE_OFFSET = 1L << 30;
 
     private final HeldFile database;
-    private final @Nullable HeldFile wal;
-    private final @Nullable HeldFile shm;
+    private final @Nullable Sidecars sidecars;
     private final int pageSize;
     private volatile long walFrames;
 
-    /** The two sidecars are null with a rollback journal. */
-    HeaderCheck(HeldFile database, @Nullable HeldFile wal, @Nullable HeldFile shm, int pageSize) {
+    /** The sidecars are null with a rollback journal. */
+    HeaderCheck(HeldFile database, @Nullable Sidecars sidecars, int pageSize) {
         this.database = database;
-        this.wal = wal;
-        this.shm = shm;
+        this.sidecars = sidecars;
         this.pageSize = pageSize;
     }
 
     /** The size of the WAL's content at the last probe. */
     long walBytes() {
-        return walFrames * (FRAME_HEADER_BYTES + pageSize);
+        return walBytes(walFrames);
+    }
+
+    private long walBytes(long frames) {
+        return frames * (FRAME_HEADER_BYTES + pageSize);
     }
 
     /** What is wrong, or null. The order of the reads matters: a checkpoint may run between any two of them. */
     @Nullable
     String probe() throws IOException {
         ByteBuffer index = ByteBuffer.allocate(HEADER_BYTES).order(ByteOrder.nativeOrder());
-        if (shm != null && !(shm.read(0, index.array()) == HEADER_BYTES && isSoundIndex(index))) {
-            return "the header of " + shm.name() + " was overwritten";
+        if (sidecars != null && !(sidecars.index().read(0, index.array()) == HEADER_BYTES && isSoundIndex(index))) {
+            return "the header of " + sidecars.index().name() + " was overwritten";
         }
         ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES);
         if (database.read(0, header.array()) < HEADER_BYTES) {
@@ -66,10 +68,10 @@ final class HeaderCheck {
         }
         long headerPages = unsigned(header, 28);
         long filePages = length / pageSize;
-        if (wal == null || shm == null) {
+        if (sidecars == null) {
             return filePages < headerPages ? truncated(filePages, headerPages) : null;
         }
-        return walProblem(wal, shm, index, headerPages, filePages);
+        return walProblem(sidecars, index, headerPages, filePages);
     }
 
     private @Nullable String headerProblem(ByteBuffer header) {
@@ -83,25 +85,19 @@ final class HeaderCheck {
         if (!sound) {
             return "the header of " + database.name() + " was overwritten";
         }
-        return header.get(18) == (wal == null ? 1 : 2)
+        return header.get(18) == (sidecars == null ? 1 : 2)
                 ? null
                 : "the journal mode of " + database.name() + " was changed while in use";
     }
 
-    private @Nullable String walProblem(HeldFile log, HeldFile map, ByteBuffer index, long headerPages, long filePages)
+    private @Nullable String walProblem(Sidecars wal, ByteBuffer index, long headerPages, long filePages)
             throws IOException {
         long lastFrame = unsigned(index, 16);
         long copiedFrames = unsigned(index, 96);
         walFrames = lastFrame;
-        long logLength = log.lengthInPlace();
-        if (logLength < 0) {
-            return log.displacement();
-        }
-        if (map.lengthInPlace() < 0) {
-            return map.displacement();
-        }
-        if (lastFrame > copiedFrames && logLength < WAL_HEADER_BYTES + lastFrame * (FRAME_HEADER_BYTES + pageSize)) {
-            return log.name() + " was truncated";
+        String problem = wal.problem(lastFrame > copiedFrames ? WAL_HEADER_BYTES + walBytes(lastFrame) : 0);
+        if (problem != null) {
+            return problem;
         }
         long pages = unsigned(index, 20) == 0 ? headerPages : unsigned(index, 20);
         if (filePages >= pages && headerPages == pages) {
@@ -110,7 +106,7 @@ final class HeaderCheck {
         if (pages - filePages > lastFrame - copiedFrames + 1) {
             return truncated(filePages, pages);
         }
-        BitSet logged = loggedPages(map, copiedFrames + 1, lastFrame, filePages, pages);
+        BitSet logged = loggedPages(wal.index(), copiedFrames + 1, lastFrame, filePages, pages);
         if (headerPages != pages && !logged.get(0)) {
             return "the header of " + database.name() + " counts " + headerPages + " pages instead of " + pages;
         }

@@ -55,6 +55,18 @@ class DamageTest extends StoreTestBase {
         assertTrue(Quarantine.reason(files).orElseThrow().contains(reason));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"rm board.db-wal", "cp board.db-shm ../copy && mv ../copy board.db-shm"})
+    void aSidecarIsMissedInADirectoryThatHadLongBeenQuiet(String damage) {
+        Store store = filled("wal");
+        shell("touch -t 202001010000 .");
+        put(store, "b");
+        shell(damage);
+        assertEquals(
+                "damaged",
+                assertThrows(BoardDamagedException.class, () -> put(store, "c")).code());
+    }
+
     @Test
     void aFileThatIsLongerThanItsHeaderSaysIsHealthy() {
         Store store = filled("wal");
