@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.json.JsonWriteFeature;
@@ -74,7 +75,8 @@ final class BoardServer {
                 .immediateExecution(true);
         Stream.of(new ReadTools(session).tools(), new PlanTools(session).tools(), new WorkTools(session).tools())
                 .flatMap(List::stream)
-                .forEach(tool -> specification.toolCall(describe(tool), (exchange, request) -> run(tool, request)));
+                .forEach(tool -> specification.toolCall(
+                        describe(tool), (exchange, request) -> run(tool, exchange.getClientInfo(), request)));
         McpSyncServer server = specification.build();
         try {
             transport.serve(call.invocation().in());
@@ -109,9 +111,11 @@ final class BoardServer {
                 .build();
     }
 
-    private McpSchema.CallToolResult run(Tool tool, McpSchema.CallToolRequest request) {
+    private McpSchema.CallToolResult run(
+            Tool tool, McpSchema.@Nullable Implementation client, McpSchema.CallToolRequest request) {
         McpSchema.CallToolResult.Builder result = McpSchema.CallToolResult.builder();
         try {
+            session.actFor(client == null ? "" : client.name());
             Map<String, Object> arguments = Objects.requireNonNullElse(request.arguments(), Map.of());
             result.addTextContent(tool.action().apply(new Given(arguments, tool.params(), session.permits())));
             return result.isError(false).build();

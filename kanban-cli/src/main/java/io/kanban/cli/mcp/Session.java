@@ -8,6 +8,7 @@ import io.kanban.cli.OwnTask;
 import io.kanban.cli.Times;
 import io.kanban.cli.summary.Briefing;
 import io.kanban.cli.transfer.TaskFields;
+import io.kanban.internal.text.Checks;
 import java.util.Set;
 
 /** What the tools share: the board, what this agent may do, and what it holds. */
@@ -15,9 +16,10 @@ final class Session {
     static final Param ID = Param.text("id", "The task's id or key. Default: the task you hold.");
 
     private final Call call;
-    private final Board board;
+
     private final Set<Permit> permits;
     private final Holdings holdings = new Holdings();
+    private volatile Board board;
 
     /** Under the dispatcher, the session starts out holding the worker's task. */
     Session(Call call, Set<Permit> permits) {
@@ -29,6 +31,12 @@ final class Session {
             long id = call.id(own);
             holdings.add(id, OwnTask.token(call, id));
         }
+    }
+
+    /** Signs what follows with the client's name, so that the history tells an agent from its user. */
+    void actFor(String client) {
+        String name = Checks.storable(client, 60).replaceAll("\\p{Cc}", " ").strip();
+        board = call.board().actingAs(name.isEmpty() ? "mcp" : "mcp:" + name);
     }
 
     Board board() {

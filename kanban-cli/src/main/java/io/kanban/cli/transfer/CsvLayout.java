@@ -23,8 +23,8 @@ record CsvLayout(int linesAbove, boolean titled, char delimiter, boolean unixLin
     private static final Pattern EXCEL_HINT = Pattern.compile("\"?sep=.\"?", Pattern.CASE_INSENSITIVE);
 
     /**
-     * The header is the line that names the most fields, one of which gives a title. Failing that it is the best line
-     * there is, so that the error can name its columns.
+     * The header is the first line that names two fields, one of which gives a title. Failing that it is the line that
+     * comes nearest, so that one column will do, and an error can name the others.
      *
      * @param start the beginning of the file
      */
@@ -47,7 +47,7 @@ record CsvLayout(int linesAbove, boolean titled, char delimiter, boolean unixLin
             }
         }
         if (best < 0) {
-            return new CsvLayout(lines.size(), false, ',', true);
+            return new CsvLayout(0, false, ',', true);
         }
         String header = lines.get(best);
         return new CsvLayout(
@@ -76,6 +76,6 @@ record CsvLayout(int linesAbove, boolean titled, char delimiter, boolean unixLin
                 named.add(field);
             }
         }
-        return 2 * named.size() + (named.stream().anyMatch(Field::namesTask) ? 1 : 0);
+        return Math.min(named.size(), 2) + (named.stream().anyMatch(Field::namesTask) ? 2 : 0);
     }
 }

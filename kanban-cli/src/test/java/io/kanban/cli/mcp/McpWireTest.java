@@ -38,6 +38,7 @@ class McpWireTest extends AgentTest {
                 List.of(0L, 1L, 2L, 3L),
                 replies(result).stream().map(reply -> reply.get("id")).toList());
         assertEquals(TaskStatus.DONE, status(1));
+        assertEquals("mcp:test", board.tasks().runs(1).get(0).worker());
     }
 
     @Test

@@ -132,6 +132,13 @@ class SavedFilesTest {
     }
 
     @Test
+    void aRowThatMentionsFieldsIsNotTakenForTheHeader() throws IOException {
+        byte[] file = bytes("title,labels\nFix,\"shell,status,review,result\"\n", "UTF-8");
+
+        assertEquals("Fix", rows(file, null, new ArrayList<>()).get(0).get(1));
+    }
+
+    @Test
     void anotherAlphabetOrDamagedUtf8IsNotGuessedAt() throws IOException {
         byte[] cyrillic = bytes("title\nok\nКупить молоко\n", "windows-1251");
         assertEquals("line 3: the text is not valid UTF-8", error(cyrillic));
