@@ -52,6 +52,7 @@ public final class StopCommand extends Verb {
         StopMode mode = kill ? StopMode.KILL : drain ? StopMode.DRAIN : StopMode.LEAVE;
         LockFile file = LockFile.of(call);
         Optional<DispatcherStatus> dispatcher = dispatcherOf(file);
+        int before = file.liveAttempts().size();
         boolean ended = dispatcher.isPresent() ? ask(file, dispatcher.get(), mode) : settleAlone(call, file, mode);
         int left = file.liveAttempts().size();
         if (call.json()) {
@@ -67,7 +68,9 @@ public final class StopCommand extends Verb {
             String what = !ended
                     ? "timed out"
                     : dispatcher.isEmpty() ? "no dispatcher is running" : "the dispatcher has ended";
-            call.notice(what + (left == 0 ? "" : "; still running: " + Text.count(left, "worker")));
+            String alone =
+                    dispatcher.isEmpty() && left < before ? "; " + Text.count(before - left, "worker") + " ended" : "";
+            call.notice(what + alone + (left == 0 ? "" : "; still running: " + Text.count(left, "worker")));
         }
         return ended ? Exit.OK : Exit.TIMED_OUT;
     }

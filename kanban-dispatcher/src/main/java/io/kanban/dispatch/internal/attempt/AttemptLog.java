@@ -47,8 +47,9 @@ public final class AttemptLog {
 
     void makeDirectory() throws IOException {
         File directory = Objects.requireNonNull(file.getParentFile());
-        if (!directory.mkdir()) {
-            Files.createDirectories(directory.toPath());
+        if (!directory.mkdir() && !directory.isDirectory()) {
+            // For the error, which names the cause.
+            Files.createDirectory(directory.toPath());
         }
     }
 

@@ -3,6 +3,7 @@ package io.kanban.dispatch.internal.attempt;
 import io.kanban.Board;
 import io.kanban.dispatch.internal.Settings;
 import io.kanban.dispatch.internal.support.CannotStart;
+import io.kanban.dispatch.internal.support.Complaints;
 import io.kanban.dispatch.internal.support.Executables;
 import io.kanban.dispatch.internal.support.FieldFile;
 import io.kanban.dispatch.internal.support.Pause;
@@ -44,9 +45,10 @@ public final class Launcher {
     }
 
     /** Makes what every attempt needs. A dispatcher that fails here claims nothing, and so spends no task's attempts. */
-    public void prepare() throws IOException {
+    public synchronized void prepare() throws IOException {
         for (Path directory : List.of(site.runState(), site.logs())) {
-            Files.createDirectories(directory);
+            // Never the parents: a board that was removed must stay so.
+            directory.toFile().mkdir();
             // A full disk shows only by writing.
             Path trial = directory.resolve(".trial");
             Files.write(trial, new byte[1]);
@@ -61,7 +63,7 @@ public final class Launcher {
 
     /** Removes what earlier dispatchers left beside the run files. Call it only while there is no attempt. */
     public void tidy() throws IOException {
-        Files.createDirectories(site.runState());
+        site.runState().toFile().mkdir();
         try (Stream<Path> files = Files.list(site.runState())) {
             for (Path file : files.toList()) {
                 String name = file.getFileName().toString();
@@ -99,7 +101,12 @@ public final class Launcher {
         if (attempt.task().workspace().isPresent()) {
             Map<String, String> marked = new HashMap<>(environment.inherited());
             marked.put(ProcessTree.MARK_VARIABLE, WorkerEnvironment.mark(attempt));
-            return workspaces.prepare(attempt.task(), Path.of(attempt.directory()), marked, pause);
+            try {
+                return workspaces.prepare(attempt.task(), Path.of(attempt.directory()), marked, pause);
+            } catch (IOException failed) {
+                prepare();
+                throw CannotStart.now("cannot make the workspace: " + Complaints.describe(failed));
+            }
         }
         Path directory = Path.of(attempt.directory());
         if (!Files.isDirectory(directory)) {
@@ -115,8 +122,27 @@ public final class Launcher {
         void record(ProcessIdentity keeper) throws IOException;
     }
 
-    /** Returns the keeper that runs the command. Whether it really started shows in the run file. */
+    /**
+     * Returns the keeper that runs the command. Whether it really started shows in the run file.
+     *
+     * @throws IOException if no task could be started now
+     */
     Keeper start(Attempt attempt, List<String> argv, Path directory, AttemptLog log, Journal journal, Control control)
+            throws CannotStart, IOException {
+        try {
+            return startOnce(attempt, argv, directory, log, journal, control);
+        } catch (IOException whoseFaultIsOpen) {
+            prepare();
+        }
+        try {
+            return startOnce(attempt, argv, directory, log, journal, control);
+        } catch (IOException thisTasksAlone) {
+            throw CannotStart.now(Complaints.describe(thisTasksAlone));
+        }
+    }
+
+    private Keeper startOnce(
+            Attempt attempt, List<String> argv, Path directory, AttemptLog log, Journal journal, Control control)
             throws CannotStart, IOException {
         long runId = attempt.run().id();
         Optional<String> payload = attempt.task().payload();

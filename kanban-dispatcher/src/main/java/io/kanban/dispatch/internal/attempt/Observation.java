@@ -49,6 +49,11 @@ record Observation(
         return phase != null && phase.exit() == null && phase.worker() == null && fate != Fate.MACHINE_GONE;
     }
 
+    boolean failedBesideSignalledKeeper() {
+        RunFile.Exit exit = phase == null ? null : phase.exit();
+        return exit != null && exit.keeperSignalled() && exit.code() != 0;
+    }
+
     /** Whether the shutdown of an earlier boot or container is what ended it. */
     boolean endedByShutdown() {
         RunFile.Exit exit = phase == null ? null : phase.exit();

@@ -4,7 +4,6 @@ import io.kanban.KanbanException;
 import io.kanban.dispatch.internal.Settings;
 import io.kanban.dispatch.internal.attempt.Observation.Fate;
 import io.kanban.dispatch.internal.support.CannotStart;
-import io.kanban.dispatch.internal.support.Complaints;
 import io.kanban.dispatch.internal.support.Monotonic;
 import io.kanban.internal.process.Liveness;
 import io.kanban.internal.process.ProcessTree;
@@ -15,19 +14,15 @@ import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.AttemptEnd.Kind;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Site;
-import io.kanban.internal.text.Durations;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Sees one attempt through: workspace, worker, leftovers, verification. It returns only when no process is left. */
 public final class Supervisor {
-    private static final String VERIFYING = "verifying";
-    private static final int DETAIL_BYTES = 4 << 10;
     private static final int STORED_TAIL_BYTES = 64 << 10;
     private static final long CLAIMER_PATIENCE_MILLIS = 3_000;
     private static final long SHUTDOWN_NOTICE_MILLIS = 1_000;
@@ -42,6 +37,7 @@ public final class Supervisor {
     private final AttemptLog log;
     private final Reaper reaper;
     private final Follower follower;
+    private final Endings endings;
     private final String mark;
 
     public Supervisor(BoardInternals board, Settings settings, Launcher launcher, Attempt attempt, Control control) {
@@ -57,6 +53,7 @@ public final class Supervisor {
         ProcessTree tree = new ProcessTree(mark, launcher.keepers()::isKeeper);
         reaper = new Reaper(attempt.toString(), tree, control, log, settings.killGrace());
         follower = new Follower(file, control, reaper, log);
+        endings = new Endings(attempt, log);
     }
 
     /** Ends the processes of a run that the board no longer holds, such as one whose lease lapsed. */
@@ -98,7 +95,9 @@ public final class Supervisor {
             return conclude(seen);
         }
         Observation work = new Observation(Fate.EXITED, contents.work(), null);
-        return seen.neverStarted() ? conclude(work) : finish(verdict(seen).withExitCode(work.exitCode()));
+        return seen.neverStarted()
+                ? conclude(work)
+                : finish(endings.ofVerification(cleared(seen)).withExitCode(work.exitCode()));
     }
 
     /** A claimer that lives has lost its lock this instant, and may be about to start the command. */
@@ -122,14 +121,14 @@ public final class Supervisor {
         // The run file comes before the log, so with neither, nothing ran but perhaps git.
         if (attempt.supervisor() == null && !log.exists()) {
             reaper.clear();
-            return end(Kind.NEVER_STARTED, "its dispatcher ended before starting it");
+            return endings.of(Kind.NEVER_STARTED, "its dispatcher ended before starting it");
         }
         startTimeout(Monotonic.now() - age());
         return conclude(follower.adoptWithoutFile(attempt.supervisor()));
     }
 
     private AttemptEnd conclude(Observation work) throws InterruptedException {
-        AttemptEnd end = outcome(work);
+        AttemptEnd end = endings.ofWork(cleared(work));
         boolean mayVerify =
                 attempt.task().verify().isPresent() && (end.kind() == Kind.EXITED || end.kind() == Kind.CRASHED);
         if (mayVerify
@@ -142,28 +141,13 @@ public final class Supervisor {
     }
 
     private AttemptEnd verify(String shellText) throws InterruptedException {
-        log.note(VERIFYING);
+        log.note(Endings.VERIFYING);
         try {
-            return verdict(execute(List.of("/bin/sh", "-c", shellText), file::beginVerification));
+            return endings.ofVerification(
+                    cleared(execute(List.of("/bin/sh", "-c", shellText), file::beginVerification)));
         } catch (NotExecuted refusal) {
-            return refusal.end;
+            return endings.afterWork(refusal.end);
         }
-    }
-
-    private AttemptEnd verdict(Observation verification) throws InterruptedException {
-        AttemptEnd end = outcome(verification);
-        Integer code = verification.exitCode();
-        if (end.kind() != Kind.EXITED || code == null) {
-            return end;
-        } else if (code == 0) {
-            return end(Kind.VERIFIED, null);
-        }
-        String tail = log.tail(DETAIL_BYTES);
-        int start = tail.lastIndexOf(AttemptLog.line(VERIFYING));
-        String output = start < 0
-                ? tail
-                : tail.substring(start + AttemptLog.line(VERIFYING).length());
-        return end(Kind.VERIFICATION_FAILED, ("exit code " + code + "\n" + output).strip());
     }
 
     private Observation execute(List<String> argv, Launcher.Journal journal) throws NotExecuted, InterruptedException {
@@ -173,7 +157,10 @@ public final class Supervisor {
             pauseUnlessStopped(0);
             keeper = launcher.start(attempt, argv, directory, log, journal, control);
         } catch (CannotStart | IOException | RuntimeException failure) {
-            throw new NotExecuted(refusal(failure));
+            if (attempt.task().workspace().isPresent()) {
+                reaper.clear();
+            }
+            throw new NotExecuted(endings.ofRefusal(failure, control.stopCause()));
         }
         try {
             return follower.follow(keeper);
@@ -191,52 +178,16 @@ public final class Supervisor {
         }
     }
 
-    private AttemptEnd refusal(Exception failure) throws InterruptedException {
-        if (attempt.task().workspace().isPresent()) {
-            reaper.clear();
-        }
-        StopCause stop = control.stopCause();
-        if (stop != null) {
-            return stop == StopCause.TIMEOUT ? stopped(stop) : end(Kind.NEVER_STARTED, stop.reason());
-        } else if (failure instanceof IOException) {
-            // The state directory or the machine is at fault, not the task.
-            return end(Kind.NEVER_STARTED, Complaints.describe(failure));
-        }
-        String reason =
-                failure instanceof CannotStart ? String.valueOf(failure.getMessage()) : Complaints.describe(failure);
-        log.note(reason);
-        return end(
-                failure instanceof CannotStart cause && cause.isPermanent() ? Kind.UNRUNNABLE : Kind.SPAWN_FAILED,
-                reason);
-    }
-
-    /** Waits until every process of the command is gone, and says what its end means. */
-    private AttemptEnd outcome(Observation seen) throws InterruptedException {
-        RunFile.Exit exit = seen.phase() == null ? null : seen.phase().exit();
+    /** Returns once every process of the command is gone, and one that is merely not found has had its grace. */
+    private Observation cleared(Observation seen) throws InterruptedException {
         if (seen.fate() == Fate.MISSING && seen.stop() == null && !seen.neverStarted()) {
             sitOut(settings.crashGrace().toMillis() - age());
-        } else if (exit != null && exit.keeperSignalled() && exit.code() != 0) {
+        } else if (seen.failedBesideSignalledKeeper()) {
             // If this is a shutdown, the dispatcher's own TERM is near, and the next boot should be the judge.
             sitOut(SHUTDOWN_NOTICE_MILLIS);
         }
         reaper.clear();
-        if (seen.stop() != null) {
-            return stopped(seen.stop());
-        } else if (seen.endedByShutdown()) {
-            return end(Kind.INTERRUPTED, "the machine or container was shut down");
-        } else if (seen.neverStarted()) {
-            return end(Kind.NEVER_STARTED, "its keeper ended before starting it");
-        } else if (seen.wasNotExecuted()) {
-            return end(Kind.SPAWN_FAILED, ("cannot execute the command\n" + log.tail(DETAIL_BYTES)).strip());
-        }
-        return exit != null ? end(Kind.EXITED, null) : end(Kind.CRASHED, "the worker is gone and left no exit code");
-    }
-
-    private AttemptEnd stopped(StopCause cause) {
-        String limit = attempt.task().timeout().map(Durations::format).orElse("its time");
-        return cause == StopCause.TIMEOUT
-                ? end(Kind.TIMED_OUT, "timed out after " + limit)
-                : end(Kind.INTERRUPTED, cause.reason());
+        return seen;
     }
 
     private void sitOut(long millis) throws InterruptedException {
@@ -249,10 +200,6 @@ public final class Supervisor {
     private AttemptEnd finish(AttemptEnd end) {
         log.keepCap(false);
         return board.site().spansHosts() ? end.withLogTail(log.tail(STORED_TAIL_BYTES)) : end;
-    }
-
-    private AttemptEnd end(Kind kind, @Nullable String detail) {
-        return AttemptEnd.of(attempt.run().id(), kind, detail);
     }
 
     private void startTimeout(long began) {

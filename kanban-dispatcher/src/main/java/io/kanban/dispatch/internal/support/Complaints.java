@@ -3,6 +3,7 @@ package io.kanban.dispatch.internal.support;
 import io.kanban.KanbanException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.Optional;
 import java.util.function.LongSupplier;
@@ -37,6 +38,8 @@ public final class Complaints {
             return known.getMessage() + known.hint().map(hint -> ". " + hint).orElse("");
         } else if (error instanceof AccessDeniedException) {
             return error.getMessage() + ": permission denied";
+        } else if (error instanceof FileAlreadyExistsException) {
+            return error.getMessage() + " is in the way";
         } else if (error instanceof NoSuchFileException) {
             return error.getMessage() + ": no such file or directory";
         }

@@ -1,9 +1,7 @@
 package io.kanban.dispatch.internal.workspace;
 
 import io.kanban.Board;
-import io.kanban.BoardDamagedException;
 import io.kanban.Task;
-import io.kanban.TryLaterException;
 import io.kanban.dispatch.internal.support.CannotStart;
 import io.kanban.dispatch.internal.support.Pause;
 import io.kanban.internal.spi.BoardInternals;
@@ -41,7 +39,7 @@ public final class Workspaces {
      */
     public Path prepare(Task task, Path origin, Map<String, String> environment, Pause pause)
             throws CannotStart, IOException, InterruptedException {
-        Files.createDirectories(root);
+        root.toFile().mkdir();
         // A collection that began before the claim finishes first; a later one sees that the task is running.
         FileMutex.lock(root, COLLECTION_LOCK, pause).close();
         Path directory = root.resolve(Long.toString(task.id()));
@@ -117,15 +115,10 @@ public final class Workspaces {
     }
 
     private String branchOf(String reference, Task task) throws CannotStart, IOException {
-        Optional<Task> other;
-        try {
-            other = task.batch()
-                    .filter(batch -> !Checks.isId(reference))
-                    .flatMap(batch -> board.tasks().find(batch + "/" + reference))
-                    .or(() -> board.tasks().find(reference));
-        } catch (TryLaterException | BoardDamagedException notTheTasksFault) {
-            throw new IOException(notTheTasksFault.getMessage(), notTheTasksFault);
-        }
+        Optional<Task> other = task.batch()
+                .filter(batch -> !Checks.isId(reference))
+                .flatMap(batch -> board.tasks().find(batch + "/" + reference))
+                .or(() -> board.tasks().find(reference));
         Optional<Deed> deed =
                 other.isEmpty() ? Optional.empty() : Deed.read(root, other.get().id());
         return deed.map(Deed::worktree)
