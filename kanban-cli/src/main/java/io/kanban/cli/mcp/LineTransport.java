@@ -122,6 +122,11 @@ final class LineTransport implements McpServerTransportProvider, McpServerTransp
     private void receive(McpServerSession session, JSONRPCMessage message) {
         if (message instanceof JSONRPCNotification notice && notice.method().equals("notifications/cancelled")) {
             cancel(notice.params() instanceof Map<?, ?> params ? params.get("requestId") : null);
+        } else if (message instanceof JSONRPCRequest request && isMisshapenCall(request)) {
+            refuse(
+                    request.id(),
+                    McpSchema.ErrorCodes.INVALID_PARAMS,
+                    "tools/call takes a name, and its arguments as an object");
         } else if (message instanceof JSONRPCRequest request && mayWait.test(request)) {
             Thread thread = new Thread(() -> handleWaiting(session, request), "kanban-mcp-wait");
             if (waiting.putIfAbsent(request.id(), thread) == null) {
@@ -132,6 +137,14 @@ final class LineTransport implements McpServerTransportProvider, McpServerTransp
         } else {
             handle(session, message);
         }
+    }
+
+    /** The SDK would answer with an internal error that names its own classes. */
+    private static boolean isMisshapenCall(JSONRPCRequest request) {
+        return request.method().equals(McpSchema.METHOD_TOOLS_CALL)
+                && !(request.params() instanceof Map<?, ?> params
+                        && params.get("name") instanceof String
+                        && (params.get("arguments") == null || params.get("arguments") instanceof Map));
     }
 
     private void handleWaiting(McpServerSession session, JSONRPCRequest request) {

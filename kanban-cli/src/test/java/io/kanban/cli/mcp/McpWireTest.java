@@ -56,8 +56,8 @@ class McpWireTest extends AgentTest {
                 Arrays.asList(0L, null, null, 7L, null, 8L, 9L, 10L),
                 replies.stream().map(reply -> reply.get("id")).toList());
         assertEquals(
-                List.of(-32700L, -32600L, -32600L, -32600L, -32602L),
-                replies.subList(1, 6).stream()
+                List.of(-32700L, -32600L, -32600L, -32600L, -32602L, -32602L),
+                replies.subList(1, 7).stream()
                         .map(reply -> reply.get("error.code"))
                         .toList());
         assertEquals(Map.of(), replies.get(7).get("result"));
