@@ -3,6 +3,7 @@ package io.kanban.cli.summary;
 import io.kanban.Run;
 import io.kanban.Task;
 import io.kanban.TaskQuery;
+import io.kanban.TaskStatus;
 import io.kanban.Tasks;
 import io.kanban.cli.Times;
 import java.time.Duration;
@@ -12,11 +13,14 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The chain of dependent tasks whose runs took longest in sum: what more workers would not have shortened. */
 final class CriticalPath {
+private static final Set<TaskStatus> UNSTARTED = Set.of(TaskStatus.TRIAGE, TaskStatus.TODO, TaskStatus.READY, TaskStatus.SKIPPED);
+
     /** A task on the path, and the time that all of its runs took. */
     record Step(Task task, Duration took) {}
 
@@ -81,7 +85,10 @@ final class CriticalPath {
     }
 
     private void add(Task task, Instant now) {
-        List<Run> runs = tasks.runs(task.id());
+        if (task.attempts() == 0 && UNSTARTED.contains(task.status())) {
+return; // Spares a query for each task of a long queue.
+}
+List<Run> runs = tasks.runs(task.id());
         if (!runs.isEmpty()) {
             long[] parents = Stream.concat(task.after().stream(), task.afterAny().stream())
                     .mapToLong(Long::longValue)
