@@ -21,7 +21,7 @@ record Request(String directory, Terminal terminal, Map<String, String> environm
 
     /** Stdin, a file, a wait, the caller's process, or the log of the process that runs the command. */
     private static final Pattern NEEDS_OWN_PROCESS =
-            Pattern.compile("-|--(wait|pid|verbose|[a-z-]*file)(=.*)?", Pattern.DOTALL);
+            Pattern.compile("-|--(wait|pid|verbose|attachment|[a-z-]*file)(=.*)?", Pattern.DOTALL);
 
     /** Reads NUL-terminated fields: directory, terminal descriptors, window size, then two counted lists. */
     static Request read(InputStream in) throws IOException {

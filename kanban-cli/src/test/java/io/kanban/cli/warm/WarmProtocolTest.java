@@ -92,6 +92,7 @@ class WarmProtocolTest extends CommandTest {
                 "create one --verbose",
                 "list",
                 "attach 1 f",
+                "show 1 --attachment f",
                 "--board create list"
             })
     void commandsThatNeedAProcessOfTheirOwnAreNot(String line) {
