@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The chain of dependent tasks whose runs took longest in sum: what more workers would not have shortened. */
 final class CriticalPath {
-private static final Set<TaskStatus> UNSTARTED = Set.of(TaskStatus.TRIAGE, TaskStatus.TODO, TaskStatus.READY, TaskStatus.SKIPPED);
+    private static final Set<TaskStatus> UNSTARTED =
+            Set.of(TaskStatus.TRIAGE, TaskStatus.TODO, TaskStatus.READY, TaskStatus.SKIPPED);
 
     /** A task on the path, and the time that all of its runs took. */
     record Step(Task task, Duration took) {}
@@ -86,9 +87,9 @@ private static final Set<TaskStatus> UNSTARTED = Set.of(TaskStatus.TRIAGE, TaskS
 
     private void add(Task task, Instant now) {
         if (task.attempts() == 0 && UNSTARTED.contains(task.status())) {
-return; // Spares a query for each task of a long queue.
-}
-List<Run> runs = tasks.runs(task.id());
+            return; // Spares a query for each task of a long queue.
+        }
+        List<Run> runs = tasks.runs(task.id());
         if (!runs.isEmpty()) {
             long[] parents = Stream.concat(task.after().stream(), task.afterAny().stream())
                     .mapToLong(Long::longValue)
