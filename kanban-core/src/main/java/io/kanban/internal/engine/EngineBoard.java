@@ -6,6 +6,7 @@ import io.kanban.Events;
 import io.kanban.Lanes;
 import io.kanban.Maintenance;
 import io.kanban.Stats;
+import io.kanban.TaskQuery;
 import io.kanban.Tasks;
 import io.kanban.internal.care.Care;
 import io.kanban.internal.spi.BoardInternals;
@@ -15,10 +16,12 @@ import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.spi.Wakeups;
 import io.kanban.internal.spi.Working;
 import io.kanban.internal.store.Store;
+import io.kanban.internal.store.TaskFilter;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.text.Checks;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 
 /** A board over a store. */
 final class EngineBoard implements Board, BoardInternals {
@@ -112,6 +115,11 @@ final class EngineBoard implements Board, BoardInternals {
     @Override
     public Wakeups wakeups() {
         return store().wakeups();
+    }
+
+    @Override
+    public List<Long> queue(TaskQuery query) {
+        return engine.read(scope -> new TaskFilter(scope.transaction, query, scope.now).queue());
     }
 
     @Override

@@ -1,7 +1,9 @@
 package io.kanban.internal.spi;
 
 import io.kanban.Board;
+import io.kanban.TaskQuery;
 import java.time.Instant;
+import java.util.List;
 
 /** The side of a {@link Board} that only this project's own modules use. */
 public interface BoardInternals {
@@ -18,6 +20,9 @@ public interface BoardInternals {
     Importing importing();
 
     Wakeups wakeups();
+
+    /** The ids of the ready tasks in the query's lanes, batch and labels, in the order of claims, up to its limit. */
+    List<Long> queue(TaskQuery query);
 
     /** The board's time: the injected clock's, this machine's or the server's. */
     Instant now();

@@ -64,6 +64,17 @@ public final class TaskFilter {
         return List.of();
     }
 
+    /** The ids of the first matches that are ready, in the order of claims. The query's own ids are not used. */
+    public List<Long> queue() {
+        // These terms let the index on ready_at keep the finished tasks out of the sort.
+        Condition where = where(List.of())
+                .and("status IN ('ready', 'todo') AND ready_at IS NOT NULL AND " + SEEN_STATUS + " = 'ready'", now);
+        return sql.list(
+                "SELECT id FROM tasks WHERE " + where.text() + " ORDER BY priority DESC, id LIMIT " + query.limit(),
+                row -> row.getLong(1),
+                where.values());
+    }
+
     public Map<TaskStatus, Long> count() {
         Map<TaskStatus, Long> counts = Tallies.zeroes();
         for (List<Long> slice : slices()) {
