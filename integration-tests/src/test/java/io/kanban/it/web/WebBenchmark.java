@@ -1,0 +1,80 @@
+package io.kanban.it.web;
+
+import io.kanban.it.Sandbox;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Times the page on a small board and a large one. It runs only when named: {@code -Dit.test=WebBenchmark}. */
+class WebBenchmark {
+    private static final int ROUNDS = 9;
+    private static final String OPEN_COLUMNS = "/page/columns?status=triage&status=todo&status=ready&status=running"
+            + "&status=review&status=blocked&status=failed&status=done";
+    private static final String TIMED_FETCH = """
+            const start = performance.now();
+            return fetch(arguments[0], { headers: { authorization: `Bearer ${arguments[1]}` } })
+              .then((response) => (response.ok ? response.text() : Promise.reject(response.status)))
+              .then(() => performance.now() - start);
+            """;
+
+    @RegisterExtension
+    final Sandbox sandbox = new Sandbox();
+
+    @Test
+    void comparesOneThousandTasksWithOneHundredThousand() {
+        Map<String, String> requests = new LinkedHashMap<>();
+        requests.put("All columns", OPEN_COLUMNS);
+        requests.put("Filtered by label", OPEN_COLUMNS + "&label=team-3");
+        requests.put("Search", OPEN_COLUMNS + "&q=invoice+777");
+        requests.put("A task's panel", "/page/tasks/500");
+        requests.put("Graph", "/page/graph");
+        requests.put("Health", "/page/history");
+        List<Served> servers = List.of(serve(1_000), serve(100_000));
+        Map<String, List<Double>> medians = new LinkedHashMap<>();
+        try (Browser browser = new Browser(sandbox.home())) {
+            for (Served server : servers) {
+                browser.open(server.page("board"));
+                browser.counts(".column[data-status=ready] .card", 40);
+                // The page's own loads would compete with those that are timed.
+                browser.open(server.url() + "/assets/icon.svg");
+                requests.forEach((name, path) -> medians.computeIfAbsent(name, unused -> new ArrayList<>())
+                        .add(median(browser, server, path)));
+            }
+        }
+        medians.forEach((name, millis) -> System.out.printf(
+                Locale.ROOT, "| %s | %.0f ms | %.0f ms | %.1f |%n", name, millis.get(0), millis.get(1), millis.get(1) / millis.get(0)));
+    }
+
+    private static double median(Browser browser, Served server, String path) {
+        return IntStream.range(0, 2 * ROUNDS)
+                .mapToObj(round -> ((Number) browser.script(TIMED_FETCH, path, server.token())).doubleValue())
+                .toList()
+                .subList(ROUNDS, 2 * ROUNDS)
+                .stream()
+                .sorted()
+                .toList()
+                .get(ROUNDS / 2);
+    }
+
+    /** Half of the tasks are done, two fifths ready, and the rest wait for the task before them. */
+    private Served serve(int tasks) {
+        String board = sandbox.dir().resolve("board-" + tasks).toString();
+        String rows = IntStream.rangeClosed(1, tasks)
+                .mapToObj(id -> String.format(
+                        Locale.ROOT,
+                        "{\"id\":%d,\"title\":\"Render invoice %d\",\"lane\":\"lane-%d\",\"labels\":[\"team-%d\"],\"priority\":%d,%s}%n",
+                        id, id, id % 5, id % 7, id % 3,
+                        id <= tasks / 2 ? "\"status\":\"done\"" : "\"after\":[" + (id % 5 == 0 ? id - 1 : "") + "]"))
+                .collect(Collectors.joining());
+        sandbox.kanban("init", "--board", board).ok();
+        sandbox.kanban("import", sandbox.write("rows.jsonl", rows).toString(), "--board", board).ok();
+        sandbox.kanban("reindex", "--board", board).ok();
+        return Served.start(sandbox, "--port", "0", "--board", board);
+    }
+}

@@ -1,0 +1,141 @@
+package io.kanban.cli.web;
+
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.Handler;
+import io.javalin.http.HandlerType;
+import io.javalin.http.HttpResponseException;
+import io.kanban.Board;
+import io.kanban.BoardUnusableException;
+import io.kanban.ConflictException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.Inet4Address;
+import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+
+/** The routes on a socket. Closing it ends the requests that wait, and leaves the board open. */
+final class WebServer implements AutoCloseable {
+    private static final int SPARE_THREADS = 64;
+
+    private final Waiters waiters = new Waiters();
+    private final Activity activity;
+    private final List<Route> routes;
+    private final Javalin javalin;
+
+    private WebServer(Board board, Gate gate, ServerSocketChannel socket, Path directory) {
+        activity = new Activity(board);
+        routes = Stream.of(
+                        TaskRoutes.all(),
+                        MoveRoutes.all(),
+                        new WorkerRoutes(waiters).all(),
+                        FileRoutes.all(),
+                        new EventRoutes(waiters).all(),
+                        BoardRoutes.all(activity),
+                        new PageRoutes(board, activity).all(),
+                        Assets.all())
+                .flatMap(List::stream)
+                .toList();
+        javalin = Javalin.create(config -> {
+            configure(config, socket);
+            config.routes.before(gate::check);
+            for (Route route : routes) {
+                Handler handler = http -> route.action().answer(new Exchange(http, route, board, directory));
+                config.routes.addHttpHandler(HandlerType.findOrCreate(route.method()), route.path(), handler);
+                if (route.method().equals("GET") && !route.path().equals(EventRoutes.STREAM)) {
+                    // Javalin would otherwise answer 200 without asking, even for a board that is not healthy.
+                    config.routes.head(route.path(), handler);
+                }
+            }
+        });
+    }
+
+    /** @param directory where the commands of tasks that are created here start, unless they say otherwise */
+    static WebServer start(Board board, Address address, AccessToken token, Path directory) throws IOException {
+        ServerSocketChannel socket = listen(address);
+        try {
+            WebServer server = new WebServer(board, new Gate(address, token), socket, directory);
+            server.javalin.start();
+            server.activity.start();
+            return server;
+        } catch (RuntimeException failure) {
+            socket.close();
+            throw failure;
+        }
+    }
+
+    /** Binding here gives a plain error for a port in use, where Javalin would log a trace and guess. */
+    private static ServerSocketChannel listen(Address address) throws IOException {
+        ServerSocketChannel socket = address.bound() instanceof Inet4Address
+                ? ServerSocketChannel.open(StandardProtocolFamily.INET)
+                : ServerSocketChannel.open();
+        try {
+            return socket.setOption(StandardSocketOptions.SO_REUSEADDR, true)
+                    .bind(new InetSocketAddress(address.bound(), address.port()), Waiters.MOST);
+        } catch (IOException refused) {
+            socket.close();
+            String message = "cannot listen on " + address.host() + ":" + address.port() + ": " + refused.getMessage();
+            if (message.contains("in use")) {
+                throw new ConflictException("port_in_use", message, "Choose another with --port; 0 picks a free one.");
+            }
+            throw new BoardUnusableException("cannot_listen", message, "Choose another --host or --port.");
+        }
+    }
+
+    private static void configure(JavalinConfig config, ServerSocketChannel socket) {
+        config.startup.showJavalinBanner = false;
+        config.startup.showOldJavalinVersionWarning = false;
+        config.startup.startupWatcherEnabled = false;
+        config.http.prefer405over404 = true;
+        config.http.compressionStrategy = CompressionStrategy.NONE;
+        config.jetty.threadPool = new QueuedThreadPool(Waiters.MOST + SPARE_THREADS, 4);
+        config.jetty.addConnector((server, http) -> connector(server, http, socket));
+        config.jetty.modifyServer(server -> server.setErrorHandler(Errors::answerUnparsed));
+        config.routes.exception(Exception.class, Errors::answer);
+        config.routes.exception(HttpResponseException.class, Errors::answer);
+    }
+
+    private static ServerConnector connector(Server server, HttpConfiguration http, ServerSocketChannel socket) {
+        ServerConnector connector = new ServerConnector(server, new HttpConnectionFactory(http));
+        try {
+            connector.open(socket);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        return connector;
+    }
+
+    int port() {
+        return javalin.port();
+    }
+
+    List<Route> routes() {
+        return routes;
+    }
+
+    Activity activity() {
+        return activity;
+    }
+
+    Waiters waiters() {
+        return waiters;
+    }
+
+    @Override
+    public void close() {
+        waiters.close();
+        activity.close();
+        javalin.stop();
+    }
+}

@@ -1,0 +1,139 @@
+import { get } from './api.js';
+import { board } from './board.js';
+import { h, render } from './dom.js';
+import { watchDrags } from './drag.js';
+import { sentence } from './format.js';
+import { graph } from './graph.js';
+import { banner, filterBar, header, needingAPerson } from './header.js';
+import { health } from './health.js';
+import { inbox } from './inbox.js';
+import { keepingCardFocus, watchKeys } from './keys.js';
+import { follow } from './live.js';
+import { loadDetail, panel } from './panel.js';
+import { empty } from './parts.js';
+import { app, filters, readRoute, state } from './state.js';
+
+const views = { board, inbox, graph, health };
+// Time alone readies tasks and ages dispatchers, and no event says so.
+const TICK_MS = 5000;
+const HIDDEN_TICK_MS = 30_000;
+
+let stopFollowing = null;
+let timer = null;
+let dueAt = Infinity;
+let restUntil = 0;
+let loading = null;
+let stale = false;
+
+app.draw = () => {
+  const { route, overview, data, problem } = state;
+  const waiting = needingAPerson();
+  document.title = `${waiting ? `(${waiting}) ` : ''}${overview ? `${overview.name} · ` : ''}kanban`;
+  const content = problem
+    ? empty('alert', 'This view could not be loaded', sentence(problem.message), problem.hint)
+    : overview && data && views[route.view].draw(data);
+  keepingCardFocus(() =>
+    render(
+      document.getElementById('app'),
+      header(),
+      banner(),
+      route.view !== 'health' && filterBar(),
+      h('main', { key: route.view, class: `view-${route.view}` }, content),
+      route.task && panel(),
+    ),
+  );
+};
+
+/** Loads until what is shown is no older than this call. Calls made during a load share the next one. */
+app.refresh = () => {
+  stale = true;
+  loading ??= (async () => {
+    const started = performance.now();
+    stale = false;
+    await load();
+    // Resting twice as long as the load took keeps a busy board from spending its time on this page.
+    restUntil = performance.now() + Math.max(250, 2 * (performance.now() - started));
+  })().finally(() => {
+    loading = null;
+    refreshIn(document.hidden ? HIDDEN_TICK_MS : TICK_MS);
+    return stale && app.refresh();
+  });
+  return loading;
+};
+
+async function load() {
+  const route = state.route;
+  const [overview, data, detail] = await Promise.allSettled([
+    get('/page/overview'),
+    document.hidden ? state.data : views[route.view].load(),
+    route.task && !document.hidden ? loadDetail(route.task) : state.detail,
+  ]);
+  if (overview.value) {
+    state.overview = overview.value;
+    state.skew = Date.parse(overview.value.now) - Date.now();
+    if (!stopFollowing && !document.hidden) listenFrom(overview.value.event_id);
+  }
+  const failure = overview.reason ?? data.reason;
+  if (failure?.status === 0) state.connection = 'offline';
+  else if (failure?.status === 401) state.connection = 'locked';
+  else if (route === state.route) {
+    if (stopFollowing && state.connection !== 'connecting') state.connection = 'live';
+    state.problem = failure ?? null;
+    state.data = data.value ?? null;
+    state.detail = detail.reason ? { problem: detail.reason } : detail.value;
+  }
+  app.draw();
+}
+
+function refreshIn(delay) {
+  if (performance.now() + delay >= dueAt) return;
+  clearTimeout(timer);
+  dueAt = performance.now() + delay;
+  timer = setTimeout(() => {
+    dueAt = Infinity;
+    if (loading) loading.then(changed);
+    else app.refresh();
+  }, delay);
+}
+
+function changed() {
+  refreshIn(Math.max(20, restUntil - performance.now()));
+}
+
+function listenFrom(eventId) {
+  stopFollowing = follow(eventId, {
+    onChange: changed,
+    onConnection(connection) {
+      state.connection = connection;
+      app.draw();
+    },
+  });
+}
+
+addEventListener('hashchange', () => {
+  const before = state.route;
+  const filtersBefore = JSON.stringify(filters());
+  state.route = readRoute();
+  const otherView = before.view !== state.route.view;
+  if (otherView) Object.assign(state, { data: null, problem: null });
+  if (otherView || filtersBefore !== JSON.stringify(filters())) state.pages = {};
+  if (before.task !== state.route.task) state.detail = null;
+  app.draw();
+  if (before.task && !state.route.task) document.querySelector(`main [data-id="${CSS.escape(before.task)}"]`)?.focus();
+  app.refresh();
+});
+
+// A browser allows six connections to a host, so a hidden tab gives up its stream.
+document.addEventListener('visibilitychange', () => {
+  stopFollowing?.();
+  stopFollowing = null;
+  if (!document.hidden) app.refresh();
+});
+
+// Keeps the clocks of running tasks moving between loads.
+setInterval(() => !document.hidden && state.overview?.stats.counts.running && app.draw(), 1000);
+
+watchKeys();
+watchDrags();
+app.draw();
+app.refresh();

@@ -1,0 +1,72 @@
+// The read-only sections of a task's panel.
+
+import { h } from './dom.js';
+import { duration, number, secondsSince } from './format.js';
+import { when } from './parts.js';
+import { link } from './state.js';
+
+const OUTCOME_TONES = { completed: 'done', blocked: 'blocked', released: 'skipped', deferred: 'skipped', cancelled: 'skipped', interrupted: 'skipped' };
+
+export function section(title, content, action) {
+  return h('section', { key: title, 'aria-label': title }, h('header', null, h('h3', null, title), action), content);
+}
+
+export function runs(all) {
+  return all.length > 0 && section('Attempts', h('ol.runs', null, all.toReversed().map(run)));
+}
+
+function run({ id, number: place, outcome, worker, host, exit_code: exit, error, started_at: started, ended_at: ended }) {
+  const took = ended ? (Date.parse(ended) - Date.parse(started)) / 1000 : Math.floor(secondsSince(started));
+  return h(
+    'li',
+    { key: id, 'data-tone': outcome ? (OUTCOME_TONES[outcome] ?? 'failed') : 'running' },
+    h(
+      'div',
+      null,
+      h('span.id', null, place),
+      h('strong', null, (outcome ?? 'running').replaceAll('_', ' ')),
+      h('span.who', { title: `on ${host}` }, worker, exit != null && ` · exit ${exit}`, ` · ${duration(took, true)}`),
+      when(started),
+    ),
+    error && h('pre', null, error),
+  );
+}
+
+export function facts(task) {
+  const filter = (name) => task[name] && h('a', { href: link({ [name]: task[name], task: '' }) }, task[name]);
+  const code = (text) => text && h('code', null, text);
+  const time = (at) => at && when(at);
+  const rows = [
+    ['Lane', filter('lane')],
+    ['Batch', filter('batch')],
+    ['Key', code(task.key)],
+    ['Priority', String(task.priority)],
+    ['Attempts used', `${task.attempts} of ${task.max_attempts}`],
+    ['Timeout', task.timeout_seconds && duration(task.timeout_seconds, true)],
+    ['Not before', task.not_before && new Date(task.not_before).toLocaleString()],
+    ['Resources', task.resources.join(', ')],
+    ['Review', task.review && 'Required'],
+    ['Verify', code(task.verify)],
+    ['Directory', code(task.cwd)],
+    ['Workspace', code(task.workspace)],
+    // Values are often secrets, and a board is often on a shared screen. Edit shows them.
+    ['Environment', code(Object.keys(task.env).join(', '))],
+    ['Created', time(task.created_at)],
+    ['Finished', time(task.finished_at)],
+  ];
+  const shown = rows.filter(([, value]) => value).map(([name, value]) => [h('dt', null, name), h('dd', null, value)]);
+  return section('Details', h('dl.facts', null, shown));
+}
+
+export function history({ events, earlier_events: earlier }) {
+  const row = ({ id, kind, actor, at, data }) => h(
+    'li',
+    { key: id },
+    h('span.name', null, h('strong', null, kind.replaceAll('_', ' ')), ` by ${actor}`, data?.note && `: ${data.note}`),
+    when(at),
+  );
+  return section('History', [
+    h('ol.rows.history', null, events.toReversed().map(row)),
+    earlier > 0 && h('p.aside', null, `And ${number(earlier)} earlier: see kanban events.`),
+  ]);
+}

@@ -1,0 +1,127 @@
+import { h } from './dom.js';
+import { createTask } from './editor.js';
+import { number, plural, sum } from './format.js';
+import { icon } from './icons.js';
+import { showKeys } from './keys.js';
+import { iconButton } from './parts.js';
+import { NO_FILTERS, VIEWS, filtered, go, link, state } from './state.js';
+import { recall, remember } from './storage.js';
+
+export const NEEDS_A_PERSON = ['blocked', 'review', 'failed'];
+const VIEW_NAMES = { board: 'Board', inbox: 'Needs you', graph: 'Graph', health: 'Health' };
+const CONNECTIONS = { connecting: 'Connecting', live: 'Live', offline: 'Offline', locked: 'Locked' };
+const suggestions = { batch: new Set(), label: new Set() };
+const typing = new Map();
+
+document.documentElement.dataset.theme = recall('theme') ?? '';
+
+export function needingAPerson() {
+  return sum(NEEDS_A_PERSON.map((status) => state.overview?.stats.counts[status] ?? 0));
+}
+
+export function header() {
+  return h(
+    'header.top',
+    null,
+    h('h1.brand', null, h('img', { src: '/assets/icon.svg', alt: '' }), h('span', null, state.overview?.name ?? 'kanban')),
+    h('nav.tabs', { 'aria-label': 'Views' }, VIEWS.map(tab)),
+    h('span.connection', { 'data-state': state.connection }, CONNECTIONS[state.connection]),
+    iconButton('keys', 'Keyboard shortcuts (?)', showKeys, { class: 'wide-only' }),
+    iconButton('theme', 'Switch between light and dark', switchTheme, { id: 'theme' }),
+    h('button.primary', { id: 'new-task', title: 'New task (n)', onclick: () => createTask() }, icon('plus'), 'New task'),
+  );
+}
+
+function tab(view) {
+  const waiting = view === 'inbox' && needingAPerson();
+  return h(
+    'a',
+    { href: link({ view, task: '', around: '' }), 'aria-current': view === state.route.view ? 'page' : null },
+    icon(view),
+    VIEW_NAMES[view],
+    waiting > 0 && h('span.badge', null, number(waiting)),
+  );
+}
+
+/** Choosing the system's own theme goes back to following the system. */
+function switchTheme() {
+  const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
+  const next = (document.documentElement.dataset.theme || system) === 'dark' ? 'light' : 'dark';
+  document.documentElement.dataset.theme = next === system ? '' : next;
+  remember('theme', document.documentElement.dataset.theme);
+}
+
+export function banner() {
+  const content = {
+    offline: 'The server does not answer, so this may be out of date. Trying again…',
+    locked: ['The server no longer accepts this browser’s token. ', h('a', { href: '/unlock' }, 'Enter the new one')],
+  }[state.connection];
+  return content && h('div.banner', { role: 'alert' }, icon('alert'), h('span', null, content));
+}
+
+export function filterBar() {
+  const { route, overview, data } = state;
+  const lanes = new Set([...(overview?.stats.lanes ?? []).map((lane) => lane.name), route.lane].filter(Boolean));
+  for (const card of Object.values(data?.columns ?? {}).flatMap((column) => column.cards)) {
+    if (card.batch) suggestions.batch.add(card.batch);
+    card.labels.forEach((label) => suggestions.label.add(label));
+  }
+  return h(
+    'div.filters',
+    { role: 'search' },
+    h(
+      'label.search',
+      null,
+      icon('search'),
+      h('input', { id: 'search', type: 'search', placeholder: 'Search, or #id', 'aria-label': 'Search', ...typed('q') }),
+      h('kbd.wide-only', null, '/'),
+    ),
+    h(
+      'select',
+      { id: 'lane', 'aria-label': 'Lane', value: route.lane, onchange: (event) => go({ lane: event.target.value }) },
+      h('option', { value: '' }, 'All lanes'),
+      [...lanes].map((name) => h('option', { key: `lane ${name}`, value: name }, name)),
+    ),
+    nameFilter('batch', 'Batch'),
+    nameFilter('label', 'Label'),
+    filtered() && h('a.clear', { href: link(NO_FILTERS) }, 'Clear'),
+    data?.search_limit && h('span.note', null, `Only the best ${number(data.search_limit)} matches are shown.`),
+    overview && dispatcherSummary(overview.stats.dispatchers),
+  );
+}
+
+/** Follows typing after a pause. While the field has the focus, the address does not write back into it. */
+function typed(name) {
+  return {
+    autocomplete: 'off',
+    drawn(input) {
+      if (document.activeElement !== input && !typing.has(name)) input.value = state.route[name];
+    },
+    oninput({ target }) {
+      const apply = () => {
+        go({ [name]: target.value.trim() }, { replace: true });
+        typing.delete(name);
+      };
+      clearTimeout(typing.get(name));
+      typing.set(name, setTimeout(apply, 180));
+    },
+  };
+}
+
+function nameFilter(name, label) {
+  const known = [...suggestions[name]].slice(-200).sort();
+  return [
+    h('input.name', { key: name, id: name, list: `${name}-names`, placeholder: label, 'aria-label': label, ...typed(name) }),
+    h('datalist', { id: `${name}-names` }, known.map((value) => h('option', { value }))),
+  ];
+}
+
+function dispatcherSummary(dispatchers) {
+  const workers = plural(sum(dispatchers.map((each) => each.workers)), 'worker');
+  const [tone, text] = dispatchers.some((each) => each.problem)
+    ? ['failed', 'A dispatcher has a problem']
+    : dispatchers.length
+      ? ['done', `${plural(dispatchers.length, 'dispatcher')} · ${workers}`]
+      : ['skipped', 'No dispatcher'];
+  return h('a.dispatchers.wide-only', { href: link({ view: 'health', task: '' }), 'data-tone': tone }, icon('health'), text);
+}

@@ -1,0 +1,61 @@
+// Small pieces that several views use.
+
+import { h } from './dom.js';
+import { STATUSES, ago, hue, number } from './format.js';
+import { icon } from './icons.js';
+import { app, link, state } from './state.js';
+
+export function statusPill(status) {
+  return h('span.pill', { 'data-tone': status }, icon(status), STATUSES[status].name);
+}
+
+export function labelChip(label) {
+  return h('span.chip', { style: `--hue: ${hue(label)}`, 'data-label': label, title: label }, label);
+}
+
+export function when(time) {
+  return h('time', { datetime: time, title: new Date(time).toLocaleString() }, ago(time));
+}
+
+export function iconButton(name, label, onclick, props = {}) {
+  return h('button.plain', { type: 'button', title: label, 'aria-label': label, onclick, ...props }, icon(name));
+}
+
+export function taskLink(task) {
+  return h(
+    'a.task-link',
+    { href: link({ task: task.id }), 'data-id': task.id, 'data-tone': task.status, title: STATUSES[task.status].name },
+    icon(task.status),
+    h('span.id', null, `#${task.id}`),
+    h('span.name', null, task.title),
+  );
+}
+
+export function empty(iconName, title, ...content) {
+  const blocks = content.map((each) => (typeof each === 'string' ? h('p', null, each) : each));
+  return h('div.empty', null, h('div.emblem', null, icon(iconName)), h('h2', null, title), blocks);
+}
+
+export function pageParameters() {
+  return Object.entries(state.pages).map(([status, page]) => `${status}:${page}`);
+}
+
+/** Buttons that turn a column's pages, if it has more than one. */
+export function pager(status, { counts, columns, page_size: size }) {
+  if (counts[status] <= size) return null;
+  const { page } = columns[status];
+  const last = Math.min((page + 1) * size, counts[status]);
+  const turn = (step) => async (event) => {
+    const cards = event.currentTarget.closest('section').querySelector('.cards');
+    state.pages[status] = page + step;
+    await app.refresh();
+    cards?.scrollTo(0, 0);
+  };
+  return h(
+    'footer.pager',
+    null,
+    iconButton('left', 'Previous page', turn(-1), { disabled: page === 0 }),
+    h('span', null, `${number(page * size + 1)}–${number(last)} of ${number(counts[status])}`),
+    iconButton('right', 'Next page', turn(1), { disabled: last >= counts[status] }),
+  );
+}

@@ -1,0 +1,54 @@
+import { h, render } from './dom.js';
+import { sentence } from './format.js';
+import { icon } from './icons.js';
+import { iconButton } from './parts.js';
+
+let toasts = [];
+let nextKey = 0;
+
+export function announce(title) {
+  show({ tone: 'done', title }, 3500);
+}
+
+/** Says why something was refused. `remedy` is an optional { label, run }. */
+export function complain(title, { message, hint }, remedy) {
+  show({ tone: 'failed', title, text: sentence(message), hint, remedy }, 12_000);
+}
+
+function show(toast, lifetime) {
+  toast.key = `toast ${nextKey++}`;
+  toasts = [...toasts.slice(-2), toast];
+  draw();
+  setTimeout(() => dismiss(toast), lifetime);
+}
+
+function dismiss(toast) {
+  toasts = toasts.filter((each) => each !== toast);
+  draw();
+}
+
+function draw() {
+  render(document.getElementById('toasts'), toasts.map(view));
+}
+
+function view(toast) {
+  const { key, tone, title, text, hint, remedy } = toast;
+  const useRemedy = () => {
+    dismiss(toast);
+    remedy.run();
+  };
+  return h(
+    'div.toast',
+    { key, 'data-tone': tone },
+    icon(tone === 'done' ? 'done' : 'alert'),
+    h(
+      'div',
+      null,
+      h('strong', null, title),
+      text && h('p', null, text),
+      hint && h('p.aside', null, hint),
+      remedy && h('button.small', { onclick: useRemedy }, remedy.label),
+    ),
+    iconButton('close', 'Dismiss', () => dismiss(toast)),
+  );
+}
