@@ -48,7 +48,12 @@ class WebBenchmark {
             }
         }
         medians.forEach((name, millis) -> System.out.printf(
-                Locale.ROOT, "| %s | %.0f ms | %.0f ms | %.1f |%n", name, millis.get(0), millis.get(1), millis.get(1) / millis.get(0)));
+                Locale.ROOT,
+                "| %s | %.0f ms | %.0f ms | %.1f |%n",
+                name,
+                millis.get(0),
+                millis.get(1),
+                millis.get(1) / millis.get(0)));
     }
 
     private static double median(Browser browser, Served server, String path) {
@@ -69,11 +74,16 @@ class WebBenchmark {
                 .mapToObj(id -> String.format(
                         Locale.ROOT,
                         "{\"id\":%d,\"title\":\"Render invoice %d\",\"lane\":\"lane-%d\",\"labels\":[\"team-%d\"],\"priority\":%d,%s}%n",
-                        id, id, id % 5, id % 7, id % 3,
+                        id,
+                        id,
+                        id % 5,
+                        id % 7,
+                        id % 3,
                         id <= tasks / 2 ? "\"status\":\"done\"" : "\"after\":[" + (id % 5 == 0 ? id - 1 : "") + "]"))
                 .collect(Collectors.joining());
         sandbox.kanban("init", "--board", board).ok();
-        sandbox.kanban("import", sandbox.write("rows.jsonl", rows).toString(), "--board", board).ok();
+        sandbox.kanban("import", sandbox.write("rows.jsonl", rows).toString(), "--board", board)
+                .ok();
         sandbox.kanban("reindex", "--board", board).ok();
         return Served.start(sandbox, "--port", "0", "--board", board);
     }

@@ -5,9 +5,7 @@ import io.kanban.Cleanup;
 import io.kanban.Diagnosis;
 import io.kanban.Recovery;
 import io.kanban.Restoration;
-import io.kanban.SearchHit;
 import io.kanban.cli.json.Json;
-import io.kanban.cli.json.TaskJson;
 import java.nio.file.Path;
 import java.util.List;
 import tools.jackson.core.JsonGenerator;
@@ -60,12 +58,6 @@ final class CareJson {
         });
         Json.strings(out, "notes", recovery.notes());
         out.writeEndObject();
-    }
-
-    static void hit(JsonGenerator out, SearchHit hit) {
-        out.writeStartObject();
-        TaskJson.fields(out, hit.task());
-        out.writeStringProperty("snippet", hit.snippet()).writeEndObject();
     }
 
     static void cleanup(JsonGenerator out, GcCommand.Report report) {

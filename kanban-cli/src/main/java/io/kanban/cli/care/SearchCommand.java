@@ -9,6 +9,7 @@ import io.kanban.cli.Exit;
 import io.kanban.cli.Output;
 import io.kanban.cli.Verb;
 import io.kanban.cli.display.Table;
+import io.kanban.cli.json.TaskJson;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,7 @@ public final class SearchCommand extends Verb {
         List<SearchHit> hits = call.board().maintenance().search(String.join(" ", words), filter.build());
         Output out = call.out();
         if (call.json()) {
-            out.jsonArray(hits.stream(), CareJson::hit);
+            out.jsonArray(hits.stream(), TaskJson::hit);
             return Exit.OK;
         }
         Table table = new Table(out::line, out.style(), out.width(), "ID", "STATUS", "TITLE", "MATCH");

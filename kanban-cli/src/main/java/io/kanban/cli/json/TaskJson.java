@@ -7,6 +7,7 @@ import io.kanban.CreatedTask;
 import io.kanban.Explanation;
 import io.kanban.NewTask;
 import io.kanban.Run;
+import io.kanban.SearchHit;
 import io.kanban.Task;
 import io.kanban.Tasks;
 import java.nio.file.Path;
@@ -101,6 +102,13 @@ public final class TaskJson {
         Json.ids(out, "children", children);
         Json.array(out, "attachments", attachments, TaskJson::attachment);
         out.writeEndObject();
+    }
+
+    /** What {@code search} prints. */
+    public static void hit(JsonGenerator out, SearchHit hit) {
+        out.writeStartObject();
+        fields(out, hit.task());
+        out.writeStringProperty("snippet", hit.snippet()).writeEndObject();
     }
 
     public static void run(JsonGenerator out, Run run) {

@@ -150,9 +150,6 @@ final class TaskRoutes {
             throw Checks.invalid("q is missing: give the words to search for");
         }
         TaskQuery filter = filter(call.query()).limit(call.query().limit()).build();
-        call.replyAll(call.board().maintenance().search(words, filter), (out, hit) -> {
-            TaskJson.fields(out.writeStartObject(), hit.task());
-            out.writeStringProperty("snippet", hit.snippet()).writeEndObject();
-        });
+        call.replyAll(call.board().maintenance().search(words, filter), TaskJson::hit);
     }
 }
