@@ -76,7 +76,7 @@ final class DemoBoard {
     private void release() {
         Function<NewTask.Builder, NewTask.Builder> release =
                 task -> task.batch("v2.4").label("release");
-        long build = add("ci", "Build version 2.4", release::apply);
+        long build = add("ci", "Build version 2.4", task -> task.batch("v2.4").label("release"));
         long unit = add("ci", "Run the unit tests", task -> release.apply(task).after(build));
         long browsers = add(
                 "ci",
