@@ -71,6 +71,7 @@ class WarmPathIT {
                 "kanban create other --key k 2>&1",
                 "kanban show 99 --json",
                 "kanban create --priority high",
+                "kanban create one --key $(printf '\\351')",
                 "kanban show k | head -1; echo ${PIPESTATUS[0]}",
                 terminal + " -qec 'stty cols 50; kanban show k' /dev/null")) {
             Result warm = sandbox.shell(line).env("JAVA_HOME", "/nowhere").run();

@@ -1,5 +1,6 @@
 package io.kanban.cli.warm;
 
+import io.kanban.cli.RawArguments;
 import io.kanban.cli.Terminal;
 import io.kanban.cli.Window;
 import java.io.ByteArrayOutputStream;
@@ -72,7 +73,7 @@ record Request(String directory, Terminal terminal, Map<String, String> environm
             }
             bytes.write(next);
         }
-        return bytes.toString(StandardCharsets.UTF_8);
+        return RawArguments.decode(bytes.toByteArray());
     }
 
     @Override
