@@ -308,5 +308,12 @@
         </plugins>
       </build>
     </profile>
+    <!-- The benchmark, in integration-tests, runs in place of the tests. -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
   </profiles>
 </project>

@@ -12,42 +12,41 @@ import org.junit.jupiter.api.Nested;
 class WarmCommandsTest {
     @Nested
     class Create extends CreateCommandTest {
- @Override
- protected Route route() {
- return new WarmRoute();
- }
- }
+        @Override
+        protected Route route() {
+            return new WarmRoute();
+        }
+    }
 
     @Nested
     class Work extends WorkCommandsTest {
- @Override
- protected Route route() {
- return new WarmRoute();
- }
- }
+        @Override
+        protected Route route() {
+            return new WarmRoute();
+        }
+    }
 
     @Nested
     class Look extends LookCommandsTest {
- @Override
- protected Route route() {
- return new WarmRoute();
- }
- }
+        @Override
+        protected Route route() {
+            return new WarmRoute();
+        }
+    }
 
     @Nested
     class Operator extends OperatorCommandsTest {
- @Override
- protected Route route() {
- return new WarmRoute();
- }
- }
+        @Override
+        protected Route route() {
+            return new WarmRoute();
+        }
+    }
 
     @Nested
     class Summary extends SummaryCommandsTest {
- @Override
- protected Route route() {
- return new WarmRoute();
- }
- }
-
+        @Override
+        protected Route route() {
+            return new WarmRoute();
+        }
+    }
 }

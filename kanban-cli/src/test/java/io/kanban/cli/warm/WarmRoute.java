@@ -48,7 +48,9 @@ final class WarmRoute implements Route {
     @Override
     public int run(Invocation invocation) {
         boolean shellCanPassIt = invocation.terminal().equals(Terminal.NONE)
-                && invocation.arguments().stream().noneMatch(word -> word.contains("\0") || !StandardCharsets.UTF_8.newEncoder().canEncode(word));
+                && invocation.arguments().stream()
+                        .noneMatch(word -> word.contains("\0")
+                                || !StandardCharsets.UTF_8.newEncoder().canEncode(word));
         int exit = shellCanPassIt ? launch(invocation) : WENT_COLD;
         return exit == WENT_COLD ? Cli.run(invocation) : exit;
     }

@@ -1,0 +1,53 @@
+package io.kanban.benchmark;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import io.kanban.testing.PostgresCluster;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Four worker processes draining one PostgreSQL server. */
+final class PostgresRow {
+    private static final List<String> QUEUES = List.of(Entrant.KANBAN, Entrant.DB_SCHEDULER);
+
+    private PostgresRow() {}
+
+    static List<Figure> measure(Bench bench) throws Exception {
+        int count = bench.scale().of(30_000);
+        Samples rates = new Samples();
+        bench.peers().postgresql();
+        try (PostgresCluster cluster = PostgresCluster.start()) {
+            String url = cluster.newBoardUrl();
+            Map<String, List<Entrant>> workers = new LinkedHashMap<>();
+            for (String name : QUEUES) {
+                workers.put(
+                        name,
+                        Stream.generate(() -> Entrant.inJava(bench, name, url))
+                                .limit(4)
+                                .toList());
+                // The first drain warms the JVMs up.
+                drain(workers.get(name), count);
+            }
+            for (int round = 0; round < bench.scale().of(3); round++) {
+                workers.forEach((name, entrants) -> rates.add(name, drain(entrants, count)));
+            }
+        }
+        return List.of(Figure.atLeast(
+                1,
+                "4 worker processes drain " + Figure.number(count) + " on PostgreSQL",
+                rates.median(Entrant.KANBAN),
+                "db-scheduler, lock-and-fetch",
+                rates.median(Entrant.DB_SCHEDULER)));
+    }
+
+    private static double drain(List<Entrant> entrants, int count) {
+        entrants.get(0).ask("fill " + count);
+        entrants.forEach(entrant -> entrant.tell("drain 500000"));
+        List<Entrant.Answer> answers = entrants.stream().map(Entrant::answer).toList();
+        assertEquals(count, answers.stream().mapToLong(Entrant.Answer::count).sum(), "tasks handled");
+        return count
+                / answers.stream().mapToDouble(Entrant.Answer::seconds).max().orElseThrow();
+    }
+}

@@ -1,0 +1,34 @@
+# Usage: latency.bash ROUNDS
+# Prints "NAME MICROSECONDS" from each submit, or parent's exit, to the moment that the job reads the clock.
+# shellcheck shell=bash
+set -euo pipefail
+
+[[ -p clock ]] || mkfifo clock gate
+exec 3<>clock
+stamp='date +%s%6N >clock'
+
+# A random pause keeps submits from falling into step with a polling loop.
+pause() { sleep "0.$((RANDOM % 300 + 100))"; }
+
+submit() {
+  local name=$1 start started
+  shift
+  pause
+  start=${EPOCHREALTIME/[.,]/}
+  "$@" >/dev/null
+  read -r -t 60 started <&3
+  echo "$name $((started - start))"
+}
+
+for ((round = 0; round < $1; round++)); do
+  submit kanban kanban create --shell "$stamp"
+  submit pueue pueue add -- "$stamp"
+
+  parent=$(kanban create --shell "read -r go <gate; exec $stamp")
+  kanban create --after "$parent" --shell "$stamp" >/dev/null
+  pause
+  echo go >gate
+  read -r -t 60 exited <&3
+  read -r -t 60 started <&3
+  echo "child $((started - exited))"
+done
