@@ -30,12 +30,12 @@ public final class RecoverCommand extends Verb {
         if (call.json()) {
             call.out().json(out -> CareJson.recovery(out, recovery));
         } else {
-            print(call.out(), recovery);
+            print(call.out(), recovery, call.choice().location());
         }
         return recovery.complete() ? Exit.OK : Exit.NOT_ALL_WELL;
     }
 
-    private static void print(Output out, Recovery recovery) {
+    private static void print(Output out, Recovery recovery, String board) {
         Table table = new Table(out::line, out.style(), out.width(), "TABLE", "KEPT", "LOST");
         for (Recovery.Table one : recovery.tables()) {
             table.row(
@@ -47,6 +47,7 @@ public final class RecoverCommand extends Verb {
         String directory = recovery.directory().toString();
         out.line("The board in " + Text.line(directory) + " passed the full check, "
                 + (recovery.complete() ? "and nothing was lost." : "but it is partial. A backup may hold more."));
-        out.line("To put it in place: " + Text.line(Text.shell(List.of("kanban", "restore", directory))));
+        out.line("To put it in place: "
+                + Text.line(Text.shell(List.of("kanban", "--board", board, "restore", directory))));
     }
 }

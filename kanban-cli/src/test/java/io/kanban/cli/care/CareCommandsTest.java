@@ -74,7 +74,7 @@ class CareCommandsTest extends CommandTest {
     void recoverExitsZeroOnlyWhenNothingIsLost() throws IOException {
         Path attachment =
                 board.tasks().attach(done("a"), "f", new byte[1]).path().orElseThrow();
-        kanban("recover", "--to", "whole").ok().prints("nothing was lost", "kanban restore");
+        kanban("recover", "--to", "whole").ok().prints("nothing was lost", "--board " + board.location() + " restore");
         kanban("recover", "--to", "whole").fails(2, "not an empty directory");
         kanban("recover").fails(2, "--to");
         Files.delete(attachment);

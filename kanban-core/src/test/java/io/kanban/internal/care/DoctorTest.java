@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.kanban.BoardDamagedException;
 import io.kanban.Diagnosis;
@@ -18,8 +20,10 @@ import io.kanban.internal.store.sqlite.Quarantine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
@@ -138,6 +142,8 @@ class DoctorTest extends CareTestBase {
         assertSays("rows in comments belong to no task", opener().doctor());
         query(files.database(), "DROP INDEX tasks_key");
         assertSays("index tasks_key is missing", opener().quickDoctor());
+        query(files.database(), "ALTER TABLE tasks RENAME parent_count TO garbled");
+        assertSays("column tasks.parent_count is missing", opener().quickDoctor());
     }
 
     @Test
@@ -168,11 +174,36 @@ class DoctorTest extends CareTestBase {
     }
 
     @Test
+    void warnsOfALargeWalAndNamesAStoppedHolder() throws Exception {
+        board.close();
+        Process holder = new ProcessBuilder("sh", "-c", "kill -STOP $$")
+                .redirectInput(files.database().toFile())
+                .start();
+        try {
+            truncate(files.wal(), 65 << 20);
+            assertEquals("warning", finding(opener().quickDoctor(), "wal").level());
+            await().untilAsserted(() -> assertSays("pid " + holder.pid() + " (sh, stopped)", opener().quickDoctor()));
+        } finally {
+            holder.destroyForcibly().waitFor();
+        }
+    }
+
+    @Test
+    void aFileThatMayNotBeReadIsUnusableAndNotDamaged() throws IOException {
+        board.close();
+        Files.setPosixFilePermissions(files.database(), Set.of());
+        assumeFalse(Files.isReadable(files.database()), "root may read any file");
+        Diagnosis diagnosis = opener().doctor();
+        assertEquals("unusable", diagnosis.status());
+        assertSays("permission denied", diagnosis);
+    }
+
+    @Test
     void aLockedBoardIsNotDamaged() throws Exception {
         board.close();
         opener().switchJournalMode("delete");
         try (GuardedConnection holder = GuardedConnection.open(files, false, Duration.ZERO);
-                java.sql.Statement statement = holder.connection().createStatement()) {
+                Statement statement = holder.connection().createStatement()) {
             statement.execute("BEGIN EXCLUSIVE");
             assertEquals(
                     "warning", opener().patience(Duration.ofMillis(20)).doctor().status());
@@ -195,7 +226,7 @@ class DoctorTest extends CareTestBase {
     /** Losing a lock breaks nothing at once, so this looks at the kernel's own table. */
     @Test
     void careInsideAWritingProcessKeepsItsLocks() throws Exception {
-        org.junit.jupiter.api.Assumptions.assumeTrue(Files.exists(Path.of("/proc/locks")), "needs /proc/locks");
+        assumeTrue(Files.exists(Path.of("/proc/locks")), "needs /proc/locks");
         fill(10);
         board.maintenance().doctor();
         opener().doctor();

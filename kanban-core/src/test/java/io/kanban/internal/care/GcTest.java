@@ -20,6 +20,8 @@ import io.kanban.internal.store.sqlite.GuardedConnection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -141,8 +143,8 @@ class GcTest extends CareTestBase {
         assertTrue(Files.exists(outside));
         Path stray = log(1, 1);
         Path uncommitted = log(2, 1);
-        Files.setLastModifiedTime(stray.getParent(), java.nio.file.attribute.FileTime.fromMillis(0));
-        Files.setLastModifiedTime(uncommitted.getParent(), java.nio.file.attribute.FileTime.fromMillis(0));
+        Files.setLastModifiedTime(stray.getParent(), FileTime.fromMillis(0));
+        Files.setLastModifiedTime(uncommitted.getParent(), FileTime.fromMillis(0));
         gc();
         assertFalse(Files.exists(stray));
         assertTrue(Files.exists(uncommitted));
@@ -190,7 +192,7 @@ class GcTest extends CareTestBase {
     void saysSoWhenAReaderKeepsRemovedTextInTheWal() throws Exception {
         done(NewTask.titled("zqsecret"));
         try (GuardedConnection reader = GuardedConnection.open(files, true, Duration.ZERO);
-                java.sql.Statement statement = reader.connection().createStatement();
+                Statement statement = reader.connection().createStatement();
                 Board impatient = opener().patience(Duration.ofMillis(100)).open()) {
             statement.execute("BEGIN");
             statement.execute("SELECT COUNT(*) FROM tasks");

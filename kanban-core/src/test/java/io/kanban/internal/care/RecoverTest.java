@@ -17,11 +17,14 @@ import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.store.sqlite.BoardFiles;
+import io.kanban.internal.store.sqlite.GuardedConnection;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -151,6 +154,8 @@ class RecoverTest extends CareTestBase {
         long parent = create("parent");
         long child = create(NewTask.titled("child").after(parent));
         long running = claim(create("running")).taskId();
+        long garbled = create(NewTask.titled("garbled").shell("true"));
+        tamper("UPDATE tasks SET command = '[1]' WHERE id = " + garbled);
         long cut = create(NewTask.titled("cut").payload("p".repeat(20_000)));
         for (long page : List.of(
                 pages("edges", "leaf").get(0),
@@ -163,7 +168,7 @@ class RecoverTest extends CareTestBase {
         assertEquals(OptionalLong.of(1), table(recovery, "runs").lost());
         try (Board recovered = Kanban.open(recovery.directory())) {
             assertEquals(
-                    List.of(child, running, cut),
+                    List.of(child, running, garbled, cut),
                     recovered
                             .tasks()
                             .list(TaskQuery.builder().status(TaskStatus.BLOCKED).build())
@@ -223,6 +228,22 @@ class RecoverTest extends CareTestBase {
         Recovery partial = Kanban.at(copy).recover(folder.resolve("partial"));
         assertFalse(partial.complete());
         assertSays("WAL is broken", partial.notes());
+    }
+
+    @Test
+    void undoesATransactionThatARollbackJournalShowsUnfinished() throws Exception {
+        fill(600);
+        board.close();
+        opener().switchJournalMode("delete");
+        List<String> rows = rows(files.database());
+        try (GuardedConnection writer = GuardedConnection.open(files, false, Duration.ZERO);
+                Statement statement = writer.connection().createStatement()) {
+            statement.execute("PRAGMA cache_size = 10");
+            statement.execute("BEGIN");
+            statement.execute("UPDATE tasks SET title = 'uncommitted'");
+            assertSays("uncommitted", contents(files.database()));
+            assertComplete(rows);
+        }
     }
 
     @Test

@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.Board;
+import io.kanban.BoardDamagedException;
+import io.kanban.BoardUnusableException;
 import io.kanban.ClaimRef;
 import io.kanban.ClaimRequest;
 import io.kanban.ConflictException;
@@ -186,6 +188,20 @@ class RestoreTest extends CareTestBase {
         opener().switchJournalMode("delete");
         restore(file);
         assertEquals("delete", opener().readJournalMode());
+    }
+
+    @Test
+    void aSwapThatStopsHalfWayLeavesAQuarantineAndCanBeRepeated() throws IOException {
+        board.tasks().attach(create("early"), "f", bytes("x"));
+        Path file = backup();
+        create("late");
+        board.close();
+        Files.createDirectories(files.journal().resolve("in the way"));
+        assertThrows(BoardUnusableException.class, () -> opener().restore(file));
+        Disk.deleteTree(files.journal());
+        assertSays("restore was interrupted", assertThrows(BoardDamagedException.class, this::reopen));
+        Files.delete(files.database());
+        assertEquals(3, restore(file).nextTaskId());
     }
 
     @Test

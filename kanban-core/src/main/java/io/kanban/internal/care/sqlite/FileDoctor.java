@@ -54,11 +54,6 @@ public final class FileDoctor {
         Surroundings surroundings = new Surroundings(files, findings);
         boolean readable = surroundings.checkAccess();
         surroundings.check(now);
-        Quarantine.reason(files)
-                .ifPresentOrElse(
-                        reason ->
-                                findings.add("quarantine", Findings.DAMAGED, "writes are stopped: " + reason, remedy()),
-                        () -> findings.ok("quarantine", "none"));
         if (readable) {
             connected(findings, "database", live -> {
                 if (settings(findings, live) && !quick) {
@@ -66,6 +61,11 @@ public final class FileDoctor {
                 }
             });
         }
+        Quarantine.reason(files)
+                .ifPresentOrElse(
+                        reason ->
+                                findings.add("quarantine", Findings.DAMAGED, "writes are stopped: " + reason, remedy()),
+                        () -> findings.ok("quarantine", "none"));
         findings.skipRest(
                 Stream.concat(
                                 Stream.of("integrity", "foreign_keys", "attachments"),

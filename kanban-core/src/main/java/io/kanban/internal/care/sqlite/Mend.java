@@ -70,14 +70,7 @@ final class Mend {
         return lost.size();
     }
 
-    void mend(Set<Long> garbledTasks, Set<String> garbledLanes) {
-        Set<Long> garbled = new TreeSet<>(garbledTasks);
-        for (String column : List.of("command", "env")) {
-            garbled.addAll(sql.updateReturning(
-                    "UPDATE tasks SET " + column + " = NULL WHERE NOT json_valid(" + column + ") RETURNING id",
-                    row -> row.getLong(1)));
-        }
-        sql.update("UPDATE events SET data = NULL WHERE NOT json_valid(data)");
+    void mend(Set<Long> garbled, Set<String> garbledLanes) {
         sql.updateIn("UPDATE tasks SET has_command = command IS NOT NULL WHERE id IN (?*)", garbled);
         sql.updateIn("UPDATE lanes SET paused = 1 WHERE name IN (?*)", garbledLanes);
         note(losses, List.copyOf(garbled), "partly unreadable");

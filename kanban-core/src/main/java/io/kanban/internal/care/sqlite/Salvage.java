@@ -1,10 +1,12 @@
 package io.kanban.internal.care.sqlite;
 
+import io.kanban.BoardDamagedException;
 import io.kanban.Recovery;
 import io.kanban.internal.care.salvage.PageFile;
 import io.kanban.internal.care.salvage.Row;
 import io.kanban.internal.care.salvage.Shape;
 import io.kanban.internal.care.salvage.TableReader;
+import io.kanban.internal.store.FlatJson;
 import io.kanban.internal.store.Sql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -80,7 +82,7 @@ final class Salvage {
         @Nullable Object[] values = row.values().toArray();
         boolean garbled = false;
         for (int i = 0; i < values.length; i++) {
-            if (Row.UNREADABLE.equals(values[i])) {
+            if (!isReadable(shape.columns().get(i).name(), values[i])) {
                 values[i] = shape.columns().get(i).required() ? "(unreadable)" : null;
                 garbled = true;
             } else if (values[i] instanceof String text) {
@@ -104,6 +106,19 @@ final class Salvage {
         pending.add(values);
         if (pending.size() == ROWS_AT_ONCE || pendingChars > CHARS_AT_ONCE) {
             flush(shape);
+        }
+    }
+
+    private static boolean isReadable(String column, @Nullable Object value) {
+        try {
+            if (value instanceof String json && column.equals("command")) {
+                FlatJson.readArray(json);
+            } else if (value instanceof String json && (column.equals("env") || column.equals("data"))) {
+                FlatJson.readObject(json);
+            }
+            return !Row.UNREADABLE.equals(value);
+        } catch (BoardDamagedException garbled) {
+            return false;
         }
     }
 

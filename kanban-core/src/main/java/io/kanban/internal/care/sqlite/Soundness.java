@@ -119,13 +119,15 @@ final class Soundness {
                 row -> row.getLong(2) + " of the rows in " + row.getString(1) + " belong to no task");
     }
 
-    /** The tables and indexes of this release's format that the database lacks. Older formats are not judged. */
+    /** A few tables, columns and indexes of this release's format that the database lacks. Older formats are not judged. */
     static List<String> missingObjects(Sql sql) {
         long format = sql.number("PRAGMA user_version");
         if (format > 0 && format < Store.FORMAT) {
             return List.of();
         }
-        String objects = "SELECT type || ' ' || name FROM sqlite_schema ORDER BY rowid";
+        String objects =
+                "SELECT type || ' ' || name FROM sqlite_schema UNION ALL SELECT 'column ' || t.name || '.' || c.name"
+                        + " FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'";
         List<String> missing;
         try (SideDatabase model = emptyBoard()) {
             missing = model.call(empty -> empty.list(objects, row -> row.getString(1)));
@@ -134,7 +136,10 @@ final class Soundness {
         if (missing.isEmpty() && sql.number("SELECT COUNT(*) FROM board") != 1) {
             missing.add("row that identifies the board");
         }
-        return missing.stream().map(object -> "the " + object + " is missing").toList();
+        return missing.stream()
+                .limit(EXAMPLES)
+                .map(object -> "the " + object + " is missing")
+                .toList();
     }
 
     /** This release's schema, without a row. */

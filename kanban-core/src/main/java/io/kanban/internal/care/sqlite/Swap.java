@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts a prepared board in the place of one that is offline. The board is quarantined meanwhile, so that a crash
@@ -32,9 +33,15 @@ final class Swap {
 
     /** Returns where the old board is kept, if there was one. */
     Optional<Path> install(BoardFiles prepared, long now) throws IOException {
-        Optional<Path> kept = board.exists() ? Optional.of(keep(now)) : Optional.empty();
-        Disk.writeDurably(board.quarantine(), (INTERRUPTED + "\n").getBytes(StandardCharsets.UTF_8));
+        SearchIndex.discard(board.directory());
+        String earlier = Files.exists(board.quarantine())
+                ? new String(Files.readAllBytes(board.quarantine()), StandardCharsets.UTF_8)
+                : null;
+        // Only the reason gives way: the lines after it lead to the evidence.
+        mark(board, earlier == null ? INTERRUPTED + "\n" : earlier.replaceFirst(".*", INTERRUPTED));
         Path attachments = board.site().attachments();
+        Optional<Path> kept =
+                board.exists() || Files.exists(attachments) ? Optional.of(keep(now, earlier)) : Optional.empty();
         if (kept.isPresent() && Files.exists(attachments)) {
             Files.move(attachments, new BoardFiles(kept.get()).site().attachments());
             BoardFiles.sync(kept.get());
@@ -43,7 +50,6 @@ final class Swap {
         for (Path sidecar : List.of(board.wal(), board.shm(), board.journal())) {
             Files.deleteIfExists(sidecar);
         }
-        SearchIndex.discard(board.directory());
         BoardFiles.sync(prepared.database());
         Files.move(prepared.database(), board.database(), StandardCopyOption.ATOMIC_MOVE);
         board.complete();
@@ -52,22 +58,29 @@ final class Swap {
     }
 
     /** Links the files into a directory that is then a board of its own, so that they are never apart. */
-    private Path keep(long now) throws IOException {
+    private Path keep(long now, @Nullable String quarantine) throws IOException {
         Path folder = Disk.createPrivateDirectories(board.directory().resolve("replaced"));
         Path kept = folder.resolve(Disk.stamp(now));
         for (int i = 2; Files.exists(kept); i++) {
             kept = folder.resolve(Disk.stamp(now) + "-" + i);
         }
         Disk.createPrivateDirectories(kept);
-        for (Path file : List.of(board.database(), board.wal(), board.journal(), board.quarantine())) {
+        for (Path file : List.of(board.database(), board.wal(), board.journal())) {
             if (Files.exists(file)) {
                 link(file, kept.resolve(file.getFileName()));
             }
+        }
+        if (quarantine != null) {
+            mark(new BoardFiles(kept), quarantine);
         }
         Disk.createPrivateFile(new BoardFiles(kept).marker());
         BoardFiles.sync(kept);
         BoardFiles.sync(folder);
         return kept;
+    }
+
+    private static void mark(BoardFiles files, String text) throws IOException {
+        Disk.writeDurably(files.quarantine(), text.getBytes(StandardCharsets.UTF_8));
     }
 
     private static void link(Path file, Path name) throws IOException {
