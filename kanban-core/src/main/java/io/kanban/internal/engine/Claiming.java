@@ -93,10 +93,12 @@ final class Claiming {
         long[] ids = change.transaction.dialect().nextIds(change.transaction.sql(), Dialect.IdKind.RUN, tasks.size());
         List<RunRow> runs = new ArrayList<>(tasks.size());
         List<Held> held = new ArrayList<>(tasks.size());
+        // Not the transaction's start: it may have waited for a lock since, or for the run before this one to end.
+        long now = change.transaction.now();
         for (TaskRow task : tasks) {
             Claimant claimant = claimants.get(Math.min(runs.size(), claimants.size() - 1));
             ProcessIdentity process = claimant.process();
-            RunRow run = newRun(ids[runs.size()], task, claimant);
+            RunRow run = newRun(ids[runs.size()], task, claimant, now);
             run.prefetched = runs.size() >= starting;
             if (claimant.dispatcher()) {
                 run.claimer = Objects.requireNonNull(process).encode();
@@ -113,7 +115,7 @@ final class Claiming {
         return held;
     }
 
-    private RunRow newRun(long id, TaskRow task, Claimant claimant) {
+    private RunRow newRun(long id, TaskRow task, Claimant claimant, long now) {
         LaneRow lane = change.lane(task.lane());
         Long timeout = Settings.timeoutMillis(task.definition, lane);
         RunRow run = new RunRow();
@@ -122,10 +124,10 @@ final class Claiming {
         run.number = ++task.runCount;
         run.holding = true;
         run.dispatched = claimant.dispatcher();
-        run.startedAt = change.now;
-        run.deadline = timeout == null ? null : change.now + timeout;
+        run.startedAt = now;
+        run.deadline = timeout == null ? null : now + timeout;
         run.leaseMillis = Settings.leaseMillis(claimant.leaseMillis(), lane);
-        run.renew(change.now);
+        run.renew(now);
         run.token = Tokens.next();
         run.lane = task.lane();
         run.resources = task.definition.resources;

@@ -97,7 +97,11 @@ final class Picking {
             ReadyQueue queue = each.next();
             LaneRow lane = scope.lane(queue.lane());
             boolean room = !lane.coolsAt(scope.now) && slots.freeIn(lane) > 0;
+            int pagesBefore = queue.pagesRead();
             TaskRow head = room || !(scope instanceof Change) ? queue.peek() : null;
+            if (queue.pagesRead() != pagesBefore && scope.transaction.dialect().writersOverlap()) {
+                heldBack = null; // The new page may show what a cancel has readied since.
+            }
             if (head == null || !room) {
                 waitsForRoom |= head != null;
                 each.remove();

@@ -30,7 +30,7 @@ final class Settling {
         RunOutcome outcome = ending.outcome();
         run.outcome = outcome.text();
         run.error = ending.error();
-        run.endedAt = change.now;
+        run.endedAt = Math.max(change.now, run.startedAt); // This write may have waited for the claim.
         run.holding &= run.dispatched;
         change.save(run);
         if (run.reported && outcome != RunOutcome.COMPLETED) {

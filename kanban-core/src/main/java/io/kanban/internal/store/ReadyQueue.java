@@ -24,6 +24,7 @@ public final class ReadyQueue {
     private String lock = "";
     private int pageSize = 1;
     private boolean exhausted;
+    private int pagesRead;
 
     public ReadyQueue(Sql sql, String lane, boolean ownCommand, @Nullable String batch) {
         this.sql = sql;
@@ -47,6 +48,10 @@ public final class ReadyQueue {
             readPage();
         }
         return page.peek();
+    }
+
+    public int pagesRead() {
+        return pagesRead;
     }
 
     public void advance() {
@@ -74,6 +79,7 @@ public final class ReadyQueue {
     }
 
     private void readPage() {
+        pagesRead++;
         TaskRow after = last;
         if (after == null) {
             read(where(), pageSize);
