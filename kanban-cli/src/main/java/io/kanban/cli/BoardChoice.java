@@ -87,11 +87,14 @@ public record BoardChoice(String location, Rule rule) {
     /** The location without any password. */
     @Override
     public String toString() {
-        return isUrl(location)
-                ? location.replaceFirst("(://[^:/@]*):.*@", "$1@")
-                        .replaceAll("(?i)(?<=[?&])\\w*password=[^&]*&?", "")
-                        .replaceFirst("[?&]$", "")
-                : location;
+        return isUrl(location) ? withoutPassword(location) : location;
+    }
+
+    /** Errs on the side of removing too much, since the URL may be malformed. */
+    static String withoutPassword(String url) {
+        return url.replaceAll("(?i)(?<=[?&])\\w*password=[^&]*&?", "")
+                .replaceFirst("[?&]$", "")
+                .replaceFirst("(://[^:/]*):.*@", "$1@");
     }
 
     /** The board that the flag or else the variable names, if either does. */

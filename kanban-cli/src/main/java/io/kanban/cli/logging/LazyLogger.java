@@ -33,7 +33,8 @@ final class LazyLogger extends LegacyAbstractLogger {
 
     @Override
     public boolean isWarnEnabled() {
-        return true;
+        // The pool warns of each connection that a restart of the server broke; the store says so once.
+        return !name.startsWith("com.zaxxer.hikari") || Logging.showsStackTraces();
     }
 
     @Override
