@@ -26,6 +26,12 @@ public interface Dialect {
     /** The highest event id such that no event at or below it can still appear, as seen by this transaction. */
     long eventHorizon(Sql sql);
 
+    /** Makes every other writer wait until this transaction ends. */
+    default void excludeWriters(Sql sql) {}
+
+    /** For after rows were inserted with ids from elsewhere: new ids will exceed them, and the floors. */
+    default void continueAfterStoredIds(Sql sql) {}
+
     enum IdKind {
         TASK,
         RUN

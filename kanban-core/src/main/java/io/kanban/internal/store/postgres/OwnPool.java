@@ -97,7 +97,13 @@ final class OwnPool implements Connections {
     }
 
     private Connection connect() throws SQLException {
-        return Objects.requireNonNull(new Driver().connect(url.jdbcUrl(), properties));
+        try {
+            return Objects.requireNonNull(new Driver().connect(url.jdbcUrl(), properties));
+        } catch (SQLException refused) {
+            // Only with SCRAM does the driver itself tell a missing password from a wrong one.
+            boolean missing = password == null && "28P01".equals(refused.getSQLState());
+            throw missing ? new SQLException("no password was given", "08004") : refused;
+        }
     }
 
     @SuppressWarnings("serial") // It is never serialised.

@@ -7,8 +7,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,10 @@ final class Pipeline extends Sql {
     private static final int MOST_VALUES = 64;
 
     private static final int MOST_WAITING = 12;
+    private static final int MOST_INSERTED = 1_024;
+
+    /** Each updated row looks through the ids for its values. */
+    private static final int MOST_UPDATED = 128;
 
     private final Connection connection;
     private final List<Step> waiting;
@@ -77,21 +83,19 @@ final class Pipeline extends Sql {
 
     @Override
     public void updateEach(String statement, List<@Nullable Object[]> rows) {
-        if (rows.size() <= 2) {
+        if (rows.size() > 1 && Columns.isUpdateById(statement) && idsDiffer(rows)) {
+            inSlices(rows, MOST_UPDATED, slice -> new Columns(slice).updateById(this, statement));
+        } else {
             rows.forEach(row -> send(statement, row));
-            return;
         }
-        countWrite();
-        flush();
-        try (PreparedStatement batch = connection.prepareStatement(statement)) {
-            for (@Nullable Object[] row : rows) {
-                bind(batch, 0, row);
-                batch.addBatch();
-            }
-            batch.executeBatch();
-        } catch (SQLException failed) {
-            // The batch's own message quotes the statement with its values.
-            throw new ServerFailure(Objects.requireNonNullElse(failed.getNextException(), failed));
+    }
+
+    @Override
+    public void insert(String head, List<@Nullable Object[]> rows, String tail) {
+        if (rows.size() <= 2) {
+            super.insert(head, rows, tail);
+        } else {
+            inSlices(rows, MOST_INSERTED, slice -> new Columns(slice).insert(this, head, tail));
         }
     }
 
@@ -138,6 +142,20 @@ final class Pipeline extends Sql {
         }
     }
 
+    private void inSlices(List<@Nullable Object[]> rows, int most, Consumer<List<@Nullable Object[]>> write) {
+        for (int from = 0; from < rows.size(); from += most) {
+            write.accept(rows.subList(from, Math.min(rows.size(), from + most)));
+            if (rows.size() > most) {
+                flush();
+            }
+        }
+    }
+
+    private static boolean idsDiffer(List<@Nullable Object[]> rows) {
+        Set<@Nullable Object> ids = new HashSet<>();
+        return rows.stream().allMatch(row -> ids.add(row[row.length - 1]));
+    }
+
     private void enqueue(Step step) {
         if (step.values().length > MOST_VALUES) {
             flush();
@@ -156,12 +174,15 @@ final class Pipeline extends Sql {
         return text.toString();
     }
 
-    private static int bind(PreparedStatement statement, int before, @Nullable Object[] values) throws SQLException {
+    private int bind(PreparedStatement statement, int before, @Nullable Object[] values) throws SQLException {
         int position = before;
         for (Object value : values) {
             if (value instanceof String) {
                 // Untyped, like a null: the driver prepares a statement again whenever a parameter's type changes.
                 statement.setObject(++position, value, Types.OTHER);
+            } else if (value instanceof Object[] array) {
+                String type = array instanceof String[] ? "text" : "int8";
+                statement.setArray(++position, connection.createArrayOf(type, array));
             } else {
                 set(statement, ++position, value);
             }

@@ -11,10 +11,14 @@ final class PostgresDialect implements Dialect {
     private static final int COUNTER_SHARDS = 16;
 
     private final Pipeline pipeline;
+    private final Header.Check check;
+    private final NamedLocks locks;
     private final LongSupplier horizon;
 
-    PostgresDialect(Pipeline pipeline, LongSupplier horizon) {
+    PostgresDialect(Pipeline pipeline, Header.Check check, NamedLocks locks, LongSupplier horizon) {
         this.pipeline = pipeline;
+        this.check = check;
+        this.locks = locks;
         this.horizon = horizon;
     }
 
@@ -34,18 +38,23 @@ final class PostgresDialect implements Dialect {
         return " FOR UPDATE SKIP LOCKED";
     }
 
-    /** Two names with one hash share a lock, which costs only a wait. */
     @Override
     public void lock(Sql sql, String name) {
-        pipeline.later("SELECT pg_advisory_xact_lock('board'::regclass::oid::int, ?)", name.hashCode());
+        locks.take(pipeline, name);
     }
 
     @Override
     public long[] nextIds(Sql sql, IdKind kind, int count) {
-        String query = kind == IdKind.TASK
-                ? "SELECT nextval('task_ids') FROM generate_series(1, ?)"
-                : "SELECT nextval('run_ids') FROM generate_series(1, ?)";
-        List<Long> given = sql.list(query, row -> row.getLong(1), count);
+        // None is taken on a wrong guess about the lanes, since starting again would leave a gap in the ids.
+        List<Long> given = sql.list(
+                (kind == IdKind.TASK ? "SELECT nextval('task_ids')" : "SELECT nextval('run_ids')")
+                        + " FROM generate_series(1, ?), board WHERE lanes_stamp = coalesce(?, lanes_stamp)",
+                row -> row.getLong(1),
+                count,
+                check.done() ? null : Long.valueOf(check.lanesStamp()));
+        if (given.size() < count) {
+            throw new Restart();
+        }
         long[] ids = new long[count];
         for (int i = 0; i < count; i++) {
             ids[i] = given.get(i);
@@ -61,6 +70,25 @@ final class PostgresDialect implements Dialect {
     @Override
     public void beforeEvents(Sql sql) {
         EventHorizon.mark(pipeline);
+    }
+
+    @Override
+    public void excludeWriters(Sql sql) {
+        pipeline.later("LOCK TABLE tasks, lanes, resources, events IN EXCLUSIVE MODE");
+    }
+
+    @Override
+    public void continueAfterStoredIds(Sql sql) {
+        continueAfter("task", "task_id_floor");
+        continueAfter("run", "run_id_floor");
+        continueAfter("event", "0");
+        continueAfter("comment", "0");
+    }
+
+    private void continueAfter(String noun, String floor) {
+        pipeline.later("SELECT setval('" + noun + "_ids', highest) FROM (SELECT greatest(" + floor
+                + ", (SELECT max(id) FROM " + noun + "s)) AS highest FROM board) AS stored, " + noun + "_ids"
+                + " WHERE highest >= last_value");
     }
 
     /** An id that is stored: after a crash, the server may give out again those that were not. */

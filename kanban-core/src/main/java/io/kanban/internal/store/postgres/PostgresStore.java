@@ -114,6 +114,7 @@ public final class PostgresStore implements Store {
         private final Function<Transaction, T> body;
         private final boolean writing;
         private final Deadline deadline = server.deadline();
+        private final NamedLocks locks = new NamedLocks();
         private boolean guessing = true;
         private boolean needsHorizon;
         private long knownHorizon;
@@ -176,11 +177,13 @@ public final class PostgresStore implements Store {
                 knownHorizon = needsHorizon ? horizon.find(sql) : 0;
                 server.beginRead(session, deadline);
             }
+            locks.startOver();
             Header.Check check = header.check(sql);
             if (!guessing) {
                 sql.flush();
             }
-            Dialect dialect = new PostgresDialect(sql, () -> writing ? horizon.find(sql) : horizonBeforeSnapshot());
+            Dialect dialect =
+                    new PostgresDialect(sql, check, locks, () -> writing ? horizon.find(sql) : horizonBeforeSnapshot());
             Transaction transaction = new Transaction(sql, dialect, clock, check.lanesStamp());
             T result;
             try {

@@ -19,7 +19,7 @@ final class Server implements AutoCloseable {
     /** Granted even without patience: a lost race or a stale connection is no reason to fail. */
     private static final int LEAST_TRIES = 4;
 
-    /** A unique violation that outlasts these is not a race. */
+    /** A clash that outlasts these is not a race. */
     private static final int MOST_CLASHES = 100;
 
     private static final Duration LONGEST_READ = Duration.ofMinutes(15);
@@ -116,7 +116,7 @@ final class Server implements AutoCloseable {
                     if (failure == null) {
                         throw thrown;
                     }
-                    if (failure.is("23505") && ++clashes > MOST_CLASHES) {
+                    if (failure.clashed() && ++clashes > MOST_CLASHES) {
                         throw new KanbanException(
                                 "internal", "a write keeps clashing: " + failure.detail(), null, failure);
                     }

@@ -66,7 +66,12 @@ final class ServerFailure extends RuntimeException {
 
     /** A deadlock, a serialisation failure or a racing insert: the body will see the winner when it runs again. */
     boolean lostRace() {
-        return is("40", "23505");
+        return is("40") || clashed();
+    }
+
+    /** A key was taken, or a row that this one refers to was removed, since the body looked. */
+    boolean clashed() {
+        return is("23505", "23503");
     }
 
     boolean waitedForLock() {
