@@ -1,5 +1,6 @@
 package io.kanban;
 
+import io.kanban.internal.engine.Boards;
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.text.Checks;
 import java.nio.file.Path;
@@ -65,6 +66,16 @@ public final class Kanban {
     /** Prepares to open a PostgreSQL board in a schema, with options. */
     public static BoardOpener at(DataSource dataSource, String schema) {
         return new BoardOpener(new BoardAddress.Pool(dataSource, schema));
+    }
+
+    /**
+     * Copies a whole board, with its ids and history, into an empty one of either kind. The copy is of one instant, and
+     * commits only once it is verified. The source stays as it is.
+     *
+     * @throws ConflictException if the target has been used, or a dispatcher's workers are running on the source
+     */
+    public static BoardCopy copy(Board source, Board target) {
+        return Boards.copy(source, target);
     }
 
     /** Opens the board that {@code KANBAN_BOARD} names, as it does for a worker that the dispatcher started. */

@@ -64,6 +64,7 @@ public final class Verbs {
             // Moving and sharing.
             new Entry(SHARE, "import", "transfer.ImportCommand", "Add the tasks of a JSON, CSV or Hermes file"),
             new Entry(SHARE, "export", "transfer.ExportCommand", "Print every task as JSON Lines or CSV"),
+            new Entry(SHARE, "copy", "commands.CopyCommand", "Copy the whole board, to or from PostgreSQL"),
             new Entry(SHARE, "mcp", "mcp.McpCommand", "Offer the board to agents, as an MCP server"),
             new Entry(SHARE, "serve", "web.ServeCommand", "Serve the board to a browser, and over HTTP"),
             // Setting up.

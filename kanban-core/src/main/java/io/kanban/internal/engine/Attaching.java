@@ -105,10 +105,14 @@ final class Attaching {
     Attachment record(Change change, String author, long at) {
         AttachmentDao.Row row = new AttachmentDao.Row(taskId, name, content.length, sha256, author, at);
         dao(change).save(row);
+        storeContent(change);
+        return view(site, row);
+    }
+
+    void storeContent(Change change) {
         if (site.spansHosts()) {
             dao(change).storeContent(taskId, name, content);
         }
-        return view(site, row);
     }
 
     private static AttachmentDao dao(Scope scope) {

@@ -1,6 +1,7 @@
 package io.kanban.internal.engine;
 
 import io.kanban.Board;
+import io.kanban.BoardCopy;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
@@ -10,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** Opens boards. */
 public final class Boards {
     private Boards() {}
+
+    public static BoardCopy copy(Board source, Board target) {
+        return new Copying(((EngineBoard) source).engine(), ((EngineBoard) target).engine()).run();
+    }
 
     public static Board open(OpenSettings settings, @Nullable String actor) {
         Store store = Stores.open(settings);
