@@ -1,5 +1,7 @@
 package io.kanban.internal.store.postgres;
 
+import static org.awaitility.Awaitility.await;
+
 import io.kanban.Board;
 import io.kanban.BoardOpener;
 import io.kanban.Kanban;
@@ -97,6 +99,10 @@ abstract class PostgresTestBase {
 
     static <T> T get(Future<T> result) throws Exception {
         return result.get(LONG.toSeconds(), TimeUnit.SECONDS);
+    }
+
+    static void eventually(Callable<Boolean> condition) {
+        await().pollInterval(Duration.ofMillis(10)).atMost(LONG).until(condition);
     }
 
     static NewTask task(String title) {

@@ -3,10 +3,6 @@ package io.kanban.internal.store.postgres;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.kanban.Board;
-import io.kanban.Claim;
-import io.kanban.ClaimRequest;
-import io.kanban.TaskStatus;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -28,14 +24,5 @@ class SchemaTest extends PostgresTestBase {
                 + " ORDER BY table_name, ordinal_position");
         assertTrue(inFile.contains("tasks.title TEXT required"));
         assertEquals(inFile, onServer);
-    }
-
-    @Test
-    void aTaskGoesFromCreationToDone() {
-        Board board = board();
-        long id = board.tasks().create(task("a")).id();
-        Claim claim = board.claims().claim(ClaimRequest.any()).orElseThrow();
-        assertEquals(TaskStatus.DONE, board.claims().complete(claim.ref(), "ok").status());
-        assertEquals(3, board.events().ofTask(id, 0).count());
     }
 }

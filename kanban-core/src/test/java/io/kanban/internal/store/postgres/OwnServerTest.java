@@ -1,0 +1,135 @@
+package io.kanban.internal.store.postgres;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.kanban.Board;
+import io.kanban.BoardUnusableException;
+import io.kanban.Task;
+import io.kanban.TaskQuery;
+import io.kanban.TaskStatus;
+import io.kanban.TryLaterException;
+import io.kanban.testing.PostgresCluster;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What needs a server that can be stopped, with TLS, SCRAM, and commits that are not synced by default. */
+class OwnServerTest extends PostgresTestBase {
+    private static PostgresCluster own;
+    private static Path certificate;
+
+    @BeforeAll
+    static void startCluster(@TempDir Path directory) throws Exception {
+        own = PostgresCluster.start("synchronous_commit = off", "wal_writer_delay = 10s");
+        Path store = directory.resolve("keys.p12");
+        List<String> keytool = new ArrayList<>(
+                List.of(System.getProperty("java.home") + "/bin/keytool", "-keystore", store.toString()));
+        keytool.addAll(List.of(
+                "-genkeypair -keyalg EC -alias s -dname CN=test -ext san=ip:127.0.0.1 -storepass changeit".split(" ")));
+        assertEquals(0, new ProcessBuilder(keytool).start().waitFor());
+        KeyStore keys = KeyStore.getInstance(store.toFile(), "changeit".toCharArray());
+        certificate = own.file(
+                "data/server.crt", pem("CERTIFICATE", keys.getCertificate("s").getEncoded()));
+        own.file(
+                "data/server.key",
+                pem("PRIVATE KEY", keys.getKey("s", "changeit".toCharArray()).getEncoded()));
+        own.file("data/pg_hba.conf", "hostssl all all 127.0.0.1/32 scram-sha-256\n");
+        own.query("ALTER SYSTEM SET ssl = on");
+        own.stopServer();
+        own.startServer();
+    }
+
+    @AfterAll
+    static void stopCluster() {
+        if (own != null) {
+            own.close();
+        }
+    }
+
+    @Override
+    PostgresCluster cluster() {
+        return own;
+    }
+
+    @Test
+    void anAcknowledgedWriteSurvivesACrashAndTheNextWaitsForTheServer() throws Exception {
+        Board board = board();
+        long first = board.tasks().create(task("before")).id();
+        own.crashServer();
+        Future<Long> second =
+                inBackground(() -> board.tasks().create(task("during")).id());
+        Future<Board> opening = inBackground(this::board);
+        try {
+            eventually(() -> notices.size() == 2);
+        } finally {
+            own.startServer();
+        }
+        assertTrue(notices.get(0).startsWith("cannot reach the server of " + board.location()), notices.get(0));
+        assertTrue(get(second) > first);
+        assertEquals(
+                List.of("before", "during"),
+                get(opening).tasks().list(TaskQuery.all()).map(Task::title).toList());
+    }
+
+    @Test
+    void aServerThatStaysAwayMeansTryLater() {
+        Board board =
+                closing(at(own.url(schema)).patience(Duration.ofMillis(200)).openOrCreate());
+        own.stopServer();
+        try {
+            assertEquals(
+                    "server_unreachable",
+                    assertThrows(TryLaterException.class, board::stats).code());
+            TryLaterException opening =
+                    assertThrows(TryLaterException.class, at(own.url(schema)).patience(Duration.ZERO)::open);
+            assertEquals(
+                    "cannot reach the server of " + board.location() + ": the connection was refused",
+                    opening.getMessage());
+        } finally {
+            own.startServer();
+        }
+        assertEquals(0, board.stats().counts().get(TaskStatus.READY));
+    }
+
+    @Test
+    void sslmodeDecidesWhatIsChecked() {
+        String url = own.url(schema);
+        closing(at(url + "&sslmode=require").openOrCreate());
+        Board verified = closing(at(url, "PGSSLMODE", "verify-full", "PGSSLROOTCERT", certificate.toString())
+                .open());
+        assertTrue(
+                verified.location().endsWith("&sslmode=verify-full&sslrootcert=" + certificate), verified.location());
+        assertRefused("access_denied", url + "&sslmode=disable");
+        assertRefused("connection_refused", url + "&sslmode=verify-ca&sslrootcert=" + temporary.resolve("none"));
+        assertRefused(
+                "connection_refused",
+                url.replace("127.0.0.1", "localhost") + "&sslmode=verify-full&sslrootcert=" + certificate);
+        assertRefused("connection_refused", PostgresCluster.shared().newBoardUrl() + "&sslmode=require");
+    }
+
+    @Test
+    void scramTellsAWrongPasswordFromNone() {
+        assertRefused("wrong_password", own.url(schema).replace(own.password(), "wrong"));
+        assertRefused("no_password", own.urlWithoutPassword(schema));
+    }
+
+    private void assertRefused(String code, String url) {
+        BoardUnusableException refusal = assertThrows(BoardUnusableException.class, at(url)::open);
+        assertEquals(code, refusal.code(), refusal.getMessage());
+    }
+
+    private static String pem(String kind, byte[] der) {
+        return "-----BEGIN " + kind + "-----\n" + Base64.getMimeEncoder().encodeToString(der) + "\n-----END " + kind
+                + "-----\n";
+    }
+}
