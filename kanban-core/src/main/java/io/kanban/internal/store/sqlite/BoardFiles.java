@@ -118,9 +118,14 @@ public final class BoardFiles {
                     "unusable", database + " is a symbolic link", "Move the whole directory, and link to that.");
         }
         File file = database.toFile();
-        if (!file.isFile() || file.length() == 0) {
+        if (!file.isFile()) {
             requireBoard();
-            throw new Damage("board.db is " + (file.isFile() ? "empty" : "missing"));
+            // No quarantine: there is no evidence to keep, and putting the file back is the whole repair.
+            throw Quarantine.error(this, "board.db is missing", null);
+        }
+        if (file.length() == 0) {
+            requireBoard();
+            throw new Damage("board.db is empty");
         }
     }
 

@@ -126,6 +126,10 @@ final class OpenFiles {
         }
         boolean connected = false;
         try {
+            String displaced = guard.displacedFile();
+            if (displaced != null) {
+                throw new Damage(displaced);
+            }
             files.requireDatabase();
             Link link = Link.open(files.database(), readOnly, deadline.millisLeft());
             connected = true;

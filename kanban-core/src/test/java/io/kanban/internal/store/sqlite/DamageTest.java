@@ -135,6 +135,15 @@ class DamageTest extends StoreTestBase {
     }
 
     @Test
+    void aDatabaseThatWasAwayWhileNobodyUsedItNeedsNoRepair() {
+        filled("wal").close();
+        shell("mv board.db away");
+        assertSays(assertThrows(BoardDamagedException.class, this::create), "missing");
+        shell("mv away board.db");
+        assertEquals(List.of("a"), names(open()));
+    }
+
+    @Test
     void aReaderNoticesThatItsFileIsGone() {
         Store store = filled("wal");
         shell("rm board.db");
