@@ -2,7 +2,10 @@ package io.kanban.it.storage;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.kanban.Board;
+import io.kanban.Diagnosis;
 import io.kanban.Kanban;
 import io.kanban.it.Background;
 import io.kanban.it.Io;
@@ -66,11 +69,18 @@ final class Acknowledged {
 
     /** Such as "created 7". */
     Set<String> missingFrom(Path board) {
-        Kanban.open(board).close();
+        try (Board opened = Kanban.open(board)) {
+            Diagnosis diagnosis = opened.maintenance().doctor();
+            assertTrue(
+                    Set.of("healthy", "warning").contains(diagnosis.status()),
+                    () -> diagnosis.problems().stream()
+                            .map(Diagnosis.Finding::message)
+                            .toList()
+                            .toString());
+        }
         Set<String> stored = new HashSet<>();
         STORED.forEach((kind, query) -> rows(board, query).forEach(row -> stored.add(kind + " " + row)));
         assertEquals(List.of("ok"), rows(board, "PRAGMA integrity_check"));
-        assertEquals(List.of(), rows(board, "PRAGMA foreign_key_check"));
         assertEquals(List.of(), rows(board, "SELECT task_id FROM runs WHERE number > 1"), "claimed twice");
         return writes.keySet().stream()
                 .filter(write -> !stored.contains(write + " " + writes.get(write)))

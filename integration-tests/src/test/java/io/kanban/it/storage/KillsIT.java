@@ -24,6 +24,7 @@ class KillsIT {
             try (Sandbox sandbox = new Sandbox()) {
                 writes += killAtRandom(sandbox, Math.min(left, KILLS_A_BOARD), random);
             }
+            Proof.progress("kills at random moments", Math.min(kills, kills - left + KILLS_A_BOARD), writes);
         }
         Proof.report(kills + " kills at random moments; " + writes + " writes acknowledged, none lost");
     }
@@ -39,6 +40,8 @@ class KillsIT {
             try (Sandbox sandbox = new Sandbox()) {
                 writes += killAtWrites(sandbox, mode, Math.min(left, 4 * KILLS_A_BOARD), random);
             }
+            Proof.progress(
+                    "kills at a write (" + mode + ")", Math.min(kills, kills - left + 4 * KILLS_A_BOARD), writes);
         }
         Proof.report(kills + " kills at a write or sync (" + mode + "); " + writes + " writes acknowledged, none lost");
     }

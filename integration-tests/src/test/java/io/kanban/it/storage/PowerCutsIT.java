@@ -31,6 +31,7 @@ class PowerCutsIT {
             try (Sandbox sandbox = new Sandbox()) {
                 writes += cutAgainAndAgain(sandbox, mode, Math.min(left, CUTS_A_BOARD), random);
             }
+            Proof.progress("power cuts (" + mode + ")", Math.min(cuts, cuts - left + CUTS_A_BOARD), writes);
         }
         Proof.report(cuts + " power cuts (" + mode + "); " + writes + " writes acknowledged, none lost");
     }

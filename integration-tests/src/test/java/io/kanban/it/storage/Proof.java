@@ -27,6 +27,12 @@ final class Proof {
         System.out.println("proof: " + line);
     }
 
+    static void progress(String faults, int done, int writes) {
+        if (LONG) {
+            System.out.println("so far: " + done + " " + faults + ", " + writes + " writes checked");
+        }
+    }
+
     static void until(Callable<Boolean> condition) {
         await().pollInSameThread()
                 .pollDelay(Duration.ZERO)
