@@ -60,7 +60,8 @@ final class Follower {
             if (gone || exit != null || phase.worker() == null) {
                 phase = refreshed(phase);
             }
-            if (exit != null || phase.exit() != null) {
+            // The file has the exit a moment before the keeper says so, and only then is the keeper free again.
+            if (exit != null || (gone && phase.exit() != null)) {
                 return ended(Fate.EXITED, exit != null ? phase.withExit(exit) : phase);
             } else if (gone) {
                 return outliveKeeper(phase, Fate.KEEPER_DIED);
