@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.kanban.ConflictException;
 import io.kanban.TaskStatus;
+import io.kanban.dispatch.internal.DispatcherStatus;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.process.LockStatus;
 import java.io.IOException;
@@ -27,6 +28,20 @@ class LockTenureTest extends DispatcherTestBase {
                 LockStatus.State.FREE,
                 DispatcherLock.status(site().dispatcherLock()).state());
         assertEquals(List.of(), board.stats().dispatchers());
+    }
+
+    @Test
+    void theStatusIsKeptUpWhereNoNewFileCanBeMade() throws IOException {
+        Path draft = site().stateDirectory()
+                .resolve("dispatcher.status." + ProcessHandle.current().pid() + ".tmp");
+        Files.createDirectories(draft.resolve("in the way"));
+        add(shell(UNTIL_RELEASED));
+        start();
+        eventually()
+                .until(() -> DispatcherStatus.read(
+                                site().stateDirectory(), DispatcherLock.status(site().dispatcherLock()))
+                        .filter(status -> status.running() == 1)
+                        .isPresent());
     }
 
     @Test

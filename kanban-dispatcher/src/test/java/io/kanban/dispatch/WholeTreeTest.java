@@ -3,6 +3,7 @@ package io.kanban.dispatch;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import io.kanban.ClaimRef;
 import io.kanban.TaskStatus;
 import java.io.IOException;
 import java.time.Duration;
@@ -55,6 +56,16 @@ class WholeTreeTest extends DispatcherTestBase {
         assertEquals(TaskStatus.DONE, task(child).status());
         assertFamilyGone();
         assertContains(log(id), "left them behind");
+    }
+
+    @Test
+    void aWorkerThatAnOperatorOverrulesIsEnded() {
+        long id = add(shell("[ $KANBAN_ATTEMPT = 2 ] || sleep 600"));
+        start();
+        awaitWorker(id);
+        board.claims().release(ClaimRef.forced(id));
+        awaitStatus(id, TaskStatus.DONE);
+        assertEquals(List.of("released", "completed"), outcomes(id));
     }
 
     @Test

@@ -97,6 +97,15 @@ class WorkerStartTest extends DispatcherTestBase {
     }
 
     @Test
+    void oneKeeperServesASlotsWorkersInTurn() throws IOException {
+        for (int i = 0; i < 10; i++) {
+            add(shell("echo $PPID >> parents; sleep 0.02"));
+        }
+        runAll(dispatcher().workers(1));
+        assertEquals(1, Set.copyOf(awaitLines("parents", 10)).size());
+    }
+
+    @Test
     void noSignalIsBlocked() throws IOException {
         long id = add(shell("true").command(List.of("grep", "SigBlk", "/proc/self/status")));
         runAll();

@@ -144,7 +144,10 @@ class SupervisionProofIT extends DispatchTestBase {
         addAll(
                 spawns,
                 NewTask.builder().command(List.of("true")).cwd(sandbox.dir()).maxAttempts(1));
-        eventually().pollInterval(Duration.ofMillis(100)).until(() -> done() == target);
+        eventually()
+                .pollInterval(Duration.ofMillis(100))
+                .atMost(Duration.ofMinutes(20))
+                .until(() -> done() == target);
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
         List<String> histogram = sandbox.program(jcmd, Long.toString(dispatcher.pid()), "GC.class_histogram")
                 .ok()

@@ -8,6 +8,7 @@ import io.kanban.dispatch.internal.Dispatch;
 import io.kanban.dispatch.internal.DispatcherStatus;
 import io.kanban.dispatch.internal.support.Executables;
 import io.kanban.internal.process.LockStatus;
+import io.kanban.internal.process.ProcessTree;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -45,6 +46,8 @@ final class Detaching {
                 .redirectErrorStream(true);
         command.environment().clear();
         command.environment().putAll(call.invocation().environment());
+        // Started by a worker, it would count among that attempt's processes, and be ended with them.
+        command.environment().remove(ProcessTree.MARK_VARIABLE);
         // Not an argument: the location may hold a password.
         command.environment().put("KANBAN_BOARD", call.choice().location());
         Process child = command.start();

@@ -8,6 +8,7 @@ import io.kanban.cli.Verb;
 import io.kanban.cli.display.Table;
 import io.kanban.cli.json.TaskJson;
 import io.kanban.cli.logging.Logging;
+import io.kanban.dispatch.internal.Dispatch;
 import io.kanban.dispatch.internal.Settings;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.spi.BoardInternals;
@@ -95,17 +96,21 @@ public final class DispatchCommand extends Verb {
             if (lock.isEmpty()) {
                 return Exit.OK;
             }
-            hosting.start(settings, lock.get(), untilIdle ? tally::add : task -> {}, dispatch -> {
+            Dispatch started = hosting.start(settings, lock.get(), untilIdle ? tally::add : task -> {}, dispatch -> {
                 if (untilIdle) {
                     dispatch.endWhenIdle();
                 }
             });
             hosting.awaitEnd();
+            int exit = untilIdle ? tally.report(call) : Exit.OK;
             if (hosting.signal().equals(Optional.of(Signals.Signal.INT))) {
                 return Signals.Signal.INT.exitCode();
+            } else if (untilIdle && started.stopMode().isPresent()) {
+                call.notice("stopped before it was idle");
+                return Exit.NOT_ALL_WELL;
             }
+            return exit;
         }
-        return untilIdle ? tally.report(call) : Exit.OK;
     }
 
     /** Empty if a signal came first. */

@@ -1,8 +1,10 @@
 package io.kanban.cli.dispatching;
 
 import io.kanban.ConflictException;
+import io.kanban.TryLaterException;
 import io.kanban.cli.Call;
 import io.kanban.cli.Exit;
+import io.kanban.cli.Failure;
 import io.kanban.cli.Verb;
 import io.kanban.cli.display.Text;
 import io.kanban.cli.json.Json;
@@ -93,7 +95,15 @@ public final class StopCommand extends Verb {
 
     private boolean ask(LockFile file, DispatcherStatus dispatcher, StopMode mode)
             throws IOException, InterruptedException {
-        StopRequest.send(file.stateDirectory(), dispatcher, mode);
+        try {
+            StopRequest.send(file.stateDirectory(), dispatcher, mode);
+        } catch (IOException failed) {
+            throw new TryLaterException(
+                    "stop_not_sent",
+                    "cannot write the stop request: " + Failure.describe(failed),
+                    "`kill " + dispatcher.pid() + "` ends the dispatcher too.",
+                    failed);
+        }
         OptionalLong pid = OptionalLong.of(dispatcher.pid());
         return LockFile.poll(
                         timeout,

@@ -105,7 +105,7 @@ class DispatchingTest extends CommandTest {
         kanban("status", "--check").exits(1);
         kanban("stop").ok().says("no dispatcher is running");
         kanban("create", "--key", "k", "--lane", "l", "--shell", UNTIL_RELEASED).ok();
-        try (Running dispatcher = shell.start("dispatch", "--workers", 3, "--lane", "l")) {
+        try (Running dispatcher = shell.start("dispatch", "--workers", 3, "--lane", "l", "--until-idle")) {
             awaitStatus("k", TaskStatus.RUNNING);
             awaitHealthy();
             Tree status = kanban("status", "--json").json();
@@ -114,8 +114,11 @@ class DispatchingTest extends CommandTest {
             assertEquals("HELD", status.get("lock.state"));
             kanban("dispatch").fails(4, "pid " + ProcessHandle.current().pid());
             kanban("stop", "--drain", "--timeout", "100ms").exits(124);
+            await().atMost(Duration.ofMinutes(2))
+                    .until(() ->
+                            kanban("status", "--json").json().get("stopping").equals(true));
             write("released");
-            dispatcher.result().ok();
+            dispatcher.result().exits(1).says("stopped before it was idle");
         }
         assertEquals(TaskStatus.DONE, board.tasks().get("k").status());
     }

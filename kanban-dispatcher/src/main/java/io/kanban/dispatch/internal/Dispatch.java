@@ -19,7 +19,6 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -50,7 +49,6 @@ public final class Dispatch {
     private final Chores sentry = new Chores("sentry");
     private final Chores listener = new Chores("listener");
     private final Chores chores = new Chores("chores");
-    private final List<Runnable> beforeUnlock = new CopyOnWriteArrayList<>();
     private final CountDownLatch ended = new CountDownLatch(1);
     private final Queue<CompletableFuture<Boolean>> idleWaiters = new ConcurrentLinkedQueue<>();
     private volatile @Nullable StopMode stopMode;
@@ -67,7 +65,7 @@ public final class Dispatch {
         this.settings = settings;
         tenure = new Tenure(this.board.site().dispatcherLock(), lock);
         launcher = new Launcher(board, settings);
-        roster = new Roster(this.board, settings, launcher, bell);
+        roster = new Roster(board, settings, launcher, bell);
         passes = new Passes(this.board, settings, launcher, roster, onEnd);
         caretaker = new Caretaker(board, settings.environment());
         health = new Health(this.board, settings);
@@ -88,11 +86,6 @@ public final class Dispatch {
         caretaker.start();
         new Thread(this::live, "kanban-dispatcher").start();
         return this;
-    }
-
-    /** Runs {@code action} when the dispatcher ends, while it still holds the lock. */
-    public void beforeUnlock(Runnable action) {
-        beforeUnlock.add(action);
     }
 
     public void endWhenIdle() {
@@ -251,7 +244,6 @@ public final class Dispatch {
                 caretaker.close();
                 roster.close();
                 launcher.close(left > 0 || !tenure.isHeld());
-                beforeUnlock.forEach(Runnable::run);
                 LOG.info("the dispatcher has ended{}", left == 0 ? "" : "; workers left running: " + left);
             } finally {
                 if (tenure.isHeld()) {

@@ -1,5 +1,6 @@
 package io.kanban.dispatch.internal;
 
+import io.kanban.dispatch.internal.support.FieldFile;
 import io.kanban.dispatch.internal.support.Monotonic;
 import io.kanban.internal.spi.BoardInternals;
 import java.io.IOException;
@@ -64,7 +65,12 @@ final class Health {
         List<Object> news = List.of(status.stopping(), status.running(), Optional.ofNullable(status.reported()));
         long now = Monotonic.now();
         if (!news.equals(written) || now - writtenAt >= FILE_MILLIS) {
-            DispatcherStatus.file(board.site().stateDirectory()).write(status.fields(), false);
+            FieldFile file = DispatcherStatus.file(board.site().stateDirectory());
+            try {
+                file.write(status.fields(), false);
+            } catch (IOException noRoomForANewFile) {
+                file.overwrite(status.fields());
+            }
             written = news;
             writtenAt = now;
         }

@@ -1,5 +1,7 @@
 package io.kanban.dispatch.internal;
 
+import io.kanban.Board;
+import io.kanban.Events;
 import io.kanban.TaskStatus;
 import io.kanban.dispatch.internal.attempt.Control;
 import io.kanban.dispatch.internal.attempt.Launcher;
@@ -21,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -39,6 +42,7 @@ final class Roster {
     private static final long AFTER_A_BUG_MILLIS = 1_000;
 
     private final BoardInternals board;
+    private final Events events;
     private final Settings settings;
     private final Launcher launcher;
     private final Bell loop;
@@ -73,8 +77,9 @@ final class Roster {
         AttemptEnd run() throws InterruptedException;
     }
 
-    Roster(BoardInternals board, Settings settings, Launcher launcher, Bell loop) {
-        this.board = board;
+    Roster(Board board, Settings settings, Launcher launcher, Bell loop) {
+        this.board = BoardInternals.of(board);
+        this.events = board.events();
         this.settings = settings;
         this.launcher = launcher;
         this.loop = loop;
@@ -100,12 +105,14 @@ final class Roster {
             }
             String outcome = attempt.run().outcome().orElse(null);
             if (entry != null && outcome != null) {
-                entry.control.settled();
                 if (outcome.equals("cancelled") || attempt.task().status() == TaskStatus.CANCELLED) {
                     entry.control.stop(StopCause.CANCEL);
                 } else if (outcome.equals("expired") || outcome.equals("interrupted")) {
                     entry.control.stop(StopCause.FORGOTTEN);
+                } else if (!entry.control.isSettled() && wasOverruled(attempt)) {
+                    entry.control.stop(StopCause.OVERRULED);
                 }
+                entry.control.settled();
             }
         }
         for (Entry entry : entries.values()) {
@@ -114,6 +121,15 @@ final class Roster {
                 entry.control.stop(StopCause.FORGOTTEN);
             }
         }
+    }
+
+    /** Whether an operator, and not the worker, settled the run. Such a worker can no longer achieve anything. */
+    private boolean wasOverruled(Attempt attempt) {
+        return events.ofTask(attempt.task().id(), 0)
+                .anyMatch(event ->
+                        event.runId().equals(OptionalLong.of(attempt.run().id()))
+                                && !event.kind().equals("heartbeat")
+                                && event.data().containsKey("forced"));
     }
 
     /** Takes on the run files that no entry accounts for. Call it after {@link #reconcile}. */

@@ -92,7 +92,7 @@ public final class Control {
         return lease.killAt();
     }
 
-    boolean isSettled() {
+    public boolean isSettled() {
         return settled;
     }
 

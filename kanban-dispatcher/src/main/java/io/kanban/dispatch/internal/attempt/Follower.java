@@ -129,7 +129,8 @@ final class Follower {
                     Processes.fromAnotherBoot(phase.keeper()) ? Liveness.DEAD : LiveAttempts.byWitness(file, phase);
             phase = refreshed(phase);
             StopCause wanted = control.stopCause();
-            boolean givenUp = wanted == StopCause.CANCEL || wanted == StopCause.FORGOTTEN;
+            boolean givenUp =
+                    wanted == StopCause.CANCEL || wanted == StopCause.OVERRULED || wanted == StopCause.FORGOTTEN;
             if (phase.exit() != null || liveness == Liveness.DEAD || (liveness == Liveness.UNKNOWN && givenUp)) {
                 return new Observation(phase.exit() != null ? Fate.EXITED : Fate.MACHINE_GONE, phase, stop);
             } else if (liveness == Liveness.UNKNOWN) {

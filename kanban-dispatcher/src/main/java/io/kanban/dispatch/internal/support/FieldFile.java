@@ -2,6 +2,7 @@ package io.kanban.dispatch.internal.support;
 
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -37,13 +38,25 @@ public record FieldFile(Path path, String format) {
     }
 
     public void write(Map<String, String> fields, boolean sync) throws IOException {
+        replace(path, text(fields), sync);
+    }
+
+    /** Writes into the block that the file already has, which works on a full disk. A reader may see a mixture. */
+    public void overwrite(Map<String, String> fields) throws IOException {
+        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
+            file.write(text(fields).getBytes(StandardCharsets.UTF_8));
+            file.setLength(file.getFilePointer());
+        }
+    }
+
+    private String text(Map<String, String> fields) {
         StringBuilder text = new StringBuilder(format + " " + VERSION + "\n");
         new TreeMap<>(fields)
                 .forEach((name, value) -> text.append(name)
                         .append(' ')
                         .append(value.replace("%", "%25").replace("\n", "%0A"))
                         .append('\n'));
-        replace(path, text.toString(), sync);
+        return text.toString();
     }
 
     /** Empty if there is no such file, or it is not in this format and version. */
