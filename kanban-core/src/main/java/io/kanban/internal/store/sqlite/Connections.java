@@ -99,6 +99,10 @@ final class Connections implements LongSupplier {
                     open.disconnect(link);
                 }
             }
+        } finally {
+            if (idle == null && link != null) {
+                open.doneOpening();
+            }
         }
     }
 

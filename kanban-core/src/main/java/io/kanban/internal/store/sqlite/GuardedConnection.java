@@ -13,10 +13,11 @@ public final class GuardedConnection implements AutoCloseable {
     private final OpenFiles open;
     private final Link link;
     private final Duration patience;
-    private boolean wal;
+    private final boolean wal;
     private boolean closed;
 
-    private GuardedConnection(OpenFiles open, Link link, Duration patience) {
+    private GuardedConnection(OpenFiles open, Link link, boolean wal, Duration patience) {
+        this.wal = wal;
         this.open = open;
         this.link = link;
         this.patience = patience;
@@ -30,19 +31,24 @@ public final class GuardedConnection implements AutoCloseable {
     public static GuardedConnection open(BoardFiles files, boolean readOnly, Duration patience) {
         files.requireBoard();
         OpenFiles open = OpenFiles.join(files);
-        GuardedConnection guarded = null;
         try {
-            Deadline deadline = new Deadline(patience);
-            guarded = new GuardedConnection(open, open.connect(readOnly, true, deadline), patience);
-            guarded.wal = Pragmas.apply(guarded.link, (int) deadline.patience().toMillis());
-            return guarded;
+            return connect(open, readOnly, new Deadline(patience));
         } catch (RuntimeException failure) {
-            if (guarded != null) {
-                guarded.close();
-            } else {
-                open.leave();
-            }
+            open.leave();
             throw explain(files, patience, failure);
+        }
+    }
+
+    private static GuardedConnection connect(OpenFiles open, boolean readOnly, Deadline deadline) {
+        Link link = open.connect(readOnly, true, deadline);
+        try {
+            boolean wal = Pragmas.apply(link, (int) deadline.patience().toMillis());
+            return new GuardedConnection(open, link, wal, deadline.patience());
+        } catch (RuntimeException failure) {
+            open.disconnect(link);
+            throw failure;
+        } finally {
+            open.doneOpening();
         }
     }
 

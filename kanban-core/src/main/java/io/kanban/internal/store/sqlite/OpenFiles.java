@@ -10,10 +10,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteErrorCode;
 
 /**
@@ -37,6 +35,14 @@ final class OpenFiles {
 
     /** Connections that are open, or about to be. */
     private int connections;
+
+    /**
+     * Connections that have not read yet, and so hold no lock. No other is closed meanwhile: as the last with a lock it
+     * would remove the sidecars, which the guard would then report as deleted.
+     */
+    private int opening;
+
+    private final Deque<Link> closing = new ArrayDeque<>();
 
     /** The open connections are on files that must no longer be used. */
     private boolean retiring;
@@ -114,7 +120,7 @@ final class OpenFiles {
     }
 
     /**
-     * Opens a connection that has read nothing yet. It must go to {@link #giveBack} or {@link #disconnect}.
+     * Opens a connection that has read nothing yet. It must go to {@link #giveBack} or {@link #disconnect}, and {@link #doneOpening} must follow its first read or its disconnection.
      *
      * @param forCare whether it may join connections that are on damaged files
      */
@@ -136,17 +142,19 @@ final class OpenFiles {
             return link;
         } finally {
             if (!connected) {
-                unreserve();
+                cancelOpening();
             }
         }
     }
 
+    synchronized void doneOpening() {
+        opening--;
+        closeWaiting();
+    }
+
     synchronized void disconnect(Link link) {
-        if (lastOut == null && quarantineMarker.exists()) {
-            lastOut = Link.openWitness(files, guard);
-        }
-        link.close();
-        unreserve();
+        closing.add(link);
+        closeWaiting();
     }
 
     /** Throws if any process has found damage, after letting go of the files so that they can be repaired. */
@@ -216,21 +224,9 @@ final class OpenFiles {
     }
 
     private void keepEvidence(String reason, boolean raise) {
-        try {
-            boolean first = raise && Quarantine.mark(files, reason);
-            Optional<Path> directory = Quarantine.evidenceDirectory(files);
-            // What a deleted file held survives only in the processes that have it open.
-            if (directory.isPresent() && (first || guard.displacedFile() != null)) {
-                guard.copyTo(first ? directory.get() : directory.get().resolve("in-use"));
-            }
-        } catch (IOException failed) {
-            // Without the marker, each process finds the damage for itself.
-            LoggerFactory.getLogger(OpenFiles.class)
-                    .warn("could not record the damage to {}: {}", files.directory(), failed.toString());
-        } finally {
-            if (connections == 0) {
-                guard.release();
-            }
+        Quarantine.record(files, guard, raise ? reason : null);
+        if (connections == 0) {
+            guard.release();
         }
     }
 
@@ -257,10 +253,26 @@ final class OpenFiles {
             throw Failures.of(files, failed);
         }
         connections++;
+        opening++;
         return true;
     }
 
-    private synchronized void unreserve() {
+    private synchronized void cancelOpening() {
+        doneOpening();
+        unreserve();
+    }
+
+    private void closeWaiting() {
+        while (opening == 0 && !closing.isEmpty()) {
+            if (lastOut == null && quarantineMarker.exists()) {
+                lastOut = Link.openWitness(files, guard);
+            }
+            closing.remove().close();
+            unreserve();
+        }
+    }
+
+    private void unreserve() {
         if (--connections > 0) {
             return;
         }

@@ -12,6 +12,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The marker that stops every process from using a damaged board, until a repair removes it. */
 public final class Quarantine {
@@ -53,8 +54,24 @@ public final class Quarantine {
         }
     }
 
+    /** Raises the marker if there is a reason, and keeps whatever evidence has not been kept yet. */
+    static void record(BoardFiles files, Guard guard, @Nullable String reason) {
+        try {
+            boolean first = reason != null && mark(files, reason);
+            Optional<Path> directory = evidenceDirectory(files);
+            // What a deleted file held survives only in the processes that have it open.
+            if (directory.isPresent() && (first || guard.displacedFile() != null)) {
+                guard.copyTo(first ? directory.get() : directory.get().resolve("in-use"));
+            }
+        } catch (IOException failed) {
+            // Without the marker, each process finds the damage for itself.
+            LoggerFactory.getLogger(Quarantine.class)
+                    .warn("could not record the damage to {}: {}", files.directory(), failed.toString());
+        }
+    }
+
     /** Returns whether this call raised the marker. */
-    static boolean mark(BoardFiles files, String reason) throws IOException {
+    private static boolean mark(BoardFiles files, String reason) throws IOException {
         if (!BoardFiles.createPrivateFile(files.quarantine())) {
             return false;
         }
@@ -68,7 +85,7 @@ public final class Quarantine {
         return true;
     }
 
-    static Optional<Path> evidenceDirectory(BoardFiles files) {
+    private static Optional<Path> evidenceDirectory(BoardFiles files) {
         return line(files, 1).filter(stamp -> stamp.matches("[0-9][0-9TZ.]+")).map(files.evidence()::resolve);
     }
 

@@ -1,10 +1,12 @@
 package io.kanban.internal.store.sqlite;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.BoardDamagedException;
+import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.Store;
 import java.io.File;
 import java.io.IOException;
@@ -141,6 +143,23 @@ class DamageTest extends StoreTestBase {
         assertSays(assertThrows(BoardDamagedException.class, this::create), "missing");
         shell("mv away board.db");
         assertEquals(List.of("a"), names(open()));
+    }
+
+    @Test
+    void oneConnectionClosingWhileAnotherOpensIsNoAlarm() {
+        create().close();
+        OpenFiles open = OpenFiles.join(files);
+        Link newcomer;
+        try (GuardedConnection only = GuardedConnection.open(files, false, patience)) {
+            assertEquals(Optional.empty(), only.headerProblem());
+            newcomer = open.connect(false, false, new Deadline(patience));
+        }
+        Pragmas.apply(newcomer, 0);
+        open.doneOpening();
+        String problem = open.guard().probe();
+        open.disconnect(newcomer);
+        open.leave();
+        assertNull(problem);
     }
 
     @Test
