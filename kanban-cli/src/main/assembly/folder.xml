@@ -41,5 +41,11 @@
       <useProjectArtifact>false</useProjectArtifact>
       <fileMode>0644</fileMode>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/servers</outputDirectory>
+      <scope>provided</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <fileMode>0644</fileMode>
+    </dependencySet>
   </dependencySets>
 </assembly>

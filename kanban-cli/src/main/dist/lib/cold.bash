@@ -74,4 +74,9 @@ if k_find_cache 2>/dev/null; then
   [[ -d $k_cache/native ]] && k_flags+=("-Dorg.sqlite.lib.path=$k_cache/native" "-Dorg.sqlite.tmpdir=$k_cache/native")
 fi
 
-exec "$k_java" "${k_flags[@]}" "${k_extra[@]}" -jar "$k_jar" "$@"
+case $k_verb in
+  # Every command opens all the jars on its class path, and most of them are the servers'.
+  serve | mcp | help | completion) k_main=(--enable-native-access=ALL-UNNAMED -cp "$k_jar:$k_home/lib/servers/*" io.kanban.cli.Main) ;;
+  *) k_main=(-jar "$k_jar") ;;
+esac
+exec "$k_java" "${k_flags[@]}" "${k_extra[@]}" "${k_main[@]}" "$@"

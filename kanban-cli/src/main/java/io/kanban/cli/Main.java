@@ -12,13 +12,14 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(run(RawArguments.of(arguments)));
+        System.exit(run(arguments));
     }
 
     /** Sets this JVM up for a command line, runs it, and returns its exit code. */
-    public static int run(List<String> line) {
+    public static int run(String... arguments) {
         // picocli would otherwise load each of these types, by reflection, to register a converter for it.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        List<String> line = RawArguments.of(arguments);
         int end = line.indexOf("--");
         Logging.install((end < 0 ? line : line.subList(0, end)).contains("--verbose"));
         NativeLibrary.loadIfNotCached();

@@ -83,6 +83,12 @@ class DistributionIT {
     }
 
     @Test
+    void theServersJarsAreThereForEveryCommandThatLoadsThem() {
+        sandbox.shell("kanban help serve && kanban --help mcp && kanban completion bash")
+                .ok();
+    }
+
+    @Test
     void colourAppearsOnlyOnATerminal() {
         String script = Programs.require("script").toString();
 

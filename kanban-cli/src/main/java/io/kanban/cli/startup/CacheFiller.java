@@ -80,6 +80,8 @@ public final class CacheFiller {
                         "-Dorg.sqlite.lib.path=" + library,
                         "-Dorg.sqlite.tmpdir=" + library,
                         "-Dkanban.caller.lc_all=",
+                        "-XX:+IgnoreUnrecognizedVMOptions",
+                        "-XX:-FlightRecorder",
                         Rehearsal.class.getName())
                 || !Files.exists(list)) {
             return;

@@ -28,18 +28,17 @@ public final class Rehearsal {
             "create -- true",
             "dispatch --until-idle",
             "wait 1",
-            "logs 3",
-            "create --help");
+            "logs 3");
 
     private Rehearsal() {}
 
     /** Works in the current directory. */
     public static void main(String[] arguments) {
-        Main.run(List.of("init"));
-        Main.run(List.of("where"));
+        Main.run("init");
+        Main.run("where");
         for (String line : LINES) {
             // Named outright, so that no failure above can send these to a board of the user's.
-            Main.run(List.of(("--board .kanban " + line).split(" ", -1)));
+            Main.run(("--board .kanban " + line).split(" ", -1));
         }
         System.exit(0);
     }
