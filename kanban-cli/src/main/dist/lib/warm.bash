@@ -46,6 +46,8 @@ k_converse() {
   k_receive 1 32 && [[ $k_bytes == "$k_its_secret" ]] || return
   read -r -t 1 k_patience <&9 || return
 
+  # bash makes this value up when the caller has no TERM.
+  [[ $TERM == dumb ]] && ! compgen -e -X '!TERM' >/dev/null && unset TERM
   for k_name in "${!KANBAN_@}" HOME USER TZ TERM NO_COLOR COLUMNS LINES; do
     [[ ${!k_name} ]] && k_variables+=("$k_name=${!k_name}")
   done
