@@ -65,8 +65,9 @@ class WebBoardIT {
     }
 
     @AfterEach
-    void noScriptFailed() {
+    void neitherSideComplained() {
         assertEquals(List.of(), browser.errors());
+        assertEquals("", server.process().err());
     }
 
     private long create(NewTask.Builder task) {
@@ -79,7 +80,7 @@ class WebBoardIT {
 
     private void open(String view, String more) {
         browser.open(server.page(view + "?lane=" + lane + more));
-        browser.counts("main.view-" + view + " > *:first-child", 1);
+        browser.counts("main[aria-busy=false]", 1);
         browser.sees(".connection", "Live");
     }
 

@@ -30,7 +30,6 @@ final class Errors {
         if (Stream.<Throwable>iterate(error, Objects::nonNull, Throwable::getCause)
                 .anyMatch(EofException.class::isInstance)) {
             LOG.debug("the client of {} {} went away", http.method(), http.path());
-            cutOff(http, error);
             return;
         }
         Failure failure = Failure.of(error);

@@ -24,6 +24,7 @@ let dueAt = Infinity;
 let restUntil = 0;
 let loading = null;
 let stale = false;
+let loadedRoute = null;
 
 app.draw = () => {
   const { route, overview, data, problem } = state;
@@ -38,7 +39,7 @@ app.draw = () => {
       header(),
       banner(),
       route.view !== 'health' && filterBar(),
-      h('main', { key: route.view, class: `view-${route.view}` }, content),
+      h('main', { key: route.view, class: `view-${route.view}`, 'aria-busy': loadedRoute !== route }, content),
       route.task && panel(),
     ),
   );
@@ -78,6 +79,7 @@ async function load() {
   else if (failure?.status === 401) state.connection = 'locked';
   else if (route === state.route) {
     if (stopFollowing && state.connection !== 'connecting') state.connection = 'live';
+    loadedRoute = route;
     state.problem = failure ?? null;
     state.data = data.value ?? null;
     state.detail = detail.reason ? { problem: detail.reason } : detail.value;

@@ -44,7 +44,7 @@ function note(task) {
         { title: attempt },
         h('i.pulse'),
         h('span', null, task.run.worker),
-        h('time', null, duration(secondsSince(task.run.started_at), true)),
+        h('time', null, duration(Math.floor(secondsSince(task.run.started_at)), true)),
       );
     case 'blocked':
     case 'failed':

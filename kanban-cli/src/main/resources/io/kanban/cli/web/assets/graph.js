@@ -12,6 +12,7 @@ const ruler = document.createElement('canvas').getContext('2d');
 let zoom = null;
 let pointedAt = null;
 let laidOut = {};
+let centred = null;
 
 export const graph = {
   load() {
@@ -32,7 +33,7 @@ export const graph = {
     return [
       h(
         'div.canvas',
-        { onpointermove: pan },
+        { onpointermove: pan, drawn: centreOnce },
         h(
           'svg.graph',
           { viewBox: `${-MARGIN} ${-MARGIN} ${width} ${height}`, width: width * scale, height: height * scale },
@@ -44,6 +45,12 @@ export const graph = {
     ];
   },
 };
+
+function centreOnce(canvas) {
+  const node = canvas.querySelector(`[data-id="${CSS.escape(state.route.around)}"]`);
+  if (node !== centred) node?.scrollIntoView({ block: 'center', inline: 'center' });
+  centred = node;
+}
 
 function pan(event) {
   if (event.buttons === 1 && event.pointerType === 'mouse') event.currentTarget.scrollBy(-event.movementX, -event.movementY);

@@ -3,6 +3,8 @@
 export const NODE = { width: 208, height: 54 };
 const GAP = { x: 60, y: 18, groups: 36 };
 const LANE_HEIGHT = 6;
+// With more edges than this, steering each around the tasks would freeze the page, and help nobody.
+const MOST_ROUTED = 600;
 
 /** Returns each id's top left corner, each edge's points, and the size of the whole. */
 export function layOut(ids, edges) {
@@ -22,7 +24,7 @@ export function layOut(ids, edges) {
     const first = !byChild.has(id) && byParent.has(id);
     node.rank = first ? Math.min(...byParent.get(id).map((edge) => rank(edge.child))) - 1 : rank(id);
   }
-  const routes = edges.map((edge) => route(nodes.get(edge.parent), nodes.get(edge.child)));
+  const routes = edges.map((edge) => route(nodes.get(edge.parent), nodes.get(edge.child), edges.length <= MOST_ROUTED));
   let top = 0;
   for (const group of groups(nodes.values())) top = arrange(group, top) + GAP.groups;
 
@@ -41,9 +43,9 @@ function slot(rank, height) {
 }
 
 /** An edge takes a thin slot in each column that it crosses, so that it never runs behind a task. */
-function route(parent, child) {
+function route(parent, child, steered) {
   const slots = [parent];
-  for (let rank = parent.rank + 1; rank < child.rank; rank++) slots.push(slot(rank, LANE_HEIGHT));
+  for (let rank = parent.rank + 1; steered && rank < child.rank; rank++) slots.push(slot(rank, LANE_HEIGHT));
   slots.push(child);
   for (let i = 1; i < slots.length; i++) {
     slots[i - 1].after.push(slots[i]);
