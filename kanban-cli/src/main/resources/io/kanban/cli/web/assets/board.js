@@ -11,6 +11,7 @@ import { recall, remember } from './storage.js';
 // Ten statuses side by side would not fit a laptop, so the rarer ones share a stack.
 const STACKS = [['triage'], ['todo'], ['ready'], ['running', 'review'], ['blocked', 'failed'], ['done', 'skipped', 'cancelled']];
 const folded = new Set((recall('folded') ?? 'skipped cancelled').split(' '));
+let started = null;
 
 /** A search shows its matches wherever they are. */
 function isOpen(status) {
@@ -26,10 +27,16 @@ export const board = {
     if (sum(Object.values(data.counts)) === 0) return filtered() ? noMatch() : welcome();
     return [
       h('nav.jumps', { 'aria-label': 'Columns' }, STACKS.flat().map((status) => jump(status, data.counts[status]))),
-      h('div.stacks', null, STACKS.map((stack) => h('div.stack', null, stack.map((status) => column(status, data))))),
+      h('div.stacks', { drawn: startAtFirstCard }, STACKS.map((stack) => h('div.stack', null, stack.map((status) => column(status, data))))),
     ];
   },
 };
+
+/** A phone shows one stack at a time, and should not open on an empty one. */
+function startAtFirstCard(stacks) {
+  if (started !== stacks) stacks.querySelector('.card')?.closest('.stack').scrollIntoView({ inline: 'nearest', block: 'nearest' });
+  started = stacks;
+}
 
 function column(status, data) {
   const cards = isOpen(status) ? data.columns[status]?.cards : null;
