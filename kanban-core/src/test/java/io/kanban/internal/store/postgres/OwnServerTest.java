@@ -5,12 +5,15 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.Board;
+import io.kanban.BoardOpener;
 import io.kanban.BoardUnusableException;
 import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.TryLaterException;
 import io.kanban.testing.PostgresCluster;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.time.Duration;
@@ -27,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 class OwnServerTest extends PostgresTestBase {
     private static PostgresCluster own;
     private static Path certificate;
+    private static Path key;
 
     @BeforeAll
     static void startCluster(@TempDir Path directory) throws Exception {
@@ -35,16 +39,16 @@ class OwnServerTest extends PostgresTestBase {
         List<String> keytool = new ArrayList<>(
                 List.of(System.getProperty("java.home") + "/bin/keytool", "-keystore", store.toString()));
         keytool.addAll(List.of(
-                "-genkeypair -keyalg EC -alias s -dname CN=test -ext san=ip:127.0.0.1 -storepass changeit".split(" ")));
+                "-genkeypair -keyalg RSA -keysize 2048 -alias s -dname CN=test -ext san=ip:127.0.0.1 -storepass changeit".split(" ")));
         assertEquals(0, new ProcessBuilder(keytool).start().waitFor());
         KeyStore keys = KeyStore.getInstance(store.toFile(), "changeit".toCharArray());
         certificate = own.file(
                 "data/server.crt", pem("CERTIFICATE", keys.getCertificate("s").getEncoded()));
-        own.file(
-                "data/server.key",
+        key = own.file("data/server.key",
                 pem("PRIVATE KEY", keys.getKey("s", "changeit".toCharArray()).getEncoded()));
-        own.file("data/pg_hba.conf", "hostssl all all 127.0.0.1/32 scram-sha-256\n");
+        own.file("data/pg_hba.conf", "hostssl all test 127.0.0.1/32 cert\nhostssl all all 127.0.0.1/32 scram-sha-256\n");
         own.query("ALTER SYSTEM SET ssl = on");
+        own.query("ALTER SYSTEM SET ssl_ca_file = 'server.crt'");
         own.stopServer();
         own.startServer();
     }
@@ -121,6 +125,30 @@ class OwnServerTest extends PostgresTestBase {
     void scramTellsAWrongPasswordFromNone() {
         assertRefused("wrong_password", own.url(schema).replace(own.password(), "wrong"));
         assertRefused("no_password", own.urlWithoutPassword(schema));
+    }
+
+    @Test
+    void aClientCertificateTakesThePlaceOfAPassword() throws IOException {
+        own.query("CREATE ROLE test LOGIN SUPERUSER");
+        String url = own.urlWithoutPassword(schema).replace("kanban@", "test@") + "&sslmode=require";
+        assertRefused("access_denied", url);
+        Path ownKey = Files.copy(key, temporary.resolve("client.key"));
+        Board board = closing(at(url + "&sslcert=" + certificate + "&sslkey=" + ownKey).openOrCreate());
+        assertEquals(1, board.tasks().create(task("t")).id());
+    }
+
+    @Test
+    void ofSeveralHostsTheOneThatTakesWritesIsUsed() {
+        PostgresCluster primary = PostgresCluster.shared();
+        String role = "CREATE ROLE roaming LOGIN SUPERUSER PASSWORD 'same'";
+        primary.query(role);
+        own.query(role + "; ALTER ROLE roaming SET default_transaction_read_only = on");
+        String first = "postgresql://roaming:same@127.0.0.1:" + own.port();
+        String rest = "/postgres?schema=" + primary.newSchema() + "_roaming";
+        BoardOpener readOnly = at(first + rest);
+        assertEquals("read_only", assertThrows(BoardUnusableException.class, readOnly::openOrCreate).code());
+        closing(at(first + ",127.0.0.1:" + primary.port() + rest).openOrCreate());
+        assertEquals(List.of("1"), primary.query("SELECT count(*) FROM pg_namespace WHERE nspname LIKE '%roaming'"));
     }
 
     private void assertRefused(String code, String url) {
