@@ -24,8 +24,9 @@ k_options="$KANBAN_JAVA_OPTS $JAVA_TOOL_OPTIONS $JDK_JAVA_OPTIONS $_JAVA_OPTIONS
 # The option is deprecated, so a JVM may warn of it or no longer know it.
 [[ $k_options == *FlightRecord* ]] || k_flags+=(-XX:+IgnoreUnrecognizedVMOptions -XX:-PrintWarnings -XX:-FlightRecorder)
 case $k_verb in
-  # These can run long enough for the optimising compiler to pay.
-  dispatch | run | serve | import | export | copy | recover | reindex) k_flags+=(-Xms32m) ;;
+  # Only these compute for long enough to repay the optimising compiler. A dispatcher mostly makes system calls.
+  import | export | copy | recover | reindex) k_flags+=(-Xms32m) ;;
+  dispatch | run | serve) k_flags+=(-Xms32m -XX:TieredStopAtLevel=1) ;;
   *) k_flags+=(-Xms8m -XX:TieredStopAtLevel=1) ;;
 esac
 
