@@ -39,9 +39,9 @@ class LogCapTest extends DispatcherTestBase {
 
     private void assertCut(long id, String end) throws IOException {
         try (RandomAccessFile log = new RandomAccessFile(site().logFile(id, 1).toFile(), "r")) {
-            assertTrue(log.length() <= CAP && log.length() > CAP / 2, log.length() + " bytes");
+            assertTrue(log.length() <= CAP && log.length() > CAP / 4, log.length() + " bytes");
             assertEquals("first\n\0", text(log, 0, 7));
-            assertContains(text(log, CAP / 2, 100), "MiB cut here");
+            assertContains(text(log, CAP / 4, 100), "MiB cut here");
             assertEquals(end, text(log, log.length() - end.length(), end.length()));
         }
     }

@@ -74,7 +74,8 @@ final class BatchProgress {
 
     private void listEnded() {
         for (Task task; (task = ended.poll()) != null; ) {
-            boolean again = task.status() == TaskStatus.TODO || task.status() == TaskStatus.READY;
+            boolean again =
+                    task.attempts() > 0 && (task.status() == TaskStatus.TODO || task.status() == TaskStatus.READY);
             String word = Text.pad(again ? "retry" : task.status().toString(), 9);
             String error = task.status() == TaskStatus.DONE
                     ? ""

@@ -22,8 +22,10 @@ public final class AttemptLog {
     static final long CAP = 64L << 20;
 
     private static final Logger LOG = LoggerFactory.getLogger(AttemptLog.class);
-    private static final long HEAD = 32L << 20;
-    private static final long TAIL = 16L << 20;
+    private static final long HEAD = 16L << 20;
+    /** Small, because each cut writes the tail to the disk that the board syncs to. */
+    private static final long TAIL = 8L << 20;
+
     private static final long BLOCKS = 1L << 20;
     private static final int CATCH_UPS = 64;
 

@@ -124,7 +124,9 @@ public final class Supervisor {
             return endings.of(Kind.NEVER_STARTED, "its dispatcher ended before starting it");
         }
         startTimeout(Monotonic.now() - age());
-        return conclude(follower.adoptWithoutFile(attempt.supervisor()));
+        // The mark cannot be looked for in another namespace, so there the claimer stands in for an unknown worker.
+        boolean searchable = attempt.supervisor() != null || Processes.isVisible(attempt.claimer());
+        return conclude(follower.adoptWithoutFile(searchable ? attempt.supervisor() : attempt.claimer()));
     }
 
     private AttemptEnd conclude(Observation work) throws InterruptedException {
