@@ -39,14 +39,17 @@ class OwnServerTest extends PostgresTestBase {
         List<String> keytool = new ArrayList<>(
                 List.of(System.getProperty("java.home") + "/bin/keytool", "-keystore", store.toString()));
         keytool.addAll(List.of(
-                "-genkeypair -keyalg RSA -keysize 2048 -alias s -dname CN=test -ext san=ip:127.0.0.1 -storepass changeit".split(" ")));
+                "-genkeypair -keyalg RSA -keysize 2048 -alias s -dname CN=test -ext san=ip:127.0.0.1 -storepass changeit"
+                        .split(" ")));
         assertEquals(0, new ProcessBuilder(keytool).start().waitFor());
         KeyStore keys = KeyStore.getInstance(store.toFile(), "changeit".toCharArray());
         certificate = own.file(
                 "data/server.crt", pem("CERTIFICATE", keys.getCertificate("s").getEncoded()));
-        key = own.file("data/server.key",
+        key = own.file(
+                "data/server.key",
                 pem("PRIVATE KEY", keys.getKey("s", "changeit".toCharArray()).getEncoded()));
-        own.file("data/pg_hba.conf", "hostssl all test 127.0.0.1/32 cert\nhostssl all all 127.0.0.1/32 scram-sha-256\n");
+        own.file(
+                "data/pg_hba.conf", "hostssl all test 127.0.0.1/32 cert\nhostssl all all 127.0.0.1/32 scram-sha-256\n");
         own.query("ALTER SYSTEM SET ssl = on");
         own.query("ALTER SYSTEM SET ssl_ca_file = 'server.crt'");
         own.stopServer();
@@ -133,7 +136,8 @@ class OwnServerTest extends PostgresTestBase {
         String url = own.urlWithoutPassword(schema).replace("kanban@", "test@") + "&sslmode=require";
         assertRefused("access_denied", url);
         Path ownKey = Files.copy(key, temporary.resolve("client.key"));
-        Board board = closing(at(url + "&sslcert=" + certificate + "&sslkey=" + ownKey).openOrCreate());
+        Board board = closing(
+                at(url + "&sslcert=" + certificate + "&sslkey=" + ownKey).openOrCreate());
         assertEquals(1, board.tasks().create(task("t")).id());
     }
 
@@ -146,7 +150,10 @@ class OwnServerTest extends PostgresTestBase {
         String first = "postgresql://roaming:same@127.0.0.1:" + own.port();
         String rest = "/postgres?schema=" + primary.newSchema() + "_roaming";
         BoardOpener readOnly = at(first + rest);
-        assertEquals("read_only", assertThrows(BoardUnusableException.class, readOnly::openOrCreate).code());
+        assertEquals(
+                "read_only",
+                assertThrows(BoardUnusableException.class, readOnly::openOrCreate)
+                        .code());
         closing(at(first + ",127.0.0.1:" + primary.port() + rest).openOrCreate());
         assertEquals(List.of("1"), primary.query("SELECT count(*) FROM pg_namespace WHERE nspname LIKE '%roaming'"));
     }
