@@ -69,7 +69,10 @@ k_fill_cache() {
 }
 
 if k_find_cache 2>/dev/null; then
+  # A JVM turns Ctrl-C into an ordinary exit, after which bash would go on to run the command.
+  trap 'exit 130' INT
   [[ ! -e $k_cache/filled && -w $k_cache ]] && k_fill_cache
+  trap - INT
   [[ -s $k_cache/classes.jsa ]] && k_flags+=("-XX:SharedArchiveFile=$k_cache/classes.jsa")
   # The driver also lists its temporary directory at each start, and /tmp can be huge.
   [[ -d $k_cache/native ]] && k_flags+=("-Dorg.sqlite.lib.path=$k_cache/native" "-Dorg.sqlite.tmpdir=$k_cache/native")

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -31,6 +32,8 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class Sandbox implements AfterEachCallback, AutoCloseable {
     /** Inherited by every descendant, so that those which left the process tree can still be recognised as ours. */
     private static final String MARKER = "TEST_SANDBOX";
+
+    private static final AtomicBoolean CACHE_FILLED = new AtomicBoolean();
 
     private final List<Process> started = new CopyOnWriteArrayList<>();
     private Path root;
@@ -111,6 +114,10 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
             root = Io.get(() -> Files.createTempDirectory("kanban-it").toRealPath());
             for (String folder : List.of("work", "home", "tmp", "streams")) {
                 Io.get(() -> Files.createDirectory(root.resolve(folder)));
+            }
+            // Otherwise whichever test came first would fill the cache, under its own faults and time limits.
+            if (!CACHE_FILLED.getAndSet(true)) {
+                kanban("--version").ok();
             }
         }
         return root;

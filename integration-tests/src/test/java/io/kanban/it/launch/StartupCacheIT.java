@@ -1,5 +1,6 @@
 package io.kanban.it.launch;
 
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -67,6 +68,22 @@ class StartupCacheIT {
         assertEquals("", follower.kill().err());
         assertEquals(List.of(), names(temporary));
         assertFalse(Files.exists(Path.of("/tmp/hsperfdata_" + System.getProperty("user.name"), "" + follower.pid())));
+    }
+
+    @Test
+    void ctrlCWhileTheCacheFillsCancelsTheCommand() {
+        Path cache = sandbox.dir().resolve("cache");
+        // A shell that starts the tests in the background makes them ignore INT, and their children inherit that.
+        Background first = cachingIn(cache, "init").under("env", "--default-signal=INT", "setsid").start();
+        await().atMost(Command.PATIENCE).ignoreExceptions().until(() -> {
+            Path entry = cache.resolve("kanban").resolve(names(cache.resolve("kanban")).get(0));
+            return Files.exists(entry.resolve("lock"));
+        });
+
+        sandbox.shell("kill -INT -- -" + first.pid()).ok();
+
+        first.finish().expect(130);
+        assertFalse(Files.exists(sandbox.board()));
     }
 
     private Command cachingIn(Path cache, String... arguments) {

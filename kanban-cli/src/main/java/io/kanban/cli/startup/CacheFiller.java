@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
@@ -21,6 +22,9 @@ import java.util.stream.Stream;
 public final class CacheFiller {
     /** Marks the folder as done, even if this JVM turned out to have no class-data sharing. It names the jar. */
     private static final String FILLED = "filled";
+
+    /** The user's command waits meanwhile, so a JVM that hangs is given up. */
+    private static final int PATIENCE_MINUTES = 2;
 
     private static final int LAST_ORDINARY_EXIT = 128;
 
@@ -112,7 +116,12 @@ public final class CacheFiller {
         // An agent or a heap size among the user's options could spoil the archive for every later start.
         builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
         builder.environment().keySet().removeIf(name -> name.startsWith("KANBAN_"));
-        int exit = builder.start().waitFor();
+        Process process = builder.start();
+        if (!process.waitFor(PATIENCE_MINUTES, TimeUnit.MINUTES)) {
+            process.destroyForcibly().waitFor();
+            return false;
+        }
+        int exit = process.exitValue();
         if (exit > LAST_ORDINARY_EXIT) {
             throw new InterruptedException("stopped by a signal, so the next start tries again");
         }
