@@ -74,9 +74,12 @@ class StartupCacheIT {
     void ctrlCWhileTheCacheFillsCancelsTheCommand() {
         Path cache = sandbox.dir().resolve("cache");
         // A shell that starts the tests in the background makes them ignore INT, and their children inherit that.
-        Background first = cachingIn(cache, "init").under("env", "--default-signal=INT", "setsid").start();
+        Background first = cachingIn(cache, "init")
+                .under("env", "--default-signal=INT", "setsid")
+                .start();
         await().atMost(Command.PATIENCE).ignoreExceptions().until(() -> {
-            Path entry = cache.resolve("kanban").resolve(names(cache.resolve("kanban")).get(0));
+            Path entry = cache.resolve("kanban")
+                    .resolve(names(cache.resolve("kanban")).get(0));
             return Files.exists(entry.resolve("lock"));
         });
 

@@ -13,5 +13,4 @@ class PostgresToolsTest {
             return new PostgresRoute();
         }
     }
-
 }

@@ -29,5 +29,4 @@ class PostgresTransferTest {
             return new PostgresRoute();
         }
     }
-
 }

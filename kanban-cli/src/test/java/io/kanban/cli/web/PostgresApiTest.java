@@ -37,5 +37,4 @@ class PostgresApiTest {
             return new PostgresRoute();
         }
     }
-
 }
