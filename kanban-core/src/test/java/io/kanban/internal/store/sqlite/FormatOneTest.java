@@ -69,7 +69,8 @@ class FormatOneTest extends StoreTestBase {
             assertEquals("looks fine", tasks.comments(1).get(0).text());
             assertEquals("kept\n", new String(tasks.attachmentContent(1, "notes.txt"), StandardCharsets.UTF_8));
             assertEquals(
-                    "created", board.events().since(0).findFirst().orElseThrow().kind());
+                    "lane_set",
+                    board.events().since(0).findFirst().orElseThrow().kind());
 
             Task full = tasks.get("night/ready");
             assertEquals("café 🚀", full.title());
