@@ -23,6 +23,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Test JVMs are short-lived: the optimising compiler would cost more than it gives back. -->
     <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</test.jvm.options>
+    <!-- Failsafe pays no heed to -DskipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
   </properties>
 
