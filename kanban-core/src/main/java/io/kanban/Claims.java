@@ -23,10 +23,10 @@ public interface Claims {
      */
     Claim claimTask(long taskId, ClaimRequest request);
 
-    /** Renews the lease for its original length. The task's timeout caps it. */
+    /** Renews the lease for the length that it last had. The task's timeout caps it. */
     Run heartbeat(ClaimRef claim);
 
-    /** Renews the lease, for {@code lease} if given, and records {@code note} as an event if given. */
+    /** Renews the lease, and records {@code note} as an event if given. {@code lease}, if given, is its length from now on, unless a dispatcher keeps it. */
     Run heartbeat(ClaimRef claim, @Nullable Duration lease, @Nullable String note);
 
     /** Records a success with a result. Repeating it with the same token is harmless. */

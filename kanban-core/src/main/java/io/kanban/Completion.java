@@ -27,7 +27,7 @@ public final class Completion {
         return new Completion(claim, result == null ? null : Checks.text("result", result), successors);
     }
 
-    /** A copy that also creates these tasks: once, and only if the completion is accepted. */
+    /** A copy that also creates these tasks: once, and only if the completion is accepted. A task with review or verification refuses them. */
     public Completion withSuccessors(List<NewTask> successors) {
         return new Completion(claim, result, List.copyOf(successors));
     }

@@ -13,7 +13,7 @@ public interface Explanation {
      * A stable name for the reason: a status, or {@code parents}, {@code start_time}, {@code backoff},
      * {@code lane_paused}, {@code lane_full}, {@code lane_cooling}, {@code resource_full}, {@code processes_remain},
      * {@code other_host}, {@code no_dispatcher}, {@code awaiting_dispatcher}, {@code awaiting_claim},
-     * {@code lease_lapsed} or {@code verifying}. Later releases add reasons.
+     * {@code no_command}, {@code lease_lapsed}, {@code process_died} or {@code verifying}. Later releases add reasons.
      */
     String reason();
 

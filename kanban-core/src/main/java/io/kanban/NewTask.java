@@ -6,10 +6,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +61,7 @@ public final class NewTask {
     /** Builds a {@link NewTask}. Null removes a setting; a plural method replaces what a singular one adds to. */
     public static final class Builder {
         private final Definition draft;
+        private final Set<String> namedAsNeeded = new HashSet<>();
 
         private Builder(Definition draft) {
             this.draft = draft;
@@ -149,7 +152,9 @@ public final class NewTask {
 
         /** Adds a parent that must be done first, by key or id. */
         public Builder after(String idOrKey) {
-            draft.addParent(Checks.reference("after", idOrKey), true);
+            String reference = Checks.reference("after", idOrKey);
+            namedAsNeeded.add(reference);
+            draft.addParent(reference, true);
             return this;
         }
 
@@ -158,15 +163,17 @@ public final class NewTask {
             return afterAny(Long.toString(Checks.atLeast("after_any", id, 1)));
         }
 
-        /** Adds a parent that must have ended first, in any way, by key or id. */
+        /** Adds a parent that must have ended first, in any way, by key or id. If this builder was also given it by {@link #after}, that counts. */
         public Builder afterAny(String idOrKey) {
-            draft.addParent(Checks.reference("after_any", idOrKey), false);
+            String reference = Checks.reference("after_any", idOrKey);
+            draft.addParent(reference, namedAsNeeded.contains(reference));
             return this;
         }
 
         /** Removes every parent. */
         public Builder noParents() {
             draft.parents.clear();
+            namedAsNeeded.clear();
             return this;
         }
 
@@ -206,6 +213,12 @@ public final class NewTask {
             return this;
         }
 
+        /** Removes every variable. */
+        public Builder noEnv() {
+            draft.env = Map.of();
+            return this;
+        }
+
         /** Adds a resource of which each run takes one slot. */
         public Builder resource(String resource) {
             draft.resources = Definition.with(draft.resources, Checks.name("resource", resource));
@@ -240,6 +253,7 @@ public final class NewTask {
         /** {@code scratch}, {@code worktree}, {@code worktree:REF} or {@code worktree:task:ID}. */
         public Builder workspace(@Nullable String workspace) {
             draft.workspace = workspace == null ? null : Checks.workspace(workspace);
+            draft.workspaceNamed = true;
             return this;
         }
 

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Which tasks to read. Different filters must all match; of several values for one filter, any may. */
+/** Which tasks to read. Every filter and every label must match; of several ids, statuses or lanes, any may. */
 public final class TaskQuery {
     private final Builder filters;
 
@@ -33,9 +33,9 @@ public final class TaskQuery {
         return filters.copy();
     }
 
-    /** The ids to match; empty means all. */
-    public List<Long> ids() {
-        return List.copyOf(filters.ids);
+    /** The ids to match, if the query is limited to some. */
+    public Optional<List<Long>> ids() {
+        return filters.byId ? Optional.of(List.copyOf(filters.ids)) : Optional.empty();
     }
 
     /** The statuses to match; empty means all. */
@@ -85,6 +85,7 @@ public final class TaskQuery {
         private final Set<String> lanes = new LinkedHashSet<>();
         private final Set<String> labels = new LinkedHashSet<>();
         private @Nullable String batch;
+        private boolean byId;
         private boolean includeArchived;
         private boolean newestFirst;
         private long startAfter;
@@ -92,9 +93,10 @@ public final class TaskQuery {
 
         private Builder() {}
 
-        /** Adds ids to match. */
+        /** Adds ids to match. Given only empty collections, the query matches nothing. */
         public Builder ids(Collection<Long> ids) {
             this.ids.addAll(ids);
+            byId = true;
             return this;
         }
 
@@ -152,8 +154,9 @@ public final class TaskQuery {
         }
 
         private Builder copy() {
-            Builder copy =
-                    new Builder().ids(ids).batch(batch).startAfter(startAfter).limit(limit);
+            Builder copy = new Builder().batch(batch).startAfter(startAfter).limit(limit);
+            copy.byId = byId;
+            copy.ids.addAll(ids);
             copy.statuses.addAll(statuses);
             copy.lanes.addAll(lanes);
             copy.labels.addAll(labels);

@@ -36,7 +36,7 @@ public interface Tasks {
 
     /**
      * Changes a task's definition: {@code change} gets a builder that holds the current one, and only the fields that
-     * it alters are written. Of a running task, only title, body, labels and priority can change.
+     * it alters are written. It is called again if somebody else changes one of those meanwhile. Of a running task, only title, body, labels and priority can change.
      */
     Task edit(long id, Consumer<NewTask.Builder> change);
 
@@ -58,7 +58,7 @@ public interface Tasks {
     /** Lets blocked tasks run again, with an optional answer that is kept as a comment. */
     List<Task> unblock(List<Long> ids, @Nullable String comment);
 
-    /** Stops unfinished tasks, and skips those that need them. */
+    /** Stops unfinished tasks, and skips those that need them. Of a final task, it ends only a dispatched worker that lingers. */
     List<Task> cancel(List<Long> ids);
 
     /** Gives failed or cancelled tasks fresh attempts, and restores their skipped descendants. */
@@ -101,7 +101,7 @@ public interface Tasks {
     Explanation why(long id);
 
     /**
-     * Waits until every match is final or stuck behind a person. Archived tasks count.
+     * Waits until every match is final or stuck behind a person. Archived tasks count. The query may name no status.
      *
      * @param timeout null to wait without limit
      * @throws NotFoundException if one of the query's ids, or its batch, does not exist

@@ -34,6 +34,7 @@ final class Clerk {
     private static final long LOST_RACE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
     private static final long WARN_NANOS = TimeUnit.MINUTES.toNanos(1);
     private static final int TRIES_WHILE_CLOSING = 3;
+    private static final Set<String> HOPELESS = Set.of("closed", "board_removed", "no_board");
 
     private final Claims claims;
     private final BoardInternals board;
@@ -58,10 +59,11 @@ final class Clerk {
         this.desk = desk;
     }
 
-    /** Passes the board's wake-ups on, until interrupted. */
+    /** Passes the board's wake-ups on, until interrupted. It also keeps timeouts while the board holds the clerk up. */
     void listen() {
         try {
             Wakeups wakeups = board.wakeups();
+            long timedAt = System.nanoTime();
             for (long seen = wakeups.generation(); !Thread.interrupted(); ) {
                 wakeups.await(seen, POLL);
                 long generation = wakeups.generation();
@@ -71,6 +73,11 @@ final class Clerk {
                     if (starved) {
                         desk.nudge();
                     }
+                }
+                long now = System.nanoTime();
+                if (now - timedAt >= CHECK_NANOS) {
+                    timedAt = now;
+                    desk.held().stream().filter(job -> job.timedOut(now)).forEach(Job::stop);
                 }
                 // A busy board would otherwise wake this thread for every commit, to no purpose.
                 TimeUnit.MILLISECONDS.sleep(starved ? 1 : 20);
@@ -91,6 +98,9 @@ final class Clerk {
         } catch (RuntimeException fatal) {
             LOG.error("The worker has stopped: {}", fatal.toString());
             failure = fatal;
+        } catch (Error fatal) {
+            failure = new KanbanException("internal", "the worker has stopped: " + fatal, null, fatal);
+            throw fatal;
         } finally {
             listener.interrupt();
             desk.end(failure);
@@ -109,7 +119,7 @@ final class Clerk {
         } catch (BoardUnusableException fatal) {
             throw fatal;
         } catch (KanbanException passing) {
-            if (passing.code().equals("closed")
+            if (HOPELESS.contains(passing.code())
                     || (turn.closing() && !turn.holdsJobs() && ++failuresWhileClosing >= TRIES_WHILE_CLOSING)) {
                 throw passing;
             }
@@ -153,7 +163,7 @@ final class Clerk {
     private List<Claim> send(Desk.Turn turn) {
         try {
             List<Claim> claimed =
-                    working.exchange(List.copyOf(unrecorded), request, turn.starting(), turn.prefetching());
+                    working.exchange(List.copyOf(unrecorded), request, turn.starting(), turn.prefetching(), living());
             unrecorded.clear();
             return claimed;
         } catch (InvalidInputException | NotFoundException | ConflictException refused) {
@@ -165,15 +175,22 @@ final class Clerk {
         }
     }
 
+    private Set<Long> living() {
+        return desk.held().stream()
+                .filter(job -> !job.isStopped())
+                .map(job -> job.run().id())
+                .collect(Collectors.toSet());
+    }
+
     /** One outcome's successors were refused. That fails its own attempt, and spoils no other. */
     private void recordOneByOne() {
         while (!unrecorded.isEmpty()) {
             Report report = unrecorded.get(0);
             try {
-                working.exchange(List.of(report), request, 0, 0);
+                working.exchange(List.of(report), request, 0, 0, Set.of());
             } catch (InvalidInputException | NotFoundException | ConflictException refused) {
                 Outcome failure = Outcome.failed("its successors were refused: " + refused.getMessage());
-                working.exchange(List.of(failure.toReport(report.claim())), request, 0, 0);
+                working.exchange(List.of(failure.toReport(report.claim())), request, 0, 0, Set.of());
             }
             unrecorded.remove(0);
         }

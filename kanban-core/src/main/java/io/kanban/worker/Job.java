@@ -80,6 +80,10 @@ final class Job implements TaskContext {
         claims.heartbeat(claim.ref(), null, progress);
     }
 
+    boolean isStopped() {
+        return stopped;
+    }
+
     boolean hasStarted() {
         return started;
     }

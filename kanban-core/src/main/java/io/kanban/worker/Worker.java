@@ -36,7 +36,10 @@ public final class Worker implements AutoCloseable {
             threads.add(new Thread(() -> work(handler), "kanban-handler-" + i));
         }
         listener.start();
-        threads.forEach(Thread::start);
+        for (Thread thread : threads) {
+            thread.setDaemon(false);
+            thread.start();
+        }
     }
 
     /** Starts to describe a worker. Close the worker before the board. */

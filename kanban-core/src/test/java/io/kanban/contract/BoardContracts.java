@@ -18,6 +18,14 @@ public abstract class BoardContracts {
     }
 
     @Nested
+    class Editing extends EditContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
     class Depending extends DependencyContract {
         @Override
         protected BoardOpener freshBoard(Path directory) {

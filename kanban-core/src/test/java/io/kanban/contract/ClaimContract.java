@@ -257,9 +257,13 @@ public abstract class ClaimContract extends BoardContract {
         long prefetched = create("prefetched");
         create(NewTask.titled("must not start twice").maxAttempts(1));
         Working working = BoardInternals.of(board).working();
-        assertEquals(2, working.exchange(List.of(), ClaimRequest.any(), 1, 5).size());
+        assertEquals(
+                2,
+                working.exchange(List.of(), ClaimRequest.any(), 1, 5, Set.of()).size());
         clock.advance(HOUR);
-        assertEquals(1, working.exchange(List.of(), ClaimRequest.any(), 1, 5).size());
+        assertEquals(
+                1,
+                working.exchange(List.of(), ClaimRequest.any(), 1, 5, Set.of()).size());
         assertEquals(
                 List.of(1, 0),
                 List.of(tasks.get(started).attempts(), tasks.get(prefetched).attempts()));

@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.ClaimRef;
+import io.kanban.Comment;
 import io.kanban.Event;
 import io.kanban.NewTask;
 import io.kanban.Task;
@@ -104,7 +105,9 @@ public abstract class DependencyContract extends BoardContract {
         assertTrue(tasks.why(blocked).message().contains("which bucket?"));
         assertEquals(
                 READY, tasks.unblock(List.of(blocked), "the red one").get(0).status());
-        assertEquals("the red one", tasks.comments(blocked).get(0).text());
+        assertEquals(
+                List.of("which bucket?", "the red one"),
+                tasks.comments(blocked).stream().map(Comment::text).toList());
     }
 
     @Test

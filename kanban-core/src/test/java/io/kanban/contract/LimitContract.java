@@ -104,4 +104,11 @@ public abstract class LimitContract extends BoardContract {
                         stats.counts().get(TODO)));
         assertEquals(HOUR.multipliedBy(2), stats.oldestReadyAge().get());
     }
+
+    @Test
+    void whyNamesALimitInAWholeSentence() {
+        long id = create("t");
+        board.lanes().pause("default");
+        assertEquals("It is ready, but lane default is paused", tasks.why(id).message());
+    }
 }

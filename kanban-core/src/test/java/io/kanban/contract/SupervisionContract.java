@@ -9,11 +9,13 @@ import static io.kanban.TaskStatus.REVIEW;
 import static io.kanban.TaskStatus.RUNNING;
 import static io.kanban.TaskStatus.TODO;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.ClaimRef;
 import io.kanban.NewTask;
 import io.kanban.Task;
+import io.kanban.TaskStatus;
 import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.AttemptEnd.Kind;
@@ -174,5 +176,41 @@ public abstract class SupervisionContract extends BoardContract {
 
     private static List<Long> taskIds(List<Attempt> attempts) {
         return attempts.stream().map(attempt -> attempt.task().id()).toList();
+    }
+
+    @Test
+    void theChildrenOfAForcedParentWaitForItsProcesses() {
+        long parent = create(command());
+        long child = create(command().after(parent));
+        Attempt attempt = dispatch(1).get(0);
+        claims.complete(ClaimRef.forced(parent), null);
+        assertEquals(List.of(), dispatch(1));
+        assertReason("processes_remain", child);
+
+        end(AttemptEnd.exited(attempt.run().id(), 143));
+        assertEquals(child, dispatch(1).get(0).task().id());
+    }
+
+    @Test
+    void aWorkerThatLingersIsNamedAndCanBeCancelled() {
+        long id = create(command());
+        claims.complete(ClaimRef.of(id, dispatch(1).get(0).token()), "kept");
+        supervision.announce(slots(1), clock.instant(), null);
+        assertTrue(tasks.why(id).message().contains("`kanban cancel " + id + "` ends it"));
+        assertEquals(List.of(id), tasks.why(create(command())).waitingFor());
+        assertFalse(supervision.holding().get(0).overruled());
+
+        assertEquals(Optional.of("kept"), tasks.cancel(List.of(id)).get(0).result());
+        assertStatus(TaskStatus.DONE, id);
+        assertTrue(supervision.holding().get(0).overruled());
+        assertRefused("wrong_status", "nothing to cancel", () -> tasks.cancel(List.of(id)));
+    }
+
+    @Test
+    void aDispatchedWorkerCannotShortenItsLease() {
+        long id = create(command());
+        ClaimRef claim = ClaimRef.of(id, dispatch(1).get(0).token());
+        claims.heartbeat(claim, Duration.ofSeconds(1), null);
+        assertEquals(Optional.of(clock.instant().plus(Duration.ofMinutes(15))), supervision.renewLeases());
     }
 }

@@ -98,6 +98,20 @@ public abstract class WorkerContract extends BoardContract {
     }
 
     @Test
+    void aWorkerThatWasHeldUpDoesNotExpireItsOwnTask() {
+        long slow = create(NewTask.titled("slow").maxAttempts(1));
+        drain(Worker.on(board).concurrency(2), job -> {
+            if (job.task().id() == slow) {
+                clock.advance(HOUR);
+                long next = create("next");
+                await().atMost(PATIENCE).until(() -> tasks.get(next).status() == DONE);
+            }
+            return Outcome.done();
+        });
+        assertEquals(List.of("completed"), outcomes(slow));
+    }
+
+    @Test
     void closingFinishesCurrentWorkAndReturnsTheRest() throws Exception {
         long current = create("current");
         long prefetched = create("prefetched");

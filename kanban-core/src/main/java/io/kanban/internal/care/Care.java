@@ -23,9 +23,11 @@ import io.kanban.internal.text.Checks;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** The maintenance of an open board. */
 public final class Care implements Maintenance, Upkeep {
@@ -107,6 +109,16 @@ public final class Care implements Maintenance, Upkeep {
         boolean freed = space.release();
         boolean scrubbed = !(freed || collector.removedAny()) || space.scrubBriefly();
         return collector.result(Math.max(0, before - space.bytes()), scrubbed);
+    }
+
+    @Override
+    public Map<String, Long> startDirectories() {
+        String query =
+                "SELECT COALESCE(t.cwd, l.cwd, t.created_from, ''), MIN(t.id) FROM tasks t LEFT JOIN lanes l ON l.name = t.lane"
+                        + " WHERE t.status NOT IN " + Invariants.FINAL
+                        + " AND (t.has_command = 1 OR l.command IS NOT NULL) GROUP BY 1";
+        return store.read(board -> board.sql().list(query, row -> Map.entry(row.getString(1), row.getLong(2)))).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     @Override

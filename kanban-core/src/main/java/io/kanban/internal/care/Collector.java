@@ -4,6 +4,7 @@ import io.kanban.BoardUnusableException;
 import io.kanban.Cleanup;
 import io.kanban.TryLaterException;
 import io.kanban.internal.spi.Site;
+import io.kanban.internal.store.DispatcherTable;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
 import java.io.IOException;
@@ -30,6 +31,7 @@ public final class Collector {
     public static final String EVENT = "gc";
 
     private static final int LARGEST_BATCH = 256;
+    private static final long LEAST_SILENCE_MILLIS = TimeUnit.MINUTES.toMillis(10);
     private static final long TRANSACTION_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
     private final Store store;
@@ -86,6 +88,10 @@ public final class Collector {
         }
         removeBoardEvents();
         removeStrayFiles();
+        if (!dryRun) {
+            store.write(board ->
+                    new DispatcherTable(board).deleteSilentSince(Math.min(cutoff, board.now() - LEAST_SILENCE_MILLIS)));
+        }
     }
 
     /** Runs a last step whose failure loses nothing, and is mended by the next clean-up. */
@@ -125,7 +131,10 @@ public final class Collector {
         for (Map.Entry<Long, String> task : page) {
             long id = task.getKey();
             if (site.spansHosts() && !task.getValue().equals(site.hostId())) {
-                kept.put(id, "its workspace is on another host; run gc there");
+                kept.put(
+                        id,
+                        "its workspace is on another host; run gc there, or if that host is gone, `kanban edit " + id
+                                + " --unset workspace`");
             } else if (hasWorkspace(id) && !workspaceGoes.test(id)) {
                 kept.put(id, "it has a workspace");
             } else {

@@ -1,7 +1,6 @@
 package io.kanban.internal.engine;
 
 import io.kanban.internal.model.Edge;
-import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.text.Checks;
@@ -18,13 +17,13 @@ final class Aftermath {
     /**
      * Each such task, with the task whose processes it waits for.
      *
-     * @param descendants whether to add the tasks that the cancelling of a task with such processes has readied
+     * @param descendants whether to add the tasks that an operator has readied by cancelling or forcing a task with such processes
      */
     static Map<Long, Long> heldBack(Scope scope, boolean descendants) {
         Map<Long, Long> held = new HashMap<>();
         for (RunRow run : scope.runs.lingering()) {
             held.put(run.taskId, run.taskId);
-            if (descendants && RunOutcome.CANCELLED.text().equals(run.outcome)) {
+            if (descendants && run.overruled) {
                 addDescendants(scope, run.taskId, held);
             }
         }

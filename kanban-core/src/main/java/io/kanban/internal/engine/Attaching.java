@@ -1,7 +1,7 @@
 package io.kanban.internal.engine;
 
 import io.kanban.Attachment;
-import io.kanban.KanbanException;
+import io.kanban.BoardDamagedException;
 import io.kanban.NotFoundException;
 import io.kanban.TryLaterException;
 import io.kanban.internal.spi.Site;
@@ -11,6 +11,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
@@ -65,9 +66,10 @@ final class Attaching {
             }
             return content;
         } catch (IOException unreadable) {
-            throw new KanbanException(
+            String cause = unreadable instanceof NoSuchFileException ? "its file is missing" : unreadable.getMessage();
+            throw new BoardDamagedException(
                     "attachment_unreadable",
-                    "attachment " + name + " of task " + taskId + " cannot be read: " + unreadable,
+                    "attachment " + name + " of task " + taskId + " cannot be read: " + cause,
                     "Attach it again, or restore a backup.",
                     unreadable);
         }

@@ -5,6 +5,7 @@ import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.WaitResult;
 import io.kanban.internal.store.TaskFilter;
+import io.kanban.internal.text.Checks;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +20,10 @@ final class Awaiting {
     private long witness;
 
     Awaiting(Engine engine, TaskQuery query) {
+        if (!query.statuses().isEmpty()) {
+            throw Checks.invalid(
+                    "tasks cannot be awaited by status, since they would drop out of the query as they end");
+        }
         this.engine = engine;
         this.query = query.toBuilder().includeArchived(true).build();
     }
@@ -26,7 +31,7 @@ final class Awaiting {
     WaitResult await(@Nullable Duration timeout) {
         Waiter waiter = new Waiter(engine, timeout);
         Optional<WaitResult> settled = engine.read(scope -> {
-            Scope.inOrder(query.ids(), scope.tasks.readOutlines(query.ids()));
+            query.ids().ifPresent(ids -> Scope.inOrder(ids, scope.tasks.readOutlines(ids)));
             Optional<String> batch = query.batch();
             if (batch.isPresent() && !scope.tasks.batchExists(batch.get())) {
                 throw new NotFoundException("no_batch", "there is no batch '" + batch.get() + "'", null);

@@ -27,8 +27,10 @@ final class Change extends Scope {
     }
 
     static ConflictException wrongStatus(TaskRow task, long now, String wanted, @Nullable String hint) {
+        TaskStatus status = task.statusAt(now);
+        boolean place = status == TaskStatus.TRIAGE || status == TaskStatus.REVIEW;
         return new ConflictException(
-                "wrong_status", "task " + task.id + " is " + task.statusAt(now) + ", " + wanted, hint);
+                "wrong_status", "task " + task.id + (place ? " is in " : " is ") + status + ", " + wanted, hint);
     }
 
     TaskRow lock(long id) {

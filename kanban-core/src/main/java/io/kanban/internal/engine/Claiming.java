@@ -17,11 +17,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** Opens runs. */
 final class Claiming {
     private final Change change;
     private final List<Claimant> claimants;
+    private Set<Long> spared = Set.of();
 
     /** A task and the run that holds it. */
     record Held(TaskRow task, RunRow run) {}
@@ -47,6 +49,12 @@ final class Claiming {
             claims.add(new ClaimView(task, scope.view(run), run.token, Instant.ofEpochMilli(run.leaseExpiresAt)));
         }
         return Collections.unmodifiableList(claims);
+    }
+
+    /** These runs are the claimer's own, and alive, whatever their leases say. */
+    Claiming sparing(Set<Long> runIds) {
+        spared = runIds;
+        return this;
     }
 
     List<Held> claimBest(Demand demand, int starting, int prefetching) {
@@ -76,7 +84,7 @@ final class Claiming {
 
     private void catchUp(Survey survey, boolean probe) {
         if (survey.anyLapsed()) {
-            Lapses.settleLeases(change);
+            Lapses.settleLeases(change, spared);
         }
         if (probe) {
             Lapses.settleDeaths(change);

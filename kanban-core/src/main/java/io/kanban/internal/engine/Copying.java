@@ -40,7 +40,7 @@ final class Copying {
         }
         Map<TableCopy.Table, Long> counts = from.read(this::copyOnce);
         long events = from.read(scope -> TableCopy.eventCount(scope.transaction.sql()));
-        String[] workspaces = source.workspaces().toFile().list();
+        String[] workspaces = source.workspaces().toFile().list((folder, name) -> Checks.isId(name));
         return new View(
                 counts.getOrDefault(TableCopy.Table.TASKS, 0L),
                 counts.getOrDefault(TableCopy.Table.RUNS, 0L),

@@ -83,6 +83,11 @@ final class Creation {
         }
     }
 
+    static InvalidInputException repeatedKey(ImportRow row) {
+        return Checks.invalid(at(
+                row.place(), "key '" + Definition.of(row.task()).key + "' is also on an earlier row, which differs"));
+    }
+
     static String at(String place, String message) {
         return place.isEmpty() ? message : place + ": " + message;
     }
@@ -108,7 +113,7 @@ final class Creation {
     private void run() {
         inChunks(rows, this::insert);
         if (anyReference) {
-            new Wiring(change, roster).wire(rows);
+            new Wiring(change, roster, purpose != Purpose.CREATE).wire(rows);
         }
     }
 
@@ -183,7 +188,7 @@ final class Creation {
         boolean differs =
                 !DefinitionField.differing(comparable, existing.definition).isEmpty();
         if (differs && purpose != Purpose.CREATE && roster.createdIndex(existing.id) >= 0) {
-            throw Checks.invalid(at(row.place(), "key '" + asked.key + "' is also on an earlier row, which differs"));
+            throw repeatedKey(row);
         }
         roster.addExisting(row, existing.id, differs);
     }
@@ -202,7 +207,8 @@ final class Creation {
         if (past != null) {
             PastWriter.fill(task, past, change.now);
         }
-        if (!task.status().isFinal()) {
+        // An export holds no lanes, so the command may be still to come. Until then `why` says what is missing.
+        if (!task.status().isFinal() && !source.keyIsStored()) {
             requireCommandToVerify(change, task, source.place());
         }
         return task;
@@ -235,8 +241,16 @@ final class Creation {
         ImportRow.Past past = row.past();
         return length(task.body)
                 + length(task.payload)
-                + (past == null ? 0 : length(past.result()))
+                + (past == null ? 0 : length(past.result()) + weight(past.history()))
                 + 64L * task.parents.size();
+    }
+
+    private static long weight(ImportRow.History history) {
+        long chars = 256L * (history.runs().size() + history.events().size());
+        for (ImportRow.PastComment comment : history.comments()) {
+            chars += comment.text().length();
+        }
+        return chars;
     }
 
     private static int length(@Nullable String text) {

@@ -1,16 +1,19 @@
 package io.kanban.internal.engine;
 
 import io.kanban.ConflictException;
+import io.kanban.KanbanException;
 import io.kanban.NewTask;
 import io.kanban.TaskStatus;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.DefinitionField;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.Readiness;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the difference between two definitions to a task, so that others' edits of other fields survive. */
@@ -19,6 +22,15 @@ final class Editing {
 
     private final Definition before;
     private final Definition after;
+
+    /** Another edit has changed one of the same fields since this one read the task. Nothing was written. */
+    static final class Overtaken extends KanbanException {
+        private static final long serialVersionUID = 1L;
+
+        Overtaken() {
+            super("overtaken", "the task was edited meanwhile", null, null);
+        }
+    }
 
     Editing(NewTask before, NewTask after) {
         this.before = Definition.of(before);
@@ -43,15 +55,28 @@ final class Editing {
             wanted.key = Creation.storedKey(after);
         }
         if (!Objects.equals(before.workspace, after.workspace)) {
-            references.workspaceOf(after, "").ifPresent(workspace -> wanted.workspace = workspace);
+            references.workspaceOf(after, id, "").ifPresent(workspace -> wanted.workspace = workspace);
         }
         List<DefinitionField> fields = DefinitionField.differing(before, wanted);
+        if (!Collections.disjoint(fields, DefinitionField.differing(before, task.definition))) {
+            throw new Overtaken();
+        }
+        // Naming the workspace again is the way to free a task from a host that is gone.
+        if (after.workspaceNamed && task.workspaceHost != null && change.site().spansHosts()) {
+            fields = Stream.concat(fields.stream(), Stream.of(DefinitionField.WORKSPACE))
+                    .distinct()
+                    .toList();
+        }
         if (!fields.isEmpty() || before.triage != after.triage) {
             editFields(change, task, wanted, fields);
             change.flush();
         }
         Map<Long, Boolean> oldParents = references.parentsOf(before, "");
         Map<Long, Boolean> newParents = references.parentsOf(after, "");
+        // A parent that the edit names by its key outranks the same one, carried over by its id.
+        Definition named = after.copy();
+        named.parents.entrySet().removeAll(before.parents.entrySet());
+        newParents.putAll(references.parentsOf(named, ""));
         for (long parent : oldParents.keySet()) {
             if (!newParents.containsKey(parent)
                     && change.edges.between(parent, id).isPresent()) {

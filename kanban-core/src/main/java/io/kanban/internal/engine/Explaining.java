@@ -47,7 +47,7 @@ final class Explaining {
         return new View(
                 scope.view(task),
                 reason.code(),
-                "It " + reason.message(),
+                "It " + reason.message() + lingering(task, reason),
                 reason.waitingFor(),
                 TaskView.instant(reason.until()));
     }
@@ -58,7 +58,7 @@ final class Explaining {
         Slots slots = new Slots(scope);
         Long owner = Aftermath.heldBack(scope, forDispatcher).get(task.id);
         if (owner != null) {
-            String whose = owner == task.id ? "its last attempt" : "cancelled task " + owner;
+            String whose = owner == task.id ? "its last attempt" : "task " + owner;
             return Optional.of(new Reason(
                     "processes_remain",
                     "waits until a dispatcher has seen the processes of " + whose + " end",
@@ -66,22 +66,23 @@ final class Explaining {
                     null));
         }
         if (lane.paused) {
-            return Optional.of(Reason.of("lane_paused", "lane " + lane.name + " is paused"));
+            return Optional.of(Reason.of("lane_paused", "is ready, but lane " + lane.name + " is paused"));
         }
         if (lane.coolsAt(scope.now)) {
-            String message = "lane " + lane.name + " cools down after an exit 75, " + until(lane.coolingUntil);
+            String message =
+                    "is ready, but lane " + lane.name + " cools down after an exit 75, " + until(lane.coolingUntil);
             return Optional.of(new Reason("lane_cooling", message, List.of(), lane.coolingUntil));
         }
         if (slots.freeIn(lane) <= 0) {
             return Optional.of(full(
                     "lane_full",
-                    "lane " + lane.name + " is at its limit of " + lane.limit,
+                    "is ready, but lane " + lane.name + " is at its limit of " + lane.limit,
                     run -> run.lane.equals(lane.name)));
         }
         return Optional.ofNullable(slots.fullResource(task))
                 .map(name -> full(
                         "resource_full",
-                        "resource " + name + " is at its limit of " + slots.limitOf(name),
+                        "is ready, but resource " + name + " is at its limit of " + slots.limitOf(name),
                         run -> run.resources.contains(name)));
     }
 
@@ -108,13 +109,32 @@ final class Explaining {
                                 "skipped",
                                 "was skipped, because it needs ",
                                 (edge, parent) -> Readiness.breaks(parent, edge.mustSucceed()) > 0);
-            case CANCELLED ->
-                Reason.of(
-                        "cancelled",
-                        scope.runs.holdingOf(List.of(task.id)).isEmpty()
-                                ? "was cancelled"
-                                : "was cancelled, and no dispatcher has seen its processes end yet");
+            case CANCELLED -> Reason.of("cancelled", "was cancelled");
         };
+    }
+
+    /** A worker that has reported keeps its slots until it ends. */
+    private String lingering(TaskRow task, Reason reason) {
+        RunRow run = scope.runs.holdingOf(List.of(task.id)).get(task.id);
+        if (run == null || run.isOpen() || reason.code().equals("processes_remain")) {
+            return "";
+        }
+        return ". No dispatcher has seen its worker" + (run.pid == null ? "" : " (pid " + run.pid + ")") + " end yet"
+                + (run.overruled ? "" : "; `kanban cancel " + task.id + "` ends it");
+    }
+
+    private Reason awaitingWorker() {
+        List<Long> lingering =
+                scope.runs.lingering().stream().map(run -> run.taskId).sorted().toList();
+        String taken = lingering.isEmpty()
+                ? ""
+                : "; the processes of "
+                        + tasks(lingering.stream().map(String::valueOf).toList()) + " still take some";
+        return new Reason(
+                "awaiting_dispatcher",
+                "is ready, and waits for one of the dispatcher's workers" + taken,
+                lingering,
+                null);
     }
 
     private Reason waiting(TaskRow task) {
@@ -164,7 +184,10 @@ final class Explaining {
                     .map(run -> "host " + run.host)
                     .orElse("its base task's host");
             return Reason.of(
-                    "other_host", "is ready, and waits for the dispatcher on " + host + ", which holds its workspace");
+                    "other_host",
+                    "is ready, and waits for the dispatcher on " + host
+                            + ", which holds its workspace. If that host is gone, `kanban edit " + task.id
+                            + " --workspace KIND` starts afresh elsewhere");
         }
         List<DispatcherInfo> takers = Overview.dispatchers(scope).stream()
                 .filter(one -> one.lanes().isEmpty() || one.lanes().contains(task.lane()))
@@ -175,7 +198,7 @@ final class Explaining {
         }
         boolean anyHealthy = takers.stream().anyMatch(one -> one.problem().isEmpty());
         return anyHealthy
-                ? Reason.of("awaiting_dispatcher", "is ready, and waits for one of the dispatcher's workers")
+                ? awaitingWorker()
                 : Reason.of(
                         "no_dispatcher",
                         "is ready, but its dispatcher is unhealthy: "
@@ -196,6 +219,9 @@ final class Explaining {
         if (run.dispatched && run.hostId.equals(scope.site().hostId())) {
             boolean watched = !Overview.dispatchers(scope).isEmpty();
             return Reason.of("running", watched ? message : message + ", and no dispatcher is up to record its end");
+        }
+        if (run.process != null && run.hostId.equals(scope.site().hostId()) && Lapses.isDead(run.process)) {
+            return Reason.of("process_died", "has lost its process (" + who + "), which the next claim settles");
         }
         return run.leaseExpiresAt <= scope.now
                 ? Reason.of("lease_lapsed", "has a lapsed lease (" + who + "), which the next claim settles")

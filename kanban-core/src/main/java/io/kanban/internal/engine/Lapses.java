@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** What every claim does first, so that time needs no dispatcher: settles lost runs, and readies what is due. */
@@ -22,10 +23,10 @@ final class Lapses {
 
     private Lapses() {}
 
-    static void settleLeases(Change change) {
+    static void settleLeases(Change change, Set<Long> spared) {
         String hostId = change.site().hostId();
         forEachHolding(change, change.runs.lapsed(change.now, hostId), (task, run) -> {
-            if (run.leaseExpiresAt <= change.now) {
+            if (run.leaseExpiresAt <= change.now && !spared.contains(run.id)) {
                 Long deadline = run.deadline;
                 boolean timedOut = !run.dispatched && deadline != null && deadline <= run.leaseExpiresAt;
                 lose(
@@ -59,12 +60,16 @@ final class Lapses {
     static List<String> deadProcesses(Scope scope) {
         List<String> dead = new ArrayList<>();
         for (String process : scope.runs.watchedProcesses(scope.site().hostId())) {
-            Optional<ProcessIdentity> identity = ProcessIdentity.decode(process);
-            if (identity.isPresent() && Processes.probe(identity.get()) == Liveness.DEAD) {
+            if (isDead(process)) {
                 dead.add(process);
             }
         }
         return dead;
+    }
+
+    static boolean isDead(String process) {
+        Optional<ProcessIdentity> identity = ProcessIdentity.decode(process);
+        return identity.isPresent() && Processes.probe(identity.get()) == Liveness.DEAD;
     }
 
     /** The version stays, since such a task already reads as ready. */
@@ -87,7 +92,7 @@ final class Lapses {
             Map<Long, TaskRow> tasks = Scope.byId(
                     change.tasks.lockFree(chunk.stream().map(run -> run.taskId).toList()));
             for (RunRow run :
-                    change.runs.byIds(chunk.stream().map(suspect -> suspect.id).toList())) {
+                    change.runs.lock(chunk.stream().map(suspect -> suspect.id).toList())) {
                 TaskRow task = tasks.get(run.taskId);
                 if (task != null && run.holding) {
                     action.accept(task, run);

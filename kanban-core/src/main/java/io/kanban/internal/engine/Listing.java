@@ -34,7 +34,7 @@ final class Listing {
         if (query.includesArchived()
                 || query.batch().isPresent()
                 || !query.labels().isEmpty()
-                || !query.ids().isEmpty()) {
+                || query.ids().isPresent()) {
             return Collections.unmodifiableMap(new TaskFilter(scope.transaction, query, scope.now).count());
         }
         Map<TaskStatus, Long> counts = Tallies.zeroes();

@@ -45,11 +45,18 @@ final class OperatorMoves {
         List<TaskRow> tasks = change.lockAll(ids);
         Map<Long, RunRow> runs = change.runs.holdingOf(ids);
         for (TaskRow task : tasks) {
-            if (task.status().isFinal()) {
-                throw Change.wrongStatus(task, change.now, "so there is nothing to cancel", null);
-            }
             RunRow run = runs.get(task.id);
-            if (run != null && run.isOpen()) {
+            boolean lingers = run != null && !run.isOpen() && !run.overruled;
+            if (run != null && lingers) {
+                run.overruled = true;
+                change.save(run);
+                change.event(task.id, run.id, "overruled", Map.of());
+            }
+            if (task.status().isFinal()) {
+                if (!lingers) {
+                    throw Change.wrongStatus(task, change.now, "so there is nothing to cancel", null);
+                }
+            } else if (run != null && run.isOpen()) {
                 Settling.settle(change, task, run, Ending.of(RunOutcome.CANCELLED, null));
             } else {
                 change.move(task, TaskStatus.CANCELLED, "cancelled", null, Map.of());

@@ -47,11 +47,14 @@ final class References {
     }
 
     /** The workspace with its base task's id filled in, if it has a base task. */
-    Optional<String> workspaceOf(Definition task, String place) {
+    Optional<String> workspaceOf(Definition task, long ownId, String place) {
         return Wiring.baseTask(task).map(reference -> {
             long id = resolve(reference, task, place);
             if (scope.tasks.readOutlines(List.of(id)).isEmpty()) {
                 throw missing(place, reference);
+            }
+            if (id == ownId) {
+                throw Checks.invalid(Creation.at(place, "a worktree cannot branch from its own task"));
             }
             return Wiring.TASK_WORKTREE + id;
         });
@@ -71,6 +74,9 @@ final class References {
                     "no_task",
                     Creation.at(place, "no row has the id " + reference),
                     "Where rows carry ids, an id names a row. Name a task on the board by its key.");
+        }
+        if (!roster.rowsCarryIds() && roster.createdIndex(id) >= 0) {
+            throw missing(place, reference); // The caller cannot have meant an id that was given out only now.
         }
         return id;
     }

@@ -70,7 +70,8 @@ final class Reporting {
         if (run == null) {
             throw Change.wrongStatus(task, change.now, "not running", null);
         }
-        if (lease != null) {
+        // A dispatcher renews its runs at a pace that suits the lease which it knows.
+        if (lease != null && !run.dispatched) {
             run.leaseMillis = lease.toMillis();
         }
         run.renew(change.now);
@@ -103,13 +104,19 @@ final class Reporting {
             requireMovableCard(task, report);
         }
         if (completion) {
+            requireAcceptedAtOnce(task, report);
             task.result = report.result();
             successors.addAll(report.successors());
         }
         if (run == null) {
+            String question = report.ending().error();
+            if (question != null) {
+                // No run keeps it, and the answer will make no sense without it.
+                new OperatorMoves(change).comment(task.id, question);
+            }
             Settling.conclude(change, task, null, report.ending(), change.now, claim.isForced());
         } else if (completion && task.definition.verify != null && !claim.isForced()) {
-            awaitVerification(task, run, report);
+            awaitVerification(task, run);
         } else {
             Settling.settle(change, task, run, report.ending(), change.now, claim.isForced());
         }
@@ -196,13 +203,21 @@ final class Reporting {
         }
     }
 
-    private void awaitVerification(TaskRow task, RunRow run, Report report) {
-        if (!report.successors().isEmpty()) {
+    /** Successors would otherwise start before the verdict, and be created again after each rework. */
+    private static void requireAcceptedAtOnce(TaskRow task, Report report) {
+        boolean verified = task.definition.verify != null;
+        if ((verified || task.definition.review)
+                && !report.claim().isForced()
+                && !report.successors().isEmpty()) {
             throw new ConflictException(
-                    "unverified",
-                    "task " + task.id + " is still to be verified, so its completion cannot create tasks",
+                    verified ? "unverified" : "unreviewed",
+                    "task " + task.id + " is still to be " + (verified ? "verified" : "reviewed")
+                            + ", so its completion cannot create tasks",
                     "Create them first, with this task as their parent.");
         }
+    }
+
+    private void awaitVerification(TaskRow task, RunRow run) {
         run.reported = true;
         change.save(run);
         change.save(task);

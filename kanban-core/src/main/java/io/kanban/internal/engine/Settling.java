@@ -32,6 +32,7 @@ final class Settling {
         run.error = ending.error();
         run.endedAt = Math.max(change.now, run.startedAt); // This write may have waited for the claim.
         run.holding &= run.dispatched;
+        run.overruled = forced || outcome == RunOutcome.CANCELLED;
         change.save(run);
         if (run.reported && outcome != RunOutcome.COMPLETED) {
             task.result = null;

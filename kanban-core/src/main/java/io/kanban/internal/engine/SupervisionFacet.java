@@ -84,20 +84,9 @@ final class SupervisionFacet implements Supervision {
 
     @Override
     public Optional<Instant> renewLeases() {
-        return engine.write(change -> {
-            List<Long> runIds = change.runs.dispatchedOn(change.site().hostId()).stream()
-                    .map(run -> run.id)
-                    .toList();
-            List<Instant> ends = new ArrayList<>();
-            for (Claiming.Held held : lock(change, runIds)) {
-                if (held.run().holding) {
-                    held.run().renew(change.now);
-                    change.save(held.run());
-                    ends.add(Instant.ofEpochMilli(held.run().leaseExpiresAt));
-                }
-            }
-            return ends.stream().min(Comparator.naturalOrder());
-        });
+        return engine.write(change -> change.runs.renewDispatched(change.site().hostId(), change.now).stream()
+                .min(Comparator.naturalOrder())
+                .map(Instant::ofEpochMilli));
     }
 
     @Override
@@ -224,7 +213,8 @@ final class SupervisionFacet implements Supervision {
                     lane.mustReport,
                     identity(run.claimer).orElse(new ProcessIdentity("-", "unseen", 0, 0)),
                     identity(run.process).orElse(null),
-                    run.reported));
+                    run.reported,
+                    run.overruled));
         }
         return attempts;
     }

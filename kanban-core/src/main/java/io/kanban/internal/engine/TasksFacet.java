@@ -83,6 +83,16 @@ final class TasksFacet implements Tasks {
     }
 
     private Task edit(long id, @Nullable Long version, Consumer<NewTask.Builder> editor) {
+        while (true) {
+            try {
+                return editOnce(id, version, editor);
+            } catch (Editing.Overtaken again) {
+                // The editor must see the other's change, or adding a label would drop the one just added.
+            }
+        }
+    }
+
+    private Task editOnce(long id, @Nullable Long version, Consumer<NewTask.Builder> editor) {
         Task current = get(id);
         Editing.requireVersion(id, current.version(), version);
         NewTask before = current.definition();

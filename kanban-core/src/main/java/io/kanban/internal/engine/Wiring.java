@@ -1,5 +1,6 @@
 package io.kanban.internal.engine;
 
+import io.kanban.InvalidInputException;
 import io.kanban.NotFoundException;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.Edge;
@@ -25,12 +26,14 @@ final class Wiring {
 
     private final Change change;
     private final Roster roster;
+    private final boolean importing;
     private final IntStream.Builder innerParents = IntStream.builder();
     private final IntStream.Builder innerChildren = IntStream.builder();
     private boolean anyForward;
     private int nextRow;
 
-    Wiring(Change change, Roster roster) {
+    Wiring(Change change, Roster roster, boolean importing) {
+        this.importing = importing;
         this.change = change;
         this.roster = roster;
     }
@@ -67,13 +70,13 @@ final class Wiring {
                 change, chunk.stream().map(row -> Definition.of(row.task())).toList(), roster);
         Map<Long, Map<Long, Boolean>> parentsByChild = new LinkedHashMap<>();
         Map<Long, String> places = new HashMap<>();
-        Map<Integer, Definition> existing = new HashMap<>();
+        Map<Integer, ImportRow> existing = new HashMap<>();
         for (ImportRow source : chunk) {
             int row = nextRow++;
             Definition task = Definition.of(source.task());
             long id = roster.idOf(row);
             if (!roster.wasCreated(row)) {
-                existing.put(row, task);
+                existing.put(row, source);
                 continue;
             }
             if (!task.parents.isEmpty()) {
@@ -82,7 +85,7 @@ final class Wiring {
                 parents.keySet().forEach(parent -> places.putIfAbsent(parent, source.place()));
             }
             references
-                    .workspaceOf(task, source.place())
+                    .workspaceOf(task, id, source.place())
                     .ifPresent(workspace -> change.tasks.updateWorkspace(id, workspace));
         }
         link(parentsByChild, places);
@@ -128,24 +131,28 @@ final class Wiring {
         }
     }
 
-    private void compare(Map<Integer, Definition> askedByRow, References references) {
+    private void compare(Map<Integer, ImportRow> askedByRow, References references) {
         Set<Long> ids = askedByRow.keySet().stream().map(roster::idOf).collect(Collectors.toSet());
         Map<Long, Map<Long, Boolean>> stored = new HashMap<>();
         for (Edge edge : change.edges.toChildren(ids)) {
             stored.computeIfAbsent(edge.child(), child -> new HashMap<>()).put(edge.parent(), edge.mustSucceed());
         }
-        askedByRow.forEach((row, asked) -> {
+        askedByRow.forEach((row, source) -> {
+            Definition asked = Definition.of(source.task());
             long id = roster.idOf(row);
             try {
                 boolean otherBase = references
-                        .workspaceOf(asked, "")
+                        .workspaceOf(asked, id, "")
                         .filter(workspace -> !workspace.equals(change.task(id).definition.workspace))
                         .isPresent();
                 if (otherBase || !references.parentsOf(asked, "").equals(stored.getOrDefault(id, Map.of()))) {
                     roster.markDiffering(row);
                 }
-            } catch (NotFoundException unknownParent) {
+            } catch (NotFoundException | InvalidInputException unusable) {
                 roster.markDiffering(row);
+            }
+            if (importing && roster.differs(row) && roster.createdIndex(id) >= 0) {
+                throw Creation.repeatedKey(source);
             }
         });
     }

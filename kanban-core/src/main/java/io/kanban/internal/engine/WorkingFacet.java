@@ -21,7 +21,8 @@ final class WorkingFacet implements Working {
     }
 
     @Override
-    public List<Claim> exchange(List<Report> reports, ClaimRequest request, int starting, int prefetching) {
+    public List<Claim> exchange(
+            List<Report> reports, ClaimRequest request, int starting, int prefetching, Set<Long> living) {
         Claimant claimant = Claimant.of(request, engine.actor());
         return engine.write(change -> {
             Reporting.recordCurrent(change, reports);
@@ -29,7 +30,9 @@ final class WorkingFacet implements Working {
                     ? List.of()
                     : Claiming.views(
                             change,
-                            new Claiming(change, claimant).claimBest(Demand.of(request), starting, prefetching));
+                            new Claiming(change, claimant)
+                                    .sparing(living)
+                                    .claimBest(Demand.of(request), starting, prefetching));
         });
     }
 

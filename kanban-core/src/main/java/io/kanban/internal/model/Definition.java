@@ -36,6 +36,8 @@ public final class Definition {
     public boolean review;
     public @Nullable String verify;
     public @Nullable String workspace;
+    /** Whether a builder was told the workspace, even if only what it had already. */
+    public boolean workspaceNamed;
 
     /** Each parent's id or key, and whether it must succeed. A stored task's parents are edges, and not here. */
     public final Map<String, Boolean> parents = new LinkedHashMap<>();
@@ -68,7 +70,7 @@ public final class Definition {
     }
 
     public void addParent(String reference, boolean mustSucceed) {
-        parents.merge(reference, mustSucceed, Boolean::logicalOr);
+        parents.put(reference, mustSucceed);
         if (parents.size() > Checks.MAX_PARENTS) {
             throw Checks.invalid("a task may have at most 10,000 parents");
         }
@@ -111,6 +113,7 @@ public final class Definition {
         copy.review = review;
         copy.verify = verify;
         copy.workspace = workspace;
+        copy.workspaceNamed = workspaceNamed;
         copy.parents.putAll(parents);
         return copy;
     }

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 public record DefinitionField(
         String name, Function<Definition, @Nullable Object> value, BiConsumer<Definition, Definition> copy) {
 
+    public static final DefinitionField WORKSPACE =
+            new DefinitionField("workspace", d -> d.workspace, (from, to) -> to.workspace = from.workspace);
+
     private static final List<DefinitionField> ALL = List.of(
             new DefinitionField("title", d -> d.title, (from, to) -> to.title = from.title),
             new DefinitionField("key", d -> d.key, (from, to) -> to.key = from.key),
@@ -29,7 +32,7 @@ public record DefinitionField(
             new DefinitionField("resources", d -> d.resources, (from, to) -> to.resources = from.resources),
             new DefinitionField("review", d -> d.review, (from, to) -> to.review = from.review),
             new DefinitionField("verify", d -> d.verify, (from, to) -> to.verify = from.verify),
-            new DefinitionField("workspace", d -> d.workspace, (from, to) -> to.workspace = from.workspace));
+            WORKSPACE);
 
     public static List<DefinitionField> differing(Definition one, Definition other) {
         return ALL.stream()

@@ -13,6 +13,7 @@ public final class RunRow {
     public boolean dispatched;
     public boolean prefetched;
     public boolean reported;
+    public boolean overruled;
     public long startedAt;
     public @Nullable Long endedAt;
     public long leaseMillis;

@@ -2,7 +2,9 @@ package io.kanban.internal.process;
 
 import io.kanban.internal.text.Checks;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -12,6 +14,7 @@ import java.util.Optional;
 /** Identifies and probes the processes of this machine. */
 public final class Processes {
     private static final String UNKNOWN = "-";
+    private static final String FIRST_NAMESPACE = "pid:[4026531836]";
     private static final Path PROC = Path.of("/proc");
     static final boolean HAS_PROC = Files.isReadable(PROC.resolve("self/stat"));
     private static final String BOOT_ID = kernelValue("random/boot_id").orElse(UNKNOWN);
@@ -75,6 +78,26 @@ public final class Processes {
         }
     }
 
+    /**
+     * Like {@link #probe}, but where {@code /proc} hides processes it asks whether the pid can be signalled. That starts
+     * a shell, so it is not for use inside a transaction.
+     */
+    public static Liveness probeClosely(ProcessIdentity process) {
+        Liveness seen = probe(process);
+        if (seen != Liveness.UNKNOWN || !isVisible(process)) {
+            return seen;
+        }
+        ProcessBuilder kill = new ProcessBuilder("/bin/sh", "-c", "kill -0 " + process.pid()).redirectErrorStream(true);
+        kill.environment().clear();
+        try (InputStream answer = kill.start().getInputStream()) {
+            return new String(answer.readAllBytes(), StandardCharsets.ISO_8859_1).contains("No such process")
+                    ? Liveness.DEAD
+                    : seen;
+        } catch (IOException noShell) {
+            return seen;
+        }
+    }
+
     /** For display only: a machine's name can change while its processes live. */
     public static String hostName() {
         return kernelValue("hostname").orElseGet(() -> {
@@ -104,10 +127,21 @@ public final class Processes {
     }
 
     private static String pidNamespace() {
+        String name;
         try {
-            return Files.readSymbolicLink(PROC.resolve("self/ns/pid")).toString();
+            name = Files.readSymbolicLink(PROC.resolve("self/ns/pid")).toString();
         } catch (IOException absent) {
             return UNKNOWN;
+        }
+        // A container that restarts often gets the number of the one before it, but its first process is younger.
+        return name.equals(FIRST_NAMESPACE) ? name : name + identifyInit();
+    }
+
+    private static String identifyInit() {
+        try {
+            return ProcStat.ofLive(1).map(init -> "@" + init.start()).orElse("");
+        } catch (IOException hidden) {
+            return "";
         }
     }
 

@@ -56,6 +56,11 @@ public record RunFile(Path path) {
         write("verify " + keeper.encode() + "\n", true);
     }
 
+    /** Moves the moment from which the timeout counts. */
+    public void recordBegan(long monotonicMillis) throws IOException {
+        write("began " + monotonicMillis + "\n", true);
+    }
+
     /** Written before any signal, so that a successor does not blame the worker for its death. */
     public void recordStop(String cause) throws IOException {
         write("stop " + cause + "\n", true);
@@ -126,6 +131,11 @@ public record RunFile(Path path) {
      * @param keeperSignalled whether the keeper was told to end meanwhile, as it is by a shutdown
      */
     public record Exit(int code, long ticks, boolean keeperSignalled) {
+        /** Zero if unknown. Only for an exit under this boot. */
+        public long millisAgo() {
+            return ticks == 0 ? 0 : Math.max(0, ProcStat.ticksNow() - ticks) * 10;
+        }
+
         /** Empty unless the line is a whole {@code exit} line. */
         public static Optional<Exit> parse(String line) {
             String[] words = line.split(" ", -1);
@@ -174,6 +184,10 @@ public record RunFile(Path path) {
                     case "work", "verify" ->
                         ProcessIdentity.decode(line.substring(words[0].length()))
                                 .ifPresent(keeper -> phases.add(new Phase(keeper, null, null, false, null)));
+                    case "began" ->
+                        header = header == null
+                                ? null
+                                : new Header(header.taskId(), header.number(), header.mark(), Long.parseLong(words[1]));
                     case "stop" -> stop = words[1];
                     default -> phases.set(phases.size() - 1, amended(phases.get(phases.size() - 1), line, words));
                 }

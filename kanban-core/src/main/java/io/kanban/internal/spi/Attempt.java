@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param claimer the dispatcher that claimed it
  * @param supervisor the process that leads the attempt's session; null until {@link Supervision#started}
  * @param reported whether the worker of a task with {@code verify} has called {@code complete}
+ * @param overruled whether an operator wants its processes ended
  */
 public record Attempt(
         Task task,
@@ -25,7 +26,8 @@ public record Attempt(
         boolean mustReport,
         ProcessIdentity claimer,
         @Nullable ProcessIdentity supervisor,
-        boolean reported) {
+        boolean reported,
+        boolean overruled) {
 
     /** Whether verification follows a worker that ended with this exit code, or with none. Ask a fresh attempt. */
     public boolean needsVerification(@Nullable Integer exitCode) {

@@ -6,6 +6,7 @@ import io.kanban.Cleanup;
 import io.kanban.Diagnosis;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
@@ -18,6 +19,9 @@ public interface Upkeep {
 
     /** Like {@link Maintenance#previewGc}, as if the workspaces of these tasks had been removed. */
     Cleanup previewGc(Duration olderThan, LongPredicate workspaceGoes);
+
+    /** The directories in which unfinished tasks would start, each with one such task. It reads the whole board. */
+    Map<String, Long> startDirectories();
 
     /** The full check, cut into steps that each read one table or judge one invariant. Damage quarantines the board. */
     List<Supplier<Diagnosis>> checkSteps();

@@ -15,8 +15,9 @@ public interface Working {
      *
      * @param starting how many tasks to claim that start at once
      * @param prefetching how many more to claim ahead of their turn; their lapse costs no attempt
+     * @param living the runs that this worker still works on, which a stall may have left unrenewed; they are not settled
      */
-    List<Claim> exchange(List<Report> reports, ClaimRequest request, int starting, int prefetching);
+    List<Claim> exchange(List<Report> reports, ClaimRequest request, int starting, int prefetching, Set<Long> living);
 
     /** Renews the claims, and returns the runs of those that still hold. The {@code started} runs are no longer prefetched. */
     List<Run> renew(List<Claim> claims, Set<Long> started);

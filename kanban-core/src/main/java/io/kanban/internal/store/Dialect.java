@@ -11,6 +11,11 @@ public interface Dialect {
     /** Like {@link #forUpdate}, passing over rows that others hold. */
     String forUpdateSkipLocked();
 
+    /** What follows FROM to find the tasks whose keys are {@code ?*}. A key may come twice there. */
+    default String tasksByKeys() {
+        return "tasks WHERE key IN (?*)";
+    }
+
     /** Waits for a lock with this name on this board, which is held until the transaction ends. */
     void lock(Sql sql, String name);
 

@@ -59,4 +59,9 @@ public final class DispatcherTable {
     public void delete(String hostId, String process) {
         sql.update("DELETE FROM dispatchers WHERE host_id = ? AND process = ?", hostId, process);
     }
+
+    /** Forgets the dispatchers of hosts that are gone. One that returns announces itself again. */
+    public int deleteSilentSince(long time) {
+        return sql.update("DELETE FROM dispatchers WHERE last_pass_at <= ?", time);
+    }
 }

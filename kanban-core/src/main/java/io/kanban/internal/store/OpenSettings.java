@@ -35,6 +35,12 @@ public record OpenSettings(
                 new BoardAddress.Directory(directory), true, clock, patience, journalMode, environment, notices);
     }
 
+    /** The same settings with this journal mode, unless they insist on one. */
+    public OpenSettings preferring(String mode) {
+        return new OpenSettings(
+                address, create, clock, patience, journalMode != null ? journalMode : mode, environment, notices);
+    }
+
     @Override
     public String toString() {
         return address.toString(); // The environment may hold a password.

@@ -12,10 +12,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Runs. Whoever changes a run holds the lock of its task. */
+/** Runs. Whoever changes a run holds the lock of its task, except to {@link #renewDispatched}. */
 public final class RunTable {
     private static final String CHANGING = "holding, outcome, prefetched, reported, ended_at, lease_ms,"
-            + " lease_expires_at, exit_code, pid, process, error";
+            + " lease_expires_at, exit_code, pid, process, error, overruled";
     private static final String COLUMNS = CHANGING
             + ", id, task_id, number, dispatched, started_at, deadline, token, lane, resources, worker, host, host_id,"
             + " claimer";
@@ -34,9 +34,11 @@ public final class RunTable {
     static final String LINGERING = HOLDING + " AND outcome IS NOT NULL";
 
     private final Sql sql;
+    private final Dialect dialect;
 
     public RunTable(Transaction transaction) {
         sql = transaction.sql();
+        dialect = transaction.dialect();
     }
 
     /** The holding run of each task that has one, by task id. */
@@ -50,6 +52,20 @@ public final class RunTable {
 
     public List<RunRow> byIds(Collection<Long> ids) {
         return sql.listIn(SELECT + "id IN (?*)", RunTable::read, ids);
+    }
+
+    public List<RunRow> lock(Collection<Long> ids) {
+        return sql.listIn(SELECT + "id IN (?*) ORDER BY id" + dialect.forUpdate(), RunTable::read, ids);
+    }
+
+    /** It takes no task's lock, since a long import holds those of its parents. Returns the leases' ends. */
+    public List<Long> renewDispatched(String hostId, long now) {
+        return sql.updateReturning(
+                "UPDATE runs SET lease_expires_at = ? + lease_ms WHERE " + HOLDING
+                        + " AND dispatched = 1 AND host_id = ? RETURNING lease_expires_at",
+                row -> row.getLong(1),
+                now,
+                hostId);
     }
 
     public List<RunRow> ofTask(long taskId) {
@@ -118,7 +134,7 @@ public final class RunTable {
         List<@Nullable Object> values = new ArrayList<>(24);
         Collections.addAll(values, run.holding, run.outcome, run.prefetched, run.reported, run.endedAt);
         Collections.addAll(values, run.leaseMillis, run.leaseExpiresAt, run.exitCode, run.pid, run.process, run.error);
-        values.add(run.id);
+        Collections.addAll(values, run.overruled, run.id);
         return values;
     }
 
@@ -143,19 +159,20 @@ public final class RunTable {
         run.pid = Sql.nullableLong(row, 9);
         run.process = row.getString(10);
         run.error = row.getString(11);
-        run.id = row.getLong(12);
-        run.taskId = row.getLong(13);
-        run.number = row.getInt(14);
-        run.dispatched = row.getInt(15) != 0;
-        run.startedAt = row.getLong(16);
-        run.deadline = Sql.nullableLong(row, 17);
-        run.token = row.getString(18);
-        run.lane = row.getString(19);
-        run.resources = NameList.decode(row.getString(20));
-        run.worker = row.getString(21);
-        run.host = row.getString(22);
-        run.hostId = row.getString(23);
-        run.claimer = row.getString(24);
+        run.overruled = row.getInt(12) != 0;
+        run.id = row.getLong(13);
+        run.taskId = row.getLong(14);
+        run.number = row.getInt(15);
+        run.dispatched = row.getInt(16) != 0;
+        run.startedAt = row.getLong(17);
+        run.deadline = Sql.nullableLong(row, 18);
+        run.token = row.getString(19);
+        run.lane = row.getString(20);
+        run.resources = NameList.decode(row.getString(21));
+        run.worker = row.getString(22);
+        run.host = row.getString(23);
+        run.hostId = row.getString(24);
+        run.claimer = row.getString(25);
         return run;
     }
 }

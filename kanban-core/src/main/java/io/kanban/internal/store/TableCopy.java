@@ -142,9 +142,13 @@ public final class TableCopy {
     }
 
     private void moveHost(@Nullable Object[] row, List<String> columns) {
-        int host = Math.max(columns.indexOf("host_id"), columns.indexOf("workspace_host"));
+        int host = columns.indexOf("host_id");
         if (host >= 0 && sourceHost.equals(row[host])) {
             row[host] = targetHost;
+        }
+        int workspace = columns.indexOf("workspace_host");
+        if (workspace >= 0) {
+            row[workspace] = null; // Workspaces stay behind, so no host holds one.
         }
     }
 

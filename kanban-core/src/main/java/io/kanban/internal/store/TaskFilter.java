@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -132,12 +133,16 @@ public final class TaskFilter {
         return where;
     }
 
-    /** The query's ids in its order, a statement's worth at a time; one empty slice if it names none. */
+    /** The query's ids in its order, a statement's worth at a time; one empty slice if it is not limited by id. */
     private List<List<Long>> slices() {
-        List<Long> ids = new ArrayList<>(query.ids());
+        Optional<List<Long>> named = query.ids();
+        if (named.isEmpty()) {
+            return List.of(List.of());
+        }
+        List<Long> ids = new ArrayList<>(named.get());
         ids.sort(query.isNewestFirst() ? Comparator.<Long>reverseOrder() : Comparator.<Long>naturalOrder());
         List<List<Long>> slices = new ArrayList<>();
-        for (int from = 0; from == 0 || from < ids.size(); from += PAGE_ROWS) {
+        for (int from = 0; from < ids.size(); from += PAGE_ROWS) {
             slices.add(ids.subList(from, Math.min(ids.size(), from + PAGE_ROWS)));
         }
         return slices;

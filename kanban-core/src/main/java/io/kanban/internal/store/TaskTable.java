@@ -53,13 +53,13 @@ public final class TaskTable {
     }
 
     public List<TaskRow> readByKeys(Collection<String> keys) {
-        return sql.listIn("SELECT " + TaskColumns.ALL + " FROM tasks WHERE key IN (?*)", TaskColumns::readAll, keys);
+        return sql.listIn("SELECT " + TaskColumns.ALL + " FROM " + dialect.tasksByKeys(), TaskColumns::readAll, keys);
     }
 
     public Map<String, Long> idsOfKeys(Collection<String> keys) {
         Map<String, Long> ids = new HashMap<>();
         sql.listIn(
-                        "SELECT key, id FROM tasks WHERE key IN (?*)",
+                        "SELECT key, id FROM " + dialect.tasksByKeys(),
                         row -> Map.entry(row.getString(1), row.getLong(2)),
                         keys)
                 .forEach(entry -> ids.put(entry.getKey(), entry.getValue()));

@@ -145,9 +145,7 @@ public final class SearchIndex {
             ranked.retainAll(
                     new HashSet<>(sql.list("SELECT rowid" + match, row -> row.getLong(1), expressions.get(i))));
         }
-        if (!filter.ids().isEmpty()) {
-            ranked.retainAll(new HashSet<>(filter.ids()));
-        }
+        filter.ids().ifPresent(ids -> ranked.retainAll(new HashSet<>(ids)));
         List<Task> found = new ArrayList<>();
         for (int from = 0; from < ranked.size() && found.size() < filter.limit(); from += PAGE) {
             List<Long> page = ranked.subList(from, Math.min(ranked.size(), from + PAGE));

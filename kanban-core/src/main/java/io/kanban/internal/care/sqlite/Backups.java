@@ -162,7 +162,8 @@ public final class Backups {
             long tasks = copy.call(sql -> sql.number("SELECT COUNT(*) FROM tasks"));
             long attachments = copy.call(sql -> sql.number("SELECT COUNT(*) FROM attachments")) - missing.size();
             long lastEvent = copy.call(sql -> sql.number("SELECT MAX(id) FROM events"));
-            new Seal(copy.call(Backups::boardId), now, lastEvent, missing.size()).appendTo(partial);
+            boolean wal = live.connection().journalMode().equals("wal");
+            new Seal(copy.call(Backups::boardId), now, lastEvent, missing.size(), wal).appendTo(partial);
             return new Taken(file, Files.size(partial), Instant.ofEpochMilli(now), tasks, attachments, missing);
         }
     }

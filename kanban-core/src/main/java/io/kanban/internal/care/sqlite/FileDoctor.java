@@ -231,8 +231,16 @@ public final class FileDoctor {
     }
 
     private void quarantine(Findings findings, String check, String reason) {
-        Quarantine.raise(files, reason);
-        findings.add(check, Findings.DAMAGED, reason, remedy());
+        if (!Files.exists(files.marker())) {
+            findings.add(
+                    check, Findings.UNUSABLE, reason + ", and nothing says that a board lives here", "Check the path.");
+        } else if (!Files.exists(files.database())) {
+            // Putting the file back is then the whole repair.
+            findings.add(check, Findings.DAMAGED, reason, "Put it back. If it is lost: " + remedy());
+        } else {
+            Quarantine.raise(files, reason);
+            findings.add(check, Findings.DAMAGED, reason, remedy());
+        }
     }
 
     private String remedy() {

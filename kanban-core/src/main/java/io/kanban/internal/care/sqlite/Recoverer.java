@@ -120,7 +120,9 @@ public final class Recoverer {
                         "Upgrade kanban.");
             }
             losses.addAll(pages.losses());
-            Stores.open(settings.forDirectory(draft.directory())).close();
+            OpenSettings fresh = settings.forDirectory(draft.directory());
+            Stores.open(pages.usesRollbackJournal() ? fresh.preferring("delete") : fresh)
+                    .close();
             try (SideDatabase database = SideDatabase.open(draft.database())) {
                 List<Recovery.Table> tables = database.write(sql -> fill(pages, sql, draft));
                 Optional<String> problem = database.call(Soundness::problem);
@@ -202,6 +204,7 @@ public final class Recoverer {
         Files.setPosixFilePermissions(board.directory(), PosixFilePermissions.fromString("rwx------"));
         BoardFiles.sync(draft.database());
         Files.move(draft.database(), board.database());
+        board.hideFromGit();
         board.complete();
         BoardFiles.sync(board.directory().resolve(".."));
     }

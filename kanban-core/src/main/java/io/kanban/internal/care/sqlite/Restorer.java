@@ -61,7 +61,13 @@ public final class Restorer {
     public Restoration restore(Path source) {
         try {
             requireSource(source);
-            Disk.createPrivateDirectories(board.directory());
+            // The lock file shows that the folders are those of a board that has lost its database.
+            if (!Files.exists(board.site().dispatcherLock())) {
+                board.refuseOthersFolders();
+            }
+            if (Disk.list(Disk.createPrivateDirectories(board.directory())).isEmpty()) {
+                board.hideFromGit();
+            }
             // One restore at a time. Whatever scratch directory its holder finds, a killed one left.
             try (DispatcherLock alone = DispatcherLock.tryAcquire(
                             board.directory().resolve("restore.lock"), "restore")
@@ -142,6 +148,7 @@ public final class Restorer {
             Landmarks used = landmarks(swap);
             requireNoAttempts(used);
             if (!used.boardId.isEmpty() && !used.boardId.equals(seal.boardId())) {
+                requireExpendable(used);
                 settings.notices().accept("the backup is of another board than the one that it replaces");
             }
             long tasks;
@@ -155,7 +162,7 @@ public final class Restorer {
                                     "SELECT MAX(task_id_floor, (SELECT IFNULL(MAX(id), 0) FROM tasks)) FROM board");
                 });
                 tasks = copy.call(sql -> sql.number("SELECT COUNT(*) FROM tasks"));
-                if (wantsWal(copy)) {
+                if (wantsWal(copy, seal)) {
                     copy.pragma("journal_mode = WAL");
                 }
             }
@@ -189,6 +196,17 @@ public final class Restorer {
         return used.readDatabase(board.database());
     }
 
+    /** With no board named, a restore can find some other board than the one that was lost. */
+    private void requireExpendable(Landmarks used) {
+        if (used.task > 0 && Quarantine.reason(board).isEmpty()) {
+            throw new ConflictException(
+                    "other_board",
+                    "the backup is of another board than the one at " + board.directory()
+                            + ", which has tasks of its own",
+                    "Restore into a new directory with --board, or move that board away first.");
+        }
+    }
+
     private void requireNoAttempts(Landmarks used) throws IOException {
         Map<Long, String> live = new TreeMap<>();
         used.supervisors.forEach((task, process) -> {
@@ -205,16 +223,21 @@ public final class Restorer {
         }
     }
 
-    /** The board keeps the mode that it had, unless WAL is unsafe here. */
-    private boolean wantsWal(SideDatabase copy) throws IOException {
+    /** The board keeps the mode that it had, or else the backup's, unless WAL is unsafe here. */
+    private boolean wantsWal(SideDatabase copy, Seal seal) throws IOException {
         if (settings.journalMode() != null) {
             return settings.journalMode().equals("wal");
         }
         String version = copy.call(sql -> sql.first("SELECT sqlite_version()", row -> row.getString(1)))
                 .orElseThrow();
         try (PageFile old = new PageFile(board.database())) {
-            return !old.usesRollbackJournal()
+            boolean forgotten = old.format() == 0;
+            boolean wal = (forgotten ? seal.wal() : !old.usesRollbackJournal())
                     && Host.current().walHazard(board.directory(), version).isEmpty();
+            if (forgotten && wal && board.exists()) {
+                settings.notices().accept("the old board's journal mode cannot be read, so the restored one uses wal");
+            }
+            return wal;
         }
     }
 

@@ -17,13 +17,14 @@ import java.util.regex.Pattern;
  * every byte before it, which the integrity check does not: that cannot see a changed letter.
  *
  * @param missing how many attachments the backup lacks
+ * @param wal whether the board's journal mode was WAL
  */
-record Seal(String boardId, long takenAt, long lastEvent, long missing) {
+record Seal(String boardId, long takenAt, long lastEvent, long missing, boolean wal) {
     static final int LENGTH = 256;
 
     private static final int DIGEST_LENGTH = 65;
-    private static final Pattern FIELDS =
-            Pattern.compile("kanban-backup 1 (\\S+) (-?\\d{1,18}) (\\d{1,18}) (\\d{1,18}) +[0-9a-f]{64}\n");
+    private static final Pattern FIELDS = Pattern.compile(
+            "kanban-backup 1 (\\S+) (-?\\d{1,18}) (\\d{1,18}) (\\d{1,18}) (wal|delete) +[0-9a-f]{64}\n");
 
     /** Empty if the file ends in no seal. A database is whole pages, so a live one is never opened by this. */
     static Optional<Seal> read(Path file) throws IOException {
@@ -37,7 +38,8 @@ record Seal(String boardId, long takenAt, long lastEvent, long missing) {
                             fields.group(1),
                             Long.parseLong(fields.group(2)),
                             Long.parseLong(fields.group(3)),
-                            Long.parseLong(fields.group(4))))
+                            Long.parseLong(fields.group(4)),
+                            fields.group(5).equals("wal")))
                     : Optional.empty();
         }
     }
@@ -58,7 +60,8 @@ record Seal(String boardId, long takenAt, long lastEvent, long missing) {
 
     /** Seals the file and syncs it. */
     void appendTo(Path file) throws IOException {
-        String fields = "kanban-backup 1 " + boardId + " " + takenAt + " " + lastEvent + " " + missing;
+        String fields = "kanban-backup 1 " + boardId + " " + takenAt + " " + lastEvent + " " + missing
+                + (wal ? " wal" : " delete");
         try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
             out.seek(out.length());
             out.write((fields + " ".repeat(LENGTH - DIGEST_LENGTH - fields.length()))

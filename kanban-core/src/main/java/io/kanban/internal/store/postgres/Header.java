@@ -19,6 +19,7 @@ final class Header {
     private final ServerClock clock = new ServerClock();
     private final String location;
     private final String boardId;
+    private final String address;
     private volatile long lanesStamp;
 
     Header(Pipeline sql, String location) {
@@ -30,10 +31,19 @@ final class Header {
                     return row.getString(3);
                 })
                 .orElseThrow(this::missing);
+        address = sql.first(
+                        "SELECT left(encode(sha256(convert_to(current_database() || '/' || current_schema(), 'UTF8')), 'hex'), 8)",
+                        row -> row.getString(1))
+                .orElseThrow();
     }
 
     String boardId() {
         return boardId;
+    }
+
+    /** Unlike the id, it differs for a dump that was restored into another database or schema. */
+    String identity() {
+        return boardId + "_" + address;
     }
 
     ServerClock clock() {

@@ -38,6 +38,12 @@ final class PostgresDialect implements Dialect {
         return " FOR UPDATE SKIP LOCKED";
     }
 
+    /** One look-up for each key: the hash index serves a list only by a bitmap scan, which writers have turned off. */
+    @Override
+    public String tasksByKeys() {
+        return "(SELECT DISTINCT unnest(ARRAY[?*]::text[]) AS wanted) keys, LATERAL (SELECT * FROM tasks WHERE key = wanted OFFSET 0) tasks";
+    }
+
     @Override
     public void lock(Sql sql, String name) {
         locks.take(pipeline, name);

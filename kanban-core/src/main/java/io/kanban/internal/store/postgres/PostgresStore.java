@@ -32,7 +32,7 @@ public final class PostgresStore implements Store {
         header = server.repeatable(sql -> new Header(sql, server.location()));
         Clock injected = settings.clock();
         clock = injected != null ? injected::millis : header.clock()::millis;
-        StateDirectory state = StateDirectory.open(header.boardId(), settings.environment());
+        StateDirectory state = StateDirectory.open(header.identity(), settings.environment());
         site = new Site(server.location(), state.path(), state.hostId(), true, connections.password());
         wakeups = new ServerWakeups(server, connections, header.boardId());
         horizon = new EventHorizon(server.quotedSchema());

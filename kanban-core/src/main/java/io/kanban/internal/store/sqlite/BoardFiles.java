@@ -1,6 +1,7 @@
 package io.kanban.internal.store.sqlite;
 
 import io.kanban.BoardUnusableException;
+import io.kanban.InvalidInputException;
 import io.kanban.NotFoundException;
 import io.kanban.internal.spi.Site;
 import java.io.File;
@@ -129,18 +130,40 @@ public final class BoardFiles {
         }
     }
 
+    /** Before a board is made here: it would take a folder of the same name for its own, and gc would empty it. */
+    public void refuseOthersFolders() {
+        for (Path folder : folders()) {
+            String[] entries = folder.toFile().list();
+            // Asked last, because a rival may have made the board and used it meanwhile.
+            if (entries != null && entries.length > 0 && !exists()) {
+                throw new InvalidInputException(
+                        "file_exists",
+                        "cannot make a board in " + directory + ": " + folder + " is there already, and is not empty",
+                        "Give the board a directory of its own.");
+            }
+        }
+    }
+
+    private List<Path> folders() {
+        Site site = site();
+        return List.of(site.logs(), site.runState(), site.workspaces(), site.attachments(), site.backups());
+    }
+
+    /** Keeps git from committing the board, or cleaning it away. Only for a directory that holds nothing else. */
+    public void hideFromGit() throws IOException {
+        Path rules = directory.resolve(".gitignore");
+        if (createPrivateFile(rules)) {
+            Files.writeString(rules, "*\n");
+        }
+    }
+
     /** Adds the folders and the marker around a database that is already in place, and syncs the directory. */
     public void complete() throws IOException {
         Site site = site();
-        for (Path folder : List.of(
-                site.logs(),
-                site.runState(),
-                site.workspaces(),
-                site.attachments(),
-                site.backups(),
-                directory.resolve("wake"))) {
+        for (Path folder : folders()) {
             createPrivateDirectory(folder);
         }
+        createPrivateDirectory(directory.resolve("wake"));
         for (Path file : List.of(site.dispatcherLock(), openLock(), writeLock(), wakeSignal())) {
             createPrivateFile(file);
         }

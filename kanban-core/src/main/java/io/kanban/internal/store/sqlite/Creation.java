@@ -32,6 +32,7 @@ final class Creation {
         if (files.exists()) {
             return;
         }
+        files.refuseOthersFolders();
         try {
             makeDirectory();
             buildOnce();
@@ -68,8 +69,11 @@ final class Creation {
         }
         // A directory that holds other things is not ours to close; the board's own files are private anyway.
         String[] entries = directory.toFile().list();
-        if (existing.equals(directory) && entries != null && entries.length == 0) {
-            Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx------"));
+        if (entries != null && entries.length == 0) {
+            if (existing.equals(directory)) {
+                Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx------"));
+            }
+            files.hideFromGit();
         }
         for (; parent != null && parent.startsWith(existing); parent = parent.getParent()) {
             if (Files.isReadable(parent)) {

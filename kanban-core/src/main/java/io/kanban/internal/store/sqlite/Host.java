@@ -1,11 +1,10 @@
 package io.kanban.internal.store.sqlite;
 
-import java.io.FileInputStream;
+import io.kanban.internal.process.Mounts;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +25,7 @@ public final class Host {
     }
 
     public static Host current() {
-        return new Host(Path.of("/proc/self/mounts"), null);
+        return new Host(Mounts.TABLE, null);
     }
 
     /** The type of the file system that holds an existing directory, such as {@code ext4}; empty if unknown. */
@@ -36,9 +35,7 @@ public final class Host {
             if (!mountTable.toFile().exists()) {
                 return Optional.of(Files.getFileStore(real).type());
             }
-            try (InputStream in = new FileInputStream(mountTable.toFile())) {
-                return typeOf(real.toString(), new String(in.readAllBytes(), StandardCharsets.UTF_8));
-            }
+            return typeOf(real.toString(), Mounts.read(mountTable));
         } catch (IOException unknown) {
             return Optional.empty();
         }
@@ -65,29 +62,17 @@ public final class Host {
         return parts[0].equals("3") && !fixed;
     }
 
-    private static Optional<String> typeOf(String path, String table) {
+    private static Optional<String> typeOf(String path, List<Mounts.Mount> mounts) {
         String type = null;
         int longest = -1;
-        for (String line : table.split("\n", -1)) {
-            String[] fields = line.split(" ", -1);
-            if (fields.length < 3) {
-                continue;
-            }
-            String point = unescape(fields[1]);
+        for (Mounts.Mount mount : mounts) {
+            String point = mount.point();
             // Of two mounts on one point, the later hides the earlier.
             if (point.length() >= longest && (path + "/").startsWith(point.equals("/") ? point : point + "/")) {
                 longest = point.length();
-                type = fields[2];
+                type = mount.type();
             }
         }
         return Optional.ofNullable(type);
-    }
-
-    /** The kernel escapes exactly these four. The backslash goes last, so that its result is not decoded again. */
-    private static String unescape(String field) {
-        return field.replace("\\040", " ")
-                .replace("\\011", "\t")
-                .replace("\\012", "\n")
-                .replace("\\134", "\\");
     }
 }

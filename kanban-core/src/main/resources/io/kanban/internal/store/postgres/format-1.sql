@@ -51,9 +51,10 @@ CREATE TABLE tasks (
     result         text COLLATE "C"
 );
 
--- A long key does not fit in a B-tree: one index finds keys, and the other keeps them unique.
+-- A long key does not fit in a B-tree: one index finds keys, and the other keeps them unique. No query implies the
+-- second one's condition, so the planner never walks it in search of a key.
 CREATE INDEX tasks_key ON tasks USING hash (key) WHERE key IS NOT NULL;
-CREATE UNIQUE INDEX tasks_key_once ON tasks (left(key, 500), hashtextextended(key, 0)) WHERE key IS NOT NULL;
+CREATE UNIQUE INDEX tasks_key_once ON tasks (left(key, 500), hashtextextended(key, 0)) WHERE length(key) > 0;
 CREATE INDEX tasks_batch ON tasks (batch, id) WHERE batch IS NOT NULL;
 CREATE INDEX tasks_queue ON tasks (lane, has_command, priority DESC, id) WHERE status = 'ready';
 CREATE INDEX tasks_by_ready_at ON tasks (status, ready_at) WHERE ready_at IS NOT NULL;
@@ -79,6 +80,7 @@ CREATE TABLE runs (
     dispatched       integer NOT NULL,
     prefetched       integer NOT NULL,
     reported         integer NOT NULL,
+    overruled        integer NOT NULL,
     started_at       bigint  NOT NULL,
     ended_at         bigint,
     lease_ms         bigint  NOT NULL,

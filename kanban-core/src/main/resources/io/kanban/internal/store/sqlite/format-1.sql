@@ -94,6 +94,8 @@ CREATE TABLE runs (
     prefetched       INTEGER NOT NULL,
     -- The worker has called complete, and verification is still to come.
     reported         INTEGER NOT NULL,
+    -- An operator has cancelled or forced it, so its processes are to be ended, and its descendants wait for that.
+    overruled        INTEGER NOT NULL,
     started_at       INTEGER NOT NULL,
     ended_at         INTEGER,
     lease_ms         INTEGER NOT NULL,

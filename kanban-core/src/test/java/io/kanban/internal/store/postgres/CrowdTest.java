@@ -168,4 +168,24 @@ class CrowdTest extends PostgresTestBase {
         }
         return results;
     }
+
+    @Test
+    void manyKeysAreLookedUpWithoutReadingAllTheOthers() {
+        int count = 3_000;
+        Board board = board();
+        board.tasks()
+                .createAll(IntStream.range(0, count)
+                        .mapToObj(i -> NewTask.titled("t").key("k" + i).build())
+                        .toList());
+        board.close();
+
+        // A connection reports its figures when it ends.
+        String ours = " WHERE schemaname = '" + schema + "'";
+        eventually(() -> query("SELECT sum(n_tup_ins) >= " + count + " FROM pg_stat_user_tables" + ours)
+                .equals(List.of("t")));
+        long read = Long.parseLong(query("SELECT sum(idx_tup_read) FROM pg_stat_user_indexes" + ours
+                        + " AND indexrelname LIKE 'tasks_key%'")
+                .get(0));
+        assertTrue(read < count, read + " index entries were read");
+    }
 }
