@@ -1,5 +1,6 @@
 package io.kanban.dispatch;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -7,7 +8,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.kanban.Board;
 import io.kanban.Kanban;
 import io.kanban.TaskStatus;
+import io.kanban.internal.engine.Boards;
 import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.store.TaskTable;
 import io.kanban.testing.PostgresCluster;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -99,5 +102,29 @@ class AcrossHostsTest extends DispatcherTestBase {
         awaitStatus(outlasting, TaskStatus.DONE);
         assertEquals(List.of("interrupted", "completed"), outcomes(brief));
         assertEquals(List.of("completed"), outcomes(outlasting));
+    }
+
+    @Test
+    void aTaskThatAnotherWriterHoldsCostsNoWorkerItsLease() throws Exception {
+        board.lanes().set("default", lane -> lane.lease(Duration.ofSeconds(4)));
+        long held = add(shell(UNTIL_RELEASED));
+        long other = add(shell("while [ ! -e last ]; do sleep 0.02; done"));
+        start();
+        awaitWorker(held);
+        awaitWorker(other);
+        Boards.storeOf(board).write(transaction -> {
+            new TaskTable(transaction).lock(List.of(held));
+            Instant pastTheLease = run(other).leaseExpiresAt().orElseThrow().plusSeconds(5);
+            // The loop now waits to record the held task's end.
+            assertDoesNotThrow(this::release);
+            eventually().until(() -> {
+                transaction.sql().number("SELECT 1");
+                return run(other).leaseExpiresAt().orElseThrow().isAfter(pastTheLease);
+            });
+            return true;
+        });
+        Files.writeString(folder.resolve("last"), "");
+        awaitStatus(other, TaskStatus.DONE);
+        assertEquals(List.of(List.of("completed"), List.of("completed")), List.of(outcomes(held), outcomes(other)));
     }
 }

@@ -52,4 +52,15 @@ class LogCapTest extends DispatcherTestBase {
         file.readFully(bytes);
         return new String(bytes, StandardCharsets.UTF_8);
     }
+
+    @Test
+    void aLogThatItsWorkerEmptiesSaysSo() throws IOException {
+        long id = add(shell("echo a long first line; " + UNTIL_RELEASED + "; echo x >/dev/stderr"));
+        start();
+        awaitWorker(id);
+        awaitAnotherTask();
+        release();
+        awaitStatus(id, TaskStatus.DONE);
+        assertContains(log(id), "earlier output is gone");
+    }
 }

@@ -7,6 +7,7 @@ import io.kanban.TaskStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -76,5 +77,20 @@ class VerificationTest extends DispatcherTestBase {
         long id = add(shell("true").verify("sleep 600").timeout(Duration.ofMillis(500)));
         runAll();
         assertEquals(List.of("timed_out"), outcomes(id));
+    }
+
+    @Test
+    void theWaitForADispatcherDoesNotCountAgainstTheTimeout() throws IOException {
+        Duration timeout = Duration.ofSeconds(4);
+        long id = add(shell(UNTIL_RELEASED).verify("true").timeout(timeout));
+        Dispatcher first = start();
+        awaitWorker(id);
+        Instant overdue = Instant.now().plus(timeout);
+        first.close();
+        release();
+        eventually().until(() -> phase(id).exit() != null && Instant.now().isAfter(overdue));
+
+        runAll();
+        assertEquals(List.of("completed"), outcomes(id));
     }
 }

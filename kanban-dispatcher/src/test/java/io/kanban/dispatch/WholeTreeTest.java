@@ -124,4 +124,18 @@ class WholeTreeTest extends DispatcherTestBase {
         assertEquals(TaskStatus.DONE, task(id).status());
         assertEquals(TaskStatus.READY, task(next).status());
     }
+
+    @Test
+    void cancelEndsAWorkerThatLingersAfterItsReport() {
+        long id = add(shell("sleep 600"));
+        start();
+        long worker = awaitWorker(id);
+        board.claims().complete(claimOf(id), null);
+        awaitAnotherTask();
+        board.tasks().cancel(List.of(id));
+
+        eventually().until(() -> !run(id).holding());
+        assertFalse(isAlive(worker));
+        assertEquals(TaskStatus.DONE, task(id).status());
+    }
 }

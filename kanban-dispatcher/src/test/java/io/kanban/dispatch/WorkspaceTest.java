@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.kanban.NewTask;
 import io.kanban.TaskStatus;
 import io.kanban.dispatch.internal.workspace.WorkspaceCollector;
 import io.kanban.dispatch.internal.workspace.WorkspaceCollector.Verdict;
@@ -68,7 +69,7 @@ class WorkspaceTest extends DispatcherTestBase {
     @Test
     void worktreesHaveTheirOwnBranchesFromTheirBases() throws Exception {
         Path repository = repository();
-        sh(repository, "git branch kanban/task-2");
+        sh(repository, "git branch kanban-task-2");
         long head = add(shell("cat file && echo three > file" + COMMIT)
                 .key("k")
                 .batch("b")
@@ -86,7 +87,7 @@ class WorkspaceTest extends DispatcherTestBase {
         }
         runAll(dispatcher().workers(8));
         assertEquals(
-                List.of("two\n", "one\nkanban/task-2-2\n", "three\n"), List.of(log(head), log(tagged), log(stacked)));
+                List.of("two\n", "one\nkanban-task-2-2\n", "three\n"), List.of(log(head), log(tagged), log(stacked)));
         assertEquals(7, board.stats().counts().get(TaskStatus.DONE));
         assertEquals("two", sh(repository, "cat file; git status --porcelain"));
     }
@@ -182,11 +183,36 @@ class WorkspaceTest extends DispatcherTestBase {
         assertContains(verdicts.get(committed), "not merged");
         assertContains(verdicts.get(detached), "not merged");
 
-        sh(repository, GIT + "merge -q kanban/task-" + committed);
+        sh(repository, GIT + "merge -q kanban-task-" + committed);
         assertEquals("removed", collect(false).get(committed));
         assertEquals(
-                "kanban/task-" + dirty + "\nkanban/task-" + detached,
-                sh(repository, "git branch --list --format='%(refname:short)' 'kanban/*'"));
+                "kanban-task-" + dirty + "\nkanban-task-" + detached,
+                sh(repository, "git branch --list --format='%(refname:short)' 'kanban-*'"));
         assertEquals("3", sh(repository, "git worktree list | wc -l"));
+    }
+
+    @Test
+    void collectionKeepsWhereAnUnfinishedTaskWillStart() throws Exception {
+        long id = add(shell("mkdir inner").workspace("scratch"));
+        runAll();
+        long later = add(NewTask.builder()
+                .shell("true")
+                .triage(true)
+                .createdFrom(workspace(id).resolve("inner")));
+        assertEquals(
+                "task " + later + " is still to start in it", collect(false).get(id));
+        board.tasks().cancel(List.of(later));
+        assertEquals("removed", collect(false).get(id));
+    }
+
+    @Test
+    void collectionTakesIgnoredFoldersThatAreReadOnly() throws Exception {
+        Path repository = repository();
+        sh(repository, "git branch kanban; mkdir -p .git/info; echo cache >> .git/info/exclude");
+        long id = add(shell("mkdir -p cache/a && touch cache/a/f && chmod 555 cache/a")
+                .cwd(repository)
+                .workspace("worktree"));
+        runAll();
+        assertEquals(Map.of(id, "removed"), collect(false));
     }
 }

@@ -42,12 +42,14 @@ public final class Dispatch {
     private final Tenure tenure;
     private final Launcher launcher;
     private final Roster roster;
+    private final Leases leases;
     private final Passes passes;
     private final Health health;
     private final Caretaker caretaker;
     private final Complaints trouble = new Complaints(LOG);
     private final Chores sentry = new Chores("sentry");
     private final Chores listener = new Chores("listener");
+    private final Chores renewer = new Chores("leases");
     private final Chores chores = new Chores("chores");
     private final CountDownLatch ended = new CountDownLatch(1);
     private final Queue<CompletableFuture<Boolean>> idleWaiters = new ConcurrentLinkedQueue<>();
@@ -66,7 +68,8 @@ public final class Dispatch {
         tenure = new Tenure(this.board.site().dispatcherLock(), lock);
         launcher = new Launcher(board, settings);
         roster = new Roster(board, settings, launcher, bell);
-        passes = new Passes(this.board, settings, launcher, roster, onEnd);
+        leases = new Leases(this.board, settings.killGrace(), roster);
+        passes = new Passes(this.board, settings, launcher, roster, leases, onEnd);
         caretaker = new Caretaker(board, settings.environment());
         health = new Health(this.board, settings);
     }
@@ -83,6 +86,9 @@ public final class Dispatch {
         chores.every(TRIM_INTERVAL, TRIM_INTERVAL, "dismiss spare keepers", launcher::dismissSpareKeepers);
         AttemptLog ownLog = new AttemptLog(detachedLog(board.site().stateDirectory()));
         chores.every(TRIM_INTERVAL, TRIM_INTERVAL, "cap the dispatcher's log", () -> ownLog.keepCap(true));
+        if (board.site().spansHosts()) {
+            renewer.every(Duration.ZERO, Duration.ofMillis(FIRST_RETRY_MILLIS), "renew leases", leases::keep);
+        }
         caretaker.start();
         new Thread(this::live, "kanban-dispatcher").start();
         return this;
@@ -240,7 +246,7 @@ public final class Dispatch {
             LOG.warn("the last pass failed: {}", Complaints.describe(failure));
         } finally {
             try {
-                List.of(sentry, listener, chores).forEach(Chores::close);
+                List.of(sentry, listener, renewer, chores).forEach(Chores::close);
                 caretaker.close();
                 roster.close();
                 launcher.close(left > 0 || !tenure.isHeld());

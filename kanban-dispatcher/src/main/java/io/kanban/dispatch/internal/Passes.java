@@ -12,14 +12,12 @@ import io.kanban.internal.spi.DispatchRequest;
 import io.kanban.internal.spi.Supervision;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -42,16 +40,24 @@ final class Passes {
     private final Settings settings;
     private final Launcher launcher;
     private final Roster roster;
+    private final Leases leases;
     private final Consumer<Task> onEnd;
     private boolean inStep;
     private boolean prepared;
     private long claimsResumeAt = Long.MIN_VALUE;
     private long reconciledAt;
     private long reconciledGeneration;
-    private long renewAt = Monotonic.NEVER;
+
     private boolean idle;
 
-    Passes(BoardInternals board, Settings settings, Launcher launcher, Roster roster, Consumer<Task> onEnd) {
+    Passes(
+            BoardInternals board,
+            Settings settings,
+            Launcher launcher,
+            Roster roster,
+            Leases leases,
+            Consumer<Task> onEnd) {
+        this.leases = leases;
         this.board = board;
         this.supervision = board.supervision();
         this.settings = settings;
@@ -127,7 +133,7 @@ final class Passes {
         long askedAt = Monotonic.now();
         Supervision.Pass pass = supervision.pass(ends, request(free));
         for (Attempt attempt : pass.claimed()) {
-            watchLease(roster.start(attempt), attempt, askedAt, attempt.run().startedAt());
+            leases.watch(roster.start(attempt), attempt, askedAt, attempt.run().startedAt());
         }
         ended.forEach(roster::remove);
         for (Task task : pass.ended()) {
@@ -142,28 +148,18 @@ final class Passes {
     /** Returns how soon it is due again. */
     private long reconcile(boolean holdsLock) throws IOException {
         if (inStep && roster.entries().isEmpty()) {
-            renewAt = Monotonic.NEVER;
             return POLL_MILLIS;
         }
         long now = Monotonic.now();
         long generation = board.wakeups().generation();
         long interval = generation == reconciledGeneration ? RECONCILE_MILLIS : RECONCILE_AFTER_CHANGE_MILLIS;
-        long due = Math.min(renewAt, reconciledAt + interval);
+        long due = reconciledAt + interval;
         if (inStep && now < due) {
             return due - now;
         }
-        boolean renewing = board.site().spansHosts() && (!inStep || now >= renewAt);
-        if (renewing) {
-            supervision.renewLeases();
-        }
-        List<Attempt> holding = supervision.holding();
-        roster.reconcile(holding, holdsLock);
-        if (renewing) {
-            Instant boardTime = board.now();
-            renewAt = Monotonic.NEVER;
-            for (Attempt attempt : holding) {
-                roster.find(attempt.run().id()).ifPresent(entry -> watchLease(entry, attempt, now, boardTime));
-            }
+        roster.reconcile(supervision.holding(), holdsLock);
+        if (!inStep) {
+            leases.renew();
         }
         if (!inStep && holdsLock) {
             roster.adoptStrays();
@@ -174,21 +170,7 @@ final class Passes {
         }
         reconciledAt = now;
         reconciledGeneration = generation;
-        return renewAt == Monotonic.NEVER ? POLL_MILLIS : renewAt - now;
-    }
-
-    /** {@code askedAt} is from before the board set the lease, so the deadline here is never later than the board's. */
-    private void watchLease(Roster.Entry entry, Attempt attempt, long askedAt, Instant boardTime) {
-        if (board.site().spansHosts()) {
-            Optional<Instant> end = attempt.run().leaseExpiresAt();
-            long remaining = end.map(time -> Duration.between(boardTime, time).toMillis())
-                    .orElse(4 * POLL_MILLIS);
-            if (end.isPresent()) {
-                entry.control.leaseEnds(askedAt, remaining, settings.killGrace());
-            }
-            // Often, so that an outage finds most of the lease still ahead.
-            renewAt = Math.min(renewAt, askedAt + Math.max(CONTENDED_MILLIS, Math.min(remaining / 5, 30_000)));
-        }
+        return POLL_MILLIS;
     }
 
     /** The run file is what a successor relies on. The board's copy of the pid is for people, so it can come late. */

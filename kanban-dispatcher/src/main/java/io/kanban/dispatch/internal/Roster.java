@@ -1,7 +1,6 @@
 package io.kanban.dispatch.internal;
 
 import io.kanban.Board;
-import io.kanban.Events;
 import io.kanban.TaskStatus;
 import io.kanban.dispatch.internal.attempt.Control;
 import io.kanban.dispatch.internal.attempt.Launcher;
@@ -23,7 +22,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -42,7 +40,7 @@ final class Roster {
     private static final long AFTER_A_BUG_MILLIS = 1_000;
 
     private final BoardInternals board;
-    private final Events events;
+
     private final Settings settings;
     private final Launcher launcher;
     private final Bell loop;
@@ -79,7 +77,7 @@ final class Roster {
 
     Roster(Board board, Settings settings, Launcher launcher, Bell loop) {
         this.board = BoardInternals.of(board);
-        this.events = board.events();
+
         this.settings = settings;
         this.launcher = launcher;
         this.loop = loop;
@@ -109,7 +107,7 @@ final class Roster {
                     entry.control.stop(StopCause.CANCEL);
                 } else if (outcome.equals("expired") || outcome.equals("interrupted")) {
                     entry.control.stop(StopCause.FORGOTTEN);
-                } else if (!entry.control.isSettled() && wasOverruled(attempt)) {
+                } else if (attempt.overruled()) {
                     entry.control.stop(StopCause.OVERRULED);
                 }
                 entry.control.settled();
@@ -121,15 +119,6 @@ final class Roster {
                 entry.control.stop(StopCause.FORGOTTEN);
             }
         }
-    }
-
-    /** Whether an operator, and not the worker, settled the run. Such a worker can no longer achieve anything. */
-    private boolean wasOverruled(Attempt attempt) {
-        return events.ofTask(attempt.task().id(), 0)
-                .anyMatch(event ->
-                        event.runId().equals(OptionalLong.of(attempt.run().id()))
-                                && !event.kind().equals("heartbeat")
-                                && event.data().containsKey("forced"));
     }
 
     /** Takes on the run files that no entry accounts for. Call it after {@link #reconcile}. */
@@ -235,7 +224,9 @@ final class Roster {
                     entry.end = watch.run();
                 } catch (RuntimeException | OutOfMemoryError bug) {
                     LOG.debug("supervising task {} failed", entry.taskId, bug);
-                    bugs.raise("supervising task " + entry.taskId + " failed: " + Complaints.describe(bug));
+                    String problem = "supervising task " + entry.taskId + " failed: " + Complaints.describe(bug);
+                    bugs.raise(problem);
+                    entry.control.problem(problem);
                     entry.control.pause(AFTER_A_BUG_MILLIS);
                 }
             }

@@ -88,6 +88,9 @@ public final class AttemptLog {
     public boolean keepCap(boolean hasWriters) {
         long length = file.length();
         boolean flooding = length - lastLength > BLOCKS / 4;
+        if (length < lastLength) {
+            note("earlier output is gone: the log was emptied, as `>/dev/stderr` does. Write `>&2` instead");
+        }
         if (length > CAP) {
             try {
                 cut(length, hasWriters);

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the loop and one attempt's thread tell each other. */
 public final class Control {
+    /** A problem that lasts is met, and told, again well within this. */
+    private static final long PROBLEM_MILLIS = 5_000;
+
     private final Bell bell = new Bell();
     private final AtomicReference<@Nullable StopCause> stop = new AtomicReference<>();
     private final Runnable wakeLoop;
@@ -19,6 +22,7 @@ public final class Control {
     private volatile boolean settled;
     private volatile @Nullable ProcessIdentity worker;
     private volatile @Nullable String problem;
+    private volatile long problemUntil;
 
     private record Lease(long termAt, long killAt) {}
 
@@ -40,13 +44,16 @@ public final class Control {
     }
 
     /** The run has its outcome, so there is no reason to wait for a crash grace, nor a lease to lose. */
-    public void settled() {
+    public synchronized void settled() {
         settled = true;
         lease = new Lease(Monotonic.NEVER, Monotonic.NEVER);
     }
 
     /** Unless this is called again in time, the processes are ended before another host may take the task. */
-    public void leaseEnds(long askedAt, long remainingMillis, Duration killGrace) {
+    public synchronized void leaseEnds(long askedAt, long remainingMillis, Duration killGrace) {
+        if (settled) {
+            return;
+        }
         long margin = Math.min(killGrace.toMillis() + 2_000, remainingMillis / 4);
         long end = askedAt + remainingMillis;
         lease = new Lease(end - margin, end - Math.min(2_000, margin / 2));
@@ -59,10 +66,11 @@ public final class Control {
 
     /** Why the attempt cannot be brought to an end. */
     public Optional<String> problem() {
-        return Optional.ofNullable(problem);
+        return Optional.ofNullable(problem).filter(text -> Monotonic.now() < problemUntil);
     }
 
-    void problem(@Nullable String text) {
+    public void problem(@Nullable String text) {
+        problemUntil = Monotonic.now() + PROBLEM_MILLIS;
         problem = text;
     }
 

@@ -81,7 +81,7 @@ final class Follower {
             return followUnseen(phase);
         }
         while (true) {
-            Liveness keeper = Processes.probe(phase.keeper());
+            Liveness keeper = probe(phase.keeper());
             phase = refreshed(phase);
             if (phase.exit() != null) {
                 return ended(Fate.EXITED, phase);
@@ -116,7 +116,7 @@ final class Follower {
                 if (!forkRemains && phase.worker() == null) {
                     return ended(fate, phase);
                 }
-            } else if (Processes.probe(worker) == Liveness.DEAD) {
+            } else if (probe(worker) == Liveness.DEAD) {
                 return ended(fate, phase);
             }
         }
@@ -141,6 +141,15 @@ final class Follower {
             }
             log.keepCap(true);
         }
+    }
+
+    private Liveness probe(ProcessIdentity process) throws InterruptedException {
+        Liveness liveness = Processes.probeClosely(process);
+        if (liveness == Liveness.UNKNOWN) {
+            reaper.complain("whether process " + process.pid() + " lives cannot be told, so the task stays held");
+            control.pause(WITNESS_LOOK_MILLIS);
+        }
+        return liveness;
     }
 
     /** Does what a running command needs, and returns how long the next look can wait. */

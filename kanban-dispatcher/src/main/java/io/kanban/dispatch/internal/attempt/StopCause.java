@@ -7,7 +7,7 @@ import java.util.Locale;
 public enum StopCause {
     TIMEOUT("it outlived its timeout"),
     CANCEL("its task was cancelled"),
-    OVERRULED("an operator settled its run with --force"),
+    OVERRULED("an operator overruled it"),
     SHUTDOWN("the dispatcher was told to end its workers"),
     LEASE("its lease could not be renewed"),
     FORGOTTEN("the board no longer counts it as running");

@@ -4,6 +4,7 @@ import io.kanban.KanbanException;
 import io.kanban.dispatch.internal.Settings;
 import io.kanban.dispatch.internal.attempt.Observation.Fate;
 import io.kanban.dispatch.internal.support.CannotStart;
+import io.kanban.dispatch.internal.support.Complaints;
 import io.kanban.dispatch.internal.support.Monotonic;
 import io.kanban.internal.process.Liveness;
 import io.kanban.internal.process.ProcessTree;
@@ -89,7 +90,7 @@ public final class Supervisor {
         }
         RunFile.Contents contents = found.get();
         boolean sameClock = !Processes.fromAnotherBoot(contents.work().keeper());
-        startTimeout(sameClock ? Math.min(contents.header().beganMillis(), Monotonic.now()) : Monotonic.now());
+        startTimeout(sameClock ? Math.min(beganLessTheWait(contents), Monotonic.now()) : Monotonic.now());
         Observation seen = follower.adopt(contents);
         if (contents.verification() == null) {
             return conclude(seen);
@@ -98,6 +99,24 @@ public final class Supervisor {
         return seen.neverStarted()
                 ? conclude(work)
                 : finish(endings.ofVerification(cleared(seen)).withExitCode(work.exitCode()));
+    }
+
+    /** The time for which a finished worker waited for a dispatcher to verify it is not the attempt's to pay. */
+    private long beganLessTheWait(RunFile.Contents contents) {
+        RunFile.Exit exit = contents.work().exit();
+        long began = contents.header().beganMillis();
+        if (exit == null
+                || contents.verification() != null
+                || attempt.task().verify().isEmpty()) {
+            return began;
+        }
+        long shifted = began + exit.millisAgo();
+        try {
+            file.recordBegan(shifted);
+        } catch (IOException failed) {
+            reaper.complain("cannot write its run file: " + Complaints.describe(failed));
+        }
+        return shifted;
     }
 
     /** A claimer that lives has lost its lock this instant, and may be about to start the command. */

@@ -7,6 +7,7 @@ import io.kanban.Tasks;
 import io.kanban.dispatch.internal.support.CannotStart;
 import io.kanban.dispatch.internal.support.Complaints;
 import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.Upkeep;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,16 +65,40 @@ public final class WorkspaceCollector {
         if (!ids.isEmpty()) {
             ids.removeAll(spared.get());
         }
+        Map<Long, Long> startedIn = ids.isEmpty() ? Map.of() : startedIn();
         for (long taskId : ids) {
             try (FileMutex lock = FileMutex.lock(root, Workspaces.COLLECTION_LOCK, git.pause())) {
                 Optional<Deed> deed = Deed.read(root, taskId);
                 if (deed.isPresent() && isSpent(taskId, cutoff)) {
                     Path directory = root.resolve(Long.toString(taskId));
-                    verdicts.add(new Verdict(taskId, directory, remove(taskId, deed.get(), directory, dryRun)));
+                    Long user = startedIn.get(taskId);
+                    verdicts.add(new Verdict(
+                            taskId,
+                            directory,
+                            user != null
+                                    ? "task " + user + " is still to start in it"
+                                    : remove(taskId, deed.get(), directory, dryRun)));
                 }
             }
         }
         return verdicts;
+    }
+
+    /** For each workspace in which an unfinished task would start, one such task. */
+    private Map<Long, Long> startedIn() throws IOException {
+        Map<Long, Long> users = new HashMap<>();
+        List<String> spellings = List.of(root + "/", root.toRealPath() + "/");
+        Upkeep.of(board).startDirectories().forEach((directory, task) -> {
+            for (String prefix : spellings) {
+                String name = directory.startsWith(prefix)
+                        ? directory.substring(prefix.length()).split("/", 2)[0]
+                        : "";
+                if (name.matches("\\d{1,18}")) {
+                    users.put(Long.parseLong(name), task);
+                }
+            }
+        });
+        return users;
     }
 
     private List<Long> taskIds() throws IOException {
@@ -106,6 +132,7 @@ public final class WorkspaceCollector {
             return "it was replaced by a symbolic link";
         }
         try {
+            Trees.refuseMounts(directory);
             Deed.Worktree worktree = deed.worktree();
             String kept = worktree == null ? null : removeWorktree(worktree, deed.ready(), directory, dryRun);
             if (kept == null && !dryRun) {
@@ -147,6 +174,7 @@ public final class WorkspaceCollector {
                 return null;
             }
             if (checkedOut) {
+                Trees.openUp(directory);
                 // Without --force, so that git too refuses a worktree that is dirty or locked.
                 git.must(repository, "worktree", "remove", directory.toString());
             } else {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a task's workspace at its first attempt. Later attempts find it as the last one left it. */
 public final class Workspaces {
-    static final String BRANCH_PREFIX = "kanban/task-";
+    static final String BRANCH_PREFIX = "kanban-task-";
     /** Held by {@link WorkspaceCollector} from its look at a task until the workspace is gone. */
     static final String COLLECTION_LOCK = ".lock";
 
