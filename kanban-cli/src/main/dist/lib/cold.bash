@@ -1,6 +1,10 @@
 # Sourced by bin/kanban: replaces the shell with a JVM that runs the command.
 # shellcheck shell=bash disable=SC2154 # bin/kanban sets the variables that are not set here
 
+if ! pwd -P >/dev/null 2>&1; then
+  echo "kanban: the working directory has been removed. Change to another." >&2
+  exit 7
+fi
 k_home=$(CDPATH='' cd -P "$k_lib/.." && pwd)
 k_jar=$k_home/lib/kanban-cli.jar
 

@@ -15,6 +15,9 @@ import picocli.CommandLine.Model.OptionSpec;
  * may stand anywhere, and so that {@code --json} is known even when the rest is wrong.
  */
 final class Arguments {
+    /** What picocli gets in place of {@code --}, which it would refuse as a value. No argument can hold a NUL. */
+    static final String END_OF_OPTIONS = "\0";
+
     private final Deque<String> rest;
     private final List<String> own = new ArrayList<>();
     private @Nullable String board;
@@ -70,7 +73,7 @@ final class Arguments {
         if (current.getCommandSpec().userObject() instanceof Verb verb && verb.takesCommand()) {
             command = List.copyOf(rest);
         } else {
-            own.add("--");
+            own.add(END_OF_OPTIONS);
             own.addAll(rest);
         }
         rest.clear();

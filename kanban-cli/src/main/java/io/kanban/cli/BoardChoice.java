@@ -94,6 +94,7 @@ public record BoardChoice(String location, Rule rule) {
     static String withoutPassword(String url) {
         return url.replaceAll("(?i)(?<=[?&])\\w*password=[^&]*&?", "")
                 .replaceFirst("[?&]$", "")
+                .replaceFirst("([?&]user=[^&@:]*)@(?!.*@)", "$1%40")
                 .replaceFirst("(://[^:/]*):.*@", "$1@");
     }
 

@@ -133,6 +133,10 @@ public final class Call {
         if (given.isEmpty()) {
             throw Checks.invalid(name + " is empty");
         }
+        if (given.matches("(?is)postgres(ql)?://.*")) {
+            // Not quoted: as a path it would lose the shape by which its password is found and hidden.
+            throw Checks.invalid(name + " must be a path, not a URL");
+        }
         try {
             return BoardChoice.absolute(invocation, given);
         } catch (InvalidPathException bad) {

@@ -2,6 +2,8 @@ package io.kanban.cli;
 
 import io.kanban.ConflictException;
 import io.kanban.InvalidInputException;
+import io.kanban.internal.process.ProcessTree;
+import io.kanban.internal.spi.BoardInternals;
 import org.jspecify.annotations.Nullable;
 
 /** The task that the caller works on, by {@code KANBAN_TASK} and {@code KANBAN_TOKEN}. */
@@ -47,6 +49,19 @@ public final class OwnTask {
             return true;
         }
         BoardChoice workers = BoardChoice.named(null, call.invocation());
-        return workers == null || call.choice().names(workers.toString());
+        return workers == null || call.choice().names(workers.toString()) || sharesDispatchersState(call);
+    }
+
+    /** A URL has many spellings. Only the dispatcher's own board takes up the state directory that it names. */
+    private static boolean sharesDispatchersState(Call call) {
+        String state = call.invocation().variable("KANBAN_STATE_DIR");
+        return state != null
+                && call.invocation().variable(ProcessTree.MARK_VARIABLE) != null
+                && call.choice().directory().isEmpty()
+                && BoardInternals.of(call.board())
+                        .site()
+                        .stateDirectory()
+                        .toString()
+                        .equals(state);
     }
 }

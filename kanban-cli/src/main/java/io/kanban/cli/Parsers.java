@@ -50,6 +50,7 @@ public final class Parsers {
         return new CommandLine(verb)
                 .setCommandName(entry.name())
                 .setExpandAtFiles(false)
+                .setEndOfOptionsDelimiter(Arguments.END_OF_OPTIONS)
                 .setInterpolateVariables(false)
                 .setTrimQuotes(false)
                 .setPosixClusteredShortOptionsAllowed(false)

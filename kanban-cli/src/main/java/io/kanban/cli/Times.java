@@ -12,6 +12,8 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Times as people write and read them. */
 public final class Times {
@@ -41,11 +43,16 @@ public final class Times {
 
     /** The caller's zone: the one that {@code TZ} names, else the machine's. */
     public static ZoneId zone(Invocation invocation) {
-        String name = invocation.variable("TZ");
+        return named(invocation.variable("TZ")).orElseGet(ZoneId::systemDefault);
+    }
+
+    /** Empty where only the JVM's own reading of its environment can tell the zone. */
+    public static Optional<ZoneId> named(@Nullable String variable) {
         try {
-            return name == null ? ZoneId.systemDefault() : ZoneId.of(name.startsWith(":") ? name.substring(1) : name);
+            return Optional.ofNullable(variable)
+                    .map(name -> ZoneId.of(name.startsWith(":") ? name.substring(1) : name));
         } catch (DateTimeException posixRule) {
-            return ZoneId.systemDefault();
+            return Optional.empty();
         }
     }
 

@@ -92,6 +92,21 @@ class DispatcherIT extends DispatchTestBase {
     }
 
     @Test
+    void ctrlCOnADrainEndsOnlyTheWait() {
+        long id = add(shell("exec sleep 600"));
+        Background dispatcher = dispatch();
+        ProcessHandle worker = awaitWorker(id, 1);
+        dispatcher.kill();
+        Background drain = sandbox.kanban("stop", "--drain")
+                .under("env", "--default-signal=INT")
+                .start();
+        eventually().until(() -> board.stats().dispatchers().stream().anyMatch(one -> one.pid() == drain.pid()));
+
+        drain.signal("INT").finish().expect(130);
+        assertTrue(isAlive(worker));
+    }
+
+    @Test
     void aDetachedDispatcherGivesWorkersKanbanAndTheCallersLocale() {
         long id = add(shell("kanban complete --result \"${LC_ALL-unset} é\""));
         long pid = sandbox.kanban("dispatch", "--detach", "--json")
@@ -100,6 +115,9 @@ class DispatcherIT extends DispatchTestBase {
                 .json()
                 .get("pid")
                 .number();
+        assertEquals(pid, board.stats().dispatchers().get(0).pid());
+        assertEquals(
+                "600", sandbox.shell("stat -c %a .kanban/dispatcher.log").ok().text());
         awaitStatus(id, TaskStatus.DONE);
         assertEquals("unset é", board.tasks().get(id).result().orElseThrow());
         assertTrue(sandbox.kanban("dispatch", "--detach").run().expect(4).err().contains("pid " + pid));

@@ -147,4 +147,13 @@ class DistributionIT {
                 .in(Checkout.root())
                 .ok();
     }
+
+    @Test
+    void aRemovedWorkingDirectoryIsNamed() {
+        assertTrue(sandbox.shell("mkdir gone; cd gone; rmdir ../gone; kanban list")
+                .run()
+                .expect(7)
+                .err()
+                .contains("has been removed"));
+    }
 }

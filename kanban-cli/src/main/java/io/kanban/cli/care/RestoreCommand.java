@@ -29,7 +29,8 @@ public final class RestoreCommand extends Verb {
         } else {
             call.out()
                     .line("Restored " + Text.count(restored.tasks(), "task") + " as of " + Json.iso(restored.takenAt())
-                            + ". The next task gets id " + restored.nextTaskId() + ".");
+                            + " to " + Text.line(call.choice().toString()) + ". The next task gets id "
+                            + restored.nextTaskId() + ".");
             restored.replaced()
                     .ifPresent(kept ->
                             call.out().line("The replaced board is kept in " + Text.line(kept.toString()) + "."));
@@ -44,7 +45,7 @@ public final class RestoreCommand extends Verb {
         if (!restored.pausedLanes().isEmpty()) {
             call.notice("every lane is paused (" + String.join(", ", restored.pausedLanes())
                     + "), because work that finished since the backup would run again."
-                    + " Look at `kanban list`, then run `kanban lane resume NAME`.");
+                    + " Look at `kanban list`, then run `kanban lane resume NAME`, or `--all`.");
         }
         return Exit.OK;
     }

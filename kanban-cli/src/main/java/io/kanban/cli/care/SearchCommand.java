@@ -31,7 +31,7 @@ public final class SearchCommand extends Verb {
     @Parameters(paramLabel = "WORDS", arity = "1..*", description = "What to look for.")
     private List<String> words = List.of();
 
-    @Option(names = "--status", paramLabel = "S", description = "Only tasks with this status. Repeatable.")
+    @Option(names = "--status", paramLabel = "S", split = ",", description = "Only tasks with this status. Repeatable.")
     private List<TaskStatus> statuses = new ArrayList<>();
 
     @Option(names = "--lane", paramLabel = "L", description = "Only tasks in this lane. Repeatable.")

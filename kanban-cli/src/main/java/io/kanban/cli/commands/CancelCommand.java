@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         description =
-                "Tasks that need them are skipped. The dispatcher ends a worker that it started; any other worker learns of it at its next heartbeat.",
+                "Tasks that need them are skipped. The dispatcher ends a worker that it started; any other worker learns of it at its next heartbeat. Of a task that has ended, only a worker that lingers is ended.",
         footer = {"kanban cancel 7 8", "kanban cancel build --wait && rm -r out/"})
 public final class CancelCommand extends MoveCommand {
     @Option(names = "--wait", description = "Return only once their workers' processes are gone.")
@@ -63,7 +63,8 @@ public final class CancelCommand extends MoveCommand {
                 warned = true;
             }
             if (timeout != null && Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) >= 0) {
-                String message = "task " + left.get(0).taskId() + " is cancelled, but its worker has not ended yet";
+                String message = "task " + left.get(0).taskId() + " is "
+                        + board.tasks().get(left.get(0).taskId()).status() + ", but its worker has not ended yet";
                 return call.fail(new Failure(Exit.TIMED_OUT, "timed_out", message, null));
             }
             changes.await(Duration.ofMillis(100));

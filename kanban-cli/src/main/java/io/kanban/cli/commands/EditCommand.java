@@ -7,7 +7,6 @@ import io.kanban.cli.Call;
 import io.kanban.cli.Verb;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -57,7 +56,7 @@ public final class EditCommand extends Verb {
     protected int run(Call call) {
         Steps<NewTask.Builder> steps = new Steps<>();
         steps.ifGiven(title, NewTask.Builder::title);
-        unset.forEach(field -> steps.list().add(clearing(call, field)));
+        unset.forEach(field -> steps.list().add(clearing(field)));
         steps.list().addAll(options.read(call));
         steps.ifGiven(options.notBefore(call).orElse(null), NewTask.Builder::notBefore);
         if (steps.list().isEmpty()) {
@@ -69,7 +68,7 @@ public final class EditCommand extends Verb {
         return Changed.task(call, version == null ? tasks.edit(id, change) : tasks.editIfVersion(id, version, change));
     }
 
-    private Consumer<NewTask.Builder> clearing(Call call, String field) {
+    private static Consumer<NewTask.Builder> clearing(String field) {
         return switch (field.replace('_', '-')) {
             case "body" -> draft -> draft.body(null);
             case "key" -> draft -> draft.key(null);
@@ -82,10 +81,7 @@ public final class EditCommand extends Verb {
             case "timeout" -> draft -> draft.timeout(null);
             case "payload" -> draft -> draft.payload(null);
             case "cwd" -> draft -> draft.cwd(null);
-            case "env" -> {
-                Set<String> names = call.board().tasks().get(task).env().keySet();
-                yield draft -> names.forEach(name -> draft.env(name, null));
-            }
+            case "env" -> NewTask.Builder::noEnv;
             case "resource", "resources" -> draft -> draft.resources(List.of());
             case "review" -> draft -> draft.review(false);
             case "workspace" -> draft -> draft.workspace(null);

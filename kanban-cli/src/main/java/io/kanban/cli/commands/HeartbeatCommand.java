@@ -27,7 +27,10 @@ public final class HeartbeatCommand extends Verb {
     @Option(names = "--note", paramLabel = "TEXT", description = "Progress, to record in the history.")
     private @Nullable String note;
 
-    @Option(names = "--lease", paramLabel = "DURATION", description = "The lease from now. Default: as claimed.")
+    @Option(
+            names = "--lease",
+            paramLabel = "DURATION",
+            description = "The length of this and later renewals. Default: as before.")
     private @Nullable Duration lease;
 
     @Mixin

@@ -1,10 +1,12 @@
 package io.kanban.cli.commands;
 
 import io.kanban.Lane;
+import io.kanban.Lanes;
 import io.kanban.TaskStatus;
 import io.kanban.cli.Call;
 import io.kanban.cli.Exit;
 import io.kanban.cli.Output;
+import io.kanban.cli.Spelling;
 import io.kanban.cli.Verb;
 import io.kanban.cli.display.Table;
 import io.kanban.cli.display.Text;
@@ -13,7 +15,9 @@ import io.kanban.internal.text.Durations;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -106,18 +110,48 @@ public final class LaneCommand {
     static final class Pause extends OnLane {
         @Override
         protected int run(Call call) {
-            return tell(call, call.boardToWrite().lanes().pause(name), "is paused");
+            Lanes lanes = call.boardToWrite().lanes();
+            List<String> known = lanes.list().stream().map(Lane::name).toList();
+            int exit = tell(call, lanes.pause(name), "is paused");
+            if (!known.isEmpty() && !known.contains(name)) {
+                call.notice("lane " + name + " had no tasks and no settings" + Spelling.suggestion(name, known));
+            }
+            return exit;
         }
     }
 
     @Command(
             name = "resume",
             description = "Let a paused or cooling lane start tasks again.",
-            footer = "kanban lane resume images")
-    static final class Resume extends OnLane {
+            footer = {"kanban lane resume images", "kanban lane resume --all"})
+    static final class Resume extends Verb {
+        @Parameters(arity = "0..1", paramLabel = "LANE", description = "The lane's name.")
+        private @Nullable String name;
+
+        @Option(names = "--all", description = "Every paused lane, as after a restore.")
+        private boolean all;
+
         @Override
         protected int run(Call call) {
-            return tell(call, call.boardToWrite().lanes().resume(name), "is open");
+            Usage.notBoth("LANE", name != null, "--all", all);
+            if (name != null) {
+                return tell(call, call.boardToWrite().lanes().resume(name), "is open");
+            } else if (!all) {
+                throw Usage.error("give a LANE, or --all");
+            }
+            Lanes lanes = call.boardToWrite().lanes();
+            List<Lane> resumed = lanes.list().stream()
+                    .filter(Lane::paused)
+                    .map(lane -> lanes.resume(lane.name()))
+                    .toList();
+            return Changed.tell(
+                    call,
+                    out -> {
+                        out.writeStartArray();
+                        resumed.forEach(lane -> BoardJson.lane(out, lane));
+                        out.writeEndArray();
+                    },
+                    () -> "Resumed " + Text.count(resumed.size(), "lane"));
         }
     }
 

@@ -75,35 +75,35 @@ public final class LogsCommand extends Verb {
     private void follow(Call call, long id, int first) throws IOException, InterruptedException {
         Tasks tasks = call.board().tasks();
         Changes changes = new Changes(call.board());
-        for (int number = first; attempt == null || number == first; number++) {
-            Run run = awaitRun(tasks, changes, id, number);
-            if (run == null) {
-                if (attempt != null) {
-                    throw noSuchAttempt(id, number, tasks.runs(id).size());
-                } else if (number == first) {
-                    LogPrinter.printNone(call, id);
-                }
-                return;
-            }
-            if (number > first) {
-                call.notice("attempt " + number);
-            }
-            LogPrinter printer = new LogPrinter(call, run, number == first ? tail : null, true);
-            while (find(tasks.runs(id), number).filter(Run::holding).isPresent()) {
+        Run run = awaitRun(tasks, changes, id, first);
+        if (attempt != null && (run == null || run.number() != first)) {
+            throw noSuchAttempt(id, first, tasks.runs(id).size());
+        } else if (run == null) {
+            LogPrinter.printNone(call, id);
+        }
+        for (Integer lines = tail; run != null; lines = null) {
+            LogPrinter printer = new LogPrinter(call, run, lines, true);
+            while (find(tasks.runs(id), run.number()).filter(Run::holding).isPresent()) {
                 printer.printNew();
                 changes.await(POLL);
             }
             printer.printRest();
+            run = attempt != null ? null : awaitRun(tasks, changes, id, run.number() + 1);
+            if (run != null) {
+                call.notice("attempt " + run.number());
+            }
         }
     }
 
-    /** Null if the task has stopped short of that run. */
+    /** That run, or the next, since a restore skips numbers. Null if the task has stopped short of it. */
     private static @Nullable Run awaitRun(Tasks tasks, Changes changes, long id, int number)
             throws InterruptedException {
         while (true) {
             // The status is read first, so that a run which starts and ends between the two reads is still found.
             boolean mayRun = MAY_RUN.contains(tasks.get(id).status());
-            Optional<Run> run = find(tasks.runs(id), number);
+            Optional<Run> run = tasks.runs(id).stream()
+                    .filter(one -> one.number() >= number)
+                    .findFirst();
             if (run.isPresent() || !mayRun) {
                 return run.orElse(null);
             }

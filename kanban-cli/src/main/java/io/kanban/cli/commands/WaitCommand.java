@@ -44,11 +44,8 @@ public final class WaitCommand extends Verb {
         if (batch == null && references.isEmpty()) {
             throw Usage.error("give the tasks' ids, or --batch");
         }
-        TaskQuery query = TaskQuery.builder()
-                .ids(call.ids(references))
-                .batch(batch)
-                .includeArchived(true)
-                .build();
+        TaskQuery.Builder awaited = TaskQuery.builder().batch(batch).includeArchived(true);
+        TaskQuery query = (batch == null ? awaited.ids(call.ids(references)) : awaited).build();
         Tasks tasks = call.board().tasks();
         if (!call.json() && call.err().isTerminal()) {
             tasks.list(query.toBuilder().status(TaskStatus.READY).limit(1).build())

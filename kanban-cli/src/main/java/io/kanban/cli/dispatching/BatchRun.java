@@ -2,6 +2,8 @@ package io.kanban.cli.dispatching;
 
 import io.kanban.Board;
 import io.kanban.BoardDamagedException;
+import io.kanban.Explanation;
+import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.TryLaterException;
@@ -29,7 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class BatchRun {
     private static final long LOOK_MILLIS = 200;
     private static final long EXPLAIN_MILLIS = 2_000;
-    private static final Set<String> NEEDS_SOMEONE = Set.of("lane_paused", "awaiting_claim", "other_host");
+    private static final int MOST_STEPS = 200;
+    private static final Set<String> NEEDS_SOMEONE =
+            Set.of("lane_paused", "awaiting_claim", "other_host", "no_command");
 
     private final Board board;
     private final Settings settings;
@@ -38,6 +42,7 @@ final class BatchRun {
     private final LockFile lock;
     private final BatchProgress progress;
     private @Nullable Dispatch dispatch;
+    private boolean yielded;
     private long explainAt = Monotonic.now() + EXPLAIN_MILLIS;
 
     BatchRun(Call call, Settings settings, String batch, long size) {
@@ -60,7 +65,7 @@ final class BatchRun {
             while (hosting.signal().isEmpty()
                     && (dispatch == null || dispatch.stopMode().isEmpty())) {
                 try {
-                    if (dispatch == null) {
+                    if (dispatch == null && (!yielded || first(TaskStatus.READY).isPresent())) {
                         offerToDispatch(hosting);
                     }
                     boolean busy = sitWhileBusy(pause);
@@ -88,6 +93,7 @@ final class BatchRun {
     private void offerToDispatch(Hosting hosting) throws IOException {
         Optional<DispatcherLock> taken = lock.tryAcquire(DispatcherLock.DISPATCHER);
         if (taken.isPresent()) {
+            yielded = false;
             dispatch = hosting.start(settings, taken.get(), progress::ended, unstarted -> {});
             return;
         }
@@ -139,13 +145,46 @@ final class BatchRun {
     }
 
     private void explainStall() {
-        if (Monotonic.now() >= explainAt) {
-            explainAt = Monotonic.now() + EXPLAIN_MILLIS;
-            board.tasks()
-                    .list(query.toBuilder().status(TaskStatus.READY).limit(1).build())
-                    .map(task -> board.tasks().why(task.id()))
-                    .filter(why -> NEEDS_SOMEONE.contains(why.reason()))
-                    .forEach(why -> progress.tellOnce("task " + why.task().id() + ": " + why.message()));
+        if (Monotonic.now() < explainAt) {
+            return;
         }
+        explainAt = Monotonic.now() + EXPLAIN_MILLIS;
+        Optional<Explanation> root =
+                first(TaskStatus.READY).or(() -> first(TaskStatus.TODO)).map(this::rootCause);
+        if (root.isEmpty()) {
+            return;
+        }
+        Explanation why = root.get();
+        boolean outsider =
+                why.reason().equals("no_dispatcher") && !why.task().batch().equals(Optional.of(batch));
+        boolean closed = why.reason().endsWith("_full") && why.waitingFor().isEmpty();
+        if (outsider || closed || NEEDS_SOMEONE.contains(why.reason())) {
+            progress.tellOnce(
+                    "task " + why.task().id() + (outsider ? ", which this batch needs: " : ": ") + why.message());
+        }
+        if (outsider && dispatch != null && dispatch.status().running() == 0) {
+            // It takes only its own batch, and its lock would keep out the dispatcher that the outsider needs.
+            dispatch.close();
+            dispatch = null;
+            yielded = true;
+        }
+    }
+
+    private Optional<Task> first(TaskStatus status) {
+        return board.tasks()
+                .list(query.toBuilder().status(status).limit(1).build())
+                .findFirst();
+    }
+
+    private Explanation rootCause(Task task) {
+        Explanation why = board.tasks().why(task.id());
+        for (int step = 0;
+                step < MOST_STEPS
+                        && why.reason().equals("parents")
+                        && !why.waitingFor().isEmpty();
+                step++) {
+            why = board.tasks().why(why.waitingFor().get(0));
+        }
+        return why;
     }
 }

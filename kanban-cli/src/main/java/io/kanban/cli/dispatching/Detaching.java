@@ -1,6 +1,7 @@
 package io.kanban.cli.dispatching;
 
 import io.kanban.BoardUnusableException;
+import io.kanban.KanbanException;
 import io.kanban.cli.Call;
 import io.kanban.cli.Exit;
 import io.kanban.cli.Launcher;
@@ -13,7 +14,11 @@ import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +27,7 @@ import java.util.OptionalLong;
 /** Starts {@code kanban dispatch} in a session of its own, and stays until it is known to have started. */
 final class Detaching {
     private static final int MOST_ERROR_BYTES = 8 << 10;
+    private static final Duration ANNOUNCING = Duration.ofSeconds(3);
 
     private Detaching() {}
 
@@ -38,6 +44,12 @@ final class Detaching {
         argv.addAll(List.of(launcher.toString(), "dispatch"));
         argv.addAll(options);
         File log = Dispatch.detachedLog(lock.stateDirectory()).toFile();
+        try {
+            Files.createFile(
+                    log.toPath(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        } catch (FileAlreadyExistsException appendedTo) {
+            // It keeps the mode that it has.
+        }
         long logStart = log.length();
         ProcessBuilder command = new ProcessBuilder(argv)
                 .directory(call.invocation().directory().toFile())
@@ -58,6 +70,7 @@ final class Detaching {
                     holds ? DispatcherStatus.read(lock.stateDirectory(), now).isPresent() : standby && now.isHeld();
             return started || !child.isAlive() ? Optional.of(true) : Optional.empty();
         });
+        awaitAnnouncement(call, lock, child);
         if (!child.isAlive() && child.exitValue() > Exit.NOT_ALL_WELL) {
             call.notice("the dispatcher ended at once:\n" + since(log, logStart));
             return child.exitValue();
@@ -75,6 +88,20 @@ final class Detaching {
             }
         }
         return Exit.OK;
+    }
+
+    /** So that the next command finds it on the board. A board that is busy or damaged is the dispatcher's to outlast. */
+    private static void awaitAnnouncement(Call call, LockFile lock, Process child)
+            throws IOException, InterruptedException {
+        try {
+            LockFile.poll(ANNOUNCING, () -> {
+                boolean awaited = lock.status().pid().equals(OptionalLong.of(child.pid()))
+                        && call.board().stats().dispatchers().stream().noneMatch(one -> one.pid() == child.pid());
+                return awaited ? Optional.empty() : Optional.of(true);
+            });
+        } catch (KanbanException unreadable) {
+            call.notice("the dispatcher has started, but " + unreadable.getMessage());
+        }
     }
 
     private static String since(File log, long start) throws IOException {

@@ -24,11 +24,17 @@ final class Hosting implements AutoCloseable {
     private static final Duration FOR_EVER = Duration.ofDays(365_000);
 
     private final Call call;
+    private final StopMode onInterrupt;
     private volatile @Nullable Dispatch dispatch;
     private volatile Signals.@Nullable Signal signal;
     private @Nullable WarmServer warm;
 
     Hosting(Call call) {
+        this(call, StopMode.KILL);
+    }
+
+    Hosting(Call call, StopMode onInterrupt) {
+        this.onInterrupt = onInterrupt;
         this.call = call;
         Signals.onEach(received -> {
             signal = received;
@@ -114,7 +120,7 @@ final class Hosting implements AutoCloseable {
     private void passOnSignal() {
         Dispatch running = dispatch;
         if (running != null && signal != null) {
-            running.stop(signal == Signals.Signal.INT ? StopMode.KILL : StopMode.LEAVE);
+            running.stop(signal == Signals.Signal.INT ? onInterrupt : StopMode.LEAVE);
         }
     }
 }

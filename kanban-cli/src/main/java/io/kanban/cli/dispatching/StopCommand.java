@@ -55,7 +55,10 @@ public final class StopCommand extends Verb {
         LockFile file = LockFile.of(call);
         Optional<DispatcherStatus> dispatcher = dispatcherOf(file);
         int before = file.liveAttempts().size();
-        boolean ended = dispatcher.isPresent() ? ask(file, dispatcher.get(), mode) : settleAlone(call, file, mode);
+        int exit = dispatcher.isEmpty()
+                ? settleAlone(call, file, mode)
+                : ask(file, dispatcher.get(), mode) ? Exit.OK : Exit.TIMED_OUT;
+        boolean ended = exit != Exit.TIMED_OUT;
         int left = file.liveAttempts().size();
         if (call.json()) {
             call.out().json(out -> {
@@ -74,7 +77,7 @@ public final class StopCommand extends Verb {
                     dispatcher.isEmpty() && left < before ? "; " + Text.count(before - left, "worker") + " ended" : "";
             call.notice(what + alone + (left == 0 ? "" : "; still running: " + Text.count(left, "worker")));
         }
-        return ended ? Exit.OK : Exit.TIMED_OUT;
+        return exit;
     }
 
     private static Optional<DispatcherStatus> dispatcherOf(LockFile file) throws IOException, InterruptedException {
@@ -113,22 +116,25 @@ public final class StopCommand extends Verb {
     }
 
     /** Adopts the workers that have no dispatcher, just for as long as it takes to see them end. */
-    private boolean settleAlone(Call call, LockFile file, StopMode mode) throws InterruptedException {
+    private int settleAlone(Call call, LockFile file, StopMode mode) throws InterruptedException {
         if (mode == StopMode.LEAVE
                 || BoardInternals.of(call.board()).supervision().holding().isEmpty()) {
-            return true;
+            return Exit.OK;
         }
-        try (Hosting hosting = new Hosting(call)) {
+        // Ctrl-C ends the wait, not the workers; except on a server, where they could not keep their leases.
+        boolean onServer = BoardInternals.of(call.board()).site().spansHosts();
+        try (Hosting hosting = new Hosting(call, onServer ? StopMode.KILL : StopMode.LEAVE)) {
             Dispatch dispatch = hosting.start(
                     Hosting.settings(call, null, List.of(), null, null, null),
                     DispatcherLock.acquire(file.path(), DispatcherLock.DISPATCHER),
                     task -> {},
                     unstarted -> unstarted.stop(mode));
-            if (timeout != null) {
-                return dispatch.awaitEnd(timeout);
+            if (timeout == null) {
+                hosting.awaitEnd();
+            } else if (!dispatch.awaitEnd(timeout)) {
+                return Exit.TIMED_OUT;
             }
-            hosting.awaitEnd();
-            return true;
+            return hosting.signal().map(Signals.Signal::exitCode).orElse(Exit.OK);
         }
     }
 }

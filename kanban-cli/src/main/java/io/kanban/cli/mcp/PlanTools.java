@@ -3,6 +3,7 @@ package io.kanban.cli.mcp;
 import io.kanban.CreatedTask;
 import io.kanban.InvalidInputException;
 import io.kanban.NewTask;
+import io.kanban.Task;
 import io.kanban.Tasks;
 import io.kanban.cli.json.Json;
 import io.kanban.cli.transfer.TaskFields;
@@ -151,11 +152,25 @@ final class PlanTools {
             if (!given.except("id", "unlink").isEmpty()) {
                 throw Checks.invalid("unlink takes a call of its own, with no other field but id");
             }
+            session.requireNoReviewAbove(session.id(parent.get()), "unlinking");
             return Replies.changed(session.tasks().unlink(session.id(parent.get()), id));
         }
         Map<String, @Nullable Object> changes = given.except("id", "if_version", "unlink");
         if (changes.isEmpty()) {
             throw Checks.invalid("no field to change is given");
+        }
+        for (String name : List.of("after", "after_any")) {
+            if (changes.containsKey(name) && changes.get(name) == null) {
+                throw new InvalidInputException(
+                        "invalid_input", name + " cannot be reset", "Remove each parent with unlink.");
+            }
+        }
+        for (String loosened : given.texts("after_any")) {
+            session.tasks()
+                    .find(loosened)
+                    .map(Task::id)
+                    .filter(session.tasks().get(id).after()::contains)
+                    .ifPresent(needed -> session.requireNoReviewAbove(needed, "no longer needing"));
         }
         if (changes.containsKey("review") && !given.flag("review")) {
             session.requireApprover(id, "turning review off");

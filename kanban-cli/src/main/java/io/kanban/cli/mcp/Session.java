@@ -2,6 +2,8 @@ package io.kanban.cli.mcp;
 
 import io.kanban.Board;
 import io.kanban.Claims;
+import io.kanban.Task;
+import io.kanban.TaskStatus;
 import io.kanban.Tasks;
 import io.kanban.cli.Call;
 import io.kanban.cli.OwnTask;
@@ -9,7 +11,11 @@ import io.kanban.cli.Times;
 import io.kanban.cli.summary.Briefing;
 import io.kanban.cli.transfer.TaskFields;
 import io.kanban.internal.text.Checks;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What the tools share: the board, what this agent may do, and what it holds. */
 final class Session {
@@ -87,5 +93,22 @@ final class Session {
     void requireApprover(long id, String action) {
         Permit.APPROVE.require(permits, action);
         OwnTask.refuse(call, id, action);
+    }
+
+    /** Letting a task go past a parent would also let it past every review that the parent still waits for. */
+    void requireNoReviewAbove(long parent, String action) {
+        Set<Long> seen = new HashSet<>(Set.of(parent));
+        for (Deque<Long> next = new ArrayDeque<>(seen); !next.isEmpty(); ) {
+            Task task = tasks().get(next.remove());
+            if (task.status() != TaskStatus.DONE) {
+                if (task.review()) {
+                    requireApprover(
+                            task.id(), action + " task " + parent + " before task " + task.id() + " is approved");
+                }
+                Stream.concat(task.after().stream(), task.afterAny().stream())
+                        .filter(seen::add)
+                        .forEach(next::add);
+            }
+        }
     }
 }

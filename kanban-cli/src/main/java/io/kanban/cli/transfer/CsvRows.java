@@ -24,6 +24,7 @@ final class CsvRows implements Rows {
     private static final List<Field> FIELDS = List.of(Field.values());
     private static final Pattern TOTAL = Pattern.compile("(?i)((grand |sub)?totals?|sum):?");
     private static final Pattern FIGURE = Pattern.compile("[-+\\d.,\\s]*");
+    private static final Pattern RULE = Pattern.compile(":?-{3,}:?");
     private static final String CODE_FENCE = "```";
 
     private final CsvLayout layout;
@@ -59,7 +60,7 @@ final class CsvRows implements Rows {
     public @Nullable Row next() {
         try {
             for (List<String> cells = nextCells(); cells != null; cells = nextCells()) {
-                if (isBlank(cells) || (header.size() > 1 && cells.equals(header))) {
+                if (isBlank(cells) || isRule(cells) || repeatsHeader(cells)) {
                     continue;
                 }
                 if (!header.isEmpty()) {
@@ -99,6 +100,29 @@ final class CsvRows implements Rows {
             }
         }
         return true;
+    }
+
+    /** The line under a Markdown table's header. */
+    private static boolean isRule(List<String> cells) {
+        for (String cell : cells) {
+            if (!cell.isBlank() && !(cell.contains("---") && RULE.matcher(cell).matches())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Files that were joined repeat their header, each with its own byte order mark. */
+    private boolean repeatsHeader(List<String> cells) {
+        boolean same = cells.size() == columns.size();
+        for (int i = 0; same && i < cells.size(); i++) {
+            String cell = cells.get(i).replace("\uFEFF", "");
+            same = cell.equalsIgnoreCase(header.get(i)) || cell.equalsIgnoreCase('"' + header.get(i) + '"');
+        }
+        if (same && cells.size() == 1) {
+            notices.accept("skipped line " + line + ", which repeats the header");
+        }
+        return same;
     }
 
     private void readHeader(List<String> cells) {

@@ -39,7 +39,11 @@ final class Dates {
     private static final double FIRST_UNIX_SECONDS = 1e9;
 
     private static final double FIRST_UNIX_MILLIS = 1e12;
-    private static final double END_OF_UNIX_MILLIS = 1e14;
+    private static final double END_OF_UNIX_SECONDS = 1e10;
+    private static final double END_OF_UNIX_MILLIS = 1e13;
+    /** Has the length of a Unix time, and is more likely 2026-04-03 at 14:00. */
+    private static final Pattern PACKED_HOUR =
+            Pattern.compile("20\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])([01]\\d|2[0-3])");
 
     private final Instant now;
     private final ZoneId zone;
@@ -130,15 +134,17 @@ final class Dates {
     private static Instant unixTime(String field, String digits) {
         BigDecimal number = new BigDecimal(digits.replace(',', '.'));
         double size = number.doubleValue();
-        if (size < FIRST_UNIX_SECONDS || size >= END_OF_UNIX_MILLIS) {
+        boolean seconds = size >= FIRST_UNIX_SECONDS
+                && size < END_OF_UNIX_SECONDS
+                && !PACKED_HOUR.matcher(digits).matches();
+        if (!seconds && (size < FIRST_UNIX_MILLIS || size >= END_OF_UNIX_MILLIS)) {
             throw Problems.badValue(
                     field,
                     digits,
                     "is ambiguous: it could be a date saved as a number, or seconds",
                     HINT + " In a spreadsheet, format the column as dates. A delay takes a unit, like 90s.");
         }
-        return Instant.ofEpochMilli(
-                number.movePointRight(size < FIRST_UNIX_MILLIS ? 3 : 0).longValue());
+        return Instant.ofEpochMilli(number.movePointRight(seconds ? 3 : 0).longValue());
     }
 
     private static LocalDate date(String field, String given, String withWeekday) {

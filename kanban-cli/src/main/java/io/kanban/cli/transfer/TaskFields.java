@@ -51,7 +51,11 @@ public final class TaskFields {
      * a variable that is null is removed.
      */
     public void change(NewTask.Builder task, Map<String, ?> fields) {
-        apply(task, known(fields));
+        Map<Field, @Nullable Object> row = known(fields);
+        if (row.containsKey(Field.TITLE) && !isGiven(Field.TITLE, row.get(Field.TITLE))) {
+            throw Problems.invalid("title cannot be empty", null);
+        }
+        apply(task, row);
     }
 
     /** A builder with the row's definition. What the row says of the task's state is left to the caller. */
@@ -145,6 +149,7 @@ public final class TaskFields {
             case BACKOFF, BACKOFF_SECONDS -> task.backoff(null);
             case TIMEOUT, TIMEOUT_SECONDS -> task.timeout(null);
             case NOT_BEFORE -> task.notBefore(null);
+            case ENV -> task.noEnv();
             case RESOURCES -> task.resources(List.of());
             case TRIAGE -> task.triage(false);
             case REVIEW -> task.review(false);

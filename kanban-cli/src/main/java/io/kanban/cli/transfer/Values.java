@@ -60,6 +60,13 @@ public final class Values {
         if (JSON_ARRAY.matcher(text).lookingAt() && JsonValues.parse(field, text) instanceof List<?> items) {
             return texts(field, items);
         }
+        if (text.startsWith("[") && text.endsWith("]")) {
+            throw Problems.badValue(
+                    field,
+                    value,
+                    "is in brackets, but is not a JSON array",
+                    "Write it like a, b or like [\"a\", \"b\"].");
+        }
         return LIST_SEPARATOR
                 .splitAsStream(text)
                 .map(String::strip)
@@ -68,7 +75,7 @@ public final class Values {
     }
 
     /** Like {@link #list}; ids may also be parted by spaces. */
-    static List<String> references(String field, Object value) {
+    public static List<String> references(String field, Object value) {
         boolean spaced =
                 value instanceof String text && SPACED_IDS.matcher(text).matches();
         return list(field, spaced ? value.toString().replace(' ', ',') : value);

@@ -38,6 +38,10 @@ final class Answer {
         };
     }
 
+    int size() {
+        return frames.size();
+    }
+
     byte[] exit(int code) {
         return end(Integer.toString(code));
     }

@@ -41,19 +41,28 @@ record Request(String directory, Terminal terminal, Map<String, String> environm
 
     /** Whether it never waits and opens no file: closing one inside the dispatcher could drop its locks. */
     boolean isShort() {
+        return SHORT_VERBS.contains(plainVerb());
+    }
+
+    boolean onlyReads() {
+        return Set.of("show", "stats").contains(plainVerb());
+    }
+
+    /** Empty if there is none, or an argument needs the caller's own process. */
+    private String plainVerb() {
         String verb = null;
         String previous = "";
         for (String word : arguments) {
             if (word.equals("--") && verb != null && verb.equals("create")) {
                 break;
             } else if (NEEDS_OWN_PROCESS.matcher(word).matches()) {
-                return false;
+                return "";
             } else if (verb == null && !word.startsWith("-") && !previous.equals("--board")) {
                 verb = word;
             }
             previous = word;
         }
-        return verb != null && SHORT_VERBS.contains(verb);
+        return verb == null ? "" : verb;
     }
 
     private static List<String> list(InputStream in) throws IOException {

@@ -6,6 +6,7 @@ import io.kanban.cli.BoardChoice;
 import io.kanban.cli.BoardSource;
 import io.kanban.cli.Cli;
 import io.kanban.cli.Invocation;
+import io.kanban.cli.Times;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.text.Durations;
 import java.io.IOException;
@@ -20,13 +21,17 @@ final class Runner {
     private static final String PATIENCE = "KANBAN_BUSY_TIMEOUT";
     private static final Duration DEFAULT_PATIENCE = Duration.ofSeconds(30);
     private static final Duration MARGIN = Duration.ofSeconds(15);
+    /** bash reads a socket a byte at a time, so past this a JVM starts sooner. */
+    private static final int MOST_READ_BYTES = 256 << 10;
 
     private final Board board;
     private final String patience;
+    private final String zone;
 
     /** {@code environment} is the one that the board was opened with. */
     Runner(Board board, Map<String, String> environment) {
         this.board = board;
+        this.zone = environment.getOrDefault("TZ", "");
         this.patience = environment.getOrDefault(PATIENCE, "");
     }
 
@@ -37,6 +42,10 @@ final class Runner {
 
     byte[] answer(Request request) {
         if (!request.isShort() || !patience.equals(request.environment().getOrDefault(PATIENCE, ""))) {
+            return Answer.declined();
+        }
+        String callersZone = request.environment().getOrDefault("TZ", "");
+        if (!callersZone.equals(zone) && Times.named(callersZone).isEmpty()) {
             return Answer.declined();
         }
         Path directory;
@@ -57,7 +66,8 @@ final class Runner {
                 answer.stream(2),
                 request.terminal(),
                 loan));
-        return loan.refused ? Answer.declined() : answer.exit(exit);
+        boolean quickerCold = answer.size() > MOST_READ_BYTES && request.onlyReads();
+        return loan.refused || quickerCold ? Answer.declined() : answer.exit(exit);
     }
 
     /** A command that is refused its board ends there, having changed nothing. */

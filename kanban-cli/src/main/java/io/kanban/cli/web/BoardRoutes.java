@@ -2,20 +2,15 @@ package io.kanban.cli.web;
 
 import static io.kanban.cli.web.Route.API;
 
-import io.kanban.KanbanException;
 import io.kanban.Lane;
 import io.kanban.Lanes;
 import io.kanban.cli.json.BoardJson;
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.BiFunction;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The board as a whole: counts, lanes, and what monitors ask. */
 final class BoardRoutes {
-    private static final Logger LOG = LoggerFactory.getLogger(BoardRoutes.class);
 
     private BoardRoutes() {}
 
@@ -34,7 +29,7 @@ final class BoardRoutes {
                         "/metrics",
                         call -> call.open(Metrics.CONTENT_TYPE)
                                 .write(Metrics.of(call.board(), activity).getBytes(StandardCharsets.UTF_8))),
-                Route.get("/healthz", BoardRoutes::health));
+                Route.get("/healthz", new HealthCheck()::answer));
     }
 
     private static Route lane(String verb, BiFunction<Lanes, String, Lane> change) {
@@ -42,17 +37,5 @@ final class BoardRoutes {
             call.body();
             call.reply(change.apply(call.board().lanes(), call.http().pathParam("name")), BoardJson::lane);
         });
-    }
-
-    /** Anyone may ask, so the reason for a failure goes to the log and not into the answer. */
-    private static void health(Exchange call) throws IOException {
-        try {
-            call.board().events().latestId();
-        } catch (KanbanException unreadable) {
-            LOG.warn("the board cannot be read", unreadable);
-            throw new HttpError(503, "unavailable", "the board cannot be read", "The server's log has the reason.");
-        }
-        call.reply(out ->
-                out.writeStartObject().writeStringProperty("status", "ok").writeEndObject());
     }
 }

@@ -58,11 +58,9 @@ final class Cards {
         return among(tasks, TaskQuery.builder().includeArchived(true).build(), ids);
     }
 
-    /** The tasks with these ids that match. No ids mean no tasks here, where to a query they mean all. */
+    /** The tasks with these ids that match.  */
     static List<Task> among(Tasks tasks, TaskQuery filter, Collection<Long> ids) {
-        return ids.isEmpty()
-                ? List.of()
-                : tasks.list(filter.toBuilder().ids(ids).build()).toList();
+        return tasks.list(filter.toBuilder().ids(ids).build()).toList();
     }
 
     private static void identity(JsonGenerator out, Task task) {

@@ -7,6 +7,7 @@ import io.javalin.http.NotFoundResponse;
 import io.kanban.cli.Exit;
 import io.kanban.cli.Failure;
 import io.kanban.cli.json.Json;
+import java.io.InterruptedIOException;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
@@ -28,8 +29,10 @@ final class Errors {
     static void answer(Exception thrown, Context http) {
         Exception error = thrown instanceof HttpResponseException routing ? unrouted(routing, http) : thrown;
         if (Stream.<Throwable>iterate(error, Objects::nonNull, Throwable::getCause)
-                .anyMatch(EofException.class::isInstance)) {
-            LOG.debug("the client of {} {} went away", http.method(), http.path());
+                .anyMatch(cause -> cause instanceof EofException
+                        || (cause instanceof InterruptedIOException
+                                && http.res().isCommitted()))) {
+            LOG.debug("the client of {} {} went away, or the server is stopping", http.method(), http.path());
             return;
         }
         Failure failure = Failure.of(error);

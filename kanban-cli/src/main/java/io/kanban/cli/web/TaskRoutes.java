@@ -11,6 +11,7 @@ import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.cli.json.TaskJson;
 import io.kanban.cli.transfer.TaskFields;
+import io.kanban.cli.transfer.Values;
 import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -111,9 +112,14 @@ final class TaskRoutes {
         boolean replacesParents = fields.containsKey("after") || fields.containsKey("after_any");
         if (fields.containsKey("after") != fields.containsKey("after_any")) {
             // The other list is written back as it was read, which is safe only if the task has not changed since.
-            fields.put(
-                    fields.containsKey("after") ? "after_any" : "after",
-                    fields.containsKey("after") ? task.afterAny() : task.after());
+            boolean needed = fields.containsKey("after");
+            String name = needed ? "after" : "after_any";
+            Object named = fields.get(name);
+            List<Long> others = new ArrayList<>(needed ? task.afterAny() : task.after());
+            for (String parent : named == null ? List.<String>of() : Values.references(name, named)) {
+                call.tasks().find(parent).ifPresent(moved -> others.remove(Long.valueOf(moved.id())));
+            }
+            fields.put(needed ? "after_any" : "after", others);
             version = version != null ? version : task.version();
         }
         TaskFields reader = call.taskFields();

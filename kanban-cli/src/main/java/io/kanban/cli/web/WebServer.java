@@ -18,11 +18,13 @@ import java.net.StandardSocketOptions;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
 /** The routes on a socket. Closing it ends the requests that wait, and leaves the board open. */
@@ -30,6 +32,7 @@ final class WebServer implements AutoCloseable {
     private static final int SPARE_THREADS = 64;
 
     private final Waiters waiters = new Waiters();
+    private final GracefulHandler inFlight = new GracefulHandler();
     private final Activity activity;
     private final List<Route> routes;
     private final Javalin javalin;
@@ -49,6 +52,7 @@ final class WebServer implements AutoCloseable {
                 .toList();
         javalin = Javalin.create(config -> {
             configure(config, socket);
+            config.jetty.modifyServer(server -> server.setHandler(inFlight));
             config.routes.before(gate::check);
             for (Route route : routes) {
                 Handler handler = http -> route.action().answer(new Exchange(http, route, board, directory));
@@ -136,6 +140,8 @@ final class WebServer implements AutoCloseable {
     public void close() {
         waiters.close();
         activity.close();
+        // The waiters that were just interrupted have yet to write their answers.
+        inFlight.shutdown().completeOnTimeout(null, 2, TimeUnit.SECONDS).join();
         javalin.stop();
     }
 }

@@ -4,8 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.kanban.cli.testing.CommandTest;
+import io.kanban.cli.testing.Dispatching;
 import io.kanban.cli.testing.Result;
+import io.kanban.cli.testing.Running;
 import io.kanban.cli.testing.Tree;
+import io.kanban.internal.engine.Boards;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -119,5 +122,25 @@ class CareCommandsTest extends CommandTest {
                         String.valueOf(result.json().get("tasks")),
                         String.valueOf(result.json().get("scrubbed"))));
         kanban("show", 1).fails(5);
+    }
+
+    @Test
+    void aUrlIsNoPathAndItsPasswordIsNotShown() {
+        String error = kanban("recover", "--to", "postgresql://u:secret@127.0.0.1/db")
+                .fails(2, "not a URL")
+                .err();
+        assertFalse(error.contains("secret"), error);
+    }
+
+    @Test
+    void followingALogFindsTheRunWhoseNumberARestoreHasMovedOn() throws IOException {
+        long id = kanban("create", "--", "true").id();
+        Boards.storeOf(board).write(restore -> restore.sql().update("UPDATE tasks SET run_count = 3"));
+        try (Running follower = shell.start("logs", "-f", id)) {
+            follower.awaitWaiting();
+            Dispatching dispatcher = new Dispatching(board);
+            dispatcher.end(dispatcher.start("the output\n"), 0);
+            follower.result().ok().prints("the output");
+        }
     }
 }

@@ -207,4 +207,14 @@ public class OperatorCommandsTest extends CommandTest {
         kanban("resource", "set", "gpu").fails(2, "--limit");
         kanban("lane", "rm", "default").fails(4);
     }
+
+    @Test
+    void aMisspeltLaneIsPointedOutAndAllLanesCanBeResumed() {
+        kanban("create", "t", "--lane", "images").ok();
+        assertEquals("", kanban("lane", "pause", "images").ok().err());
+        kanban("lane", "pause", "imgaes").ok().says("did you mean images");
+        kanban("lane", "resume").fails(2, "--all");
+        kanban("lane", "resume", "--all", "--json").ok().prints("images", "imgaes");
+        kanban("claim").ok();
+    }
 }

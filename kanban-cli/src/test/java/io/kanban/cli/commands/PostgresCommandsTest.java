@@ -1,8 +1,13 @@
 package io.kanban.cli.commands;
 
+import io.kanban.cli.testing.CommandTest;
+import io.kanban.cli.testing.Dispatching;
 import io.kanban.cli.testing.PostgresRoute;
 import io.kanban.cli.testing.Route;
+import io.kanban.cli.testing.Shell;
+import java.io.IOException;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
 
 /** The commands' tests again, on PostgreSQL. */
 class PostgresCommandsTest {
@@ -51,6 +56,35 @@ class PostgresCommandsTest {
         @Override
         protected Route route() {
             return new PostgresRoute();
+        }
+    }
+
+    @Nested
+    class SpellingTheUrl extends CommandTest {
+        @Override
+        protected Route route() {
+            return new PostgresRoute();
+        }
+
+        @Test
+        void aWorkerIsKnownHoweverItSpellsItsBoard() throws IOException {
+            long id = kanban("create", "--review", "--", "true").id();
+            Shell worker = shell.with("KANBAN_TASK", Long.toString(id))
+                    .with("KANBAN_TOKEN", new Dispatching(board).start("").token())
+                    .with("KANBAN_RUN_MARK", "mark");
+            String spelled = board.location().replace("postgresql://", "postgres://");
+            worker.run("complete", id, "--force", "--board", spelled).fails(4, "its own task");
+            worker.run("complete", "--board", spelled).ok();
+
+            String other = route().newLocation(folder);
+            kanban("init", "--board", other).ok();
+            worker.run("show", "--board", other).fails(2, "no task was named");
+        }
+
+        @Test
+        void aUserWithAnAtSignIsShownWhole() {
+            kanban("where", "--board", "postgresql://127.0.0.1:1/db?user=me@corp")
+                    .prints("postgresql://127.0.0.1:1/db?user=me%40corp");
         }
     }
 }

@@ -227,4 +227,10 @@ public class WorkCommandsTest extends CommandTest {
         kanban("show", id, "--attachment", "other").fails(5);
         shell.withStdin("x".repeat((25 << 20) + 1)).run("attach", id, "-").fails(2, "25 MiB");
     }
+
+    @Test
+    void twoDashesCanBeAValue() {
+        long id = kanban("create", "t", "--body=--").id();
+        assertEquals("--", board.tasks().get(id).body().orElseThrow());
+    }
 }

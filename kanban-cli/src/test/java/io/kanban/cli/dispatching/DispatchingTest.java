@@ -224,4 +224,15 @@ class DispatchingTest extends CommandTest {
         }
         assertEquals(TaskStatus.READY, board.tasks().get("b/k").status());
     }
+
+    @Test
+    void runMakesWayForTheDispatcherThatATaskOutsideItsBatchNeeds() throws IOException {
+        kanban("create", "--key", "outside", "--", "true").ok();
+        write("jobs.jsonl", "{\"shell\": \"true\", \"after\": [\"outside\"]}");
+        try (Running run = shell.start("run", "jobs.jsonl")) {
+            awaitErr(run, "task 1, which this batch needs");
+            kanban("dispatch", "--standby", "--until-idle").ok();
+            run.result().ok().prints("1 done");
+        }
+    }
 }

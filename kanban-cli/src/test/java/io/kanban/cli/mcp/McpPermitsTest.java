@@ -95,4 +95,18 @@ class McpPermitsTest extends AgentTest {
         assertEquals("review", agent.call("complete_task", "{'result': 'ok'}").get("status"));
         assertSays(agent.error("move_task", "{'id': 1, 'action': 'approve'}"), "own_task");
     }
+
+    @Test
+    void aDependencyOnAReviewIsLoosenedOnlyByAnApprover() throws IOException {
+        long between = create(
+                NewTask.titled("Between").after(create(NewTask.titled("Gate").review(true))));
+        long deploy = create(NewTask.titled("Deploy").after(between).after(create(NewTask.titled("Plain"))));
+        Agent agent = agent();
+        assertSays(agent.error("edit_task", "{'id': 4, 'unlink': 2}"), "--allow-approve");
+        assertSays(agent.error("edit_task", "{'id': 4, 'after_any': [2]}"), "--allow-approve");
+        assertSays(agent.error("edit_task", "{'id': 4, 'after': null}"), "unlink");
+        agent.call("edit_task", "{'id': 4, 'unlink': 3}");
+        agent("--allow-approve").call("edit_task", "{'id': 4, 'unlink': 2}");
+        assertEquals(TaskStatus.READY, status(deploy));
+    }
 }

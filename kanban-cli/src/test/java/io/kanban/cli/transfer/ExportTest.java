@@ -201,4 +201,13 @@ class ExportTest extends TransferTest {
     private ClaimRef claim(long id) {
         return board.claims().claimTask(id, ClaimRequest.any()).ref();
     }
+
+    @Test
+    void aTaskThatTakesItsCommandFromItsLaneComesBackWithItsVerification() throws IOException {
+        kanban("lane", "set", "ci", "--", "true").ok();
+        kanban("create", "x", "--lane", "ci", "--verify", "true").ok();
+        kanban("init", "--board", "other").ok();
+        importText("all.jsonl", kanban("export").ok().out(), "--board", "other").ok();
+        kanban("why", 1, "--board", "other").ok().prints("no command");
+    }
 }

@@ -230,4 +230,21 @@ class ImportTest extends TransferTest {
             }
         };
     }
+
+    @Test
+    void joinedFilesAndMarkdownRulesAddNoTasks() throws IOException {
+        importText("joined.csv", "\uFEFFtitle,lane\na,x\n\uFEFF\"Title\",lane\nb,x\n")
+                .ok();
+        importText("column.csv", "title\nc\ntitle\nd\n").ok().says("line 3");
+        importText("table.csv", "| title | lane |\n| --- | :---: |\n| e | x |\n")
+                .ok();
+        assertEquals(
+                List.of("a", "b", "c", "d", "e"),
+                tasks().stream().map(Task::title).toList());
+    }
+
+    @Test
+    void aKeyThatComesTwiceWithOtherParentsIsRefused() throws IOException {
+        importText("t.csv", "title,key,after\np,p,\nk,k,\nk,k,p\n").fails(2, "line 4", "earlier row");
+    }
 }

@@ -53,6 +53,9 @@ class SpellingsTest {
         "46053, a date saved as a number",
         "46053.5, a date saved as a number",
         "20260131, a date saved as a number",
+        "2026040314, a date saved as a number",
+        "202604031430, a date saved as a number",
+        "20260403143000, a date saved as a number",
         "31/01/26, four-digit year",
         "2026-01-31 10:00 CST, time zone",
         "2026-02-30, not a real date",
@@ -105,7 +108,9 @@ class SpellingsTest {
     void readsListsAndVariablesFromCells() {
         assertEquals(List.of("a b", "c", "d"), Values.list("labels", " a b, c;d,"));
         assertEquals(List.of("a,b"), Values.list("labels", "[\"a,b\"]"));
-        assertEquals(List.of("[urgent]"), Values.list("labels", "[urgent]"));
+        assertEquals(List.of("[x] urgent"), Values.list("labels", "[x] urgent"));
+        assertThrows(InvalidInputException.class, () -> Values.list("labels", "['a', 'b']"));
+        assertThrows(InvalidInputException.class, () -> Values.list("resources", "[gpu]"));
         assertEquals(List.of("1", "22"), Values.references("after", "1 22"));
         assertEquals(Map.of("A", "1", "B", "x=y"), Values.variables("env", "A=1\nB=x=y"));
         assertThrows(InvalidInputException.class, () -> Values.variables("env", "A=1, B=2"));

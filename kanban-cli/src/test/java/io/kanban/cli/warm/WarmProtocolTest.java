@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.Kanban;
+import io.kanban.NewTask;
 import io.kanban.cli.testing.CommandTest;
 import io.kanban.cli.testing.Result;
 import io.kanban.cli.testing.Route;
@@ -107,6 +108,19 @@ class WarmProtocolTest extends CommandTest {
                 .write(String.join("\0", "/", "", "", "0", "1", "dispatch", "").getBytes(UTF_8));
 
         assertTrue(new String(client.getInputStream().readAllBytes(), UTF_8).endsWith("end declined\n"));
+    }
+
+    @Test
+    void aZoneThatOnlyTheCallersJvmCouldTellGoesCold() {
+        assertEquals(
+                WENT_COLD, shell.with("TZ", "CET-1CEST").run("create", "one").exit());
+        shell.with("TZ", "Asia/Tokyo").run("create", "one").ok();
+    }
+
+    @Test
+    void aLargeTaskIsShownCold() {
+        board.tasks().create(NewTask.titled("t").body("x".repeat(500_000)).build());
+        assertEquals(new Result(WENT_COLD, "", ""), run("show 1"));
     }
 
     @Test

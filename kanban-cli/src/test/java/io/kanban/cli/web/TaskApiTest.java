@@ -110,6 +110,11 @@ class TaskApiTest extends ServedTest {
                 List.of(List.of("x"), List.of(3L), List.of(2L)),
                 Stream.of("labels", "after", "after_any").map(task::get).toList());
         assertEquals(Map.of("B", "2", "C", "3"), task.get("env"));
+        send("PATCH", "tasks/4", "{'title': null}").refuses(400, "title");
+        task = send("PATCH", "tasks/4", "{'after_any': [3], 'env': null}").ok();
+        assertEquals(
+                List.of(List.of(), List.of(3L), Map.of()),
+                Stream.of("after", "after_any", "env").map(task::get).toList());
         send("PATCH", "tasks/4", "{'title': 'late', 'if_version': 1}").refuses(409, "version");
         assertEquals(
                 "now",
@@ -149,7 +154,8 @@ class TaskApiTest extends ServedTest {
         post("tasks/1/retry", "").is(409);
         moves("retry", "{'force': true}", "ready");
         assertEquals(
-                List.of("that", "again"), get("tasks/1").ok().at("comments").each("text"));
+                List.of("which?", "that", "again"),
+                get("tasks/1").ok().at("comments").each("text"));
     }
 
     private void moves(String verb, String body, String status) {

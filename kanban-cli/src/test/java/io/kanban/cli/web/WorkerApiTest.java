@@ -133,4 +133,12 @@ class WorkerApiTest extends ServedTest {
         assertEquals(List.of(1L), get("lanes").ok().each("counts.running"));
         assertEquals(List.of(1L), get("resources").ok().each("in_use"));
     }
+
+    @Test
+    void aWaitingClaimIsAnsweredBeforeTheServerEnds() {
+        CompletableFuture<Reply> waiting = later("POST", "claims", "{'wait': '5m'}");
+        awaitWaiters(1);
+        server.close();
+        waiting.join().is(204);
+    }
 }
