@@ -27,11 +27,12 @@ k_options="$KANBAN_JAVA_OPTS $JAVA_TOOL_OPTIONS $JDK_JAVA_OPTIONS $_JAVA_OPTIONS
 # Where the flight recorder is available, Jdbi sets it up, which takes a sixth of a short command's time.
 # The option is deprecated, so a JVM may warn of it or no longer know it.
 [[ $k_options == *FlightRecord* ]] || k_flags+=(-XX:+IgnoreUnrecognizedVMOptions -XX:-PrintWarnings -XX:-FlightRecorder)
+# A smaller heap saves little memory, and a long list spends a third of its time collecting it.
+k_flags+=(-Xms48m)
 case $k_verb in
   # Only these compute for long enough to repay the optimising compiler. A dispatcher mostly makes system calls.
-  import | export | copy | recover | reindex) k_flags+=(-Xms32m) ;;
-  dispatch | run | serve) k_flags+=(-Xms32m -XX:TieredStopAtLevel=1) ;;
-  *) k_flags+=(-Xms8m -XX:TieredStopAtLevel=1) ;;
+  import | export | copy | recover | reindex) ;;
+  *) k_flags+=(-XX:TieredStopAtLevel=1) ;;
 esac
 
 k_flags+=("-Dkanban.launcher=$k_home/bin/kanban" "-Dkanban.build=$k_build" "-Dkanban.terminals=$k_terminals")

@@ -32,7 +32,7 @@ final class DispatchRows {
                 .ok();
 
         Samples millis =
-                Samples.ofMicros(bench.script("latency.bash", bench.scale().of(21))
+                Samples.ofMicros(bench.script("latency.bash", bench.scale().of(61))
                         .env("PATH", Checkout.launcher().getParent() + ":" + System.getenv("PATH") + ":" + pueue)
                         .ok());
         String peer = "pueue, submit to start";

@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Dispatch {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatch.class);
-    private static final Duration SENTRY_INTERVAL = Duration.ofMillis(200);
+    private static final Duration SENTRY_INTERVAL = Duration.ofMillis(250);
     private static final Duration TRIM_INTERVAL = Duration.ofMinutes(1);
     private static final long FIRST_RETRY_MILLIS = 50;
 
@@ -80,8 +80,14 @@ public final class Dispatch {
     }
 
     public Dispatch start() {
-        sentry.every(Duration.ZERO, SENTRY_INTERVAL, "read stop requests", this::readStopRequest);
-        sentry.every(Duration.ZERO, SENTRY_INTERVAL, "write the status file", this::writeStatus);
+        // One chore, because waking up is most of what an idle dispatcher costs.
+        sentry.every(Duration.ZERO, SENTRY_INTERVAL, "read stop requests or write the status file", () -> {
+            try {
+                readStopRequest();
+            } finally {
+                writeStatus();
+            }
+        });
         listener.every(Duration.ZERO, SENTRY_INTERVAL, "listen for changes", this::listen);
         chores.every(TRIM_INTERVAL, TRIM_INTERVAL, "dismiss spare keepers", launcher::dismissSpareKeepers);
         AttemptLog ownLog = new AttemptLog(detachedLog(board.site().stateDirectory()));

@@ -12,7 +12,7 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Publishes how a dispatcher is doing: in the status file, and on the board. */
 final class Health {
-    private static final long FILE_MILLIS = 2_000;
+    private static final long FILE_MILLIS = 5_000;
     private static final long BOARD_MILLIS = 10_000;
 
     private final String instance = Long.toHexString(ThreadLocalRandom.current().nextLong());
