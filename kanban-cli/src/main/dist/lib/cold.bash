@@ -28,7 +28,8 @@ k_options="$KANBAN_JAVA_OPTS $JAVA_TOOL_OPTIONS $JDK_JAVA_OPTIONS $_JAVA_OPTIONS
 # The option is deprecated, so a JVM may warn of it or no longer know it.
 [[ $k_options == *FlightRecord* ]] || k_flags+=(-XX:+IgnoreUnrecognizedVMOptions -XX:-PrintWarnings -XX:-FlightRecorder)
 # A smaller heap saves little memory, and a long list spends a third of its time collecting it.
-k_flags+=(-Xms48m)
+# Above a limit of the user's it would be fatal.
+[[ $k_options == *-Xmx* || $k_options == *MaxHeapSize* ]] || k_flags+=(-Xms48m)
 case $k_verb in
   # Only these compute for long enough to repay the optimising compiler. A dispatcher mostly makes system calls.
   import | export | copy | recover | reindex) ;;

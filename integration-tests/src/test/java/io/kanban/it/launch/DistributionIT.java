@@ -156,4 +156,9 @@ class DistributionIT {
                 .err()
                 .contains("has been removed"));
     }
+
+    @Test
+    void aSmallHeapOfTheUsersIsObeyed() {
+        sandbox.kanban("init").env("KANBAN_JAVA_OPTS", "-Xmx24m").ok();
+    }
 }
