@@ -1,6 +1,9 @@
 package io.kanban.cli.startup;
 
 import io.kanban.cli.Main;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Runs the everyday commands on a scratch board, so that the JVM can list the classes that they load. */
@@ -27,13 +30,15 @@ public final class Rehearsal {
             "events",
             "create -- true",
             "dispatch --until-idle",
+            "run jobs.jsonl",
             "wait 1",
             "logs 3");
 
     private Rehearsal() {}
 
     /** Works in the current directory. */
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws IOException {
+        Files.writeString(Path.of("jobs.jsonl"), "{\"command\": [\"true\"]}\n");
         Main.run("init");
         Main.run("where");
         for (String line : LINES) {
