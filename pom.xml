@@ -200,6 +200,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- Many tests mostly wait, for a process or a server. -->
+            <forkCount>2</forkCount>
             <argLine>${test.jvm.options}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>

@@ -10,6 +10,7 @@ import io.kanban.Kanban;
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.store.RunTable;
 import io.kanban.internal.store.TaskTable;
 import io.kanban.testing.PostgresCluster;
 import java.io.IOException;
@@ -114,6 +115,7 @@ class AcrossHostsTest extends DispatcherTestBase {
         awaitWorker(other);
         Boards.storeOf(board).write(transaction -> {
             new TaskTable(transaction).lock(List.of(held));
+            new RunTable(transaction).lock(List.of(run(held).id()));
             Instant pastTheLease = run(other).leaseExpiresAt().orElseThrow().plusSeconds(5);
             // The loop now waits to record the held task's end.
             assertDoesNotThrow(this::release);

@@ -65,7 +65,7 @@ final class BatchRun {
             while (hosting.signal().isEmpty()
                     && (dispatch == null || dispatch.stopMode().isEmpty())) {
                 try {
-                    if (dispatch == null && (!yielded || first(TaskStatus.READY).isPresent())) {
+                    if (dispatch == null && (!yielded || first(TaskStatus.READY).isPresent() || hasAttempts())) {
                         offerToDispatch(hosting);
                     }
                     boolean busy = sitWhileBusy(pause);
@@ -139,9 +139,12 @@ final class BatchRun {
 
     /** A worker that has reported, or was cancelled, still needs its dispatcher until its processes are gone. */
     private boolean awaitsProcesses() {
-        return dispatch != null
-                && BoardInternals.of(board).supervision().holding().stream()
-                        .anyMatch(attempt -> attempt.task().batch().equals(Optional.of(batch)));
+        return dispatch != null && hasAttempts();
+    }
+
+    private boolean hasAttempts() {
+        return BoardInternals.of(board).supervision().holding().stream()
+                .anyMatch(attempt -> attempt.task().batch().equals(Optional.of(batch)));
     }
 
     private void explainStall() {

@@ -5,8 +5,10 @@ import io.kanban.InvalidInputException;
 import io.kanban.NewTask;
 import io.kanban.Task;
 import io.kanban.Tasks;
+import io.kanban.cli.ParentReference;
 import io.kanban.cli.json.Json;
 import io.kanban.cli.transfer.TaskFields;
+import io.kanban.cli.transfer.Values;
 import io.kanban.internal.text.Checks;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,8 +79,8 @@ final class PlanTools {
                 new Tool(
                         "edit_task",
                         Tool.Effect.CHANGES,
-                        "Changes the fields given; null resets one. Lists are replaced, but after and after_any add"
-                                + " parents. Of a running task only title, body, labels and priority can change.",
+                        "Changes the fields given; null resets an optional one. Lists are replaced, but after and after_any add"
+                                + " parents or change their kind. Of a running task only title, body, labels and priority can change.",
                         Stream.of(
                                         List.of(Param.text("id", "The task's id or key.")
                                                 .required()),
@@ -165,13 +167,8 @@ final class PlanTools {
                         "invalid_input", name + " cannot be reset", "Remove each parent with unlink.");
             }
         }
-        for (String loosened : given.texts("after_any")) {
-            session.tasks()
-                    .find(loosened)
-                    .map(Task::id)
-                    .filter(session.tasks().get(id).after()::contains)
-                    .ifPresent(needed -> session.requireNoReviewAbove(needed, "no longer needing"));
-        }
+        given.value("after_any")
+                .ifPresent(parents -> requireMayLoosen(session.tasks().get(id), parents));
         if (changes.containsKey("review") && !given.flag("review")) {
             session.requireApprover(id, "turning review off");
         }
@@ -180,6 +177,14 @@ final class PlanTools {
         return Replies.changed(given.whole("if_version", 0, Long.MAX_VALUE)
                 .map(version -> session.tasks().editIfVersion(id, version, change))
                 .orElseGet(() -> session.tasks().edit(id, change)));
+    }
+
+    private void requireMayLoosen(Task task, Object parents) {
+        for (String reference : Values.references("after_any", parents)) {
+            ParentReference.find(session.tasks(), task, reference)
+                    .filter(task.after()::contains)
+                    .ifPresent(needed -> session.requireNoReviewAbove(needed, "no longer needing"));
+        }
     }
 
     private String move(Given given) {

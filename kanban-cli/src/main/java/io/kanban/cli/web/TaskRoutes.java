@@ -9,6 +9,7 @@ import io.kanban.InvalidInputException;
 import io.kanban.NewTask;
 import io.kanban.Task;
 import io.kanban.TaskQuery;
+import io.kanban.cli.ParentReference;
 import io.kanban.cli.json.TaskJson;
 import io.kanban.cli.transfer.TaskFields;
 import io.kanban.cli.transfer.Values;
@@ -117,7 +118,7 @@ final class TaskRoutes {
             Object named = fields.get(name);
             List<Long> others = new ArrayList<>(needed ? task.afterAny() : task.after());
             for (String parent : named == null ? List.<String>of() : Values.references(name, named)) {
-                call.tasks().find(parent).ifPresent(moved -> others.remove(Long.valueOf(moved.id())));
+                ParentReference.find(call.tasks(), task, parent).ifPresent(others::remove);
             }
             fields.put(needed ? "after_any" : "after", others);
             version = version != null ? version : task.version();

@@ -226,6 +226,26 @@ class DispatchingTest extends CommandTest {
     }
 
     @Test
+    void runTakesTheLockAgainForAWorkerThatWasLeft() throws IOException {
+        kanban("create", "--key", "outside", "--", "true").ok();
+        write(
+                "jobs.jsonl",
+                "{\"shell\": \"touch began; until [ -e go ]; do sleep 0.02; done\", \"after\": [\"outside\"]}");
+        try (Running run = shell.start("run", "jobs.jsonl")) {
+            awaitErr(run, "which this batch needs");
+            try (Running dispatcher = shell.start("dispatch", "--standby")) {
+                await().atMost(Duration.ofMinutes(2))
+                        .until(() -> Files.exists(shell.directory().resolve("began")));
+                kanban("stop").ok();
+                dispatcher.result().ok();
+            } finally {
+                write("go");
+            }
+            run.result().ok().prints("1 done");
+        }
+    }
+
+    @Test
     void runMakesWayForTheDispatcherThatATaskOutsideItsBatchNeeds() throws IOException {
         kanban("create", "--key", "outside", "--", "true").ok();
         write("jobs.jsonl", "{\"shell\": \"true\", \"after\": [\"outside\"]}");

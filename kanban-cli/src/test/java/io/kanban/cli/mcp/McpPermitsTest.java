@@ -104,6 +104,10 @@ class McpPermitsTest extends AgentTest {
         Agent agent = agent();
         assertSays(agent.error("edit_task", "{'id': 4, 'unlink': 2}"), "--allow-approve");
         assertSays(agent.error("edit_task", "{'id': 4, 'after_any': [2]}"), "--allow-approve");
+        assertSays(agent.error("edit_task", "{'id': 4, 'after_any': '3 2'}"), "--allow-approve");
+        create(NewTask.titled("Gate").batch("b").key("gate").review(true));
+        create(NewTask.titled("Behind").batch("b").after("gate"));
+        assertSays(agent.error("edit_task", "{'id': 6, 'after_any': ['gate']}"), "--allow-approve");
         assertSays(agent.error("edit_task", "{'id': 4, 'after': null}"), "unlink");
         agent.call("edit_task", "{'id': 4, 'unlink': 3}");
         agent("--allow-approve").call("edit_task", "{'id': 4, 'unlink': 2}");

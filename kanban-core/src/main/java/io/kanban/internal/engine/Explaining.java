@@ -120,7 +120,7 @@ final class Explaining {
             return "";
         }
         return ". No dispatcher has seen its worker" + (run.pid == null ? "" : " (pid " + run.pid + ")") + " end yet"
-                + (run.overruled ? "" : "; `kanban cancel " + task.id + "` ends it");
+                + (run.overruled || !task.status().isFinal() ? "" : "; `kanban cancel " + task.id + "` ends it");
     }
 
     private Reason awaitingWorker() {

@@ -91,8 +91,10 @@ final class Lapses {
             List<RunRow> chunk = suspects.subList(from, Math.min(suspects.size(), from + CHUNK));
             Map<Long, TaskRow> tasks = Scope.byId(
                     change.tasks.lockFree(chunk.stream().map(run -> run.taskId).toList()));
-            for (RunRow run :
-                    change.runs.lock(chunk.stream().map(suspect -> suspect.id).toList())) {
+            for (RunRow run : change.runs.lock(chunk.stream()
+                    .filter(suspect -> tasks.containsKey(suspect.taskId))
+                    .map(suspect -> suspect.id)
+                    .toList())) {
                 TaskRow task = tasks.get(run.taskId);
                 if (task != null && run.holding) {
                     action.accept(task, run);

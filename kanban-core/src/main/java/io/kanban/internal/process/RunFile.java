@@ -56,9 +56,9 @@ public record RunFile(Path path) {
         write("verify " + keeper.encode() + "\n", true);
     }
 
-    /** Moves the moment from which the timeout counts. */
-    public void recordBegan(long monotonicMillis) throws IOException {
-        write("began " + monotonicMillis + "\n", true);
+    /** Records for how long in all the finished worker has waited for its verification. */
+    public void recordWait(long millis) throws IOException {
+        write("waited " + millis + "\n", true);
     }
 
     /** Written before any signal, so that a successor does not blame the worker for its death. */
@@ -154,12 +154,14 @@ public record RunFile(Path path) {
      * What the file says.
      *
      * @param stop why a dispatcher began to end the attempt
+     * @param waitedMillis what the timeout leaves out
      */
     public record Contents(
             Header header,
             Phase work,
             @Nullable Phase verification,
-            @Nullable String stop) {
+            @Nullable String stop,
+            long waitedMillis) {
 
         public Phase current() {
             return verification == null ? work : verification;
@@ -170,6 +172,7 @@ public record RunFile(Path path) {
         private final List<Phase> phases = new ArrayList<>();
         private @Nullable Header header;
         private @Nullable String stop;
+        private long waited;
 
         void accept(String line) {
             String[] words = line.split(" ", -1);
@@ -184,10 +187,7 @@ public record RunFile(Path path) {
                     case "work", "verify" ->
                         ProcessIdentity.decode(line.substring(words[0].length()))
                                 .ifPresent(keeper -> phases.add(new Phase(keeper, null, null, false, null)));
-                    case "began" ->
-                        header = header == null
-                                ? null
-                                : new Header(header.taskId(), header.number(), header.mark(), Long.parseLong(words[1]));
+                    case "waited" -> waited = Long.parseLong(words[1]);
                     case "stop" -> stop = words[1];
                     default -> phases.set(phases.size() - 1, amended(phases.get(phases.size() - 1), line, words));
                 }
@@ -229,7 +229,7 @@ public record RunFile(Path path) {
                 return Optional.empty();
             }
             Phase verification = phases.size() > 1 ? phases.get(phases.size() - 1) : null;
-            return Optional.of(new Contents(header, phases.get(0), verification, stop));
+            return Optional.of(new Contents(header, phases.get(0), verification, stop, waited));
         }
     }
 }

@@ -58,11 +58,12 @@ public final class RunTable {
         return sql.listIn(SELECT + "id IN (?*) ORDER BY id" + dialect.forUpdate(), RunTable::read, ids);
     }
 
-    /** It takes no task's lock, since a long import holds those of its parents. Returns the leases' ends. */
+    /** It waits for no lock, since a long import can hold up any task. Returns the ends of the leases that it renewed. */
     public List<Long> renewDispatched(String hostId, long now) {
         return sql.updateReturning(
-                "UPDATE runs SET lease_expires_at = ? + lease_ms WHERE " + HOLDING
-                        + " AND dispatched = 1 AND host_id = ? RETURNING lease_expires_at",
+                "UPDATE runs SET lease_expires_at = ? + lease_ms WHERE id IN (SELECT id FROM runs WHERE " + HOLDING
+                        + " AND dispatched = 1 AND host_id = ?" + dialect.forUpdateSkipLocked()
+                        + ") RETURNING lease_expires_at",
                 row -> row.getLong(1),
                 now,
                 hostId);

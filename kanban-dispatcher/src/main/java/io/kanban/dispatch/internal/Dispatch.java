@@ -90,7 +90,7 @@ public final class Dispatch {
         });
         listener.every(Duration.ZERO, SENTRY_INTERVAL, "listen for changes", this::listen);
         chores.every(TRIM_INTERVAL, TRIM_INTERVAL, "dismiss spare keepers", launcher::dismissSpareKeepers);
-        AttemptLog ownLog = new AttemptLog(detachedLog(board.site().stateDirectory()));
+        AttemptLog ownLog = AttemptLog.ofDispatcher(detachedLog(board.site().stateDirectory()));
         chores.every(TRIM_INTERVAL, TRIM_INTERVAL, "cap the dispatcher's log", () -> ownLog.keepCap(true));
         if (board.site().spansHosts()) {
             renewer.every(Duration.ZERO, Duration.ofMillis(FIRST_RETRY_MILLIS), "renew leases", leases::keep);

@@ -30,13 +30,24 @@ public final class AttemptLog {
     private static final int CATCH_UPS = 64;
 
     private final File file;
+    private final boolean ofWorker;
     private final Complaints complaints = new Complaints(LOG);
     private boolean canCollapse = true;
     private long lastLength;
     private long cutBytes;
 
-    public AttemptLog(Path file) {
+    AttemptLog(Path file) {
+        this(file, true);
+    }
+
+    private AttemptLog(Path file, boolean ofWorker) {
         this.file = file.toFile();
+        this.ofWorker = ofWorker;
+    }
+
+    /** The dispatcher's own log, which has the same cap. */
+    public static AttemptLog ofDispatcher(Path file) {
+        return new AttemptLog(file, false);
     }
 
     String path() {
@@ -88,7 +99,7 @@ public final class AttemptLog {
     public boolean keepCap(boolean hasWriters) {
         long length = file.length();
         boolean flooding = length - lastLength > BLOCKS / 4;
-        if (length < lastLength) {
+        if (length < lastLength && ofWorker && file.exists()) {
             note("earlier output is gone: the log was emptied, as `>/dev/stderr` does. Write `>&2` instead");
         }
         if (length > CAP) {

@@ -108,15 +108,15 @@ public final class Supervisor {
         if (exit == null
                 || contents.verification() != null
                 || attempt.task().verify().isEmpty()) {
-            return began;
+            return began + contents.waitedMillis();
         }
-        long shifted = began + exit.millisAgo();
+        long waited = exit.millisAgo();
         try {
-            file.recordBegan(shifted);
+            file.recordWait(waited);
         } catch (IOException failed) {
             reaper.complain("cannot write its run file: " + Complaints.describe(failed));
         }
-        return shifted;
+        return began + waited;
     }
 
     /** A claimer that lives has lost its lock this instant, and may be about to start the command. */
