@@ -4,6 +4,7 @@ import io.kanban.Task;
 import io.kanban.cli.Call;
 import io.kanban.cli.Exit;
 import io.kanban.cli.Launcher;
+import io.kanban.cli.Signals;
 import io.kanban.cli.Verb;
 import io.kanban.cli.display.Table;
 import io.kanban.cli.json.TaskJson;

@@ -4,6 +4,7 @@ import io.kanban.Task;
 import io.kanban.cli.Call;
 import io.kanban.cli.Failure;
 import io.kanban.cli.Launcher;
+import io.kanban.cli.Signals;
 import io.kanban.cli.warm.WarmServer;
 import io.kanban.dispatch.internal.Dispatch;
 import io.kanban.dispatch.internal.Settings;

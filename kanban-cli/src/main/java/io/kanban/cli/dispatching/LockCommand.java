@@ -3,6 +3,7 @@ package io.kanban.cli.dispatching;
 import io.kanban.BoardUnusableException;
 import io.kanban.cli.Call;
 import io.kanban.cli.Exit;
+import io.kanban.cli.Signals;
 import io.kanban.cli.Verb;
 import io.kanban.cli.display.Text;
 import io.kanban.cli.json.Json;

@@ -6,6 +6,7 @@ import io.kanban.TaskStatus;
 import io.kanban.WaitResult;
 import io.kanban.cli.Call;
 import io.kanban.cli.Exit;
+import io.kanban.cli.Signals;
 import io.kanban.cli.Times;
 import io.kanban.cli.Verb;
 import io.kanban.cli.display.Text;

@@ -5,6 +5,7 @@ import io.kanban.TryLaterException;
 import io.kanban.cli.Call;
 import io.kanban.cli.Exit;
 import io.kanban.cli.Failure;
+import io.kanban.cli.Signals;
 import io.kanban.cli.Verb;
 import io.kanban.cli.display.Text;
 import io.kanban.cli.json.Json;

@@ -3,12 +3,14 @@ package io.kanban.cli.web;
 import io.kanban.Board;
 import io.kanban.cli.Call;
 import io.kanban.cli.Exit;
+import io.kanban.cli.Signals;
 import io.kanban.cli.Verb;
 import io.kanban.internal.spi.BoardInternals;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -39,18 +41,20 @@ public final class ServeCommand extends Verb {
         AccessToken token = given != null
                 ? given
                 : AccessToken.keptIn(BoardInternals.of(board).site().stateDirectory());
+        BlockingQueue<Signals.Signal> signals = new LinkedBlockingQueue<>();
         try (WebServer server =
                 WebServer.start(board, address, token, call.invocation().directory())) {
             if (!address.isLoopback()) {
                 call.notice("other machines can reach this server, and HTTP does not encrypt the token:"
                         + " put a TLS proxy or an SSH tunnel in front of it");
             }
+            // Caught, so that the requests under way get their answers.
+            Signals.onEach(signals::add);
             announce(call, address.url(server.port()), token, board);
-            new CountDownLatch(1).await();
+            return signals.take() == Signals.Signal.INT ? Signals.Signal.INT.exitCode() : Exit.OK;
         } catch (InterruptedException stopped) {
-            // Stopping is the only way for a server to end.
+            return Exit.OK;
         }
-        return Exit.OK;
     }
 
     private static void announce(Call call, String url, AccessToken token, Board board) {

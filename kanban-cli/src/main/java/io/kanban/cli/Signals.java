@@ -1,6 +1,5 @@
-package io.kanban.cli.dispatching;
+package io.kanban.cli;
 
-import io.kanban.cli.Launcher;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -8,8 +7,8 @@ import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /** Catches the signals that would end the JVM. A shutdown hook could not tell Ctrl-C from TERM. */
-final class Signals {
-    enum Signal {
+public final class Signals {
+    public enum Signal {
         HUP(1),
         INT(2),
         TERM(15);
@@ -21,7 +20,7 @@ final class Signals {
         }
 
         /** As a shell reports a process that this signal ended. */
-        int exitCode() {
+        public int exitCode() {
             return 128 + number;
         }
     }
@@ -29,7 +28,7 @@ final class Signals {
     private Signals() {}
 
     /** Does nothing unless the launcher started this JVM, which then runs this command alone. */
-    static void onEach(Consumer<Signal> handler) {
+    public static void onEach(Consumer<Signal> handler) {
         if (Launcher.script().isEmpty()) {
             return;
         }
