@@ -162,8 +162,8 @@ final class Clerk {
 
     private List<Claim> send(Desk.Turn turn) {
         try {
-            List<Claim> claimed =
-                    working.exchange(List.copyOf(unrecorded), request, turn.starting(), turn.prefetching(), living());
+            List<Claim> claimed = working.exchange(
+                    List.copyOf(unrecorded), request, turn.starting(), turn.prefetching(), living(turn));
             unrecorded.clear();
             return claimed;
         } catch (InvalidInputException | NotFoundException | ConflictException refused) {
@@ -175,8 +175,8 @@ final class Clerk {
         }
     }
 
-    private Set<Long> living() {
-        return desk.held().stream()
+    private static Set<Long> living(Desk.Turn turn) {
+        return turn.held().stream()
                 .filter(job -> !job.isStopped())
                 .map(job -> job.run().id())
                 .collect(Collectors.toSet());

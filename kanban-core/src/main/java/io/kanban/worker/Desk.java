@@ -37,11 +37,14 @@ final class Desk {
     /**
      * One turn of the clerk.
      *
-     * @param holdsJobs whether any job waits or runs
+     * @param held the jobs that wait or run, as of the same instant as the reports, so that each job is in one of the two
      * @param question how many callers had asked whether the worker is idle before this turn began
      */
-    record Turn(
-            List<Report> reports, int starting, int prefetching, boolean holdsJobs, boolean closing, long question) {}
+    record Turn(List<Report> reports, int starting, int prefetching, List<Job> held, boolean closing, long question) {
+        boolean holdsJobs() {
+            return !held.isEmpty();
+        }
+    }
 
     Desk(int concurrency, int prefetch) {
         this.concurrency = concurrency;
@@ -121,7 +124,7 @@ final class Desk {
             int held = running.size() + waiting.size();
             int starting = closing ? 0 : Math.max(0, concurrency - held);
             int prefetching = closing ? 0 : Math.max(0, prefetch - Math.max(0, held - concurrency));
-            return new Turn(reports, starting, prefetching, held > 0, closing, idleQuestions);
+            return new Turn(reports, starting, prefetching, held(), closing, idleQuestions);
         } finally {
             lock.unlock();
         }
