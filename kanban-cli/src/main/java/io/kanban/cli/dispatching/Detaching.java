@@ -9,6 +9,7 @@ import io.kanban.dispatch.internal.Dispatch;
 import io.kanban.dispatch.internal.DispatcherStatus;
 import io.kanban.dispatch.internal.support.Executables;
 import io.kanban.internal.process.LockStatus;
+import io.kanban.internal.process.OwnerOnly;
 import io.kanban.internal.process.ProcessTree;
 import java.io.File;
 import java.io.IOException;
@@ -17,7 +18,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,8 +45,7 @@ final class Detaching {
         argv.addAll(options);
         File log = Dispatch.detachedLog(lock.stateDirectory()).toFile();
         try {
-            Files.createFile(
-                    log.toPath(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            Files.createFile(log.toPath(), OwnerOnly.FILE);
         } catch (FileAlreadyExistsException appendedTo) {
             // It keeps the mode that it has.
         }

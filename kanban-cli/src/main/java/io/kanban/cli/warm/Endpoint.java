@@ -1,5 +1,6 @@
 package io.kanban.cli.warm;
 
+import io.kanban.internal.process.OwnerOnly;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -42,7 +43,7 @@ final class Endpoint {
     void publish(String build, int port) throws IOException {
         Path staged = file.resolveSibling(file.getFileName() + ".new");
         Files.deleteIfExists(staged);
-        Files.createFile(staged, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        Files.createFile(staged, OwnerOnly.FILE);
         try {
             if (!PosixFilePermissions.toString(Files.getPosixFilePermissions(staged))
                     .endsWith("------")) {

@@ -3,6 +3,7 @@ package io.kanban.internal.care;
 import io.kanban.BoardUnusableException;
 import io.kanban.KanbanException;
 import io.kanban.TryLaterException;
+import io.kanban.internal.process.OwnerOnly;
 import io.kanban.internal.store.sqlite.BoardFiles;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -15,7 +16,6 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
@@ -48,13 +48,11 @@ public final class Disk {
     }
 
     public static Path createPrivateFile(Path file) throws IOException {
-        return Files.createFile(
-                file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        return Files.createFile(file, OwnerOnly.FILE);
     }
 
     public static Path createPrivateDirectories(Path directory) throws IOException {
-        return Files.createDirectories(
-                directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        return Files.createDirectories(directory, OwnerOnly.DIRECTORY);
     }
 
     /** Puts a small file in place whole, and synced. */

@@ -1,6 +1,7 @@
 package io.kanban.internal.care;
 
 import io.kanban.TaskStatus;
+import io.kanban.internal.model.Definition;
 import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.text.Checks;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides which of some old tasks may go, and deletes their rows. It serves one clean-up, a transaction at a time. */
 final class Removal {
-    private static final String BRANCH_PREFIX = "worktree:task:";
 
     private final String old;
     private final String actor;
@@ -65,11 +65,11 @@ final class Removal {
 
     private void noteBranches(Sql sql, String narrowing, Object... values) {
         for (Map.Entry<Long, String> task : sql.list(
-                "SELECT t.id, t.workspace FROM tasks t WHERE t.workspace LIKE '" + BRANCH_PREFIX + "%' AND NOT " + old
-                        + narrowing,
+                "SELECT t.id, t.workspace FROM tasks t WHERE t.workspace LIKE '" + Definition.TASK_WORKTREE
+                        + "%' AND NOT " + old + narrowing,
                 row -> Map.entry(row.getLong(1), row.getString(2)),
                 values)) {
-            String named = task.getValue().substring(BRANCH_PREFIX.length());
+            String named = task.getValue().substring(Definition.TASK_WORKTREE.length());
             if (Checks.isId(named)) {
                 branchedBy.put(Checks.id(named), task.getKey());
             }

@@ -56,7 +56,7 @@ final class References {
             if (id == ownId) {
                 throw Checks.invalid(Creation.at(place, "a worktree cannot branch from its own task"));
             }
-            return Wiring.TASK_WORKTREE + id;
+            return Definition.TASK_WORKTREE + id;
         });
     }
 

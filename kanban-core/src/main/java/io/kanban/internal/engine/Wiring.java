@@ -22,7 +22,6 @@ import java.util.stream.IntStream;
 
 /** The second pass of a {@link Creation}: resolves references, adds the edges, and refuses a cycle. */
 final class Wiring {
-    static final String TASK_WORKTREE = "worktree:task:";
 
     private final Change change;
     private final Roster roster;
@@ -45,8 +44,8 @@ final class Wiring {
     /** The id or key of the task whose branch this task's worktree starts from. */
     static Optional<String> baseTask(Definition task) {
         String workspace = task.workspace;
-        return workspace != null && workspace.startsWith(TASK_WORKTREE)
-                ? Optional.of(workspace.substring(TASK_WORKTREE.length()))
+        return workspace != null && workspace.startsWith(Definition.TASK_WORKTREE)
+                ? Optional.of(workspace.substring(Definition.TASK_WORKTREE.length()))
                 : Optional.empty();
     }
 

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a user says about a task: the inside of a {@link NewTask}, which keeps these fields out of the public API. */
 public final class Definition {
+    /** Starts a workspace that branches from another task. An id or a key follows; in a stored task, always the id. */
+    public static final String TASK_WORKTREE = "worktree:task:";
+
     private static volatile @Nullable Function<Definition, NewTask> wrap;
     private static volatile @Nullable Function<NewTask, Definition> unwrap;
 

@@ -7,14 +7,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,23 +21,15 @@ import org.jspecify.annotations.Nullable;
 public record RunFile(Path path) {
     private static final String FORMAT = "kanban-run";
     private static final String VERSION = "1";
-    private static final Pattern NAME = Pattern.compile("(\\d{1,18})\\.run");
+    private static final String SUFFIX = ".run";
 
     public static RunFile of(Path runDirectory, long runId) {
-        return new RunFile(runDirectory.resolve(runId + ".run"));
+        return new RunFile(runDirectory.resolve(runId + SUFFIX));
     }
 
     /** The ids of the runs that have a file, ascending. */
     public static List<Long> runIds(Path runDirectory) throws IOException {
-        try (Stream<Path> files = Files.list(runDirectory)) {
-            return files.map(file -> NAME.matcher(file.getFileName().toString()))
-                    .filter(Matcher::matches)
-                    .map(name -> Long.parseLong(name.group(1)))
-                    .sorted()
-                    .toList();
-        } catch (NoSuchFileException none) {
-            return List.of();
-        }
+        return NumberedFiles.in(runDirectory, SUFFIX);
     }
 
     /** Starts the file afresh, with the worker's phase. */

@@ -7,6 +7,7 @@ import io.kanban.Recovery;
 import io.kanban.internal.care.Disk;
 import io.kanban.internal.care.SideDatabase;
 import io.kanban.internal.care.salvage.PageFile;
+import io.kanban.internal.process.OwnerOnly;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
@@ -17,7 +18,6 @@ import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -201,7 +201,7 @@ public final class Recoverer {
         } catch (IOException failed) {
             remarks.add(Disk.explain("copy every log", failed).getMessage());
         }
-        Files.setPosixFilePermissions(board.directory(), PosixFilePermissions.fromString("rwx------"));
+        Files.setPosixFilePermissions(board.directory(), OwnerOnly.DIRECTORY.value());
         BoardFiles.sync(draft.database());
         Files.move(draft.database(), board.database());
         board.hideFromGit();

@@ -1,13 +1,13 @@
 package io.kanban.internal.store.postgres;
 
 import io.kanban.BoardUnusableException;
+import io.kanban.internal.process.OwnerOnly;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -63,8 +63,7 @@ record StateDirectory(Path path, String hostId) {
 
     /** A link appears whole and fails if a rival was first, so that everyone reads the same id. */
     private static void create(Path directory, Path file, String text) throws IOException {
-        Files.createDirectories(
-                directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        Files.createDirectories(directory, OwnerOnly.DIRECTORY);
         Path draft = Files.createTempFile(directory, ID_FILE, ".new");
         try {
             try (FileOutputStream out = new FileOutputStream(draft.toFile())) {

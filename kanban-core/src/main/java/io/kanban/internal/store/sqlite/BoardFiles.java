@@ -3,6 +3,7 @@ package io.kanban.internal.store.sqlite;
 import io.kanban.BoardUnusableException;
 import io.kanban.InvalidInputException;
 import io.kanban.NotFoundException;
+import io.kanban.internal.process.OwnerOnly;
 import io.kanban.internal.spi.Site;
 import java.io.File;
 import java.io.IOException;
@@ -13,7 +14,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -195,14 +195,13 @@ public final class BoardFiles {
     }
 
     static void createPrivateDirectory(Path path) throws IOException {
-        Files.createDirectories(
-                path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        Files.createDirectories(path, OwnerOnly.DIRECTORY);
     }
 
     /** Returns false if the file exists, without opening it: closing it again would drop this process's locks. */
     static boolean createPrivateFile(Path path) throws IOException {
         try {
-            Files.createFile(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            Files.createFile(path, OwnerOnly.FILE);
             return true;
         } catch (FileAlreadyExistsException exists) {
             return false;

@@ -1,12 +1,12 @@
 package io.kanban.internal.store.sqlite;
 
+import io.kanban.internal.process.OwnerOnly;
 import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.OpenSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
 import java.util.List;
 import org.sqlite.SQLiteErrorCode;
@@ -71,7 +71,7 @@ final class Creation {
         String[] entries = directory.toFile().list();
         if (entries != null && entries.length == 0) {
             if (existing.equals(directory)) {
-                Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx------"));
+                Files.setPosixFilePermissions(directory, OwnerOnly.DIRECTORY.value());
             }
             files.hideFromGit();
         }

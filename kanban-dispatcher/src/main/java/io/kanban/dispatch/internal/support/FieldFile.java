@@ -1,5 +1,6 @@
 package io.kanban.dispatch.internal.support;
 
+import io.kanban.internal.process.OwnerOnly;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -8,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +24,7 @@ public record FieldFile(Path path, String format) {
                 file.getFileName() + "." + ProcessHandle.current().pid() + ".tmp");
         try {
             Files.deleteIfExists(draft);
-            Files.createFile(draft, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            Files.createFile(draft, OwnerOnly.FILE);
             try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
                 out.write(text.getBytes(StandardCharsets.UTF_8));
                 if (sync) {

@@ -6,12 +6,12 @@ import io.kanban.Task;
 import io.kanban.Tasks;
 import io.kanban.dispatch.internal.support.CannotStart;
 import io.kanban.dispatch.internal.support.Complaints;
+import io.kanban.internal.process.NumberedFiles;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Upkeep;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,14 +22,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Removes the workspaces of old final tasks: only those that kanban made, and none that holds work. */
 public final class WorkspaceCollector {
-    private static final Pattern DEED_NAME = Pattern.compile("(\\d{1,18})" + Pattern.quote(Deed.SUFFIX));
 
     private final Board board;
     private final Path root;
@@ -61,7 +57,7 @@ public final class WorkspaceCollector {
             throws IOException, InterruptedException {
         Instant cutoff = BoardInternals.of(board).now().minus(olderThan);
         List<Verdict> verdicts = new ArrayList<>();
-        List<Long> ids = new ArrayList<>(taskIds());
+        List<Long> ids = new ArrayList<>(NumberedFiles.in(root, Deed.SUFFIX));
         if (!ids.isEmpty()) {
             ids.removeAll(spared.get());
         }
@@ -99,18 +95,6 @@ public final class WorkspaceCollector {
             }
         });
         return users;
-    }
-
-    private List<Long> taskIds() throws IOException {
-        try (Stream<Path> files = Files.list(root)) {
-            return files.map(file -> DEED_NAME.matcher(file.getFileName().toString()))
-                    .filter(Matcher::matches)
-                    .map(name -> Long.parseLong(name.group(1)))
-                    .sorted()
-                    .toList();
-        } catch (NoSuchFileException none) {
-            return List.of();
-        }
     }
 
     /** A workspace whose task is not on the board stays: after a restore, it may be all that is left of that work. */

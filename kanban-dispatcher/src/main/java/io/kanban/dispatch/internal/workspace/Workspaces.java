@@ -4,8 +4,8 @@ import io.kanban.Board;
 import io.kanban.Task;
 import io.kanban.dispatch.internal.support.CannotStart;
 import io.kanban.dispatch.internal.support.Pause;
+import io.kanban.internal.model.Definition;
 import io.kanban.internal.spi.BoardInternals;
-import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -21,7 +21,6 @@ public final class Workspaces {
     static final String COLLECTION_LOCK = ".lock";
 
     private static final String WORKTREE = "worktree";
-    private static final String OF_TASK = "worktree:task:";
 
     private final Board board;
     private final Path root;
@@ -107,18 +106,15 @@ public final class Workspaces {
 
     private String base(Task task, Path origin, Git git) throws CannotStart, IOException, InterruptedException {
         String spec = task.workspace().orElse(WORKTREE);
-        String revision = spec.startsWith(OF_TASK)
-                ? branchOf(spec.substring(OF_TASK.length()), task)
+        String revision = spec.startsWith(Definition.TASK_WORKTREE)
+                ? branchOf(spec.substring(Definition.TASK_WORKTREE.length()))
                 : spec.equals(WORKTREE) ? "HEAD" : spec.substring(WORKTREE.length() + 1);
         return git.commit(origin, revision)
                 .orElseThrow(() -> CannotStart.ever("'" + revision + "' is no commit in the repository at " + origin));
     }
 
-    private String branchOf(String reference, Task task) throws CannotStart, IOException {
-        Optional<Task> other = task.batch()
-                .filter(batch -> !Checks.isId(reference))
-                .flatMap(batch -> board.tasks().find(batch + "/" + reference))
-                .or(() -> board.tasks().find(reference));
+    private String branchOf(String reference) throws CannotStart, IOException {
+        Optional<Task> other = board.tasks().find(reference);
         Optional<Deed> deed =
                 other.isEmpty() ? Optional.empty() : Deed.read(root, other.get().id());
         return deed.map(Deed::worktree)
