@@ -2,34 +2,19 @@ package io.kanban.internal.store.sqlite;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.kanban.Board;
-import io.kanban.ClaimRef;
-import io.kanban.ClaimRequest;
-import io.kanban.Lane;
-import io.kanban.NewTask;
-import io.kanban.Task;
-import io.kanban.TaskStatus;
-import io.kanban.Tasks;
+import io.kanban.BoardOpener;
+import io.kanban.contract.FormatOneContract;
 import io.kanban.internal.store.Store;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** A board as the first release wrote it. Never change the fixture: a new schema needs a new format and a migration. */
-class FormatOneTest extends StoreTestBase {
-    private static final Instant WRITTEN = Instant.parse("2026-01-01T00:00:00Z");
+/** A file board as release 1 wrote it. */
+class FormatOneTest extends StoreTestBase implements FormatOneContract {
 
     @BeforeEach
     void copyTheFixture() throws Exception {
@@ -51,63 +36,9 @@ class FormatOneTest extends StoreTestBase {
         assertEquals(schema(create()), schema(old));
     }
 
-    @Test
-    void everythingInItIsRead() {
-        try (Board board = openAsWritten()) {
-            Tasks tasks = board.tasks();
-            for (TaskStatus status : TaskStatus.values()) {
-                assertEquals(
-                        status,
-                        tasks.get((status == TaskStatus.READY ? "night/" : "") + status)
-                                .status());
-            }
-            assertEquals(Optional.of("out"), tasks.get("done").result());
-            assertEquals(Optional.of("no such host"), tasks.runs(2).get(0).error());
-            assertEquals(List.of(1L), tasks.get("running").after());
-            assertEquals(List.of(2L), tasks.get("running").afterAny());
-            assertTrue(tasks.get("cancelled").archived());
-            assertEquals("looks fine", tasks.comments(1).get(0).text());
-            assertEquals("kept\n", new String(tasks.attachmentContent(1, "notes.txt"), StandardCharsets.UTF_8));
-            assertEquals(
-                    "lane_set",
-                    board.events().since(0).findFirst().orElseThrow().kind());
-
-            Task full = tasks.get("night/ready");
-            assertEquals("café 🚀", full.title());
-            assertEquals(Optional.of("two\nlines"), full.body());
-            assertEquals(List.of("a", "b"), full.labels());
-            assertEquals(List.of("echo", "a b"), full.command());
-            assertEquals(Map.of("K", "v=1"), full.env());
-            assertEquals(List.of("gpu"), full.resources());
-            assertEquals(Optional.of(Duration.ofMinutes(1)), full.timeout());
-            assertEquals(Optional.of("scratch"), full.workspace());
-            assertEquals(WRITTEN, full.createdAt());
-
-            Lane builds = board.lanes().list().get(0);
-            assertEquals(List.of("make", "all"), builds.command());
-            assertTrue(builds.paused() && builds.mustReport());
-            assertEquals(2, board.lanes().resources().get(0).limit());
-            assertNotEquals("damaged", board.maintenance().doctor().status());
-        }
-    }
-
-    @Test
-    void workGoesOnWhereItStopped() {
-        try (Board board = openAsWritten()) {
-            board.claims().complete(ClaimRef.of(4, "0".repeat(31) + "3"), null);
-            assertEquals(
-                    "next",
-                    board.claims()
-                            .claim(ClaimRequest.any())
-                            .orElseThrow()
-                            .task()
-                            .title());
-            assertEquals(11, board.tasks().create(NewTask.titled("new").build()).id());
-        }
-    }
-
-    private Board openAsWritten() {
-        return opener().clock(Clock.fixed(WRITTEN, ZoneOffset.UTC)).open();
+    @Override
+    public BoardOpener fixture() {
+        return opener();
     }
 
     private static List<String> schema(Store store) {
