@@ -176,7 +176,8 @@ public record RunFile(Path path) {
                         ProcessIdentity.decode(line.substring(words[0].length()))
                                 .ifPresent(keeper -> phases.add(new Phase(keeper, null, null, false, null)));
                     case "waited" -> waited = Long.parseLong(words[1]);
-                    case "stop" -> stop = words[1];
+                    // Release 1 could write this line after the exit, and then it had stopped nothing.
+                    case "stop" -> stop = phases.get(phases.size() - 1).exit() == null ? words[1] : stop;
                     default -> phases.set(phases.size() - 1, amended(phases.get(phases.size() - 1), line, words));
                 }
             } catch (NumberFormatException | IndexOutOfBoundsException ignored) {
@@ -192,8 +193,17 @@ public record RunFile(Path path) {
                     yield new Phase(keeper, worker(keeper, words), null, false, witness);
                 }
                 case "unstarted" -> new Phase(keeper, phase.worker(), null, true, phase.witness());
-                default -> Exit.parse(line).map(phase::withExit).orElse(phase);
+                default ->
+                    Exit.parse(line)
+                            .filter(exit -> words.length < 5 || !isAnotherPid(words[4], keeper))
+                            .map(phase::withExit)
+                            .orElse(phase);
             };
+        }
+
+        /** Run ids repeat when a board is replaced, so the keeper of another run may find this file under its path. */
+        private static boolean isAnotherPid(String word, ProcessIdentity keeper) {
+            return !word.equals(Long.toString(keeper.pid())) && word.matches("\\d+");
         }
 
         private static ProcessIdentity worker(ProcessIdentity keeper, String[] words) {

@@ -1,7 +1,7 @@
 package io.kanban.dispatch.internal;
 
-import io.kanban.dispatch.internal.support.FieldFile;
 import io.kanban.dispatch.internal.support.Monotonic;
+import io.kanban.internal.process.FieldFile;
 import io.kanban.internal.process.LockStatus;
 import io.kanban.internal.text.Durations;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.kanban.dispatch.internal;
 
-import io.kanban.dispatch.internal.support.FieldFile;
+import io.kanban.internal.process.FieldFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,9 +5,9 @@ import io.kanban.dispatch.internal.Settings;
 import io.kanban.dispatch.internal.support.CannotStart;
 import io.kanban.dispatch.internal.support.Complaints;
 import io.kanban.dispatch.internal.support.Executables;
-import io.kanban.dispatch.internal.support.FieldFile;
 import io.kanban.dispatch.internal.support.Pause;
 import io.kanban.dispatch.internal.workspace.Workspaces;
+import io.kanban.internal.process.FieldFile;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.ProcessTree;
 import io.kanban.internal.process.RunFile;
@@ -16,6 +16,8 @@ import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Site;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -136,7 +138,8 @@ public final class Launcher {
         }
         try {
             return startOnce(attempt, argv, directory, log, journal, control);
-        } catch (IOException thisTasksAlone) {
+        } catch (FileAlreadyExistsException | AccessDeniedException thisTasksAlone) {
+            // Any other failure, such as a lack of descriptors, would strike every task, although prepare() got by.
             throw CannotStart.now(Complaints.describe(thisTasksAlone));
         }
     }

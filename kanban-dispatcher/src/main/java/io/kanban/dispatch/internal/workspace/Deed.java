@@ -1,6 +1,6 @@
 package io.kanban.dispatch.internal.workspace;
 
-import io.kanban.dispatch.internal.support.FieldFile;
+import io.kanban.internal.process.FieldFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -31,6 +31,8 @@ kanban_record() {
 kanban_run() {
   kanban_file=$1
   kanban_signalled=0
+  # Kept open, so that the exit reaches the run file even if the project is moved meanwhile.
+  [ -f "$1" ] && command exec 8>>"$1" || exec 8>/dev/null
   # In the foreground, because a shell makes its background jobs ignore INT and QUIT.
   (
     trap 'echo unstarted >>"$kanban_file"' EXIT
@@ -43,11 +45,18 @@ kanban_run() {
     done
     shift
     exec "$@"
-  ) </dev/null >>"$2" 2>&1
+  ) </dev/null >>"$2" 2>&1 8>&-
   kanban_code=$?
   kanban_uptime=0
   # shellcheck disable=SC2034 # The second field is not needed.
   [ -r /proc/uptime ] && read -r kanban_uptime kanban_idle </proc/uptime
-  echo "exit $kanban_code $kanban_uptime $kanban_signalled" >>"$kanban_file"
-  echo "exit $kanban_code $kanban_uptime $kanban_signalled"
+  kanban_exit="exit $kanban_code $kanban_uptime $kanban_signalled $$"
+  echo "$kanban_exit" >&8
+  # A copy of the board may have taken its place. If that file is another run's, its readers skip this keeper's line.
+  # shellcheck disable=SC3013 # Every sh has -ef.
+  if [ -f "$kanban_file" ] && ! [ "$kanban_file" -ef /dev/fd/8 ]; then
+    echo "$kanban_exit" >>"$kanban_file"
+  fi
+  exec 8>&-
+  echo "$kanban_exit"
 }

@@ -1,6 +1,5 @@
-package io.kanban.dispatch.internal.support;
+package io.kanban.internal.process;
 
-import io.kanban.internal.process.OwnerOnly;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
