@@ -2,6 +2,7 @@ package io.kanban.dispatch.internal.attempt;
 
 import io.kanban.dispatch.internal.Settings;
 import io.kanban.dispatch.internal.support.Executables;
+import io.kanban.dispatch.internal.workspace.GitVariables;
 import io.kanban.internal.process.ProcessTree;
 import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.Site;
@@ -27,6 +28,10 @@ final class WorkerEnvironment {
             "KANBAN_PAYLOAD_FILE",
             "KANBAN_PASSFILE",
             ProcessTree.MARK_VARIABLE);
+
+    /** A service manager addresses these to the dispatcher's own process and descriptors. */
+    private static final Set<String> OF_THE_SERVICE =
+            Set.of("NOTIFY_SOCKET", "LISTEN_FDS", "LISTEN_FDNAMES", "LISTEN_PID", "WATCHDOG_PID", "WATCHDOG_USEC");
 
     /** A shell would act on these, reset them or refuse them. */
     private static final Set<String> SPECIAL_TO_SHELLS = Set.of(
@@ -57,6 +62,8 @@ final class WorkerEnvironment {
         settings.environment()
                 .forEach((name, value) -> (survivesShell(name) ? inherited : pastTheShell).put(name, value));
         inherited.keySet().removeAll(OF_ONE_ATTEMPT);
+        inherited.keySet().removeAll(OF_THE_SERVICE);
+        GitVariables.removeFrom(inherited);
         inherited.put("PATH", withLauncher(inherited.getOrDefault("PATH", Executables.DEFAULT_PATH)));
         inherited.put("KANBAN_BOARD", site.location());
         if (site.spansHosts()) {

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /**
  * Runs git.
@@ -22,10 +23,6 @@ import java.util.concurrent.TimeUnit;
  * @param scratch a directory for git's output: a hook's background child could hold a pipe open for ever
  */
 record Git(Map<String, String> environment, Path scratch, Pause pause) {
-    /** These would send git to another repository than the one it is run in. */
-    private static final List<String> REDIRECTIONS =
-            List.of("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY");
-
     record Answer(boolean ok, String out, String err) {}
 
     /** Git's output; a failure is reported in git's own words. */
@@ -55,11 +52,15 @@ record Git(Map<String, String> environment, Path scratch, Pause pause) {
         File git = Executables.find("git", environment.getOrDefault("PATH", Executables.DEFAULT_PATH), new File("/"))
                 .orElseThrow(() -> CannotStart.ever("a worktree needs git, which was not found on the PATH"));
         List<String> argv = new ArrayList<>(List.of(git.getPath(), "-C", directory.toString()));
+        if (isRepository(directory)) {
+            // Found by itself, a .git folder counts as a bare repository, which safe.bareRepository may forbid.
+            argv.add("--git-dir=" + directory);
+        }
         argv.addAll(List.of(arguments));
         ProcessBuilder command = new ProcessBuilder(argv).redirectInput(new File("/dev/null"));
         command.environment().clear();
         command.environment().putAll(environment);
-        REDIRECTIONS.forEach(command.environment()::remove);
+        GitVariables.removeFrom(command.environment());
         command.environment().put("GIT_TERMINAL_PROMPT", "0");
         Path out = Files.createTempFile(scratch, ".git-", ".out");
         Path err = out.resolveSibling(out.getFileName() + ".err");
@@ -79,6 +80,12 @@ record Git(Map<String, String> environment, Path scratch, Pause pause) {
             Files.deleteIfExists(out);
             Files.deleteIfExists(err);
         }
+    }
+
+    /** Git's own test for a repository's folder, as opposed to a working tree. */
+    private static boolean isRepository(Path directory) {
+        return Files.notExists(directory.resolve(".git"))
+                && Stream.of("HEAD", "objects", "refs").map(directory::resolve).allMatch(Files::exists);
     }
 
     private static String text(Path file) throws IOException {

@@ -176,7 +176,13 @@ public final class WorkspaceCollector {
     private boolean isDirty(Path directory) throws CannotStart, IOException, InterruptedException {
         // Without its .git file, git would answer for whatever repository the board lies in.
         return !Files.isRegularFile(directory.resolve(".git"), LinkOption.NOFOLLOW_LINKS)
-                || !git.must(directory, "--no-optional-locks", "status", "--porcelain", "--untracked-files=normal")
+                || !git.must(
+                                directory,
+                                "--no-optional-locks",
+                                "status",
+                                "--porcelain",
+                                "--untracked-files=normal",
+                                "--ignore-submodules=none")
                         .isEmpty();
     }
 
@@ -195,7 +201,8 @@ public final class WorkspaceCollector {
                         "--branches",
                         pushed,
                         "--remotes",
-                        "--tags")
+                        "--tags",
+                        "--")
                 .isEmpty();
     }
 }
