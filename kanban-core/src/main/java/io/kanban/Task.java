@@ -41,6 +41,14 @@ public interface Task {
     /** The task's own working directory. */
     Optional<String> cwd();
 
+    /**
+     * Where its command starts, unless it has a workspace: its own directory, else its lane's, else the one that it was
+     * created from. A worktree's repository is the one around it. Empty if it has no command and names no directory.
+     */
+    default Optional<String> directory() {
+        return cwd();
+    }
+
     /** The worker's input. */
     Optional<String> payload();
 

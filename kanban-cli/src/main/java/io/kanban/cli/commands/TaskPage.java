@@ -73,7 +73,7 @@ final class TaskPage {
         field("Priority", task.priority() == 0 ? "" : Integer.toString(task.priority()));
         field("Labels", String.join(", ", task.labels()));
         field("Command", Text.shell(task.command()));
-        field("Directory", task.cwd().orElse(""));
+        field("Directory", task.directory().orElse(""));
         field(
                 "Env",
                 Text.shell(task.env().entrySet().stream()

@@ -97,6 +97,7 @@ public final class TaskJson {
         List<Attachment> attachments = tasks.attachments(task.id());
         out.writeStartObject();
         fields(out, task);
+        Json.string(out, "directory", task.directory());
         Json.array(out, "runs", runs, TaskJson::run);
         Json.array(out, "comments", comments, TaskJson::comment);
         Json.ids(out, "children", children);

@@ -13,6 +13,7 @@ import io.kanban.TryLaterException;
 import io.kanban.internal.care.search.SearchIndex;
 import io.kanban.internal.care.sqlite.Backups;
 import io.kanban.internal.care.sqlite.FileDoctor;
+import io.kanban.internal.care.sqlite.Relocation;
 import io.kanban.internal.care.sqlite.Rotation;
 import io.kanban.internal.care.sqlite.Space;
 import io.kanban.internal.spi.Upkeep;
@@ -20,14 +21,15 @@ import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.sqlite.BoardFiles;
 import io.kanban.internal.text.Checks;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** The maintenance of an open board. */
 public final class Care implements Maintenance, Upkeep {
@@ -113,12 +115,12 @@ public final class Care implements Maintenance, Upkeep {
 
     @Override
     public Map<String, Long> startDirectories() {
-        String query =
-                "SELECT COALESCE(t.cwd, l.cwd, t.created_from, ''), MIN(t.id) FROM tasks t LEFT JOIN lanes l ON l.name = t.lane"
-                        + " WHERE t.status NOT IN " + Invariants.FINAL
-                        + " AND (t.has_command = 1 OR l.command IS NOT NULL) GROUP BY 1";
-        return store.read(board -> board.sql().list(query, row -> Map.entry(row.getString(1), row.getLong(2)))).stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return store.read(board -> StartDirectories.all(board.sql()));
+    }
+
+    @Override
+    public void followMove(Consumer<String> notices) throws IOException {
+        new Relocation(store, patience, notices).beforeDispatch();
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.kanban.internal.engine;
 
 import io.kanban.Board;
 import io.kanban.BoardCopy;
+import io.kanban.internal.care.sqlite.Relocation;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
@@ -18,6 +19,7 @@ public final class Boards {
 
     public static Board open(OpenSettings settings, @Nullable String actor) {
         Store store = Stores.open(settings);
+        new Relocation(store, settings.patience(), settings.notices()).onOpen();
         return new EngineBoard(
                 new Engine(store, actor != null ? actor : Processes.userName(settings.environment())),
                 settings.patience(),

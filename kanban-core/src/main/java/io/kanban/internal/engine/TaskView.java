@@ -102,6 +102,11 @@ class TaskView implements Task {
     }
 
     @Override
+    public Optional<String> directory() {
+        return Settings.command(own, lane).isEmpty() ? cwd() : Optional.of(Settings.directory(own, lane));
+    }
+
+    @Override
     public Optional<String> payload() {
         return Optional.ofNullable(own.payload);
     }

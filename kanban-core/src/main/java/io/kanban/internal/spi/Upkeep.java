@@ -4,10 +4,12 @@ import io.kanban.Backup;
 import io.kanban.Board;
 import io.kanban.Cleanup;
 import io.kanban.Diagnosis;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 
@@ -22,6 +24,9 @@ public interface Upkeep {
 
     /** The directories in which unfinished tasks would start, each with one such task. It reads the whole board. */
     Map<String, Long> startDirectories();
+
+    /** Makes stored directories follow a project that was moved or copied. Call it with the dispatcher's lock held. */
+    void followMove(Consumer<String> notices) throws IOException;
 
     /** The full check, cut into steps that each read one table or judge one invariant. Damage quarantines the board. */
     List<Supplier<Diagnosis>> checkSteps();

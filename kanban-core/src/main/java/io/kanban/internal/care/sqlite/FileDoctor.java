@@ -7,6 +7,7 @@ import io.kanban.KanbanException;
 import io.kanban.internal.care.Findings;
 import io.kanban.internal.care.Invariants;
 import io.kanban.internal.care.SideDatabase;
+import io.kanban.internal.care.StartDirectories;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.sqlite.BoardFiles;
 import io.kanban.internal.store.sqlite.Host;
@@ -68,7 +69,7 @@ public final class FileDoctor {
                         () -> findings.ok("quarantine", "none"));
         findings.skipRest(
                 Stream.concat(
-                                Stream.of("integrity", "foreign_keys", "attachments"),
+                                Stream.of("integrity", "foreign_keys", "attachments", "directories"),
                                 Invariants.RULES.stream().map(Invariants.Rule::name))
                         .toList(),
                 quick ? "--quick reads no rows" : "the database cannot be read soundly");
@@ -193,6 +194,10 @@ public final class FileDoctor {
             findings.judged(rule, live.call(rule.violations()), remedy());
         }
         attachments(findings, live);
+        live.call(sql -> {
+            StartDirectories.check(sql, findings);
+            return findings;
+        });
     }
 
     private boolean integrity(Findings findings, LiveFile live, @Nullable String table) {

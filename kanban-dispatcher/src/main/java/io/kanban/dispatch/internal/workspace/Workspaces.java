@@ -5,6 +5,7 @@ import io.kanban.Task;
 import io.kanban.dispatch.internal.support.CannotStart;
 import io.kanban.dispatch.internal.support.Pause;
 import io.kanban.internal.model.Definition;
+import io.kanban.internal.process.WorktreeLink;
 import io.kanban.internal.spi.BoardInternals;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,6 +54,8 @@ public final class Workspaces {
             if (wantsWorktree && known == null) {
                 throw CannotStart.ever(
                         directory + " is the task's earlier scratch directory: remove it for a worktree");
+            } else if (known != null) {
+                reconnect(task, known, directory, new Git(environment, root, pause));
             }
         } else if (wantsWorktree) {
             makeWorktree(task, known, origin, directory, new Git(environment, root, pause));
@@ -86,6 +89,42 @@ public final class Workspaces {
         }
     }
 
+    /** Makes sure that git, run in an existing worktree, works on this task's branch and on no other. */
+    private void reconnect(Task task, Deed.Worktree known, Path directory, Git git)
+            throws CannotStart, IOException, InterruptedException {
+        if (Files.notExists(directory.resolve(".git"))) {
+            throw CannotStart.ever(directory + " is no longer a git worktree: save what you need of it, and remove it");
+        }
+        Optional<WorktreeLink> link = WorktreeLink.of(directory);
+        if (link.isPresent() && link.get().otherOwner().isPresent()) {
+            separateCopy(task, known, directory, git);
+        } else if (link.isPresent()) {
+            link.get().write();
+        }
+    }
+
+    /**
+     * A worktree that was copied without its repository shares the original's branch and index. It gets its own, and
+     * keeps its files. Git registers only an empty directory, so a stand-in is registered and then replaced.
+     */
+    // The lock is held for the block, and not otherwise used.
+    @SuppressWarnings("try")
+    private void separateCopy(Task task, Deed.Worktree known, Path directory, Git git)
+            throws CannotStart, IOException, InterruptedException {
+        Path repository = known.repository();
+        Path standIn = root.resolve("copy-of-" + task.id());
+        try (FileMutex lock = git.lock(repository)) {
+            String branch = freeBranch(task, repository, git);
+            Trees.remove(standIn);
+            git.must(repository, "branch", "--no-track", branch, git.must(directory, "rev-parse", "HEAD"));
+            git.must(repository, "worktree", "add", "--quiet", "--force", "--no-checkout", standIn.toString(), branch);
+            git.must(standIn, "read-tree", "HEAD");
+            new Deed(new Deed.Worktree(repository, branch, known.base()), true).write(root, task.id());
+            new WorktreeLink(directory, WorktreeLink.of(standIn).orElseThrow().gitDirectory()).write();
+            Trees.remove(standIn);
+        }
+    }
+
     private static Path repositoryOf(Path origin, Git git) throws CannotStart, IOException, InterruptedException {
         Git.Answer answer = git.ask(origin, "rev-parse", "--git-common-dir");
         if (!answer.ok()) {
@@ -94,11 +133,14 @@ public final class Workspaces {
         return origin.resolve(answer.out()).toRealPath();
     }
 
-    /** Another board may have had a task with this id in the same repository. */
+    /** Another board may have had a task with this id. A branch {@code NAME/more} takes the name too, as its folder. */
     private static String freeBranch(Task task, Path repository, Git git)
             throws CannotStart, IOException, InterruptedException {
         String branch = BRANCH_PREFIX + task.id();
-        for (int next = 2; git.commit(repository, "refs/heads/" + branch).isPresent(); next++) {
+        for (int next = 2;
+                !git.must(repository, "for-each-ref", "--count=1", "refs/heads/" + branch)
+                        .isEmpty();
+                next++) {
             branch = BRANCH_PREFIX + task.id() + "-" + next;
         }
         return branch;

@@ -1,0 +1,60 @@
+package io.kanban.internal.process;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Optional;
+
+/**
+ * The two files that tie a git worktree to its repository, as gitrepository-layout(5) describes them. They are written
+ * here and not by {@code git worktree repair}, which in a copied project would follow them into the original.
+ *
+ * @param gitDirectory the worktree's folder inside the repository, which holds its HEAD and its index
+ */
+public record WorktreeLink(Path worktree, Path gitDirectory) {
+    private static final String PREFIX = "gitdir: ";
+
+    /** Empty if the directory has no {@code .git} file that names a folder. */
+    public static Optional<WorktreeLink> of(Path worktree) throws IOException {
+        return line(worktree.resolve(".git"))
+                .filter(line -> line.startsWith(PREFIX))
+                .map(line -> new WorktreeLink(
+                        worktree,
+                        worktree.resolve(line.substring(PREFIX.length())).normalize()));
+    }
+
+    /** The worktree that the repository takes this one for, if that is another which exists: this one is its copy. */
+    public Optional<Path> otherOwner() throws IOException {
+        Optional<Path> named =
+                line(gitDirectory.resolve("gitdir")).map(gitDirectory::resolve).filter(Files::exists);
+        return named.isEmpty() || Files.isSameFile(named.get().resolveSibling(""), worktree)
+                ? Optional.empty()
+                : Optional.of(named.get().resolveSibling(""));
+    }
+
+    /** Makes the worktree and the repository name each other. */
+    public void write() throws IOException {
+        Path gitFile = worktree.toRealPath().resolve(".git");
+        if (Files.isDirectory(gitDirectory)) {
+            replace(gitDirectory.resolve("gitdir"), gitFile.toString());
+        }
+        replace(gitFile, PREFIX + gitDirectory);
+    }
+
+    private static Optional<String> line(Path file) throws IOException {
+        return Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+                ? Optional.of(Files.readString(file).stripTrailing())
+                : Optional.empty();
+    }
+
+    /** By renaming, since a copy that {@code cp -al} made shares its files with the original. */
+    private static void replace(Path file, String line) throws IOException {
+        if (!line(file).equals(Optional.of(line))) {
+            Path draft = file.resolveSibling(
+                    file.getFileName() + "." + ProcessHandle.current().pid() + ".tmp");
+            Files.move(Files.writeString(draft, line + "\n"), file, StandardCopyOption.ATOMIC_MOVE);
+        }
+    }
+}
