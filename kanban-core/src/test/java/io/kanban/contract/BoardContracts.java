@@ -64,4 +64,12 @@ public abstract class BoardContracts {
             return BoardContracts.this.freshBoard(directory);
         }
     }
+
+    @Nested
+    class WorkerHolds extends WorkerHoldContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
 }

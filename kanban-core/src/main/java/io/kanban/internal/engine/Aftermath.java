@@ -17,13 +17,14 @@ final class Aftermath {
     /**
      * Each such task, with the task whose processes it waits for.
      *
-     * @param descendants whether to add the tasks that an operator has readied by cancelling or forcing a task with such processes
+     * @param descendants whether to add the tasks that an operator has readied by cancelling or forcing a task with such processes;
+     *     those behind a handler that has yet to return are always added
      */
     static Map<Long, Long> heldBack(Scope scope, boolean descendants) {
         Map<Long, Long> held = new HashMap<>();
         for (RunRow run : scope.runs.lingering()) {
             held.put(run.taskId, run.taskId);
-            if (descendants && run.overruled) {
+            if ((descendants || run.handlerLingers()) && run.overruled) {
                 addDescendants(scope, run.taskId, held);
             }
         }

@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
  * Who claims, and on what terms.
  *
  * @param process for a dispatcher, itself; for anyone else, the process whose death frees the task
+ * @param workerId set for a library worker, which supervises its runs
  */
 record Claimant(
         String worker,
         @Nullable Long leaseMillis,
         boolean dispatcher,
-        @Nullable ProcessIdentity process) {
+        @Nullable ProcessIdentity process,
+        @Nullable String workerId) {
     static Claimant of(ClaimRequest request, String actor) {
         ProcessIdentity process = null;
         if (request.pid().isPresent()) {
@@ -26,11 +28,15 @@ record Claimant(
                             .orElseThrow(() -> Checks.invalid("pid " + pid + " is not a live process here"));
         }
         Long lease = request.lease().isPresent() ? request.lease().get().toMillis() : null;
-        return new Claimant(request.worker().orElse(actor), lease, false, process);
+        return new Claimant(request.worker().orElse(actor), lease, false, process, null);
     }
 
     static Claimant thisDispatcher() {
-        return new Claimant("dispatcher", null, true, Self.IDENTITY);
+        return new Claimant("dispatcher", null, true, Self.IDENTITY, null);
+    }
+
+    Claimant asWorker(String id) {
+        return new Claimant(worker, leaseMillis, false, process, id);
     }
 
     static ProcessIdentity thisProcess() {

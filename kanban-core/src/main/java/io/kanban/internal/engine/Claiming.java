@@ -132,6 +132,7 @@ final class Claiming {
         run.number = ++task.runCount;
         run.holding = true;
         run.dispatched = claimant.dispatcher();
+        run.claimer = claimant.workerId();
         run.startedAt = now;
         run.deadline = timeout == null ? null : now + timeout;
         run.leaseMillis = Settings.leaseMillis(claimant.leaseMillis(), lane);

@@ -59,9 +59,12 @@ final class Explaining {
         Long owner = Aftermath.heldBack(scope, forDispatcher).get(task.id);
         if (owner != null) {
             String whose = owner == task.id ? "its last attempt" : "task " + owner;
+            RunRow run = scope.runs.holdingOf(List.of(owner)).get(owner);
             return Optional.of(new Reason(
                     "processes_remain",
-                    "waits until a dispatcher has seen the processes of " + whose + " end",
+                    run != null && run.handlerLingers()
+                            ? "waits until the handler of " + whose + " has returned"
+                            : "waits until a dispatcher has seen the processes of " + whose + " end",
                     List.of(owner),
                     null));
         }
@@ -119,13 +122,19 @@ final class Explaining {
         if (run == null || run.isOpen() || reason.code().equals("processes_remain")) {
             return "";
         }
+        if (run.handlerLingers()) {
+            return ". Its handler in " + run.worker + " on " + run.host + " has not returned yet";
+        }
         return ". No dispatcher has seen its worker" + (run.pid == null ? "" : " (pid " + run.pid + ")") + " end yet"
                 + (run.overruled || !task.status().isFinal() ? "" : "; `kanban cancel " + task.id + "` ends it");
     }
 
     private Reason awaitingWorker() {
-        List<Long> lingering =
-                scope.runs.lingering().stream().map(run -> run.taskId).sorted().toList();
+        List<Long> lingering = scope.runs.lingering().stream()
+                .filter(run -> run.dispatched)
+                .map(run -> run.taskId)
+                .sorted()
+                .toList();
         String taken = lingering.isEmpty()
                 ? ""
                 : "; the processes of "

@@ -28,7 +28,7 @@ final class Lapses {
         forEachHolding(change, change.runs.lapsed(change.now, hostId), (task, run) -> {
             if (run.leaseExpiresAt <= change.now && !spared.contains(run.id)) {
                 Long deadline = run.deadline;
-                boolean timedOut = !run.dispatched && deadline != null && deadline <= run.leaseExpiresAt;
+                boolean timedOut = !run.isSupervised() && deadline != null && deadline <= run.leaseExpiresAt;
                 lose(
                         change,
                         task,

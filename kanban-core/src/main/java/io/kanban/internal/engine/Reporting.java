@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Checks by what right a report is made, and records it. */
@@ -42,12 +43,26 @@ final class Reporting {
         return tasks;
     }
 
-    /** Records the reports whose claims still hold. */
-    static void recordCurrent(Change change, List<Report> reports) {
+    /**
+     * Records a library worker's reports whose claims still hold, and frees their tasks.
+     *
+     * @param living the runs whose handlers have not returned, which go on holding their tasks
+     */
+    static void recordCurrent(Change change, List<Report> reports, Set<Long> living) {
         Reporting reporting = of(change, reports);
         for (Report report : reports) {
-            if (reporting.currentRun(report.claim()) != null) {
+            RunRow run = reporting.runs.get(report.claim().taskId());
+            if (run == null
+                    || !run.holding
+                    || !Tokens.same(run.token, report.claim().token().orElse(""))) {
+                continue;
+            }
+            run.holding = living.contains(run.id);
+            if (run.isOpen()) {
                 reporting.record(report);
+            } else if (!run.holding) {
+                change.save(run);
+                change.event(run.taskId, run.id, "freed", Map.of());
             }
         }
         reporting.finish();
@@ -70,8 +85,8 @@ final class Reporting {
         if (run == null) {
             throw Change.wrongStatus(task, change.now, "not running", null);
         }
-        // A dispatcher renews its runs at a pace that suits the lease which it knows.
-        if (lease != null && !run.dispatched) {
+        // A supervisor renews its runs at a pace that suits the lease which it knows.
+        if (lease != null && !run.isSupervised()) {
             run.leaseMillis = lease.toMillis();
         }
         run.renew(change.now);

@@ -21,7 +21,8 @@ final class Settling {
     }
 
     /**
-     * A dispatched run goes on holding its task until its dispatcher has seen its processes end.
+     * A dispatched run goes on holding its task until its dispatcher has seen its processes end, and a library
+     * worker's run until its handler has returned.
      *
      * @param pauseFrom when a back-off starts
      * @param forced whether an operator overrode the claim, which also overrides review
@@ -31,13 +32,18 @@ final class Settling {
         run.outcome = outcome.text();
         run.error = ending.error();
         run.endedAt = Math.max(change.now, run.startedAt); // This write may have waited for the claim.
-        run.holding &= run.dispatched;
+        run.holding = run.holding && (run.dispatched || (run.isSupervised() && handlerMayRun(change, run)));
         run.overruled = forced || outcome == RunOutcome.CANCELLED;
         change.save(run);
         if (run.reported && outcome != RunOutcome.COMPLETED) {
             task.result = null;
         }
         conclude(change, task, run.id, ending, pauseFrom, forced);
+    }
+
+    private static boolean handlerMayRun(Change change, RunRow run) {
+        boolean died = run.process != null && run.hostId.equals(change.site().hostId()) && Lapses.isDead(run.process);
+        return run.leaseExpiresAt > change.now && !died;
     }
 
     /** Moves a task as if a run had ended so. The run is null when a person moves a card. */

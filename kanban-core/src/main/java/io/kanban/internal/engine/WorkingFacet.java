@@ -15,6 +15,7 @@ import java.util.Set;
 /** The use cases of {@link Working}. */
 final class WorkingFacet implements Working {
     private final Engine engine;
+    private final String workerId = "worker " + Tokens.next();
 
     WorkingFacet(Engine engine) {
         this.engine = engine;
@@ -23,9 +24,9 @@ final class WorkingFacet implements Working {
     @Override
     public List<Claim> exchange(
             List<Report> reports, ClaimRequest request, int starting, int prefetching, Set<Long> living) {
-        Claimant claimant = Claimant.of(request, engine.actor());
+        Claimant claimant = Claimant.of(request, engine.actor()).asWorker(workerId);
         return engine.write(change -> {
-            Reporting.recordCurrent(change, reports);
+            Reporting.recordCurrent(change, reports, living);
             return starting + prefetching == 0
                     ? List.of()
                     : Claiming.views(

@@ -27,7 +27,13 @@ public final class RunRow {
     public String worker = "";
     public String host = "";
     public String hostId = "";
+
+    /** The dispatcher's process or the library worker's id; null for a claim by hand. */
     public @Nullable String claimer;
+
+    /** Whether the row was read in the form that {@code RunTable} gives a run whose handler lingers. */
+    public boolean storedAsLingering;
+
     public @Nullable String process;
     public @Nullable String error;
 
@@ -35,10 +41,20 @@ public final class RunRow {
         return outcome == null;
     }
 
-    /** Starts the lease afresh. The timeout caps it, except under a dispatcher, which enforces that itself. */
+    /** Whether a dispatcher or a library worker watches the work: it keeps the timeout, and says when the work ends. */
+    public boolean isSupervised() {
+        return dispatched || claimer != null;
+    }
+
+    /** Whether the run is settled, while a library worker's handler has yet to return. */
+    public boolean handlerLingers() {
+        return holding && !dispatched && !isOpen();
+    }
+
+    /** Starts the lease afresh. The timeout caps it, unless the run's supervisor enforces that itself. */
     public void renew(long now) {
         leaseExpiresAt = now + leaseMillis;
-        if (deadline != null && !dispatched) {
+        if (deadline != null && !isSupervised()) {
             leaseExpiresAt = Math.min(leaseExpiresAt, deadline);
         }
     }

@@ -12,13 +12,20 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Runs. Whoever changes a run holds the lock of its task, except to {@link #renewDispatched}. */
+/**
+ * Runs. Whoever changes a run holds the lock of its task, except to renew its lease.
+ *
+ * <p>Format 1 lets only a dispatched run hold its task after its outcome. So while a library worker's handler lingers,
+ * its run is stored as dispatched by a host that has no dispatcher. Every release then respects the hold, ends it with
+ * the lease, and finds the board sound. A {@link RunRow} always has the true values.
+ */
 public final class RunTable {
     private static final String CHANGING = "holding, outcome, prefetched, reported, ended_at, lease_ms,"
             + " lease_expires_at, exit_code, pid, process, error, overruled";
     private static final String COLUMNS = CHANGING
             + ", id, task_id, number, dispatched, started_at, deadline, token, lane, resources, worker, host, host_id,"
             + " claimer";
+    private static final String HANDLER_HOST = "handler on ";
     private static final String SELECT = "SELECT " + COLUMNS + " FROM runs WHERE ";
     private static final String UPDATE = "UPDATE runs SET " + CHANGING.replace(",", " = ?,") + " = ?";
 
@@ -29,7 +36,8 @@ public final class RunTable {
     static final String LAPSED = HOLDING + " AND lease_expires_at <= ? AND (dispatched = 0 OR host_id <> ?)";
 
     /** Takes this host's id. */
-    static final String WATCHED = HOLDING + " AND dispatched = 0 AND process IS NOT NULL AND host_id = ?";
+    static final String WATCHED = HOLDING + " AND process IS NOT NULL AND CASE dispatched WHEN 0 THEN '" + HANDLER_HOST
+            + "' || host_id ELSE host_id END = '" + HANDLER_HOST + "' || ?";
 
     static final String LINGERING = HOLDING + " AND outcome IS NOT NULL";
 
@@ -56,6 +64,11 @@ public final class RunTable {
 
     public List<RunRow> lock(Collection<Long> ids) {
         return sql.listIn(SELECT + "id IN (?*) ORDER BY id" + dialect.forUpdate(), RunTable::read, ids);
+    }
+
+    /** Locks those that no other transaction holds. */
+    public List<RunRow> lockFree(Collection<Long> ids) {
+        return sql.listIn(SELECT + "id IN (?*)" + dialect.forUpdateSkipLocked(), RunTable::read, ids);
     }
 
     /** It waits for no lock, since a long import can hold up any task. Returns the ends of the leases that it renewed. */
@@ -128,6 +141,14 @@ public final class RunTable {
 
     public void update(Collection<RunRow> runs) {
         sql.updateById(UPDATE, Sql.rows(runs, run -> changing(run).toArray()));
+        for (RunRow run : runs) {
+            boolean lingers = run.handlerLingers();
+            if (lingers != run.storedAsLingering) {
+                String host = lingers ? HANDLER_HOST + run.hostId : run.hostId;
+                sql.update("UPDATE runs SET dispatched = ?, host_id = ? WHERE id = ?", lingers, host, run.id);
+                run.storedAsLingering = lingers;
+            }
+        }
     }
 
     /** The values of {@link #CHANGING}, then the id. */
@@ -174,6 +195,11 @@ public final class RunTable {
         run.host = row.getString(23);
         run.hostId = row.getString(24);
         run.claimer = row.getString(25);
+        if (run.dispatched && run.hostId.startsWith(HANDLER_HOST)) {
+            run.storedAsLingering = true;
+            run.dispatched = false;
+            run.hostId = run.hostId.substring(HANDLER_HOST.length());
+        }
         return run;
     }
 }
