@@ -1,5 +1,7 @@
 package io.kanban.testing;
 
+import static org.awaitility.Awaitility.await;
+
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,9 +18,11 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -46,13 +50,14 @@ public final class PostgresCluster implements AutoCloseable {
 
     private final Path programs;
     private final Path directory;
-    private final String password = "pw" + Long.toHexString(new SecureRandom().nextLong());
+    private final String password;
     private final int port;
     private final Process janitor;
     private final AtomicInteger boards = new AtomicInteger();
 
-    private PostgresCluster(Path programs, String... settings) throws IOException {
+    private PostgresCluster(Path programs, PostgresCluster primary, String... settings) throws IOException {
         this.programs = programs;
+        password = primary != null ? primary.password : "pw" + Long.toHexString(new SecureRandom().nextLong());
         directory = Files.createTempDirectory("kanban-pg");
         giveToServer(directory);
         janitor = command(
@@ -64,23 +69,26 @@ public final class PostgresCluster implements AutoCloseable {
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .start();
         String passwordFile = file("password", password).toString();
-        run(
-                "initdb",
-                "-D",
-                data(),
-                "-U",
-                USER,
-                "--pwfile",
-                passwordFile,
-                "-A",
-                "password",
-                "-E",
-                "UTF8",
-                "--no-locale",
-                "-N");
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
+        if (primary == null) {
+            run(
+                    "initdb",
+                    "-D",
+                    data(),
+                    "-U",
+                    USER,
+                    "--pwfile",
+                    passwordFile,
+                    "-A",
+                    "password",
+                    "-E",
+                    "UTF8",
+                    "--no-locale",
+                    "-N");
+        } else {
+            String source = "host=127.0.0.1 port=" + primary.port + " user=" + USER + " password=" + password;
+            run("pg_basebackup", "-D", data(), "-d", source, "--write-recovery-conf", "--checkpoint=fast", "--no-sync");
         }
+        port = freePort();
         Files.writeString(
                 Path.of(data(), "postgresql.conf"),
                 "listen_addresses = '127.0.0.1'\nunix_socket_directories = ''\nmax_connections = 200\nport = " + port
@@ -100,10 +108,38 @@ public final class PostgresCluster implements AutoCloseable {
     /** A cluster of the caller's own; each setting is a line of postgresql.conf. */
     public static PostgresCluster start(String... settings) {
         try {
-            return new PostgresCluster(findPrograms(), settings);
+            return new PostgresCluster(findPrograms(), null, settings);
         } catch (IOException failed) {
             throw new UncheckedIOException(failed);
         }
+    }
+
+    /** A streaming replica of this cluster, which the caller closes. */
+    public PostgresCluster startStandby() throws IOException {
+        return new PostgresCluster(programs, this);
+    }
+
+    /** Makes this standby a primary. */
+    public void promote() {
+        run("pg_ctl", "promote", "-D", data(), "-t", "120");
+    }
+
+    /** Changes what the server's transactions are by default, also in the sessions that are open. */
+    public void setReadOnly(boolean readOnly) {
+        query("ALTER SYSTEM SET default_transaction_read_only = " + readOnly);
+        query("SELECT pg_reload_conf()");
+        await().atMost(Duration.ofSeconds(60))
+                .until(() -> query("SHOW transaction_read_only").contains("on") == readOnly);
+    }
+
+    /** Whether psql gets in with this URL and no variables but these. */
+    public boolean admitsPsql(String url, Map<String, String> environment) throws IOException {
+        ProcessBuilder psql = new ProcessBuilder(programs.resolve("psql").toString(), "-Xw", "-c", "SELECT", url)
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        psql.environment().clear();
+        psql.environment().putAll(environment);
+        return psql.start().onExit().join().exitValue() == 0;
     }
 
     /** The URL, with the password, of a schema that nobody has used. */
@@ -227,7 +263,7 @@ public final class PostgresCluster implements AutoCloseable {
     }
 
     /** PostgreSQL refuses to run as root. */
-    private ProcessBuilder command(String program, String... arguments) {
+    ProcessBuilder command(String program, String... arguments) {
         List<String> argv = new ArrayList<>();
         if (ROOT) {
             argv.addAll(List.of("setpriv", "--reuid=" + ACCOUNT_FOR_ROOT, "--regid=65534", "--clear-groups"));
@@ -262,12 +298,19 @@ public final class PostgresCluster implements AutoCloseable {
         return candidates
                 .filter(bin -> Files.isExecutable(bin.resolve("initdb")))
                 .findFirst()
-                .orElseGet(() -> {
-                    String message = "PostgreSQL's server is not installed: initdb was not found";
-                    if (System.getenv("CI") != null) {
-                        throw new AssertionError(message + ", and no test may be skipped when CI is set");
-                    }
-                    return Assumptions.abort(message);
-                });
+                .orElseGet(() -> missing("PostgreSQL's server is not installed: initdb was not found"));
+    }
+
+    static Path missing(String message) {
+        if (System.getenv("CI") != null) {
+            throw new AssertionError(message + ", and no test may be skipped when CI is set");
+        }
+        return Assumptions.abort(message);
+    }
+
+    static int freePort() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return free.getLocalPort();
+        }
     }
 }

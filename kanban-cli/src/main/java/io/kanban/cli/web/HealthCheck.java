@@ -1,6 +1,7 @@
 package io.kanban.cli.web;
 
 import io.kanban.Board;
+import io.kanban.internal.spi.BoardInternals;
 import java.io.IOException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -15,12 +16,14 @@ final class HealthCheck {
     private static final Logger LOG = LoggerFactory.getLogger(HealthCheck.class);
     private static final long PATIENCE_SECONDS = 2;
 
-    private @Nullable FutureTask<Long> reading;
+    private @Nullable FutureTask<Boolean> reading;
 
     /** Anyone may ask, so the reason for a failure goes to the log and not into the answer. */
     void answer(Exchange call) throws IOException {
         try {
-            read(call.board()).get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+            if (!read(call.board()).get(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+                throw unavailable("its server is read-only");
+            }
         } catch (ExecutionException unreadable) {
             throw unavailable(String.valueOf(unreadable.getCause()));
         } catch (TimeoutException silent) {
@@ -34,9 +37,12 @@ final class HealthCheck {
     }
 
     /** Requests share the read that is under way, so that a stalled board costs one thread. */
-    private synchronized FutureTask<Long> read(Board board) {
+    private synchronized FutureTask<Boolean> read(Board board) {
         if (reading == null || reading.isDone()) {
-            reading = new FutureTask<>(board.events()::latestId);
+            reading = new FutureTask<>(() -> {
+                board.events().latestId();
+                return BoardInternals.of(board).takesWrites();
+            });
             Thread thread = new Thread(reading, "kanban-health");
             thread.setDaemon(true);
             thread.start();
@@ -45,7 +51,7 @@ final class HealthCheck {
     }
 
     private static HttpError unavailable(String reason) {
-        LOG.warn("the board cannot be read: {}", reason);
-        return new HttpError(503, "unavailable", "the board cannot be read", "The server's log has the reason.");
+        LOG.warn("the board cannot be used: {}", reason);
+        return new HttpError(503, "unavailable", "the board cannot be used", "The server's log has the reason.");
     }
 }

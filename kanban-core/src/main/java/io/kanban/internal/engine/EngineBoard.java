@@ -118,6 +118,11 @@ final class EngineBoard implements Board, BoardInternals {
     }
 
     @Override
+    public boolean takesWrites() {
+        return store().takesWrites();
+    }
+
+    @Override
     public List<Long> queue(TaskQuery query) {
         return engine.read(scope -> new TaskFilter(scope.transaction, query, scope.now).queue());
     }

@@ -21,6 +21,9 @@ public interface BoardInternals {
 
     Wakeups wakeups();
 
+    /** False if the board's server is a standby, or has been made read-only. */
+    boolean takesWrites();
+
     /** The ids of the ready tasks in the query's lanes, batch and labels, in the order of claims, up to its limit. */
     List<Long> queue(TaskQuery query);
 

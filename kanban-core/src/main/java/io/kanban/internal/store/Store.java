@@ -23,6 +23,11 @@ public interface Store extends AutoCloseable {
      */
     <T> T write(Function<Transaction, T> body);
 
+    /** False if the board's server is a standby, or has been made read-only. */
+    default boolean takesWrites() {
+        return true;
+    }
+
     Site site();
 
     Wakeups wakeups();

@@ -14,6 +14,16 @@ interface Connections extends AutoCloseable {
     /** Whether transactions are waiting for the connection that the listener keeps. */
     boolean listenerIsInTheWay();
 
+    /** Replaces the open connections, because their server is no longer the primary. Returns false if it cannot. */
+    default boolean discardAll() {
+        return false;
+    }
+
+    /** Whether kanban made the connections, under an application name that the user chose. */
+    default boolean hasCustomName() {
+        return false;
+    }
+
     /** The board's URL without a password, as far as it is known. */
     String location();
 

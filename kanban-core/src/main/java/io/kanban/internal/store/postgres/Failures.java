@@ -30,7 +30,9 @@ final class Failures {
             return new TryLaterException(
                     "server_unreachable",
                     "cannot reach the server of " + location + ": " + whyUnreachable(failure),
-                    "Check the host, the port and that PostgreSQL is running. Nothing was changed.",
+                    failure.wasDemoted()
+                            ? "Name every server that may become the primary in the URL. Nothing was changed."
+                            : "Check the host, the port and that PostgreSQL is running. Nothing was changed.",
                     cause);
         } else if (failure.foundNoFreeConnection()) {
             return new TryLaterException(
@@ -44,7 +46,7 @@ final class Failures {
         } else if (failure.is("53100")) {
             String message = "the disk of the server of " + location + " is full, and nothing was changed";
             return new TryLaterException("disk_full", message, "Free some space, then try again.", cause);
-        } else if (failure.is("53", "57014", "58")) {
+        } else if (failure.is("53", "57014", "58", "25P04", "72000")) {
             String message = "the server of " + location + " gave up, and nothing was changed: " + failure.detail();
             return new TryLaterException("server_error", message, "See the server's log, then try again.", cause);
         } else if (failure.is("XX001", "XX002", "42P01")) {
@@ -83,8 +85,7 @@ final class Failures {
         if (failure.is("28P01")) {
             String message = "the server refused the user name or the password for " + location;
             return new BoardUnusableException("wrong_password", message, PASSWORD_HINT, cause);
-        } else if (failure.is("08004") && detail.contains("password")) {
-            // The driver gives this the same state as a server without TLS.
+        } else if (failure.lacksPassword()) {
             String message = "the server wants a password for " + location + ", and none was given";
             return new BoardUnusableException("no_password", message, PASSWORD_HINT, cause);
         } else if (failure.is("3D000")) {
@@ -97,7 +98,7 @@ final class Failures {
             return new BoardUnusableException(
                     "connection_refused",
                     "cannot make the connection that " + location + " asks for: " + detail,
-                    "Check sslmode, sslrootcert and the server's certificate.",
+                    "Check sslmode, sslrootcert, channel_binding, require_auth and the server's certificate.",
                     cause);
         } else if (failure.is("28", "42501")) {
             return new BoardUnusableException(
@@ -113,6 +114,16 @@ final class Failures {
                     "schema_in_use",
                     "cannot create a board at " + location + ": " + detail,
                     "Give the board a schema of its own with ?schema=NAME.",
+                    cause);
+        } else if (failure.is(PoolerErrors.STATEMENT_POOLING) && detail.contains("pooling")) {
+            String message = "the pooler of " + location + " cannot be used: " + detail;
+            return new BoardUnusableException(
+                    "unusable", message, "Set its pool_mode to transaction or session.", cause);
+        } else if (failure.whileConnecting() && failure.is("22", "42", "55")) {
+            return new BoardUnusableException(
+                    "connection_refused",
+                    "the server of " + location + " refused the connection: " + detail,
+                    "Check the URL's parameters and the PG variables, such as PGOPTIONS.",
                     cause);
         }
         return new KanbanException(

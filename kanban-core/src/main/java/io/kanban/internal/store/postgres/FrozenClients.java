@@ -7,19 +7,27 @@ import java.time.Duration;
  * in the middle of sending a statement or of taking a result, which the server does not count as idle.
  */
 final class FrozenClients {
+    /** The first key of the lock that marks a transaction as kanban's. "KANW". */
+    private static final int MARK = 0x4B414E57;
+
     private static final String DISCONNECT = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
-            + " WHERE datname = current_database() AND usename = current_user AND application_name = ?"
+            + " WHERE datname = current_database() AND usename = current_user AND (application_name IN (?, ?)"
+            + " OR pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2 AND classid = " + MARK
+            + "))"
             + " AND state = 'active' AND wait_event_type = 'Client'"
             + " AND state_change < clock_timestamp() - ? * interval '1 millisecond'"
             + " AND pid IN (SELECT pid FROM pg_locks WHERE relation = 'tasks'::regclass AND granted"
             + " AND mode IN ('RowShareLock', 'RowExclusiveLock'))";
 
-    static final String APPLICATION = "kanban";
-
     private FrozenClients() {}
+
+    /** For a write whose application name does not show that it is kanban's. Nobody ever waits for this lock. */
+    static void mark(Pipeline sql) {
+        sql.later("SELECT pg_advisory_xact_lock_shared(" + MARK + ", 0)");
+    }
 
     /** Only kanban's own connections that hold rows of this board are ended. Their work is rolled back and rerun. */
     static void disconnect(Pipeline sql, Duration silentFor) {
-        sql.later(DISCONNECT, APPLICATION, silentFor.toMillis());
+        sql.later(DISCONNECT, ApplicationName.OF_RELEASE_1, ApplicationName.DEFAULT, silentFor.toMillis());
     }
 }

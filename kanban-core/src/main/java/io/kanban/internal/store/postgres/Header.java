@@ -16,6 +16,9 @@ final class Header {
     private static final String QUERY =
             "SELECT " + ServerClock.MICROS + ", lanes_stamp, board_id, format FROM board, board_format";
 
+    private static final String ADDRESS =
+            "SELECT left(encode(sha256(convert_to(current_database() || '/' || current_schema(), 'UTF8')), 'hex'), 8)";
+
     private final ServerClock clock = new ServerClock();
     private final String location;
     private final String boardId;
@@ -24,6 +27,8 @@ final class Header {
 
     Header(Pipeline sql, String location) {
         this.location = location;
+        String[] hash = {""};
+        sql.later(answer -> hash[0] = onlyText(answer.getResultSet()), ADDRESS);
         long askedAt = ServerClock.timer();
         boardId = sql.first(QUERY, row -> {
                     clock.adjust(askedAt, row.getLong(1));
@@ -31,10 +36,7 @@ final class Header {
                     return row.getString(3);
                 })
                 .orElseThrow(this::missing);
-        address = sql.first(
-                        "SELECT left(encode(sha256(convert_to(current_database() || '/' || current_schema(), 'UTF8')), 'hex'), 8)",
-                        row -> row.getString(1))
-                .orElseThrow();
+        address = hash[0];
     }
 
     String boardId() {
@@ -55,6 +57,11 @@ final class Header {
         Check check = new Check();
         sql.later(check::read, QUERY);
         return check;
+    }
+
+    private static String onlyText(ResultSet row) throws SQLException {
+        row.next();
+        return row.getString(1);
     }
 
     private BoardDamagedException missing() {

@@ -4,35 +4,26 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Objects;
-import java.util.Properties;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.Driver;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** The pool of a board that was opened by URL. */
 final class OwnPool implements Connections {
     private final ServerUrl url;
-    private final @Nullable String password;
-    private final Properties properties;
+    private final Map<String, String> passwords;
+    private final Connector connector;
+    private final boolean customName;
     private final AtomicReference<@Nullable Connection> first = new AtomicReference<>();
     private volatile @Nullable HikariDataSource pool;
     private boolean closed;
 
-    OwnPool(ServerUrl url, @Nullable String password) {
+    OwnPool(ServerUrl url, Map<String, String> passwords, Map<String, String> environment) {
         this.url = url;
-        this.password = password;
-        properties = url.driverProperties();
-        // Given none, the driver would look in the process's own environment.
-        properties.setProperty("password", Objects.requireNonNullElse(password, ""));
-        properties.setProperty("ApplicationName", FrozenClients.APPLICATION);
-        properties.setProperty("assumeMinServerVersion", "14");
-        properties.setProperty("tcpKeepAlive", "true");
-        properties.setProperty("prepareThreshold", "2");
-        properties.setProperty("preparedStatementCacheQueries", "512");
-        // The server's details quote whole rows, with users' text and tokens.
-        properties.setProperty("logServerErrorDetail", "false");
+        this.passwords = passwords;
+        connector = new Connector(url, new DriverSettings(url, environment), passwords);
+        customName = !ApplicationName.of(url.settings()).equals(ApplicationName.DEFAULT);
     }
 
     @Override
@@ -43,7 +34,7 @@ final class OwnPool implements Connections {
 
     @Override
     public Connection forListening() throws SQLException {
-        return connect();
+        return connector.connect();
     }
 
     @Override
@@ -57,8 +48,25 @@ final class OwnPool implements Connections {
     }
 
     @Override
+    public boolean discardAll() {
+        connector.seekWrites();
+        HikariDataSource started = pool;
+        if (started != null) {
+            started.getHikariPoolMXBean().softEvictConnections();
+        }
+        return true;
+    }
+
+    @Override
+    public boolean hasCustomName() {
+        return customName;
+    }
+
+    /** Where the hosts' passwords differ there is none to pass on, and workers read the password file themselves. */
+    @Override
     public @Nullable String password() {
-        return password;
+        boolean common = url.hosts().stream().map(passwords::get).distinct().count() == 1;
+        return common ? passwords.get(url.hosts().get(0)) : null;
     }
 
     @Override
@@ -79,10 +87,11 @@ final class OwnPool implements Connections {
         if (closed) {
             throw Failures.closed();
         }
-        first.set(connect());
+        Connection made = connector.connect();
+        first.set(made);
         HikariConfig config = new HikariConfig();
         config.setDataSource(new Source());
-        config.setPoolName(FrozenClients.APPLICATION);
+        config.setPoolName("kanban");
         config.setMaximumPoolSize(url.poolSize());
         config.setMinimumIdle(0);
         config.setIdleTimeout(60_000);
@@ -92,17 +101,29 @@ final class OwnPool implements Connections {
         config.setConnectionTimeout(2_000);
         config.setValidationTimeout(2_000);
         started = new HikariDataSource(config);
+        awaitSetUp(started, made);
         pool = started;
         return started;
     }
 
-    private Connection connect() throws SQLException {
+    /**
+     * HikariCP asks only its first connection for the isolation level. If that one is lost before it answers, the
+     * pool tries to give every later connection the level -1, so such a pool must not be kept.
+     */
+    private static void awaitSetUp(HikariDataSource started, Connection made) throws SQLException {
+        SQLException failure = null;
         try {
-            return Objects.requireNonNull(new Driver().connect(url.jdbcUrl(), properties));
-        } catch (SQLException refused) {
-            // Only with SCRAM does the driver itself tell a missing password from a wrong one.
-            boolean missing = password == null && "28P01".equals(refused.getSQLState());
-            throw missing ? new SQLException("no password was given", "08004") : refused;
+            started.getConnection().close();
+        } catch (SQLException failed) {
+            failure = failed;
+        }
+        if (made.isClosed()) {
+            failure = new SQLException("the connection was lost as soon as it was made", "08003");
+        }
+        if (failure != null) {
+            made.close();
+            started.close();
+            throw failure;
         }
     }
 
@@ -111,7 +132,7 @@ final class OwnPool implements Connections {
         @Override
         public Connection getConnection() throws SQLException {
             Connection made = first.getAndSet(null);
-            return made != null ? made : connect();
+            return made != null ? made : connector.connect();
         }
     }
 }

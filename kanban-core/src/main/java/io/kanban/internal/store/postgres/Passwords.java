@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,12 +19,25 @@ import java.util.stream.IntStream;
 final class Passwords {
     private Passwords() {}
 
-    static Optional<String> find(ServerUrl url, Map<String, String> environment, Consumer<String> notices) {
-        return Optional.ofNullable(url.password())
-                .filter(password -> !password.isEmpty())
+    /** By host, for those that have one. Only the password file can give them different ones. */
+    static Map<String, String> find(ServerUrl url, Map<String, String> environment, Consumer<String> notices) {
+        Optional<String> common = Optional.ofNullable(url.password())
                 .or(() -> fromDispatcher(url, environment))
-                .or(() -> ServerUrl.variable(environment, "PGPASSWORD"))
-                .or(() -> passwordFile(environment).flatMap(file -> fromPasswordFile(file, url, notices)));
+                .or(() -> ServerUrl.variable(environment, "PGPASSWORD"));
+        List<List<String>> entries = common.isPresent()
+                ? List.of()
+                : passwordFile(url, environment)
+                        .map(file -> entries(file, notices))
+                        .orElse(List.of());
+        Map<String, String> passwords = new HashMap<>();
+        for (String host : url.hosts()) {
+            common.or(() -> entries.stream()
+                            .filter(fields -> fits(fields, host, url))
+                            .map(fields -> fields.get(4))
+                            .findFirst())
+                    .ifPresent(password -> passwords.put(host, password));
+        }
+        return passwords;
     }
 
     /** It goes only to the server that it was meant for, whatever other boards a worker opens. */
@@ -46,31 +60,31 @@ final class Passwords {
         return one.hosts().equals(other.hosts()) && one.user().equals(other.user());
     }
 
-    private static Optional<Path> passwordFile(Map<String, String> environment) {
-        return ServerUrl.variable(environment, "PGPASSFILE")
+    private static Optional<Path> passwordFile(ServerUrl url, Map<String, String> environment) {
+        return url.settings()
+                .get("passfile")
                 .map(Path::of)
                 .or(() -> ServerUrl.variable(environment, "HOME").map(home -> Path.of(home, ".pgpass")))
                 .filter(Files::isRegularFile);
     }
 
-    private static Optional<String> fromPasswordFile(Path file, ServerUrl url, Consumer<String> notices) {
+    private static List<List<String>> entries(Path file, Consumer<String> notices) {
         try {
             for (PosixFilePermission permission : Files.getPosixFilePermissions(file)) {
                 if (!permission.name().startsWith("OWNER_")) {
                     notices.accept(file + " is ignored, because others have access to it; run chmod 600 on it");
-                    return Optional.empty();
+                    return List.of();
                 }
             }
             return new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
                     .lines()
                     .filter(line -> !line.startsWith("#"))
                     .map(Passwords::fields)
-                    .filter(fields -> fields.size() >= 5 && url.hosts().stream().anyMatch(at -> fits(fields, at, url)))
-                    .map(fields -> fields.get(4))
-                    .findFirst();
+                    .filter(fields -> fields.size() >= 5)
+                    .toList();
         } catch (IOException unreadable) {
             notices.accept(file + " is ignored, because it cannot be read");
-            return Optional.empty();
+            return List.of();
         }
     }
 

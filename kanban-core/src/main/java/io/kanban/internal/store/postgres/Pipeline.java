@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,7 @@ final class Pipeline extends Sql {
     private static final int MOST_UPDATED = 128;
 
     private final Connection connection;
+    private final Function<SQLException, ServerFailure> failures;
     private final List<Step> waiting;
 
     @FunctionalInterface
@@ -43,9 +45,10 @@ final class Pipeline extends Sql {
             @Nullable Object[] values,
             @Nullable Answer answer) {}
 
-    Pipeline(Connection connection, Supplier<Handle> handle) {
+    Pipeline(Connection connection, Supplier<Handle> handle, Function<SQLException, ServerFailure> failures) {
         super(handle, () -> {});
         this.connection = connection;
+        this.failures = failures;
         this.waiting = new ArrayList<>();
     }
 
@@ -138,7 +141,7 @@ final class Pipeline extends Sql {
                 statement.getMoreResults();
             }
         } catch (SQLException failed) {
-            throw new ServerFailure(failed);
+            throw failures.apply(failed);
         }
     }
 

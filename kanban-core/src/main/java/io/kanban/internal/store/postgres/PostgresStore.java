@@ -12,7 +12,7 @@ import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.text.Checks;
 import java.time.Clock;
-import java.util.Optional;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 
@@ -42,8 +42,8 @@ public final class PostgresStore implements Store {
         ServerUrl url = new ServerUrl(address.text(), settings.environment());
         requireClass("org.postgresql.Driver", "org.postgresql:postgresql");
         requireClass("com.zaxxer.hikari.HikariDataSource", "com.zaxxer:HikariCP");
-        Optional<String> password = Passwords.find(url, settings.environment(), settings.notices());
-        return open(new OwnPool(url, password.orElse(null)), url.schema(), settings);
+        Map<String, String> passwords = Passwords.find(url, settings.environment(), settings.notices());
+        return open(new OwnPool(url, passwords, settings.environment()), url.schema(), settings);
     }
 
     public static Store open(BoardAddress.Pool address, OpenSettings settings) {
@@ -72,6 +72,12 @@ public final class PostgresStore implements Store {
     @Override
     public <T> T write(Function<Transaction, T> body) {
         return new Call<>(body, true).run();
+    }
+
+    @Override
+    public boolean takesWrites() {
+        read(transaction -> true);
+        return server.state().takesWrites();
     }
 
     @Override
@@ -119,6 +125,8 @@ public final class PostgresStore implements Store {
         private boolean needsHorizon;
         private long knownHorizon;
         private boolean appended;
+        private boolean metDemotion;
+        private boolean metSilence;
 
         Call(Function<Transaction, T> body, boolean writing) {
             this.body = body;
@@ -132,6 +140,10 @@ public final class PostgresStore implements Store {
                         return attempt();
                     } catch (Restart wrongGuess) {
                         guessing = false;
+                    } catch (ServerFailure failed) {
+                        metDemotion |= failed.wasDemoted();
+                        metSilence |= failed.fellSilent();
+                        throw failed;
                     }
                 }
             });
@@ -146,7 +158,8 @@ public final class PostgresStore implements Store {
             Receipts.Receipt receipt;
             ServerFailure unanswered;
             long startedAt = header.clock().millis();
-            try (Session session = server.session(writing)) {
+            // A silent server may be gone or just slow. A read first assumes that it is gone, then that it is slow.
+            try (Session session = server.session(!writing && metSilence)) {
                 result = runBody(session);
                 if (!writing || session.sql().writes() == 0) {
                     session.commit();
@@ -175,7 +188,8 @@ public final class PostgresStore implements Store {
                 server.beginWrite(session, deadline);
             } else {
                 knownHorizon = needsHorizon ? horizon.find(sql) : 0;
-                server.beginRead(session, deadline);
+                // If a new connection finds no better server, the one that has become read-only is still read.
+                server.beginRead(session, deadline, metDemotion);
             }
             locks.startOver();
             Header.Check check = header.check(sql);

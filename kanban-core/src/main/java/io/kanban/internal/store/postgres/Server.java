@@ -25,6 +25,7 @@ final class Server implements AutoCloseable {
     private static final Duration LONGEST_READ = Duration.ofMinutes(15);
 
     private final Connections connections;
+    private final ServerState state;
     private final String schema;
     private final String searchPath;
     private final Duration patience;
@@ -36,11 +37,16 @@ final class Server implements AutoCloseable {
 
     Server(Connections connections, String schema, OpenSettings settings) {
         this.connections = connections;
+        this.state = new ServerState(connections);
         this.schema = schema;
         this.searchPath = quotedSchema() + ", pg_temp";
         this.patience = new Deadline(settings.patience()).patience();
         this.notices = settings.notices();
         this.idleLimit = Duration.ofMillis(Math.max(3_000, Math.min(10_000, patience.toMillis() / 3)));
+    }
+
+    ServerState state() {
+        return state;
     }
 
     String schema() {
@@ -59,21 +65,24 @@ final class Server implements AutoCloseable {
         return new Deadline(patience);
     }
 
-    void beginRead(Session session, Deadline deadline) {
-        session.beginRead(searchPath, Math.max(250, deadline.millisLeft()));
+    void beginRead(Session session, Deadline deadline, boolean mayBeStale) {
+        session.beginRead(searchPath, Math.max(250, deadline.millisLeft()), mayBeStale);
     }
 
     /** The wait for a lock is cut short, to look whether its holder is frozen. */
     void beginWrite(Session session, Deadline deadline) {
         long idle = idleLimit.toMillis();
         session.beginWrite(searchPath, Math.max(250, Math.min(deadline.millisLeft(), idle + 1_000)), idle);
+        if (connections.hasCustomName()) {
+            FrozenClients.mark(session.sql());
+        }
     }
 
     /** A write that may run twice, so that it needs no receipt. */
     <T> T repeatable(Function<Pipeline, T> work) {
         Deadline deadline = deadline();
         return retrying(deadline, () -> {
-            try (Session session = session(true)) {
+            try (Session session = session(false)) {
                 beginWrite(session, deadline);
                 T result = work.apply(session.sql());
                 session.commit();
@@ -96,9 +105,10 @@ final class Server implements AutoCloseable {
         }
     }
 
-    /** A write is many short statements; a read may be one long check of the whole board. */
-    Session session(boolean writing) {
-        return session(writing ? patience.plus(idleLimit).plus(idleLimit) : LONGEST_READ);
+    /** @param longRead whether a statement may take as long as a check of the whole board */
+    Session session(boolean longRead) {
+        Duration usual = patience.plus(idleLimit).plus(idleLimit);
+        return session(longRead ? usual.plus(LONGEST_READ) : usual);
     }
 
     <T> T retrying(Deadline deadline, Supplier<T> attempt) {
@@ -163,7 +173,7 @@ final class Server implements AutoCloseable {
             throw Failures.closed();
         }
         try {
-            Session session = new Session(connections.borrow(), silence);
+            Session session = new Session(connections.borrow(), state, silence);
             reached = true;
             return session;
         } catch (SQLException failed) {

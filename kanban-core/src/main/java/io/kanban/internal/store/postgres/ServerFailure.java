@@ -17,20 +17,30 @@ final class ServerFailure extends RuntimeException {
 
     private final SQLException error;
     private final boolean connecting;
+    private final boolean demoted;
+    private final String state;
 
     ServerFailure(SQLException error) {
-        this(error, false);
+        this(error, false, false);
     }
 
-    private ServerFailure(SQLException error, boolean connecting) {
+    private ServerFailure(SQLException error, boolean connecting, boolean demoted) {
         super(error);
         this.error = error;
         this.connecting = connecting;
+        this.demoted = demoted;
+        String given = Objects.requireNonNullElse(error.getSQLState(), "");
+        state = given.equals(PoolerErrors.STATE) ? PoolerErrors.stateOf(detail()) : given;
     }
 
     /** A pool reports a timeout, with the reason why it could not connect underneath. */
     static ServerFailure connecting(SQLException error) {
-        return new ServerFailure(error.getCause() instanceof SQLException reason ? reason : error, true);
+        return new ServerFailure(error.getCause() instanceof SQLException reason ? reason : error, true, false);
+    }
+
+    /** A server that took writes no longer does, which counts as losing it: another may be about to take its place. */
+    static ServerFailure demoted() {
+        return new ServerFailure(new SQLException("it has become read-only", "25006"), false, true);
     }
 
     /** Null if the database did not cause it, or it is the library's own error already. */
@@ -51,7 +61,30 @@ final class ServerFailure extends RuntimeException {
     }
 
     String state() {
-        return Objects.requireNonNullElse(error.getSQLState(), "");
+        return state;
+    }
+
+    boolean whileConnecting() {
+        return connecting;
+    }
+
+    boolean wasDemoted() {
+        return demoted;
+    }
+
+    /** The driver gives this the same state as a server without TLS. */
+    boolean lacksPassword() {
+        return is("08004") && (detail().contains("no password") || detail().contains("password is an empty"));
+    }
+
+    /** PgBouncer does not say which parameter it was, but the others that the driver sends are always valid. */
+    boolean refusedTimeZone() {
+        return is("22023") && (detail().contains("TimeZone") || detail().contains("invalid server parameter"));
+    }
+
+    /** The connection was made, and then an answer did not come in time. */
+    boolean fellSilent() {
+        return !connecting && cause(SocketTimeoutException.class) != null;
     }
 
     /** The first line only: the server's details quote whole rows. */
@@ -84,7 +117,7 @@ final class ServerFailure extends RuntimeException {
 
     /** The server is away or starting, or has ended this connection. */
     boolean lostConnection() {
-        return is("08", "57P", "25P03") && !is("08004") && !failedTls();
+        return demoted || (is("08", "57P", "25P03") && !is("08004") && !failedTls());
     }
 
     boolean failedTls() {

@@ -5,75 +5,59 @@ import io.kanban.internal.text.Checks;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Properties;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@code postgresql://} URL, completed from the usual {@code PG*} variables. No error quotes any part of it: in a URL
+ * A {@code postgresql://} URL, completed as psql completes it. No error quotes any part of it: in a URL
  * that is wrong, any part may be a piece of the password.
  */
 final class ServerUrl {
     static final String DEFAULT_SCHEMA = "kanban";
 
     private static final Pattern HOST = Pattern.compile("(\\[[0-9A-Fa-f:.]+]|[\\w.-]+)(?::(\\d{1,5}))?");
-    private static final List<String> SSL_MODES =
-            List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
-    private static final List<String> FILES = List.of("sslrootcert", "sslcert", "sslkey");
-    private static final List<String> PARAMETERS = List.of(
-            "schema",
-            "user",
-            "password",
-            "sslmode",
-            "sslrootcert",
-            "sslcert",
-            "sslkey",
-            "channel_binding",
-            "connect_timeout",
-            "pool_size");
+    private static final Pattern BARE_IPV6 = Pattern.compile("([0-9A-Fa-f]*:){2,7}[0-9A-Fa-f.]*");
 
-    private final Map<String, String> parameters = new TreeMap<>();
+    private final UrlSettings settings;
     private final List<String> hosts = new ArrayList<>();
     private final String database;
     private final String user;
     private final String schema;
-    private final @Nullable String password;
 
     ServerUrl(String text, Map<String, String> environment) {
+        Map<String, String> given = new HashMap<>();
         String rest = text.substring(text.indexOf("://") + 3);
         int query = rest.indexOf('?');
         if (query >= 0) {
-            readParameters(rest.substring(query + 1));
+            readParameters(rest.substring(query + 1), given);
             rest = rest.substring(0, query);
         }
         int slash = rest.indexOf('/');
         String path = slash < 0 ? "" : rest.substring(slash + 1);
         if (path.contains("@") || path.contains("/")) {
             throw invalid("has a / or an @ in its database name");
+        } else if (!path.isEmpty()) {
+            given.putIfAbsent("dbname", decode(path));
         }
         String authority = slash < 0 ? rest : rest.substring(0, slash);
         int at = authority.lastIndexOf('@');
         if (at >= 0) {
-            readUser(authority.substring(0, at));
+            readUser(authority.substring(0, at), given);
         }
-        readHosts(authority.substring(at + 1), environment);
-        inherit(environment);
-        password = parameters.remove("password");
-        user = Objects.requireNonNullElse(parameters.remove("user"), System.getProperty("user.name"));
-        database = path.isEmpty() ? variable(environment, "PGDATABASE").orElse(user) : decode(path);
-        schema = checkSchema(parameters.getOrDefault("schema", DEFAULT_SCHEMA));
-        parameters.remove("schema", DEFAULT_SCHEMA);
-        checkParameters();
+        if (at + 1 < authority.length()) {
+            given.putIfAbsent("host", decode(authority.substring(at + 1)));
+        }
+        schema = checkSchema(given.getOrDefault("schema", DEFAULT_SCHEMA));
+        settings = new UrlSettings(given, environment);
+        readHosts(given.containsKey("port"));
+        user = settings.get("user").orElse(System.getProperty("user.name"));
+        database = settings.get("dbname").orElse(user);
     }
 
     static String checkSchema(String name) {
@@ -113,18 +97,22 @@ final class ServerUrl {
 
     @Nullable
     String password() {
-        return password;
+        return settings.get("password").orElse(null);
+    }
+
+    UrlSettings settings() {
+        return settings;
     }
 
     int poolSize() {
-        return number("pool_size", 10);
+        return Integer.parseInt(settings.get("pool_size").orElse("10"));
     }
 
     /** The URL in full, without its password, for messages and for workers. */
     String location() {
         StringBuilder url = new StringBuilder("postgresql://" + encode(user) + "@" + address());
         char separator = '?';
-        for (Map.Entry<String, String> parameter : parameters.entrySet()) {
+        for (Map.Entry<String, String> parameter : settings.parameters().entrySet()) {
             url.append(separator).append(parameter.getKey()).append('=');
             url.append(encode(parameter.getValue()).replace("%2F", "/"));
             separator = '&';
@@ -132,106 +120,60 @@ final class ServerUrl {
         return url.toString();
     }
 
-    String jdbcUrl() {
-        return "jdbc:postgresql://" + address();
-    }
-
-    Properties driverProperties() {
-        Properties properties = new Properties();
-        parameters.forEach((name, value) -> {
-            if (name.startsWith("ssl")) {
-                properties.setProperty(name, value);
-            }
-        });
-        properties.setProperty("user", user);
-        properties.setProperty("channelBinding", parameters.getOrDefault("channel_binding", "prefer"));
-        String timeout = Integer.toString(number("connect_timeout", 10));
-        properties.setProperty("connectTimeout", timeout);
-        properties.setProperty("socketTimeout", timeout); // Bounds the login; each transaction sets its own.
-        if (hosts.size() > 1) {
-            properties.setProperty("targetServerType", "primary");
-        }
-        return properties;
+    String jdbcUrl(String host) {
+        return "jdbc:postgresql://" + host + "/" + encode(database);
     }
 
     private String address() {
         return String.join(",", hosts) + "/" + encode(database);
     }
 
-    private void readParameters(String query) {
+    private static void readParameters(String query, Map<String, String> given) {
         for (String pair : query.split("&", -1)) {
             int equals = pair.indexOf('=');
-            if (equals > 0 && PARAMETERS.contains(pair.substring(0, equals))) {
-                parameters.put(pair.substring(0, equals), decode(pair.substring(equals + 1)));
+            if (equals > 0 && UrlSettings.isKnown(pair.substring(0, equals))) {
+                given.put(pair.substring(0, equals), decode(pair.substring(equals + 1)));
             } else if (!pair.isEmpty()) {
-                throw invalid("has a parameter other than " + String.join(", ", PARAMETERS));
+                throw invalid("has a parameter other than schema, pool_size and those of psql");
             }
         }
     }
 
-    private void readUser(String userInfo) {
+    private static void readUser(String userInfo, Map<String, String> given) {
         int colon = userInfo.indexOf(':');
         if (colon >= 0) {
-            parameters.putIfAbsent("password", decode(userInfo.substring(colon + 1)));
+            given.putIfAbsent("password", decode(userInfo.substring(colon + 1)));
         }
         if (colon != 0 && !userInfo.isEmpty()) {
-            parameters.putIfAbsent("user", decode(colon < 0 ? userInfo : userInfo.substring(0, colon)));
+            given.putIfAbsent("user", decode(colon < 0 ? userInfo : userInfo.substring(0, colon)));
         }
     }
 
-    private void readHosts(String given, Map<String, String> environment) {
-        String list = given.isEmpty() ? variable(environment, "PGHOST").orElse("localhost") : given;
-        if (decode(list).startsWith("/")) {
+    /** @param portIsParameter whether the URL has {@code port=}, which overrules a port that follows a host */
+    private void readHosts(boolean portIsParameter) {
+        String list = settings.get("host").orElse("localhost");
+        if (list.startsWith("/")) {
             throw Checks.invalid("the board's host is a socket directory, and kanban connects over TCP only");
         }
-        for (String host : list.split(",", -1)) {
-            Matcher parts = HOST.matcher(host);
+        String[] names = list.split(",", -1);
+        String[] ports = settings.get("port").orElse("5432").split(",", -1);
+        for (int i = 0; i < names.length; i++) {
+            Matcher parts = HOST.matcher(BARE_IPV6.matcher(names[i]).matches() ? "[" + names[i] + "]" : names[i]);
             if (!parts.matches()) {
                 throw invalid("has a host that is not NAME, NAME:PORT or [IPv6]:PORT");
             }
-            String port = parts.group(2) != null
-                    ? parts.group(2)
-                    : variable(environment, "PGPORT").orElse("5432");
+            String port = parts.group(2);
+            if (port == null || portIsParameter) {
+                if (ports.length != 1 && ports.length != names.length) {
+                    throw invalid("needs one port, or as many as it has hosts");
+                }
+                port = ports[i % ports.length];
+            }
             if (!inRange(port, 65_535)) {
                 throw invalid("needs a port from 1 to 65535, in itself or in PGPORT");
             }
             hosts.add(parts.group(1) + ":" + Integer.parseInt(port));
         }
-    }
-
-    private void inherit(Map<String, String> environment) {
-        for (String name : List.of("user", "sslmode", "sslrootcert", "sslcert", "sslkey", "connect_timeout")) {
-            variable(environment, "PG" + name.toUpperCase(Locale.ROOT))
-                    .ifPresent(value -> parameters.putIfAbsent(name, value));
-        }
-    }
-
-    private void checkParameters() {
-        requireOneOf("sslmode", SSL_MODES);
-        requireOneOf("channel_binding", List.of("disable", "prefer", "require"));
-        number("connect_timeout", 1);
-        poolSize();
-        try {
-            // Workers get the URL, and start in other directories.
-            FILES.forEach(name -> parameters.computeIfPresent(
-                    name, (same, file) -> Path.of(file).toAbsolutePath().toString()));
-        } catch (InvalidPathException bad) {
-            throw invalid("names a certificate or key file whose path cannot be used");
-        }
-    }
-
-    private void requireOneOf(String name, List<String> choices) {
-        if (!choices.contains(parameters.getOrDefault(name, choices.get(0)))) {
-            throw Checks.invalid(name + " must be one of " + String.join(", ", choices));
-        }
-    }
-
-    private int number(String name, int otherwise) {
-        String text = parameters.getOrDefault(name, Integer.toString(otherwise));
-        if (!inRange(text, 1_000)) {
-            throw Checks.invalid(name + " must be a whole number from 1 to 1000");
-        }
-        return Integer.parseInt(text);
     }
 
     private static boolean inRange(String text, int most) {

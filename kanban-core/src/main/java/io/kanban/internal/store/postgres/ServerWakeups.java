@@ -10,16 +10,22 @@ import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
 import org.slf4j.LoggerFactory;
 
-/** Wake-ups between hosts, by LISTEN and NOTIFY on a channel named after the board. */
+/** Wake-ups between hosts, by LISTEN and NOTIFY on a channel named after the board, or else by polling. */
 final class ServerWakeups implements Wakeups {
     private static final int LOOK_MILLIS = 200;
     private static final int LOOKS_BETWEEN_PINGS = 100;
     private static final int PING_SECONDS = 10;
 
+    /** It changes with any new event among the latest, even one that commits after a higher id. */
+    private static final String LATEST_EVENTS =
+            "SELECT sum(id) FROM (SELECT id FROM events ORDER BY id DESC LIMIT 100) AS latest";
+
+    private final Server server;
     private final Connections connections;
     private final String channel;
     private final String sender = Long.toHexString(new SecureRandom().nextLong());
@@ -29,6 +35,7 @@ final class ServerWakeups implements Wakeups {
     private final AtomicBoolean listening = new AtomicBoolean();
 
     ServerWakeups(Server server, Connections connections, String boardId) {
+        this.server = server;
         this.connections = connections;
         channel = "kanban_" + boardId.replaceAll("[^0-9a-z]", "");
         notifier = new Notifier(server, channel, sender);
@@ -65,12 +72,21 @@ final class ServerWakeups implements Wakeups {
         try {
             long restMillis = 0;
             while (!closed.await(restMillis, TimeUnit.MILLISECONDS)) {
+                if (!pollUntilListeningCanWork()) {
+                    return;
+                }
+                long departures = server.state().departures();
                 try (Connection connection = connections.forListening()) {
                     if (!connection.isWrapperFor(PGConnection.class)) {
                         return;
                     }
-                    relay(connection);
-                    restMillis = 60_000; // The caller's pool has no connection to spare.
+                    if (Probe.of(connection).pooled()) {
+                        server.state().notePooler();
+                        restMillis = 0;
+                    } else {
+                        relay(connection, departures);
+                        restMillis = 60_000; // The caller's pool has no connection to spare.
+                    }
                 } catch (SQLException | RuntimeException lost) {
                     LoggerFactory.getLogger(ServerWakeups.class).debug("listening failed", lost);
                     restMillis = 500;
@@ -81,11 +97,32 @@ final class ServerWakeups implements Wakeups {
         }
     }
 
-    private void relay(Connection connection) throws SQLException {
+    /** Returns false once the board is closed. A standby refuses LISTEN, and a pooler would give the session away. */
+    private boolean pollUntilListeningCanWork() throws InterruptedException {
+        AtomicLong seen = new AtomicLong(-1);
+        while (server.state().pooled() || !server.state().takesWrites()) {
+            boolean looked = server.tryOnce(sql -> {
+                long latest = sql.number(LATEST_EVENTS);
+                if (seen.getAndSet(latest) != latest) {
+                    generation.advance();
+                }
+            });
+            if (closed.await(looked ? LOOK_MILLIS : 1_000, TimeUnit.MILLISECONDS)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void relay(Connection connection, long departures) throws SQLException {
         run(connection, "LISTEN " + channel);
         generation.advance(); // For whatever happened while nobody listened.
         PGConnection driver = connection.unwrap(PGConnection.class);
         for (int looks = 1; closed.getCount() > 0 && !connections.listenerIsInTheWay(); looks++) {
+            if (server.state().departures() != departures) {
+                connection.abort(Runnable::run); // Its server may not answer an UNLISTEN.
+                throw new SQLException("the board has left this server");
+            }
             for (PGNotification notification : driver.getNotifications(LOOK_MILLIS)) {
                 if (!notification.getParameter().equals(sender)) {
                     generation.advance();

@@ -1,6 +1,8 @@
 package io.kanban.internal.store.postgres;
 
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import org.jdbi.v3.core.Handle;
@@ -20,55 +22,75 @@ import org.slf4j.LoggerFactory;
 final class Session implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
 
-    private static final String SETTINGS = "SELECT set_config('search_path', ?, true),"
+    private static final String SETTINGS = ", set_config('search_path', ?, true),"
             + " set_config('lock_timeout', ?, true), set_config('jit', 'off', true)";
+
+    /** Its first two columns are for {@link #observe}, as are those of a write's settings. */
+    private static final String READ_SETTINGS = "SELECT pg_backend_pid(),"
+            + " pg_is_in_recovery() OR current_setting('default_transaction_read_only')::bool" + SETTINGS;
 
     /**
      * Writers find their rows by index. Left to its statistics, the planner would scan a table that was small when it
      * last looked, or plan each statement anew; and only plain index scans clear a queue's dead entries.
      */
-    private static final String WRITE_SETTINGS = SETTINGS
-            + ", set_config('idle_in_transaction_session_timeout', ?, true)"
-            + ", set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true)"
-            + ", set_config('plan_cache_mode', 'force_generic_plan', true)"
-            + ", CASE current_setting('synchronous_commit') WHEN 'off'"
-            + " THEN set_config('synchronous_commit', 'on', true) END";
+    private static final String WRITE_SETTINGS =
+            "SELECT pg_backend_pid(), current_setting('transaction_read_only')::bool" + SETTINGS
+                    + ", set_config('idle_in_transaction_session_timeout', ?, true)"
+                    + ", set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true)"
+                    + ", set_config('plan_cache_mode', 'force_generic_plan', true)"
+                    + ", CASE current_setting('synchronous_commit') WHEN 'off'"
+                    + " THEN set_config('synchronous_commit', 'on', true) END";
 
     private final Connection connection;
+    private final ServerState server;
     private final Pipeline sql;
     private final boolean autoCommitBefore;
     private final int timeoutBefore;
     private @Nullable Handle handle;
+    private @Nullable Integer prepareThresholdBefore;
     private boolean inTransaction;
+    private boolean writing;
+    private boolean mustAbort;
 
     /** @param silence how long the server may take to answer before the connection counts as lost */
-    Session(Connection connection, Duration silence) throws SQLException {
+    Session(Connection connection, ServerState server, Duration silence) throws SQLException {
         this.connection = connection;
+        this.server = server;
         try {
             autoCommitBefore = connection.getAutoCommit();
             timeoutBefore = connection.getNetworkTimeout();
             configure(true, (int) Math.min(Integer.MAX_VALUE, silence.toMillis()));
+            if (server.pooled()) {
+                stopPreparing();
+            }
         } catch (SQLException failed) {
             connection.close();
             throw failed;
         }
-        sql = new Pipeline(connection, this::handle);
+        sql = new Pipeline(connection, this::handle, this::failure);
     }
 
     Pipeline sql() {
         return sql;
     }
 
-    void beginRead(String searchPath, long lockMillis) {
+    /** @param mayBeStale whether a server that no longer takes writes will do */
+    void beginRead(String searchPath, long lockMillis, boolean mayBeStale) {
         inTransaction = true;
         sql.later("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY");
-        sql.later(SETTINGS, searchPath, Long.toString(lockMillis));
+        sql.later(answer -> observe(answer, mayBeStale), READ_SETTINGS, searchPath, Long.toString(lockMillis));
     }
 
     void beginWrite(String searchPath, long lockMillis, long idleMillis) {
         inTransaction = true;
+        writing = true;
         sql.later("BEGIN ISOLATION LEVEL READ COMMITTED");
-        sql.later(WRITE_SETTINGS, searchPath, Long.toString(lockMillis), Long.toString(idleMillis));
+        sql.later(
+                answer -> observe(answer, false),
+                WRITE_SETTINGS,
+                searchPath,
+                Long.toString(lockMillis),
+                Long.toString(idleMillis));
     }
 
     void commit() {
@@ -84,10 +106,50 @@ final class Session implements AutoCloseable {
             if (handle != null) {
                 handle.close();
             }
+            if (prepareThresholdBefore != null) {
+                Pooler.setPrepareThreshold(connection, prepareThresholdBefore);
+            }
+            if (mustAbort) {
+                connection.abort(Runnable::run); // The next line then fails, which makes a caller's pool drop it.
+            }
             configure(autoCommitBefore, timeoutBefore);
         } catch (SQLException | RuntimeException broken) {
             LOG.debug("a connection was lost", broken);
         }
+    }
+
+    /** Every transaction learns what its connection leads to, without a round trip for it. */
+    private void observe(PreparedStatement answer, boolean mayBeStale) throws SQLException {
+        ResultSet row = answer.getResultSet();
+        row.next();
+        if (prepareThresholdBefore == null && Pooler.carries(connection, row.getInt(1))) {
+            server.notePooler();
+            stopPreparing();
+        }
+        server.noteWrites(!row.getBoolean(2));
+        if (row.getBoolean(2) && server.tookWrites() && !mayBeStale) {
+            abandon();
+            throw ServerFailure.demoted();
+        }
+    }
+
+    private ServerFailure failure(SQLException error) {
+        ServerFailure failure = new ServerFailure(error);
+        if (writing && failure.is("25006") && server.tookWrites()) {
+            abandon();
+            return ServerFailure.demoted();
+        } else if (failure.fellSilent()) {
+            abandon();
+        }
+        return failure;
+    }
+
+    private void abandon() {
+        mustAbort = !server.depart();
+    }
+
+    private void stopPreparing() throws SQLException {
+        prepareThresholdBefore = Pooler.setPrepareThreshold(connection, 0);
     }
 
     private void rollBack() throws SQLException {

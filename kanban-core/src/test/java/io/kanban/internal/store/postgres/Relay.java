@@ -4,17 +4,20 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** The network between a board and the test's own server, with faults on demand. */
 final class Relay implements AutoCloseable {
     private final int serverPort;
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final List<Link> links = new CopyOnWriteArrayList<>();
+    private final AtomicReference<String> fatalText = new AtomicReference<>();
 
     Relay(int serverPort) throws IOException {
         this.serverPort = serverPort;
@@ -42,6 +45,15 @@ final class Relay implements AutoCloseable {
             link.holding = true;
             link.client.close();
         }
+    }
+
+    /** Ends, once, the connection whose client next sends this text. */
+    void cutAt(String text) {
+        fatalText.set(text);
+    }
+
+    boolean hasCut() {
+        return fatalText.get() == null;
     }
 
     void refuseNewConnections() throws IOException {
@@ -83,6 +95,13 @@ final class Relay implements AutoCloseable {
             for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
                 if (holding && from == server) {
                     released.await();
+                }
+                String fatal = fatalText.get();
+                if (fatal != null
+                        && new String(buffer, 0, count, StandardCharsets.ISO_8859_1).contains(fatal)
+                        && fatalText.compareAndSet(fatal, null)) {
+                    from.close();
+                    break;
                 }
                 to.getOutputStream().write(buffer, 0, count);
             }
