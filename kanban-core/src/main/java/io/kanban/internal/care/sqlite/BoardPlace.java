@@ -1,18 +1,16 @@
 package io.kanban.internal.care.sqlite;
 
-import io.kanban.internal.process.OwnerOnly;
+import io.kanban.internal.process.FieldFile;
 import io.kanban.internal.store.sqlite.BoardFiles;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 
 /**
  * The file {@code board.place}, which says where the board was when its stored directories were last right.
@@ -23,8 +21,6 @@ import java.util.Properties;
  * @param formerProjects the folders that the project was in before
  */
 record BoardPlace(Path board, String parentInode, String databaseInode, List<Path> formerProjects) {
-    private static final String NAME = "board.place";
-
     static BoardPlace of(Path board, List<Path> formerProjects) throws IOException {
         return new BoardPlace(
                 board, inode(board.resolve("..")), inode(new BoardFiles(board).database()), formerProjects);
@@ -36,40 +32,33 @@ record BoardPlace(Path board, String parentInode, String databaseInode, List<Pat
 
     /** Empty for a board that only release 1 has opened, and if the file is garbled. */
     static Optional<BoardPlace> read(Path directory) throws IOException {
-        Properties fields = new Properties();
-        try (InputStream in = Files.newInputStream(directory.resolve(NAME))) {
-            fields.load(in);
-            List<Path> formerProjects = new ArrayList<>();
-            while (fields.containsKey("former." + formerProjects.size())) {
-                formerProjects.add(Path.of(fields.getProperty("former." + formerProjects.size())));
+        Map<String, String> fields = file(directory).read().orElse(Map.of());
+        List<Path> formerProjects = new ArrayList<>();
+        try {
+            for (String former; (former = fields.get("former-" + formerProjects.size())) != null; ) {
+                formerProjects.add(Path.of(former));
             }
             return Optional.of(new BoardPlace(
-                            Path.of(fields.getProperty("board", "")),
-                            fields.getProperty("parent-inode", ""),
-                            fields.getProperty("database-inode", ""),
+                            Path.of(fields.getOrDefault("board", "")),
+                            fields.getOrDefault("parent-inode", ""),
+                            fields.getOrDefault("database-inode", ""),
                             formerProjects))
                     .filter(place -> place.board.isAbsolute());
-        } catch (NoSuchFileException | IllegalArgumentException unknown) {
+        } catch (InvalidPathException garbled) {
             return Optional.empty();
         }
     }
 
     void write() throws IOException {
-        Properties fields = new Properties();
-        fields.setProperty("board", board.toString());
-        fields.setProperty("parent-inode", parentInode);
-        fields.setProperty("database-inode", databaseInode);
+        Map<String, String> fields = new HashMap<>(
+                Map.of("board", board.toString(), "parent-inode", parentInode, "database-inode", databaseInode));
         for (int i = 0; i < formerProjects.size(); i++) {
-            fields.setProperty("former." + i, formerProjects.get(i).toString());
+            fields.put("former-" + i, formerProjects.get(i).toString());
         }
-        Path draft = Files.createTempFile(board, NAME, ".tmp", OwnerOnly.FILE);
-        try {
-            try (OutputStream out = Files.newOutputStream(draft)) {
-                fields.store(out, "kanban-place 1");
-            }
-            Files.move(draft, board.resolve(NAME), StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
+        file(board).write(fields, false);
+    }
+
+    private static FieldFile file(Path directory) {
+        return new FieldFile(directory.resolve("board.place"), "kanban-place");
     }
 }

@@ -44,7 +44,7 @@ public final class Relocation {
     public void onOpen() {
         try {
             follow(false);
-        } catch (IOException | KanbanException failed) {
+        } catch (IOException | KanbanException | InvalidPathException failed) {
             LoggerFactory.getLogger(Relocation.class).debug("cannot tell whether {} has moved", store.site(), failed);
         }
     }
@@ -62,9 +62,17 @@ public final class Relocation {
         Optional<BoardPlace> recorded = BoardPlace.read(board);
         List<Path> formerProjects = recorded.map(BoardPlace::formerProjects).orElse(List.of());
         BoardPlace now = BoardPlace.of(board, formerProjects);
-        if (recorded.equals(Optional.of(now))) {
-            return;
+        if (!recorded.equals(Optional.of(now))) {
+            // The drafts of field files are named by pid, so the threads of one process take turns.
+            synchronized (Relocation.class) {
+                update(now, BoardPlace.read(board), dispatching);
+            }
         }
+    }
+
+    private void update(BoardPlace now, Optional<BoardPlace> recorded, boolean dispatching) throws IOException {
+        Path board = now.board();
+        List<Path> formerProjects = recorded.map(BoardPlace::formerProjects).orElse(List.of());
         Optional<Path> former =
                 recorded.isPresent() ? Optional.of(recorded.get().board()) : inferredBoard(board);
         List<FolderMove> moves = new ArrayList<>();
