@@ -38,6 +38,9 @@ esac
 
 k_flags+=("-Dkanban.launcher=$k_home/bin/kanban" "-Dkanban.build=$k_build" "-Dkanban.terminals=$k_terminals")
 
+# The JVM raises its limit on open files, and workers get the caller's back. A detached dispatcher has it from its starter.
+[[ $k_verb == dispatch || $k_verb == run ]] && export KANBAN_OPEN_FILES=${KANBAN_OPEN_FILES:-$(ulimit -Sn)}
+
 # Outside a UTF-8 locale the JVM garbles arguments, paths and the environment. Workers get the caller's LC_ALL back.
 k_flags+=("-Dkanban.caller.lc_all=${LC_ALL+=$LC_ALL}")
 k_two_bytes=$'\303\251'

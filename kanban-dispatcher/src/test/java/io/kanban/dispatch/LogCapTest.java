@@ -55,7 +55,7 @@ class LogCapTest extends DispatcherTestBase {
 
     @Test
     void aLogThatItsWorkerEmptiesSaysSo() throws IOException {
-        long id = add(shell("echo a long first line; " + UNTIL_RELEASED + "; echo x >/dev/stderr"));
+        long id = add(shell("echo a long first line; " + UNTIL_RELEASED + "; echo x >board/logs/1/1.log"));
         start();
         awaitWorker(id);
         awaitAnotherTask();

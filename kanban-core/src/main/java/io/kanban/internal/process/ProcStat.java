@@ -13,8 +13,9 @@ import java.util.Optional;
  *
  * @param start clock ticks since boot
  * @param loading whether it is in the middle of an exec, when its environment reads as empty
+ * @param asleep whether it waits for an event such as input, and not for a processor or the disk
  */
-record ProcStat(long pid, long parent, long session, long start, boolean loading) {
+record ProcStat(long pid, long parent, long session, long start, boolean loading, boolean asleep) {
     private static final int STATE = 0;
     private static final int PARENT = 1;
     private static final int SESSION = 3;
@@ -49,7 +50,8 @@ record ProcStat(long pid, long parent, long session, long start, boolean loading
                 Long.parseLong(fields[PARENT]),
                 Long.parseLong(fields[SESSION]),
                 Long.parseLong(fields[START_TICKS]),
-                fields[START_OF_CODE].equals("0") && (Long.parseLong(fields[FLAGS]) & EXITING_OR_KERNEL_THREAD) == 0));
+                fields[START_OF_CODE].equals("0") && (Long.parseLong(fields[FLAGS]) & EXITING_OR_KERNEL_THREAD) == 0,
+                fields[STATE].equals("S")));
     }
 
     /** The newest pid of this namespace, or -1. */

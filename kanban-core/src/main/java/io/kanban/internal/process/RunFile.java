@@ -117,8 +117,9 @@ public record RunFile(Path path) {
      *
      * @param ticks when, in clock ticks since boot; 0 if unknown
      * @param keeperSignalled whether the keeper was told to end meanwhile, as it is by a shutdown
+     * @param copierPid that of its {@link LogCopier}; 0 if it had none
      */
-    public record Exit(int code, long ticks, boolean keeperSignalled) {
+    public record Exit(int code, long ticks, boolean keeperSignalled, long copierPid) {
         /** Zero if unknown. Only for an exit under this boot. */
         public long millisAgo() {
             return ticks == 0 ? 0 : Math.max(0, ProcStat.ticksNow() - ticks) * 10;
@@ -130,8 +131,11 @@ public record RunFile(Path path) {
             try {
                 return words.length < 4 || !words[0].equals("exit")
                         ? Optional.empty()
-                        : Optional.of(
-                                new Exit(Integer.parseInt(words[1]), ProcStat.ticks(words[2]), words[3].equals("1")));
+                        : Optional.of(new Exit(
+                                Integer.parseInt(words[1]),
+                                ProcStat.ticks(words[2]),
+                                words[3].equals("1"),
+                                words.length > 5 ? Long.parseLong(words[5]) : 0));
             } catch (NumberFormatException garbled) {
                 return Optional.empty();
             }

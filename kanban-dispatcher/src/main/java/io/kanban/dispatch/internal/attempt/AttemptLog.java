@@ -2,6 +2,10 @@ package io.kanban.dispatch.internal.attempt;
 
 import io.kanban.dispatch.internal.support.Complaints;
 import io.kanban.dispatch.internal.support.Executables;
+import io.kanban.dispatch.internal.support.Monotonic;
+import io.kanban.dispatch.internal.support.Pause;
+import io.kanban.internal.process.LogCopier;
+import io.kanban.internal.process.RunFile;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -11,12 +15,13 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * An attempt's log. Workers append to the file itself, because a pipe would end with the dispatcher. So the cap is kept
- * by cutting the middle out of the file in place, which its writers do not notice.
+ * An attempt's log. The keeper's copier appends to it, because a pipe to the dispatcher would end with the dispatcher.
+ * So the cap is kept by cutting the middle out of the file in place, which its writers do not notice.
  */
 public final class AttemptLog {
     static final long CAP = 64L << 20;
@@ -28,6 +33,9 @@ public final class AttemptLog {
 
     private static final long BLOCKS = 1L << 20;
     private static final int CATCH_UPS = 64;
+
+    /** A copier that was stopped, or that a daemon floods, must not hold the task. */
+    private static final long COPIER_PATIENCE_MILLIS = 10_000;
 
     private final File file;
     private final boolean ofWorker;
@@ -66,6 +74,19 @@ public final class AttemptLog {
         }
     }
 
+    /** Returns once all that the command's processes wrote is in the file. Call it when they are gone. */
+    void awaitOutput(RunFile.@Nullable Phase phase, Pause pause) throws InterruptedException {
+        RunFile.Exit exit = phase == null ? null : phase.exit();
+        if (phase == null || exit == null) {
+            return;
+        }
+        LogCopier copier = new LogCopier(exit.copierPid(), phase.keeper());
+        long giveUpAt = Monotonic.now() + COPIER_PATIENCE_MILLIS;
+        for (long millis = 1; copier.isBehind() && Monotonic.now() < giveUpAt; millis = Math.min(2 * millis, 50)) {
+            pause.pause(millis);
+        }
+    }
+
     /** Adds a line from the dispatcher. */
     void note(String text) {
         String before = tail(1).isEmpty() || tail(1).equals("\n") ? "" : "\n";
@@ -100,7 +121,7 @@ public final class AttemptLog {
         long length = file.length();
         boolean flooding = length - lastLength > BLOCKS / 4;
         if (length < lastLength && ofWorker && file.exists()) {
-            note("earlier output is gone: the log was emptied, as `>/dev/stderr` does. Write `>&2` instead");
+            note("earlier output is gone: something emptied the log");
         }
         if (length > CAP) {
             try {

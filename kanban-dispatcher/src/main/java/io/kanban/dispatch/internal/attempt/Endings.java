@@ -31,8 +31,9 @@ record Endings(Attempt attempt, AttemptLog log) {
         } else if (seen.wasNotExecuted()) {
             return of(Kind.SPAWN_FAILED, ("cannot execute the command\n" + log.tail(DETAIL_BYTES)).strip());
         }
-        return seen.exitCode() != null
-                ? of(Kind.EXITED, null)
+        Integer code = seen.exitCode();
+        return code != null
+                ? of(Kind.EXITED, ExitCodes.explain(code).orElse(null))
                 : of(Kind.CRASHED, "the worker is gone and left no exit code");
     }
 
@@ -47,7 +48,9 @@ record Endings(Attempt attempt, AttemptLog log) {
         String tail = log.tail(DETAIL_BYTES);
         String note = AttemptLog.line(VERIFYING);
         String output = tail.contains(note) ? tail.substring(tail.lastIndexOf(note) + note.length()) : tail;
-        return of(Kind.VERIFICATION_FAILED, ("exit code " + code + "\n" + output).strip());
+        return of(
+                Kind.VERIFICATION_FAILED,
+                (ExitCodes.explain(code).orElse("exit code " + code) + "\n" + output).strip());
     }
 
     /** Once the worker has run, the attempt cannot be handed back as if nothing had happened. */

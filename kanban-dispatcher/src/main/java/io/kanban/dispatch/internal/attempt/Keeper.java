@@ -1,6 +1,7 @@
 package io.kanban.dispatch.internal.attempt;
 
 import io.kanban.dispatch.internal.support.Threads;
+import io.kanban.internal.process.LogCopier;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.process.RunFile;
@@ -34,6 +35,8 @@ final class Keeper {
             if (!"ready".equals(answers.readLine())) {
                 throw new IOException(String.join(" ", shell.command()) + " ended at once");
             }
+            // The keeper has taken this pipe for its jobs' output.
+            process.getErrorStream().close();
             Keeper keeper = new Keeper(
                     process,
                     Processes.identify(process.pid()).orElseThrow(() -> new IOException("cannot see a new keeper")));
@@ -76,6 +79,12 @@ final class Keeper {
 
     boolean isAtWork() {
         return hadJob && exit == null;
+    }
+
+    /** Whether its last job's output is still open. It takes no other job until then. */
+    boolean isCopying() {
+        RunFile.Exit last = exit;
+        return last != null && new LogCopier(last.copierPid(), identity).isAlive();
     }
 
     /** The keeper ends once its job has, if it has one. */

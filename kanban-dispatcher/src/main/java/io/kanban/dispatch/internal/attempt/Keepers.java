@@ -40,7 +40,12 @@ final class Keepers {
             }
             discard(keeper);
         }
-        Keeper keeper = Keeper.start(shell(), script() + "kanban_testify " + Keeper.quote(witness.toString()) + "\n");
+        Keeper keeper = Keeper.start(
+                shell(),
+                script()
+                        + "kanban_use_pipe "
+                        + Keeper.quote(Executables.tool("tee").orElse("")) + "\n"
+                        + "kanban_testify " + Keeper.quote(witness.toString()) + "\n");
         pids.add(keeper.identity().pid());
         return keeper;
     }
@@ -81,14 +86,23 @@ final class Keepers {
     }
 
     private synchronized @Nullable Keeper nextIdle() {
-        return idle.poll();
+        for (Keeper keeper : idle) {
+            if (!keeper.isCopying()) {
+                idle.remove(keeper);
+                return keeper;
+            }
+        }
+        // What their jobs left behind may keep them for ever, and a new keeper is about to take their place.
+        idle.forEach(this::discard);
+        idle.clear();
+        return null;
     }
 
-    private ProcessBuilder shell() {
+    private ProcessBuilder shell() throws IOException {
         List<String> argv = new ArrayList<>(Executables.IN_NEW_SESSION);
+        argv.addAll(DefaultSignals.prefix());
         argv.addAll(List.of("/bin/sh", "-s", "kanban-keeper"));
-        ProcessBuilder shell =
-                new ProcessBuilder(argv).directory(new File("/")).redirectError(ProcessBuilder.Redirect.DISCARD);
+        ProcessBuilder shell = new ProcessBuilder(argv).directory(new File("/"));
         // An inherited variable that is left alone keeps its bytes, even if they are not valid text.
         Map<String, String> inherited = shell.environment();
         inherited.keySet().removeIf(name -> !environment.containsKey(name));

@@ -14,6 +14,8 @@ import io.kanban.internal.process.RunFile;
 import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Site;
+import io.kanban.internal.spi.Upkeep;
+import io.kanban.internal.text.Argv;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -33,14 +35,17 @@ import org.slf4j.LoggerFactory;
 public final class Launcher {
     private static final Logger LOG = LoggerFactory.getLogger(Launcher.class);
     private static final String PAYLOAD_SUFFIX = ".payload";
+    private static final String SCRIPT_SUFFIX = ".sh";
 
     private final Site site;
+    private final Upkeep upkeep;
     private final WorkerEnvironment environment;
     private final Keepers keepers;
     private final Workspaces workspaces;
 
     public Launcher(Board board, Settings settings) {
         site = BoardInternals.of(board).site();
+        upkeep = Upkeep.of(board);
         environment = new WorkerEnvironment(settings, site);
         keepers = new Keepers(environment.inherited(), site.runState());
         workspaces = new Workspaces(board);
@@ -56,6 +61,7 @@ public final class Launcher {
             Files.write(trial, new byte[1]);
             Files.delete(trial);
         }
+        upkeep.followMove(LOG::info);
         String password = site.password();
         if (password != null) {
             FieldFile.replace(WorkerEnvironment.passfile(site), password + "\n", false);
@@ -70,6 +76,7 @@ public final class Launcher {
             for (Path file : files.toList()) {
                 String name = file.getFileName().toString();
                 if (name.endsWith(PAYLOAD_SUFFIX)
+                        || name.endsWith(SCRIPT_SUFFIX)
                         || (name.startsWith(Keepers.WITNESS_PREFIX) && !file.equals(keepers.witness()))) {
                     Files.deleteIfExists(file);
                 }
@@ -80,6 +87,7 @@ public final class Launcher {
     /** Removes the files of a run whose end the board has recorded. */
     public void forget(long runId) {
         payloadFile(runId).toFile().delete();
+        scriptFile(runId).toFile().delete();
         RunFile.of(site.runState(), runId).path().toFile().delete();
     }
 
@@ -152,7 +160,8 @@ public final class Launcher {
         Map<String, String> added = environment.of(attempt, directory, payload.isPresent() ? payloadFile(runId) : null);
         List<String> arguments = new ArrayList<>(
                 List.of(RunFile.of(site.runState(), runId).path().toString(), log.path(), directory.toString()));
-        arguments.addAll(WorkerEnvironment.words(added, checked(argv, environment.searchPath(added), directory)));
+        List<String> command = checked(argv, attempt, environment.searchPath(added), directory);
+        arguments.addAll(WorkerEnvironment.words(added, withLongTextInFile(command, runId)));
         log.makeDirectory();
         if (payload.isPresent()) {
             Files.writeString(payloadFile(runId), payload.get());
@@ -173,14 +182,15 @@ public final class Launcher {
     }
 
     /** Looked up here, because afterwards a missing program could not be told from one that exits 127. */
-    private static List<String> checked(List<String> argv, String searchPath, Path directory) throws CannotStart {
+    private static List<String> checked(List<String> argv, Attempt attempt, String searchPath, Path directory)
+            throws CannotStart {
         if (argv.isEmpty()) {
             throw CannotStart.now("the task has no command: its lane's was removed");
         }
         String name = argv.get(0);
         File program = Executables.find(name, searchPath, directory.toFile())
-                .orElseThrow(() -> CannotStart.ever(
-                        "the program '" + name + "' was not found" + (name.contains("/") ? "" : " on the PATH")));
+                .orElseThrow(() -> CannotStart.ever("the program '" + name + "' was not found"
+                        + whereSought(name, attempt, searchPath, directory)));
         if (!Executables.isRunnable(program)) {
             throw CannotStart.now(program + " is not an executable file");
         }
@@ -189,6 +199,31 @@ public final class Launcher {
                 ? Stream.concat(Stream.of(program.getPath()), argv.stream().skip(1))
                         .toList()
                 : argv;
+    }
+
+    private static String whereSought(String name, Attempt attempt, String searchPath, Path directory) {
+        if (name.contains("/")) {
+            return name.startsWith("/") ? "" : " from " + directory;
+        }
+        return attempt.task().env().containsKey("PATH")
+                ? " on the task's PATH, " + searchPath
+                : " on the dispatcher's PATH, " + searchPath + ". Give its full path, give the task your own PATH with"
+                        + " --env PATH=\"$PATH\", or restart the dispatcher from a shell that finds it";
+    }
+
+    /** Shell text may be longer than the system allows an argument to be. The shell then reads it from a file. */
+    private List<String> withLongTextInFile(List<String> argv, long runId) throws IOException {
+        if (!Argv.isShellText(argv) || !Argv.isTooLong(argv.get(Argv.SHELL_TEXT))) {
+            return argv;
+        }
+        Files.writeString(scriptFile(runId), argv.get(Argv.SHELL_TEXT));
+        List<String> shorter = new ArrayList<>(argv);
+        shorter.set(Argv.SHELL_TEXT, ". " + Keeper.quote(scriptFile(runId).toString()));
+        return shorter;
+    }
+
+    private Path scriptFile(long runId) {
+        return site.runState().resolve(runId + SCRIPT_SUFFIX);
     }
 
     private Path payloadFile(long runId) {

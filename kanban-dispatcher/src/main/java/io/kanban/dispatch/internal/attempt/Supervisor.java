@@ -208,6 +208,7 @@ public final class Supervisor {
             sitOut(SHUTDOWN_NOTICE_MILLIS);
         }
         reaper.clear();
+        log.awaitOutput(seen.phase(), control::pause);
         return seen;
     }
 
