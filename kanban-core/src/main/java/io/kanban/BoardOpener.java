@@ -12,6 +12,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -72,17 +73,17 @@ public final class BoardOpener {
      * @throws NotFoundException if there is none
      */
     public Board open() {
-        return Boards.open(settings(false), actor);
+        return keepingInterrupt(() -> Boards.open(settings(false), actor));
     }
 
     /** Opens the board, creating it if there is none. */
     public Board openOrCreate() {
-        return Boards.open(settings(true), actor);
+        return keepingInterrupt(() -> Boards.open(settings(true), actor));
     }
 
     /** A file board's journal mode: {@code wal} or {@code delete}. */
     public String readJournalMode() {
-        return JournalMode.of(settings(false));
+        return keepingInterrupt(() -> JournalMode.of(settings(false)));
     }
 
     /**
@@ -92,7 +93,7 @@ public final class BoardOpener {
      * @throws ConflictException at once if another process has the board open; the message names it
      */
     public String switchJournalMode(String mode) {
-        return JournalMode.change(settings(false), JournalMode.parse(mode));
+        return keepingInterrupt(() -> JournalMode.change(settings(false), JournalMode.parse(mode)));
     }
 
     /**
@@ -101,12 +102,12 @@ public final class BoardOpener {
      * @throws NotFoundException if there is no board
      */
     public Diagnosis doctor() {
-        return Repairs.doctor(settings(false), false);
+        return keepingInterrupt(() -> Repairs.doctor(settings(false), false));
     }
 
     /** Like {@link Maintenance#quickDoctor}, also for a board that cannot be opened. */
     public Diagnosis quickDoctor() {
-        return Repairs.doctor(settings(false), true);
+        return keepingInterrupt(() -> Repairs.doctor(settings(false), true));
     }
 
     /**
@@ -115,7 +116,7 @@ public final class BoardOpener {
      * @throws BoardDamagedException if no sound board can be made of it
      */
     public Recovery recover(Path directory) {
-        return Repairs.recover(settings(false), directory);
+        return keepingInterrupt(() -> Repairs.recover(settings(false), directory));
     }
 
     /**
@@ -126,7 +127,20 @@ public final class BoardOpener {
      * @throws ConflictException while an attempt lives, or another process has the board open
      */
     public Restoration restore(Path backup) {
-        return Repairs.restore(settings(false), backup, prepared -> Halting.halt(prepared, actor));
+        return keepingInterrupt(
+                () -> Repairs.restore(settings(false), backup, prepared -> Halting.halt(prepared, actor)));
+    }
+
+    /** The first use of the SQLite driver waits for a process, and swallows an interrupt that it meets there. */
+    private static <T> T keepingInterrupt(Supplier<T> use) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            return use.get();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     private OpenSettings settings(boolean create) {
