@@ -33,7 +33,7 @@ final class CallersPool implements Connections {
         Connection connection;
         waitingSince.put(Thread.currentThread(), System.nanoTime());
         try {
-            connection = source.getConnection();
+            connection = CallersTransaction.connectOutside(source);
         } finally {
             waitingSince.remove(Thread.currentThread());
         }
@@ -50,7 +50,7 @@ final class CallersPool implements Connections {
 
     @Override
     public Connection forListening() throws SQLException {
-        return source.getConnection();
+        return CallersTransaction.connectOutside(source);
     }
 
     @Override
