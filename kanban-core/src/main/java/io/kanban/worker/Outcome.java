@@ -1,6 +1,7 @@
 package io.kanban.worker;
 
 import io.kanban.ClaimRef;
+import io.kanban.InvalidInputException;
 import io.kanban.NewTask;
 import io.kanban.internal.model.Ending;
 import io.kanban.internal.model.Report;
@@ -12,13 +13,18 @@ import org.jspecify.annotations.Nullable;
 
 /** How a {@link TaskHandler}'s work went. */
 public final class Outcome {
+    private static final int MOST_REASON_CHARS = 65_536;
     private static final Ending SUCCESS = Ending.of(RunOutcome.COMPLETED, null);
 
     private final Ending ending;
     private final @Nullable String result;
     private final List<NewTask> successors;
 
-    private Outcome(Ending ending, @Nullable String result, List<NewTask> successors) {
+    /** Whether the handler meant a success, even if its result was refused. */
+    private final boolean workDone;
+
+    private Outcome(Ending ending, @Nullable String result, List<NewTask> successors, boolean workDone) {
+        this.workDone = workDone;
         this.ending = ending;
         this.result = result;
         this.successors = successors;
@@ -29,9 +35,18 @@ public final class Outcome {
         return of(SUCCESS);
     }
 
-    /** Success, with a result of up to 1 MiB. */
+    /**
+     * Success, with a result of up to 1 MiB of text. A result that is longer, or holds a NUL or half of a surrogate pair,
+     * fails the task permanently with the reason: the work is not repeated, and no child gets a damaged result.
+     */
     public static Outcome done(@Nullable String result) {
-        return new Outcome(SUCCESS, result == null ? null : Checks.text("result", result), List.of());
+        try {
+            return new Outcome(SUCCESS, result == null ? null : Checks.text("result", result), List.of(), true);
+        } catch (InvalidInputException refused) {
+            String error = "the work was done, but its " + refused.getMessage() + ". The result: "
+                    + Checks.storable(String.valueOf(result), Checks.MAX_LINE_CHARS);
+            return new Outcome(Ending.permanent(RunOutcome.FAILED, error), null, List.of(), true);
+        }
     }
 
     /** A failed attempt. The task reruns after its back-off if it has attempts left. */
@@ -56,23 +71,19 @@ public final class Outcome {
 
     /** Hands the task to a person, with the question or the reason. */
     public static Outcome blocked(String reason) {
-        return of(Ending.blocked(reason));
+        return of(Ending.blocked(Checks.storable(reason, MOST_REASON_CHARS)));
     }
 
     /** This success, also creating these tasks in the same transaction. If they are refused, the attempt fails. */
     public Outcome withSuccessors(List<NewTask> tasks) {
-        if (!isSuccess()) {
+        if (!workDone) {
             throw Checks.invalid("only a success can create successors");
         }
-        return new Outcome(ending, result, List.copyOf(tasks));
+        return ending.outcome() == RunOutcome.COMPLETED ? new Outcome(ending, result, List.copyOf(tasks), true) : this;
     }
 
-    static Outcome of(Ending ending) {
-        return new Outcome(ending, null, List.of());
-    }
-
-    boolean isSuccess() {
-        return ending.outcome() == RunOutcome.COMPLETED;
+    private static Outcome of(Ending ending) {
+        return new Outcome(ending, null, List.of(), ending.outcome() == RunOutcome.COMPLETED);
     }
 
     Report toReport(ClaimRef claim) {

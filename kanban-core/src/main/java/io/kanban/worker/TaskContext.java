@@ -13,12 +13,22 @@ public interface TaskContext {
 
     /**
      * Whether the handler should stop: the task was cancelled, its claim was lost, its lease could not be renewed in
-     * time, or its timeout has passed. Except for a late renewal, the handler's thread is interrupted too.
+     * time, its timeout has passed, or the grace of {@link Worker#close(java.time.Duration)} is over. Except for a late renewal, the handler's thread is interrupted too.
      */
     boolean isCancelled();
 
     /**
-     * Records progress as an event.
+     * Whether the worker is shutting down. A handler that cannot finish soon should save its progress and return
+     * {@link Outcome#released()}.
+     */
+    default boolean isStopping() {
+        return false;
+    }
+
+    /**
+     * Records progress as an event. The text is cut to 4,096 characters, and what is not text is replaced. If the board
+     * does not answer within two seconds, the handler goes on and the note is written later; the worker keeps the
+     * latest 1,000 such notes.
      *
      * @throws io.kanban.ClaimLostException if the claim no longer holds
      */

@@ -2,15 +2,18 @@ package io.kanban.worker;
 
 import io.kanban.Board;
 import io.kanban.ClaimRequest;
+import io.kanban.KanbanException;
+import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.worker.WorkerThreads;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * Claims tasks that have no command, and runs a handler on each. It renews their leases in the background, outlasts a
- * busy or absent board, and keeps the JVM alive until it is closed. If the JVM dies, the next claim on this machine
+ * busy or absent board, and keeps the JVM alive until it is closed. A task and its slots are held until its handler has
+ * returned, also after a timeout, a cancel or a forced move. If the JVM dies, the next claim on this machine
  * frees its tasks without waiting for their leases.
  *
  * <pre>{@code
@@ -21,25 +24,10 @@ import java.util.Objects;
  * }</pre>
  */
 public final class Worker implements AutoCloseable {
-    private final Desk desk;
-    private final List<Thread> threads = new ArrayList<>();
+    private final WorkerThreads threads;
 
-    private Worker(Builder settings, TaskHandler handler) {
-        desk = new Desk(settings.concurrency, settings.prefetch);
-        ClaimRequest request =
-                settings.request.pid(ProcessHandle.current().pid()).build();
-        Clerk clerk = new Clerk(settings.board, request, desk);
-        Thread listener = new Thread(clerk::listen, "kanban-worker-listener");
-        listener.setDaemon(true);
-        threads.add(new Thread(() -> clerk.run(listener), "kanban-worker"));
-        for (int i = 1; i <= settings.concurrency; i++) {
-            threads.add(new Thread(() -> work(handler), "kanban-handler-" + i));
-        }
-        listener.start();
-        for (Thread thread : threads) {
-            thread.setDaemon(false);
-            thread.start();
-        }
+    private Worker(WorkerThreads threads) {
+        this.threads = threads;
     }
 
     /** Starts to describe a worker. Close the worker before the board. */
@@ -52,49 +40,53 @@ public final class Worker implements AutoCloseable {
      * ignores future start times, paused lanes and tasks that wait for others' work. An interrupt ends the wait, and
      * stays set.
      *
-     * @throws io.kanban.KanbanException if the worker has stopped because the board can no longer be used
+     * @throws KanbanException if the worker has stopped because the board can no longer be used
      */
     public void awaitIdle() {
-        desk.awaitIdle(Long.MAX_VALUE);
+        threads.awaitIdle(Long.MAX_VALUE);
     }
 
     /** Like {@link #awaitIdle()}, but returns false if the time runs out first. */
     public boolean awaitIdle(Duration timeout) {
-        return desk.awaitIdle(Checks.notNegative("timeout", timeout).toNanos());
+        return threads.awaitIdle(Checks.notNegative("timeout", timeout).toNanos());
+    }
+
+    /** Whether the worker still takes tasks, or will once the board is back. False once it is closed or has failed. */
+    public boolean isRunning() {
+        return threads.isRunning();
+    }
+
+    /**
+     * What keeps the worker from its board. While it {@linkplain #isRunning() runs}, that is a problem which it is
+     * waiting out, and the answer is empty again once the problem has passed. Otherwise it is why the worker stopped: its
+     * board was closed, removed, replaced, or upgraded by a later release.
+     */
+    public Optional<KanbanException> failure() {
+        return threads.failure();
     }
 
     /**
      * Claims nothing more, returns the tasks that have not started, and waits for the running handlers and for their
-     * outcomes to be recorded. Called by a handler, it does not wait.
+     * outcomes to be recorded. Handlers see {@link TaskContext#isStopping()}. Called by a handler, it does not wait.
      *
-     * @throws io.kanban.KanbanException if outcomes could not be recorded; those tasks run again
+     * @throws KanbanException if outcomes could not be recorded; those tasks run again
      */
     @Override
     public void close() {
-        desk.close();
-        if (threads.contains(Thread.currentThread())) {
-            return;
-        }
-        boolean interrupted = false;
-        for (Thread thread : threads) {
-            while (thread.isAlive()) {
-                try {
-                    thread.join();
-                } catch (InterruptedException deferred) {
-                    interrupted = true;
-                }
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
-        desk.throwFailureOnce();
+        threads.close();
     }
 
-    private void work(TaskHandler handler) {
-        for (Job job = desk.take(); job != null; job = desk.take()) {
-            desk.finish(job, job.run(handler));
-        }
+    /**
+     * Like {@link #close()}, but interrupts the handlers that still run after the grace, and returns at most five seconds
+     * after that. Their runs end as {@code interrupted}, which uses no attempt; a task that allows only one attempt is
+     * blocked, for a person to decide. A handler that ignores the interrupt keeps its task, its slots and the JVM until it
+     * returns.
+     *
+     * @return whether every handler has returned and every outcome is recorded; if not, {@link #close()} waits for that
+     * @throws KanbanException if outcomes could not be recorded; those tasks run again
+     */
+    public boolean close(Duration grace) {
+        return threads.close(Checks.notNegative("grace", grace));
     }
 
     /** Builds and starts a {@link Worker}. */
@@ -141,9 +133,24 @@ public final class Worker implements AutoCloseable {
             return this;
         }
 
-        /** Starts the worker's threads. */
+        /**
+         * Starts the worker's threads. It does not wait for the board.
+         *
+         * @throws KanbanException if the board has been closed
+         */
         public Worker start(TaskHandler handler) {
-            return new Worker(this, Objects.requireNonNull(handler, "handler"));
+            Objects.requireNonNull(handler, "handler");
+            BoardInternals internals = BoardInternals.of(board);
+            WorkerThreads threads = new WorkerThreads(
+                    internals,
+                    request.pid(ProcessHandle.current().pid()).build(),
+                    concurrency,
+                    prefetch,
+                    (job, worker) -> Objects.requireNonNull(
+                                    handler.handle(new JobContext(job, worker)), "the handler returned null")
+                            .toReport(job.claim().ref()));
+            threads.start();
+            return new Worker(threads);
         }
     }
 }

@@ -72,4 +72,20 @@ public abstract class BoardContracts {
             return BoardContracts.this.freshBoard(directory);
         }
     }
+
+    @Nested
+    class WorkerFaults extends WorkerFaultContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
+    class WorkerCloses extends WorkerCloseContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
 }

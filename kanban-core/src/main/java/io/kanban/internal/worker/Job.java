@@ -1,134 +1,118 @@
-package io.kanban.worker;
+package io.kanban.internal.worker;
 
 import io.kanban.Claim;
-import io.kanban.Claims;
-import io.kanban.Run;
-import io.kanban.Task;
 import io.kanban.internal.model.Ending;
+import io.kanban.internal.model.Report;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.text.Durations;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One claimed task on its way through a worker. Its times are {@link System#nanoTime}'s, which no clock step moves. */
-final class Job implements TaskContext {
-    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+public final class Job {
+    /** For a job that never started, and for one whose run is settled already, where the report only frees the task. */
+    static final Ending RELEASED = Ending.of(RunOutcome.RELEASED, null);
 
-    final Claim claim;
-    private final Claims claims;
-    private final long claimedAt;
+    static final Ending INTERRUPTED = Ending.of(RunOutcome.INTERRUPTED, "its worker was closed");
+
+    private final Claim claim;
     private final long leaseNanos;
-    private final long timeoutNanos;
+    private final long receivedAt = System.nanoTime();
     private volatile long renewedAt;
-    private volatile boolean stopped;
     private volatile boolean started;
+
+    /** How the run ends unless the handler has an answer of its own; null until the job is told to stop. */
+    private volatile @Nullable Ending stop;
+
     private @Nullable Thread thread;
 
-    Job(Claim claim, Claims claims, long claimedAt) {
+    /** @param claimedAt from before the board set the lease, so that its first renewal is never late */
+    Job(Claim claim, long claimedAt) {
         this.claim = claim;
-        this.claims = claims;
-        this.claimedAt = claimedAt;
         renewedAt = claimedAt;
         leaseNanos = TimeUnit.MILLISECONDS.toNanos(
                 claim.leaseExpiresAt().toEpochMilli() - claim.run().startedAt().toEpochMilli());
-        timeoutNanos = claim.task().timeout().map(Duration::toNanos).orElse(Long.MAX_VALUE);
     }
 
-    @Override
-    public Task task() {
-        return claim.task();
+    public Claim claim() {
+        return claim;
     }
 
-    @Override
-    public Run run() {
-        return claim.run();
-    }
-
-    /** Runs the handler on this thread. Whatever it throws, the worker goes on. */
-    Outcome run(TaskHandler handler) {
-        Outcome outcome;
-        try {
-            outcome = begin()
-                    ? Objects.requireNonNull(handler.handle(this), "the handler returned null")
-                    : Outcome.released();
-        } catch (Throwable thrown) {
-            if (!stopped) {
-                LOG.warn("The handler of task {} failed", task().id(), thrown);
-            }
-            outcome = Outcome.failed(describe(thrown));
-        } finally {
-            end();
-        }
-        return timedOut(System.nanoTime()) && !outcome.isSuccess()
-                ? Outcome.of(Ending.of(
-                        RunOutcome.TIMED_OUT, "timed out after " + Durations.format(Duration.ofNanos(timeoutNanos))))
-                : outcome;
-    }
-
-    @Override
+    /** Whether the job was told to stop, or has gone so long without a renewal that another worker may have it. */
     public boolean isCancelled() {
         long now = System.nanoTime();
-        return stopped || timedOut(now) || now - renewedAt > leaseNanos;
+        // A claim that waited long for a lock got its lease only at the end of that wait.
+        return isStopped() || Math.min(now - renewedAt, now - receivedAt) > leaseNanos;
     }
 
-    @Override
-    public void note(String progress) {
-        claims.heartbeat(claim.ref(), null, progress);
+    long runId() {
+        return claim.run().id();
     }
 
     boolean isStopped() {
-        return stopped;
+        return stop != null;
     }
 
     boolean hasStarted() {
         return started;
     }
 
-    /** How long until the worker must act for this job: renew it, a third into the lease, or stop it at its timeout. */
-    long nanosUntilDue(long now) {
-        return stopped
-                ? Long.MAX_VALUE
-                : Math.min(leaseNanos / 3 - (now - renewedAt), timeoutNanos - (now - claimedAt));
-    }
-
-    boolean timedOut(long now) {
-        return now - claimedAt >= timeoutNanos;
+    /** A lease is renewed once a third of it has passed. */
+    long nanosUntilRenewal(long now) {
+        return leaseNanos / 3 - (now - renewedAt);
     }
 
     void renewed(long at) {
         renewedAt = at;
     }
 
-    synchronized void stop() {
-        if (!stopped) {
-            stopped = true;
+    void timeOut(Duration timeout) {
+        stop(Ending.of(RunOutcome.TIMED_OUT, "timed out after " + Durations.format(timeout)));
+    }
+
+    /** Interrupts the handler. Only the first reason counts. */
+    synchronized void stop(Ending reason) {
+        if (stop == null) {
+            stop = reason;
             if (thread != null) {
                 thread.interrupt();
             }
         }
     }
 
-    private synchronized boolean begin() {
+    /** Binds the job to this thread. False if it was stopped before its turn. */
+    synchronized boolean begin() {
         thread = Thread.currentThread();
         started = true;
-        return !stopped;
+        return stop == null;
     }
 
-    private synchronized void end() {
+    synchronized void end() {
         thread = null;
         Thread.interrupted(); // An interrupt meant for this task must not reach the next.
     }
 
-    private static String describe(Throwable thrown) {
-        StringBuilder text = new StringBuilder(thrown.toString());
-        Throwable cause = thrown.getCause();
-        for (int depth = 0; cause != null && depth < 5; depth++, cause = cause.getCause()) {
-            text.append("; caused by ").append(cause);
+    /**
+     * What to record, given what the handler said. A success always stands, because the work is done. Any other answer
+     * after a timeout is a timeout, and a failure after the worker's own interrupt is not the task's fault.
+     */
+    Report judge(Report answer) {
+        Ending reason = stop;
+        RunOutcome outcome = answer.ending().outcome();
+        if (reason == null || outcome == RunOutcome.COMPLETED) {
+            return answer;
         }
-        return text.toString();
+        return reason.outcome() == RunOutcome.TIMED_OUT || outcome == RunOutcome.FAILED ? report(reason) : answer;
+    }
+
+    /** The report for a handler that is no longer waited for. */
+    Report abandoned() {
+        Ending reason = stop;
+        return report(reason == null ? INTERRUPTED : reason);
+    }
+
+    Report report(Ending ending) {
+        return Report.of(claim.ref(), ending);
     }
 }

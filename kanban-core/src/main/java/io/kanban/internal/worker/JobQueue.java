@@ -1,5 +1,6 @@
-package io.kanban.worker;
+package io.kanban.internal.worker;
 
+import io.kanban.internal.model.Ending;
 import io.kanban.internal.model.Report;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -10,10 +11,11 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a worker's threads share: the jobs that wait, run and have finished, under one lock. */
-final class Desk {
+final class JobQueue {
     /** How long an outcome may wait for others to share its commit, while prefetched work remains. */
     private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
@@ -21,32 +23,33 @@ final class Desk {
     private final int prefetch;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition forHandlers = lock.newCondition();
-    private final Condition forClerk = lock.newCondition();
-    private final Condition forCallers = lock.newCondition();
+    private final Condition forClaimLoop = lock.newCondition();
+    private final Condition forRenewer = lock.newCondition();
     private final Deque<Job> waiting = new ArrayDeque<>();
     private final Set<Job> running = new HashSet<>();
-    private List<Report> finished = new ArrayList<>();
+    private final List<Finished> finished = new ArrayList<>();
+
+    /** What the claim loop has taken and the board has not yet accepted. These leases still need renewing. */
+    private final Deque<Finished> unrecorded = new ArrayDeque<>();
+
     private long firstFinishedAt;
     private boolean nudged;
-    private boolean closing;
-    private boolean ended;
-    private long idleQuestions;
-    private long idleAnswers;
-    private @Nullable RuntimeException failure;
+    private volatile boolean closing;
+
+    private record Finished(Job job, Report report) {}
 
     /**
-     * One turn of the clerk.
+     * One turn of the claim loop.
      *
-     * @param held the jobs that wait or run, as of the same instant as the reports, so that each job is in one of the two
-     * @param question how many callers had asked whether the worker is idle before this turn began
+     * @param held the jobs that wait or run, as of the same instant as the reports
      */
-    record Turn(List<Report> reports, int starting, int prefetching, List<Job> held, boolean closing, long question) {
-        boolean holdsJobs() {
-            return !held.isEmpty();
+    record Turn(List<Report> reports, int starting, int prefetching, List<Job> held, boolean closing) {
+        boolean isLast() {
+            return closing && held.isEmpty();
         }
     }
 
-    Desk(int concurrency, int prefetch) {
+    JobQueue(int concurrency, int prefetch) {
         this.concurrency = concurrency;
         this.prefetch = prefetch;
     }
@@ -69,17 +72,10 @@ final class Desk {
         }
     }
 
-    void finish(Job job, Outcome outcome) {
-        Report report = outcome.toReport(job.claim.ref());
+    void finish(Job job, Report report) {
         locked(() -> {
             running.remove(job);
-            if (finished.isEmpty()) {
-                firstFinishedAt = System.nanoTime();
-            }
-            finished.add(report);
-            if (finished.size() == 1 || runsLow()) {
-                forClerk.signal();
-            }
+            addFinished(job, report);
         });
     }
 
@@ -88,19 +84,20 @@ final class Desk {
             waiting.addAll(jobs);
             for (int i = 0; i < Math.min(jobs.size(), concurrency); i++) {
                 forHandlers.signal();
+                forRenewer.signal();
             }
         });
     }
 
-    /** Makes the clerk take a turn. */
+    /** Makes the claim loop take a turn. */
     void nudge() {
         locked(() -> {
             nudged = true;
-            forClerk.signal();
+            forClaimLoop.signal();
         });
     }
 
-    /** Waits until there is something for the clerk to do, or for this long. */
+    /** Waits until there is something for the claim loop to do, or for this long. */
     Turn nextTurn(long atMostNanos) throws InterruptedException {
         long start = System.nanoTime();
         lock.lock();
@@ -113,55 +110,71 @@ final class Desk {
                 if (left <= 0) {
                     break;
                 }
-                forClerk.awaitNanos(left);
+                forClaimLoop.awaitNanos(left);
             }
             nudged = false;
-            while (closing && !waiting.isEmpty()) {
-                finished.add(Outcome.released().toReport(waiting.remove().claim.ref()));
+            if (closing) {
+                releaseWaiting(job -> true);
             }
-            List<Report> reports = finished;
-            finished = new ArrayList<>();
-            int held = running.size() + waiting.size();
-            int starting = closing ? 0 : Math.max(0, concurrency - held);
-            int prefetching = closing ? 0 : Math.max(0, prefetch - Math.max(0, held - concurrency));
-            return new Turn(reports, starting, prefetching, held(), closing, idleQuestions);
+            unrecorded.addAll(finished);
+            finished.clear();
+            List<Job> held = new ArrayList<>(running);
+            held.addAll(waiting);
+            int starting = closing ? 0 : Math.max(0, concurrency - held.size());
+            int prefetching = closing ? 0 : Math.max(0, prefetch - Math.max(0, held.size() - concurrency));
+            return new Turn(unrecorded.stream().map(Finished::report).toList(), starting, prefetching, held, closing);
         } finally {
             lock.unlock();
         }
     }
 
-    List<Job> held() {
-        List<Job> jobs = new ArrayList<>();
+    /** The board has accepted this many of the turn's reports, from the first on. */
+    void recorded(int reports) {
         locked(() -> {
-            jobs.addAll(running);
-            jobs.addAll(waiting);
+            for (int i = 0; i < reports; i++) {
+                unrecorded.remove();
+            }
         });
-        return jobs;
     }
 
-    boolean awaitIdle(long nanos) {
+    /** Waits until the worker has a lease to keep, and returns every job that has one. */
+    List<Job> awaitLeases() throws InterruptedException {
         lock.lock();
         try {
-            long question = ++idleQuestions;
-            nudge();
-            for (long left = nanos; idleAnswers < question && !ended && left > 0; ) {
-                left = forCallers.awaitNanos(left);
+            while (waiting.isEmpty() && running.isEmpty() && allRecorded()) {
+                forRenewer.await();
             }
-            throwFailureOnce();
-            return idleAnswers >= question;
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            return false;
+            List<Job> jobs = new ArrayList<>(running);
+            jobs.addAll(waiting);
+            finished.forEach(one -> jobs.add(one.job()));
+            unrecorded.forEach(one -> jobs.add(one.job()));
+            return jobs;
         } finally {
             lock.unlock();
         }
     }
 
-    void answerIdle(long question) {
-        locked(() -> {
-            idleAnswers = question;
-            forCallers.signalAll();
-        });
+    /** A stopped job that has not started need not hold its task until its turn comes. */
+    void releaseStopped() {
+        locked(() -> releaseWaiting(Job::isStopped));
+    }
+
+    void stopRunning(Ending reason) {
+        locked(() -> running.forEach(job -> job.stop(reason)));
+    }
+
+    /** Reports the running jobs without waiting for their handlers. They stay here, so their tasks stay held. */
+    void abandonRunning() {
+        locked(() -> running.forEach(job -> addFinished(job, job.abandoned())));
+    }
+
+    boolean allRecorded() {
+        lock.lock();
+        try {
+            return waiting.isEmpty() && finished.isEmpty() && unrecorded.isEmpty();
+        } finally {
+            lock.unlock();
+        }
     }
 
     void close() {
@@ -172,26 +185,29 @@ final class Desk {
         });
     }
 
-    /** The clerk has stopped, for this reason if it was not closed. */
-    void end(@Nullable RuntimeException cause) {
-        locked(() -> {
-            close();
-            running.forEach(Job::stop);
-            ended = true;
-            failure = cause;
-            forCallers.signalAll();
-        });
+    boolean isClosing() {
+        return closing;
     }
 
-    /** Once only, because try-with-resources cannot add an exception to itself as suppressed. */
-    void throwFailureOnce() {
-        locked(() -> {
-            RuntimeException cause = failure;
-            failure = null;
-            if (cause != null) {
-                throw cause;
+    private void releaseWaiting(Predicate<Job> which) {
+        for (int left = waiting.size(); left > 0; left--) {
+            Job job = waiting.remove();
+            if (which.test(job)) {
+                addFinished(job, job.report(Job.RELEASED));
+            } else {
+                waiting.add(job);
             }
-        });
+        }
+    }
+
+    private void addFinished(Job job, Report report) {
+        if (finished.isEmpty()) {
+            firstFinishedAt = System.nanoTime();
+        }
+        finished.add(new Finished(job, report));
+        if (finished.size() == 1 || runsLow()) {
+            forClaimLoop.signal();
+        }
     }
 
     private boolean runsLow() {

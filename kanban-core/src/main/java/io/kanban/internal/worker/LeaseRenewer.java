@@ -1,0 +1,85 @@
+package io.kanban.internal.worker;
+
+import io.kanban.Claim;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.Wakeups;
+import io.kanban.internal.spi.Working;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+
+/**
+ * Keeps the lease of every job from its claim until its outcome is recorded, and stops the jobs whose runs somebody else
+ * has settled. It has a thread and transactions of its own, because the claim loop can wait long for a locked task.
+ */
+final class LeaseRenewer {
+    private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long SHORTEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+    /** Wake-ups can be lost, so the runs are read this often even if none came. */
+    private static final long POLL_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    private final Working working;
+    private final Wakeups wakeups;
+    private final JobQueue queue;
+    private final WorkerStatus status;
+    private long seenGeneration;
+    private long checkedAt = System.nanoTime();
+
+    LeaseRenewer(BoardInternals board, JobQueue queue, WorkerStatus status) {
+        this.working = board.working();
+        this.wakeups = board.wakeups();
+        this.queue = queue;
+        this.status = status;
+    }
+
+    /** Runs until interrupted. Throws if the board can no longer be used. */
+    void run() throws InterruptedException {
+        while (true) {
+            long pause = TICK_NANOS;
+            try {
+                pause = tend(queue.awaitLeases());
+            } catch (RuntimeException | OutOfMemoryError problem) {
+                status.outlast(problem);
+            }
+            TimeUnit.NANOSECONDS.sleep(pause);
+        }
+    }
+
+    /** Returns how long the jobs can now be left alone. */
+    private long tend(List<Job> jobs) {
+        long now = System.nanoTime();
+        long generation = wakeups.generation();
+        long sinceCheck = now - checkedAt;
+        if (untilRenewal(jobs, now) <= 0) {
+            Set<Long> started =
+                    jobs.stream().filter(Job::hasStarted).map(Job::runId).collect(Collectors.toSet());
+            Set<Long> busy = working.renew(claims(jobs), started);
+            stopSettled(jobs);
+            // A run that is gone counts as renewed too, or it would stay due for as long as its handler lingers.
+            jobs.stream().filter(job -> !busy.contains(job.runId())).forEach(job -> job.renewed(now));
+        } else if (sinceCheck >= (generation != seenGeneration ? TICK_NANOS : POLL_NANOS)) {
+            stopSettled(jobs);
+            seenGeneration = generation;
+            checkedAt = now;
+        }
+        long due = untilRenewal(jobs, System.nanoTime());
+        return Math.max(SHORTEST_PAUSE_NANOS, Math.min(TICK_NANOS, due));
+    }
+
+    private void stopSettled(List<Job> jobs) {
+        Set<Long> open = working.openRuns(claims(jobs));
+        status.reachedBoard();
+        jobs.stream().filter(job -> !open.contains(job.runId())).forEach(job -> job.stop(Job.RELEASED));
+        queue.releaseStopped();
+    }
+
+    private static long untilRenewal(List<Job> jobs, long now) {
+        return jobs.stream().mapToLong(job -> job.nanosUntilRenewal(now)).min().orElse(TICK_NANOS);
+    }
+
+    private static List<Claim> claims(List<Job> jobs) {
+        return jobs.stream().map(Job::claim).toList();
+    }
+}

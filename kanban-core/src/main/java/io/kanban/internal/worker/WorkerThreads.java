@@ -1,0 +1,190 @@
+package io.kanban.internal.worker;
+
+import io.kanban.ClaimRequest;
+import io.kanban.KanbanException;
+import io.kanban.internal.spi.BoardInternals;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts and stops a worker's threads: the handlers, the claim loop and its listener, the renewer and a timer. */
+public final class WorkerThreads {
+    /** Named after the public class, which is what users configure. */
+    static final Logger LOG = LoggerFactory.getLogger("io.kanban.worker.Worker");
+
+    /** How long an interrupted handler has to return before its run is settled without it. */
+    private static final Duration AFTER_INTERRUPT = Duration.ofSeconds(2);
+
+    /** How long a timed close then waits for the board to record that. */
+    private static final Duration FOR_RECORDING = Duration.ofSeconds(3);
+
+    private final JobQueue queue;
+    private final NoteQueue notes;
+    private final WorkerStatus status = new WorkerStatus();
+
+    /** It never calls the board, so timeouts are kept however busy that is. */
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
+            1, task -> thread("kanban-worker-timer", true, task), new ThreadPoolExecutor.DiscardPolicy());
+
+    private final Thread listener;
+    private final Thread renewer;
+    private final Thread claimer;
+    private final List<Thread> handlers = new ArrayList<>();
+    private volatile boolean abandoned;
+
+    private interface Loop {
+        void run() throws InterruptedException;
+    }
+
+    public WorkerThreads(
+            BoardInternals board, ClaimRequest request, int concurrency, int prefetch, JobHandler handler) {
+        queue = new JobQueue(concurrency, prefetch);
+        notes = new NoteQueue(queue::nudge);
+        timer.setRemoveOnCancelPolicy(true);
+        ClaimLoop claimLoop = new ClaimLoop(board, request, queue, notes, status);
+        LeaseRenewer leases = new LeaseRenewer(board, queue, status);
+        listener = thread("kanban-worker-listener", true, claimLoop::listen);
+        renewer = thread("kanban-worker-leases", true, () -> endAfter(leases::run));
+        claimer = thread("kanban-worker", false, () -> endAfter(claimLoop::run));
+        JobRunner runner = new JobRunner(timer);
+        for (int i = 1; i <= concurrency; i++) {
+            handlers.add(thread("kanban-handler-" + i, false, () -> work(runner, handler)));
+        }
+    }
+
+    public void start() {
+        try {
+            handlers.forEach(Thread::start);
+            listener.start();
+            renewer.start();
+            claimer.start();
+        } catch (OutOfMemoryError noThread) {
+            end(); // Nobody gets a worker to close, so the threads that did start would keep the JVM alive.
+            throw noThread;
+        }
+    }
+
+    public boolean isRunning() {
+        return !queue.isClosing();
+    }
+
+    public Optional<KanbanException> failure() {
+        return status.failure();
+    }
+
+    public void note(Job job, String text) {
+        notes.add(job, text);
+    }
+
+    public boolean awaitIdle(long nanos) {
+        long question = status.askIdle();
+        queue.nudge();
+        try {
+            status.await(() -> status.isIdle(question), nanos);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+        status.throwFailureOnce();
+        return status.isIdle(question);
+    }
+
+    /** Waits without limit for the handlers and their outcomes. */
+    public void close() {
+        queue.close();
+        if (!handlers.contains(Thread.currentThread())) {
+            join(Long.MAX_VALUE);
+            status.throwFailureOnce();
+        }
+    }
+
+    /** Returns whether every handler has returned and every outcome is recorded. */
+    public boolean close(Duration grace) {
+        queue.close();
+        Duration untilAbandoned = grace.plus(AFTER_INTERRUPT);
+        Future<?> unused =
+                timer.schedule(() -> queue.stopRunning(Job.INTERRUPTED), grace.toNanos(), TimeUnit.NANOSECONDS);
+        unused = timer.schedule(this::abandon, untilAbandoned.toNanos(), TimeUnit.NANOSECONDS);
+        if (handlers.contains(Thread.currentThread())) {
+            return false;
+        }
+        Interrupts.deferredDuring(untilAbandoned.plus(FOR_RECORDING).toNanos(), left -> {
+            status.await(() -> abandoned && queue.allRecorded(), left);
+            return true;
+        });
+        boolean ended = status.hasEnded() && join(AFTER_INTERRUPT.toNanos());
+        status.throwFailureOnce();
+        return ended;
+    }
+
+    private void abandon() {
+        queue.abandonRunning();
+        abandoned = true;
+    }
+
+    private void work(JobRunner runner, JobHandler handler) {
+        try {
+            for (Job next = queue.take(); next != null; next = queue.take()) {
+                Job job = next;
+                queue.finish(job, runner.run(job, () -> handler.handle(job, this)));
+            }
+        } catch (RuntimeException | Error fatal) {
+            fail(fatal); // Otherwise the lease of a job that nobody runs would be renewed for ever.
+        }
+    }
+
+    /** The worker cannot go on without either of its loops. */
+    private void endAfter(Loop loop) {
+        try {
+            loop.run();
+            end();
+        } catch (InterruptedException interrupted) {
+            fail(new KanbanException("interrupted", "the worker's thread was interrupted", null, interrupted));
+        } catch (RuntimeException | Error fatal) {
+            fail(fatal);
+        }
+    }
+
+    private void fail(Throwable reason) {
+        // Whoever sees the failure must find the worker stopped, and a closed loop must not end as if all were well.
+        synchronized (status) {
+            queue.close();
+            status.fail(reason);
+        }
+        end();
+    }
+
+    private void end() {
+        queue.close();
+        queue.stopRunning(Job.INTERRUPTED);
+        status.end();
+        timer.shutdownNow();
+        List.of(listener, renewer, claimer).forEach(Thread::interrupt);
+    }
+
+    private boolean join(long nanos) {
+        List<Thread> threads = new ArrayList<>(handlers);
+        threads.add(claimer);
+        long start = System.nanoTime();
+        for (Thread thread : threads) {
+            Interrupts.deferredDuring(nanos - (System.nanoTime() - start), left -> {
+                TimeUnit.NANOSECONDS.timedJoin(thread, left);
+                return true;
+            });
+        }
+        return threads.stream().noneMatch(Thread::isAlive);
+    }
+
+    private static Thread thread(String name, boolean daemon, Runnable body) {
+        Thread thread = new Thread(body, name);
+        thread.setDaemon(daemon);
+        return thread;
+    }
+}
