@@ -24,13 +24,14 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 
-/** One clean-up: old tasks go in short transactions, children before parents, and their files after each commit. */
+/** One clean-up: old tasks go in short transactions, children before parents, and their files after each commit. A batch is never split between transactions. */
 public final class Collector {
     /** The kind of the event that records each removal. */
     public static final String EVENT = "gc";
 
-    private static final int LARGEST_BATCH = 256;
+    private static final int LARGEST_GROUP = 256;
     private static final long LEAST_SILENCE_MILLIS = TimeUnit.MINUTES.toMillis(10);
     private static final long TRANSACTION_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
@@ -45,11 +46,15 @@ public final class Collector {
     private final List<String> warnings = new ArrayList<>();
     private final Set<Long> waiting = new HashSet<>();
     private final Set<Long> previewed = new HashSet<>();
-    private int batch = 16;
+    private final Set<String> batchesSeen = new HashSet<>();
+    private final Set<Long> inBatches = new HashSet<>();
+    private int groupSize = 16;
     private long tasks;
     private long runs;
     private long events;
     private long fileBytes;
+
+    private record Candidate(long id, String host, @Nullable String batch) {}
 
     private record Result(
             long tasks,
@@ -73,18 +78,27 @@ public final class Collector {
 
     void collect() {
         store.read(removal::noteBranches);
-        Deque<Long> queue = new ArrayDeque<>();
+        // Each entry is one task, or the tasks of one batch.
+        Deque<List<Long>> queue = new ArrayDeque<>();
         long below = store.read(board -> board.sql().number("SELECT MAX(id) FROM tasks")) + 1;
         while (below > 0 || !queue.isEmpty()) {
-            if (below > 0 && queue.size() < batch) {
+            if (below > 0 && queue.size() < groupSize) {
                 below = nextCandidates(below, queue);
             } else {
                 List<Long> ids = new ArrayList<>();
-                while (ids.size() < batch && !queue.isEmpty()) {
-                    ids.add(queue.remove());
+                while (ids.size() < groupSize && !queue.isEmpty()) {
+                    ids.addAll(queue.remove());
                 }
-                settle(ids).stream().filter(waiting::remove).forEach(queue::add);
+                for (long parent : settle(ids)) {
+                    if (!inBatches.contains(parent) && waiting.remove(parent)) {
+                        queue.add(List.of(parent));
+                    }
+                }
             }
+        }
+        // Batches can wait for one another, so those that wait are judged once more, all together.
+        if (waiting.stream().anyMatch(inBatches::contains)) {
+            settle(waiting.stream().sorted().toList());
         }
         removeBoardEvents();
         removeStrayFiles();
@@ -120,28 +134,48 @@ public final class Collector {
     }
 
     /** Queues the next old tasks that have no workspace, and returns where to go on; 0 at the end. */
-    private long nextCandidates(long below, Deque<Long> queue) {
-        List<Map.Entry<Long, String>> page = store.read(board -> board.sql()
-                .list(
-                        "SELECT t.id, COALESCE(t.workspace_host, ?) FROM tasks t WHERE t.id < ? AND " + removal.isOld()
-                                + " ORDER BY t.id DESC LIMIT 1024",
-                        row -> Map.entry(row.getLong(1), row.getString(2)),
-                        site.hostId(),
-                        below));
-        for (Map.Entry<Long, String> task : page) {
-            long id = task.getKey();
-            if (site.spansHosts() && !task.getValue().equals(site.hostId())) {
-                kept.put(
-                        id,
-                        "its workspace is on another host; run gc there, or if that host is gone, `kanban edit " + id
-                                + " --unset workspace`");
-            } else if (hasWorkspace(id) && !workspaceGoes.test(id)) {
-                kept.put(id, "it has a workspace");
-            } else {
-                queue.add(id);
+    private long nextCandidates(long below, Deque<List<Long>> queue) {
+        List<Candidate> page = candidates("t.id < ? ORDER BY t.id DESC LIMIT 1024", below);
+        for (Candidate task : page) {
+            String batch = task.batch();
+            if (batch == null) {
+                if (isFree(task)) {
+                    queue.add(List.of(task.id()));
+                }
+            } else if (batchesSeen.add(batch)) {
+                List<Long> members = candidates("t.batch = ?", batch).stream()
+                        .filter(this::isFree)
+                        .map(Candidate::id)
+                        .toList();
+                inBatches.addAll(members);
+                queue.add(members);
             }
         }
-        return page.isEmpty() ? 0 : page.get(page.size() - 1).getKey();
+        return page.isEmpty() ? 0 : page.get(page.size() - 1).id();
+    }
+
+    private List<Candidate> candidates(String condition, Object value) {
+        return store.read(board -> board.sql()
+                .list(
+                        "SELECT t.id, COALESCE(t.workspace_host, ?), t.batch FROM tasks t WHERE " + removal.isOld()
+                                + " AND " + condition,
+                        row -> new Candidate(row.getLong(1), row.getString(2), row.getString(3)),
+                        site.hostId(),
+                        value));
+    }
+
+    /** Whether no workspace keeps the task. If one does, the reason is noted. */
+    private boolean isFree(Candidate task) {
+        long id = task.id();
+        if (site.spansHosts() && !task.host().equals(site.hostId())) {
+            kept.put(
+                    id,
+                    "its workspace is on another host; run gc there, or if that host is gone, `kanban edit " + id
+                            + " --unset workspace`");
+        } else if (hasWorkspace(id) && !workspaceGoes.test(id)) {
+            kept.put(id, "it has a workspace");
+        }
+        return !kept.containsKey(id);
     }
 
     /** Removes those that may go, and returns their parents. */
@@ -152,7 +186,7 @@ public final class Collector {
                 ? store.read(board -> removal.judge(board.sql(), ids, previewed, ""))
                 : store.write(board -> removal.remove(board, ids));
         boolean quick = System.nanoTime() - start < TRANSACTION_NANOS;
-        batch = quick ? Math.min(LARGEST_BATCH, batch * 2) : Math.max(8, batch / 2);
+        groupSize = quick ? Math.min(LARGEST_GROUP, groupSize * 2) : Math.max(8, groupSize / 2);
         ids.forEach(kept::remove);
         kept.putAll(verdict.kept());
         waiting.addAll(verdict.waiting());

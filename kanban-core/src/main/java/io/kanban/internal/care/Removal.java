@@ -8,7 +8,6 @@ import io.kanban.internal.text.Checks;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,7 +26,7 @@ final class Removal {
 
     /**
      * @param kept the tasks that stay, with the reason
-     * @param waiting those of them that may yet go, once an old child has gone
+     * @param waiting those of them that may yet go, once an old child or the rest of their batch can go
      * @param parents of the removed tasks
      */
     record Verdict(
@@ -93,20 +92,10 @@ final class Removal {
         pairs(sql, "SELECT e.parent_id, MIN(t.id)" + children + "NOT " + old + " GROUP BY e.parent_id", removed)
                 .forEach(edge -> kept.put(edge[0], "task " + edge[1] + " depends on it"));
         removed.removeAll(kept.keySet());
-
         // An old child that did not succeed can be retried, so it needs its parents for as long as it stays.
-        Set<Long> waiting = new HashSet<>();
         List<long[]> needs = pairs(sql, "SELECT e.parent_id, t.id" + children + "t.status <> 'done'", removed);
-        for (boolean changed = true; changed; ) {
-            changed = false;
-            for (long[] edge : needs) {
-                if (!removed.contains(edge[1]) && !gone.contains(edge[1]) && removed.remove(edge[0])) {
-                    kept.put(edge[0], "task " + edge[1] + " depends on it");
-                    waiting.add(edge[0]);
-                    changed = true;
-                }
-            }
-        }
+        needs.removeIf(edge -> gone.contains(edge[1]));
+        Set<Long> waiting = new Retention(sql, removed, kept).apply(needs);
         return new Verdict(
                 removed,
                 kept,
