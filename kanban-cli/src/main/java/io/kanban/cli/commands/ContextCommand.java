@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         description =
-                "The task, its parents' results, earlier attempts and their errors, comments and attachments, as Markdown or JSON. To fit the size, the longest texts are cut first, and every cut is marked.",
+                "The task, its parents' results, earlier attempts and their errors, comments and attachments, as Markdown or JSON. To fit the size, the longest texts are cut first, and every cut is marked, with a notice on stderr.",
         footer = {"kanban context 7", "kanban lane set agents -- sh -c 'kanban context | my-agent'"})
 public final class ContextCommand extends Verb {
     @Parameters(arity = "0..1", paramLabel = "ID", description = Authority.ID)
@@ -31,6 +31,10 @@ public final class ContextCommand extends Verb {
         long id = OwnTask.orGiven(call, task);
         Briefing briefing = Briefing.of(call.board(), id, maxBytes);
         call.out().print(call.json() ? briefing.json() : briefing.markdown());
+        if (briefing.wasCut()) {
+            call.notice("the context of task " + id + " was cut to " + maxBytes
+                    + " bytes, so it is incomplete; raise --max-bytes to get all of it");
+        }
         return Exit.OK;
     }
 }

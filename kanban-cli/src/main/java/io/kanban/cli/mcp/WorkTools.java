@@ -8,6 +8,7 @@ import io.kanban.Comment;
 import io.kanban.Run;
 import io.kanban.Task;
 import io.kanban.cli.json.Json;
+import io.kanban.internal.text.Checks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -111,6 +112,9 @@ final class WorkTools {
     private ClaimRef claimRef(Given given) {
         long id = session.id(given);
         if (session.forces(given, id)) {
+            if (given.text("token").isPresent()) {
+                throw Checks.invalid("give token or force, not both");
+            }
             return ClaimRef.forced(id);
         }
         return given.text("token")

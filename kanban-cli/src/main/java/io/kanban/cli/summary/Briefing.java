@@ -57,6 +57,7 @@ public final class Briefing {
 
     private final Facts facts;
     private final int maxBytes;
+    private boolean cut;
 
     private Briefing(Facts facts, int maxBytes) {
         this.facts = facts;
@@ -91,6 +92,11 @@ public final class Briefing {
         return fitted(allowance -> Json.text(new BriefingJson(facts, allowance)::write) + "\n");
     }
 
+    /** Whether the last rendering shortened or left out anything. */
+    public boolean wasCut() {
+        return cut;
+    }
+
     private String fitted(Function<Allowance, String> render) {
         int longestList = IntStream.of(
                         facts.parents().size(),
@@ -100,7 +106,9 @@ public final class Briefing {
                 .max()
                 .orElse(0);
         int allChars = Math.min(maxBytes, Checks.MAX_TEXT_BYTES);
-        String whole = render.apply(new Allowance(longestList, allChars));
+        Allowance everything = new Allowance(longestList, allChars);
+        String whole = render.apply(everything);
+        cut = everything.hasCut() || size(whole) > maxBytes;
         if (size(whole) <= maxBytes) {
             return whole;
         }
