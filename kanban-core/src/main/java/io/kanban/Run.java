@@ -38,6 +38,14 @@ public interface Run {
     /** What went wrong. */
     Optional<String> error();
 
+    /**
+     * What the run completed its task with. It stays here when a retry or a rework replaces the task's result. Only
+     * {@link Tasks#runs} fills it in.
+     */
+    default Optional<String> result() {
+        return Optional.empty();
+    }
+
     /** When the task was claimed. */
     Instant startedAt();
 

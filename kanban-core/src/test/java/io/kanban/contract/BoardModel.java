@@ -40,15 +40,22 @@ final class BoardModel {
         CREATE_CHILD,
         CLAIM,
         CLAIM_AGAIN,
+        CLAIM_BY_ID,
+        HEARTBEAT,
         COMPLETE,
+        COMPLETE_UNCLAIMED,
+        FORCE_COMPLETE,
         FAIL,
+        FAIL_FOR_GOOD,
         RELEASE,
         DEFER,
         BLOCK,
+        BLOCK_CLAIMED,
         UNBLOCK,
         CANCEL,
         RETRY,
         FORCE_RETRY,
+        TRIAGE,
         PROMOTE,
         ARCHIVE,
         APPROVE,
@@ -67,6 +74,7 @@ final class BoardModel {
     private final Board board;
     private final MovableClock clock;
     private final List<Card> cards = new ArrayList<>();
+    private final GateInvariant gates = new GateInvariant();
     private final List<ClaimRef> spentTokens = new ArrayList<>();
 
     /** Time moves a day at once, which ends every lease and every pause. */
@@ -90,7 +98,12 @@ final class BoardModel {
             if (held != null) {
                 return held;
             }
-            boolean waits = dueDay > day;
+            TaskStatus status = byParents();
+            return status == TaskStatus.READY && dueDay > day ? TaskStatus.TODO : status;
+        }
+
+        TaskStatus byParents() {
+            boolean waits = false;
             for (Map.Entry<Card, Boolean> parent : parents.entrySet()) {
                 TaskStatus status = parent.getKey().status();
                 if (parent.getValue() && status.isFinal() && status != TaskStatus.DONE) {
@@ -116,6 +129,10 @@ final class BoardModel {
             claim = null;
             held = status;
             dueDay = 0;
+        }
+
+        void succeed() {
+            become(review ? TaskStatus.REVIEW : TaskStatus.DONE);
         }
 
         void fail(boolean pause) {
@@ -152,11 +169,36 @@ final class BoardModel {
             case CREATE -> create(step.two(), null);
             case CREATE_CHILD -> create(step.two(), card);
             case CLAIM, CLAIM_AGAIN -> claim();
-            case COMPLETE ->
+            case CLAIM_BY_ID -> {
+                boolean room = settleLeases();
                 expect(
-                        holds,
-                        () -> claims.complete(claim, null),
-                        () -> mine.become(mine.review ? TaskStatus.REVIEW : TaskStatus.DONE));
+                        room && card.is(TaskStatus.READY),
+                        () -> start(card, claims.claimTask(card.id, ClaimRequest.any())),
+                        () -> {});
+            }
+            case HEARTBEAT -> expect(holds, () -> claims.heartbeat(claim), () -> mine.claimedDay = day);
+            case COMPLETE -> expect(holds, () -> claims.complete(claim, null), mine::succeed);
+            case COMPLETE_UNCLAIMED ->
+                expect(
+                        card.is(TaskStatus.READY, TaskStatus.BLOCKED) && card.byParents() == TaskStatus.READY,
+                        () -> claims.complete(ClaimRef.withoutToken(card.id), null),
+                        card::succeed);
+            case FORCE_COMPLETE ->
+                expect(
+                        !card.status().isFinal(),
+                        () -> claims.complete(ClaimRef.forced(card.id), null),
+                        () -> card.become(TaskStatus.DONE));
+            case FAIL_FOR_GOOD ->
+                expect(holds, () -> claims.failPermanently(claim, "x"), () -> {
+                    mine.attempts++;
+                    mine.become(TaskStatus.FAILED);
+                });
+            case BLOCK_CLAIMED -> expect(holds, () -> claims.block(claim, "x"), () -> mine.become(TaskStatus.BLOCKED));
+            case TRIAGE ->
+                expect(
+                        card.is(TaskStatus.TODO, TaskStatus.READY, TaskStatus.TRIAGE),
+                        () -> tasks.edit(card.id, task -> task.triage(true)),
+                        () -> card.become(TaskStatus.TRIAGE));
             case FAIL -> expect(holds, () -> claims.fail(claim, "x"), () -> mine.fail(true));
             case RELEASE -> expect(holds, () -> claims.release(claim), () -> mine.become(null));
             case DEFER ->
@@ -216,22 +258,29 @@ final class BoardModel {
         cards.add(card);
     }
 
-    private void claim() {
+    /** Does what every claim does first, and returns whether the lane then has room. */
+    private boolean settleLeases() {
         cards.stream()
                 .filter(card -> card.claim != null && card.claimedDay < day)
                 .forEach(card -> card.fail(false));
-        boolean room = cards.stream().filter(card -> card.claim != null).count() < LANE_LIMIT;
+        return cards.stream().filter(card -> card.claim != null).count() < LANE_LIMIT;
+    }
+
+    private void claim() {
+        boolean room = settleLeases();
         Optional<Card> expected = cards.stream()
                 .filter(card -> room && card.is(TaskStatus.READY))
                 .min(Comparator.<Card>comparingInt(card -> -card.priority).thenComparingLong(card -> card.id));
         Optional<Claim> actual = board.claims().claim(ClaimRequest.any());
         assertEquals(
                 expected.map(card -> card.id), actual.map(claim -> claim.task().id()));
-        expected.ifPresent(card -> {
-            card.become(TaskStatus.RUNNING);
-            card.claim = actual.get().ref();
-            card.claimedDay = day;
-        });
+        expected.ifPresent(card -> start(card, actual.get()));
+    }
+
+    private void start(Card card, Claim claim) {
+        card.become(TaskStatus.RUNNING);
+        card.claim = claim.ref();
+        card.claimedDay = day;
     }
 
     private void link(Card parent, Card child, boolean mustSucceed) {
@@ -263,6 +312,10 @@ final class BoardModel {
     }
 
     private void compare(Step step) {
+        List<Task> stored = board.tasks()
+                .list(TaskQuery.builder().includeArchived(true).build())
+                .toList();
+        gates.check(step.move(), stored);
         Map<TaskStatus, Long> counts = Tallies.zeroes();
         for (Card card : cards) {
             card.archived &= card.status().isFinal();
@@ -273,8 +326,7 @@ final class BoardModel {
                 cards.stream()
                         .map(card -> List.of(card.id, card.status(), card.attempts, card.archived))
                         .toList(),
-                board.tasks()
-                        .list(TaskQuery.builder().includeArchived(true).build())
+                stored.stream()
                         .map(task -> List.of(task.id(), task.status(), task.attempts(), task.archived()))
                         .toList(),
                 "after " + step);

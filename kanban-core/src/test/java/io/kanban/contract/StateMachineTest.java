@@ -31,10 +31,35 @@ class StateMachineTest {
         }
     }
 
+    /** Few kinds of move on few tasks, so that the sequences which could get round a gate come up often. */
+    @Property(tries = 30, seed = "20300102")
+    void noUnforcedMovesPassAGate(@ForAll("unforcedHistories") List<BoardModel.Step> steps) throws IOException {
+        theBoardFollowsTheModel(steps);
+    }
+
+    @Provide
+    Arbitrary<List<BoardModel.Step>> unforcedHistories() {
+        return historiesOf(Arbitraries.of(
+                BoardModel.Move.CREATE_CHILD,
+                BoardModel.Move.BLOCK,
+                BoardModel.Move.UNBLOCK,
+                BoardModel.Move.COMPLETE_UNCLAIMED,
+                BoardModel.Move.CLAIM_BY_ID,
+                BoardModel.Move.COMPLETE,
+                BoardModel.Move.APPROVE,
+                BoardModel.Move.CANCEL,
+                BoardModel.Move.RETRY,
+                BoardModel.Move.LINK));
+    }
+
     @Provide
     Arbitrary<List<BoardModel.Step>> histories() {
+        return historiesOf(Arbitraries.of(BoardModel.Move.class));
+    }
+
+    private static Arbitrary<List<BoardModel.Step>> historiesOf(Arbitrary<BoardModel.Move> moves) {
         Arbitrary<Integer> choice = Arbitraries.integers().between(0, 209);
-        return Combinators.combine(Arbitraries.of(BoardModel.Move.class), choice, choice)
+        return Combinators.combine(moves, choice, choice)
                 .as(BoardModel.Step::new)
                 .list()
                 .ofMinSize(60)

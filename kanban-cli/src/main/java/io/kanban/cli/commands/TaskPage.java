@@ -59,7 +59,13 @@ final class TaskPage {
         relatives("After", task.after());
         relatives("After any end of", task.afterAny());
         relatives("Followed by", tasks.children(task.id()));
-        printRuns(tasks.runs(task.id()));
+        List<Run> runs = tasks.runs(task.id());
+        printRuns(runs);
+        for (Run run : runs) {
+            if (!run.result().equals(task.result())) {
+                run.result().ifPresent(text -> section("Result of run " + run.number(), text));
+            }
+        }
         for (Comment comment : tasks.comments(task.id())) {
             section("Comment by " + Text.line(comment.author()) + ", " + when(comment.createdAt()), comment.text());
         }

@@ -126,6 +126,7 @@ public final class TaskJson {
         Json.time(out, "started_at", run.startedAt());
         Json.time(out, "ended_at", run.endedAt().orElse(null));
         Json.time(out, "lease_expires_at", run.leaseExpiresAt().orElse(null));
+        Json.string(out, "result", run.result());
         out.writeEndObject();
     }
 

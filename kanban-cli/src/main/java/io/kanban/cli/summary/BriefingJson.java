@@ -76,6 +76,7 @@ final class BriefingJson {
         Json.string(out, "outcome", run.outcome());
         Json.number(out, "exit_code", run.exitCode());
         Json.string(out, "error", run.error().map(allowance::ending));
+        Json.string(out, "result", run.result().map(allowance::text));
         out.writeEndObject();
     }
 

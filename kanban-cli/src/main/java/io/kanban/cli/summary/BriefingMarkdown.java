@@ -67,6 +67,9 @@ final class BriefingMarkdown {
         String heading = "### Attempt " + run.number() + ": " + run.outcome().orElse("running")
                 + (run.exitCode().isPresent() ? ", exit code " + run.exitCode().getAsInt() : "");
         run.error().ifPresentOrElse(error -> fenced(heading, allowance.ending(error)), () -> paragraph(heading));
+        if (!run.result().equals(facts.task().result())) {
+            run.result().ifPresent(result -> fenced("#### Result of attempt " + run.number(), allowance.text(result)));
+        }
     }
 
     private void comment(Comment comment) {

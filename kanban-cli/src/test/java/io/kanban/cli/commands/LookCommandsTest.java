@@ -135,7 +135,7 @@ public class LookCommandsTest extends CommandTest {
         Tree shown = kanban("show", "p", "--json").ok().json();
 
         assertEquals(
-                "id task_id number worker host pid outcome exit_code error started_at ended_at lease_expires_at",
+                "id task_id number worker host pid outcome exit_code error started_at ended_at lease_expires_at result",
                 String.join(" ", shown.at("runs.0").names()));
         assertEquals("hello", shown.get("comments.0.text"));
         assertEquals(List.of(2L), shown.get("children"));

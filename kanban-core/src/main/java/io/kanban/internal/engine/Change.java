@@ -4,6 +4,7 @@ import io.kanban.ConflictException;
 import io.kanban.TaskStatus;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.ClockSteps;
 import io.kanban.internal.rules.StateMachine;
 import io.kanban.internal.store.Transaction;
 import java.util.Collection;
@@ -18,12 +19,15 @@ import org.jspecify.annotations.Nullable;
  * down the graph. A row that was loaded before a flush is stale after it, and must not be saved again.
  */
 final class Change extends Scope {
+    final LockTime lockTime;
+
     private final Map<Long, TaskRow> changedTasks = new LinkedHashMap<>();
     private final Map<Long, RunRow> changedRuns = new LinkedHashMap<>();
     private final Cascade cascade = new Cascade();
 
-    Change(Engine engine, Transaction transaction) {
+    Change(Engine engine, Transaction transaction, LockTime lockTime) {
         super(engine, transaction);
+        this.lockTime = lockTime;
     }
 
     static ConflictException wrongStatus(TaskRow task, long now, String wanted, @Nullable String hint) {
@@ -53,6 +57,10 @@ final class Change extends Scope {
     /** Moves a task, keeps the counters, and notes what its children must hear. The caller writes the row. */
     void setStatus(TaskRow task, TaskStatus to) {
         TaskStatus from = task.status();
+        if (task.retryAt != null) {
+            // The task's time of change is about to be replaced, and with it the only sign of a clock step.
+            ClockSteps.followPause(task, transaction.now());
+        }
         count(task, -1);
         StateMachine.move(task, to, now);
         count(task, 1);

@@ -83,6 +83,7 @@ final class Claiming {
     }
 
     private void catchUp(Survey survey, boolean probe) {
+        change.engine.clockWatch().catchUp(change);
         if (survey.anyLapsed()) {
             Lapses.settleLeases(change, spared);
         }

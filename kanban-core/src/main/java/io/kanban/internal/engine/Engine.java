@@ -25,6 +25,9 @@ final class Engine {
     private final String hostName;
     private final AtomicReference<LaneTable.@Nullable Snapshot> laneCache;
     private final AtomicLong lastProbe;
+    private final ClockWatch clockWatch;
+    private final LingeringRuns.Cache dispatchersCache;
+    private final LingeringRuns.Cache claimersCache;
 
     Engine(Store store, String actor) {
         this.store = store;
@@ -32,6 +35,9 @@ final class Engine {
         hostName = Processes.hostName();
         laneCache = new AtomicReference<>();
         lastProbe = new AtomicLong(System.nanoTime() - PROBE_INTERVAL_NANOS);
+        clockWatch = new ClockWatch();
+        dispatchersCache = new LingeringRuns.Cache();
+        claimersCache = new LingeringRuns.Cache();
     }
 
     private Engine(Engine shared, String actor) {
@@ -40,6 +46,9 @@ final class Engine {
         hostName = shared.hostName;
         laneCache = shared.laneCache;
         lastProbe = shared.lastProbe;
+        clockWatch = shared.clockWatch;
+        dispatchersCache = shared.dispatchersCache;
+        claimersCache = shared.claimersCache;
     }
 
     Engine actingAs(String other) {
@@ -51,21 +60,26 @@ final class Engine {
     }
 
     <T> T write(Function<Change, T> useCase) {
-        return store.write(transaction -> run(transaction, useCase));
+        LockTime lockTime = new LockTime();
+        return lockTime.write(() -> store.write(transaction -> run(transaction, lockTime, useCase)));
     }
 
     /** A write that callers of the same kind, at the same time, may share. The use case answers each input in turn. */
     <I, R> R writeMerging(Object kind, I input, BiFunction<Change, List<I>, List<R>> useCase) {
-        return store.write(new Mergeable<I, R>(
+        LockTime lockTime = new LockTime();
+        return lockTime.write(() -> store.write(new Mergeable<I, R>(
                 List.of(actor, kind),
                 input,
-                (transaction, inputs) -> run(transaction, change -> useCase.apply(change, inputs))));
+                (transaction, inputs) -> run(transaction, lockTime, change -> useCase.apply(change, inputs)))));
     }
 
-    private <T> T run(Transaction transaction, Function<Change, T> useCase) {
-        Change change = new Change(this, transaction);
+    private <T> T run(Transaction transaction, LockTime lockTime, Function<Change, T> useCase) {
+        long beganAt = System.nanoTime();
+        Change change = new Change(this, transaction, lockTime);
+        clockWatch.observe(change.now);
         T result = useCase.apply(change);
         change.flush();
+        LockTime.giveBack(change, beganAt);
         return result;
     }
 
@@ -96,6 +110,14 @@ final class Engine {
         long last = lastProbe.get();
         long now = System.nanoTime();
         return now - last >= PROBE_INTERVAL_NANOS && lastProbe.compareAndSet(last, now);
+    }
+
+    ClockWatch clockWatch() {
+        return clockWatch;
+    }
+
+    LingeringRuns.Cache lingeringCache(boolean forDispatcher) {
+        return forDispatcher ? dispatchersCache : claimersCache;
     }
 
     Store store() {

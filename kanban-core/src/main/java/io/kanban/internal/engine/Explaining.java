@@ -8,6 +8,7 @@ import io.kanban.internal.model.Edge;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.ClockSteps;
 import io.kanban.internal.rules.Readiness;
 import io.kanban.internal.text.Durations;
 import java.time.Duration;
@@ -43,6 +44,7 @@ final class Explaining {
 
     Explanation explain(long id) {
         TaskRow task = scope.task(id);
+        ClockSteps.followPause(task, scope.now);
         Reason reason = reason(task);
         return new View(
                 scope.view(task),
@@ -54,10 +56,18 @@ final class Explaining {
 
     /** What keeps a ready task from a claimer: from any, or also from a dispatcher alone. */
     Optional<Reason> obstacle(TaskRow task, boolean forDispatcher) {
+        if (!Readiness.parentsAllow(task)) {
+            return Optional.of(parents(
+                    task,
+                    "parents",
+                    "is stored as ready, which `kanban doctor` reports, but waits for ",
+                    (edge, parent) -> !parent.isFinal() || Readiness.breaks(parent, edge.mustSucceed()) > 0));
+        }
         LaneRow lane = scope.lane(task.lane());
         Slots slots = new Slots(scope);
-        Long owner = Aftermath.heldBack(scope, forDispatcher).get(task.id);
-        if (owner != null) {
+        LingeringRuns.Hold hold = new LingeringRuns(scope, forDispatcher).holdOn(task);
+        if (hold != null) {
+            long owner = hold.owner();
             String whose = owner == task.id ? "its last attempt" : "task " + owner;
             RunRow run = scope.runs.holdingOf(List.of(owner)).get(owner);
             return Optional.of(new Reason(

@@ -27,6 +27,7 @@ final class Lapses {
         String hostId = change.site().hostId();
         forEachHolding(change, change.runs.lapsed(change.now, hostId), (task, run) -> {
             if (run.leaseExpiresAt <= change.now && !spared.contains(run.id)) {
+                change.lockTime.requireNoLongWait();
                 Long deadline = run.deadline;
                 boolean timedOut = !run.isSupervised() && deadline != null && deadline <= run.leaseExpiresAt;
                 lose(
@@ -117,7 +118,8 @@ final class Lapses {
             long lastSign = ending.outcome() == RunOutcome.TIMED_OUT
                     ? run.leaseExpiresAt
                     : run.leaseExpiresAt - run.leaseMillis;
-            Settling.settle(change, task, run, ending, lastSign, false);
+            // After a step of the clock, the last sign can lie in the future.
+            Settling.settle(change, task, run, ending, Math.min(lastSign, change.now), false);
         }
     }
 }

@@ -17,6 +17,7 @@ final class Looking {
         Picking picking = new Picking(scope, demand, survey);
         boolean claimable = survey.anyDue()
                 || survey.anyLapsed()
+                || scope.engine.clockWatch().anyAhead(scope)
                 || !picking.pick(1, 0).isEmpty()
                 || (survey.anyWatched() && !Lapses.deadProcesses(scope).isEmpty());
         long next = new Tallies(scope.transaction).nextDeadline(hostId).orElse(Long.MAX_VALUE);

@@ -77,7 +77,15 @@ final class OperatorMoves {
             if (task.status() == TaskStatus.SKIPPED) {
                 skipped.add(task.id);
             }
-            Map<String, ?> details = task.status() == TaskStatus.DONE ? Map.of("forced", true) : Map.of();
+            Map<String, Object> details = EarlierResults.keep(change, task);
+            if (task.status() == TaskStatus.DONE) {
+                details.put("forced", true);
+            }
+            if (task.archived) {
+                // It comes back into sight even if a parent makes it skipped at once.
+                task.archived = false;
+                change.count(task, 1);
+            }
             task.attempts = 0;
             task.freeReturns = 0;
             task.lastError = null;
@@ -121,8 +129,10 @@ final class OperatorMoves {
     void requestChanges(long id, String reason) {
         TaskRow task = change.lock(id);
         require(task, TaskStatus.REVIEW, "not in review");
+        Map<String, Object> details = EarlierResults.keep(change, task);
+        details.put("reason", Checks.storable(reason, Checks.MAX_LINE_CHARS));
         comment(id, reason);
-        setLoose(task, "changes_requested", Map.of("reason", Checks.storable(reason, Checks.MAX_LINE_CHARS)));
+        setLoose(task, "changes_requested", details);
     }
 
     /** The caller holds the task's lock. */

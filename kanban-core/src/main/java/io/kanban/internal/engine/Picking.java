@@ -2,6 +2,7 @@ package io.kanban.internal.engine;
 
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.Readiness;
 import io.kanban.internal.rules.Settings;
 import io.kanban.internal.store.Dialect;
 import io.kanban.internal.store.ReadyQueue;
@@ -10,7 +11,6 @@ import io.kanban.internal.store.Survey;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the best tasks that may start, by merging the queues of the lanes that have room. In a write it locks them. */
@@ -23,7 +23,7 @@ final class Picking {
     private final Slots slots;
     private final List<ReadyQueue> queues = new ArrayList<>();
     private final boolean mayLinger;
-    private @Nullable Map<Long, Long> heldBack;
+    private @Nullable LingeringRuns lingering;
     private boolean waitsForRoom;
 
     Picking(Scope scope, Demand demand, Survey survey) {
@@ -100,7 +100,7 @@ final class Picking {
             int pagesBefore = queue.pagesRead();
             TaskRow head = room || !(scope instanceof Change) ? queue.peek() : null;
             if (queue.pagesRead() != pagesBefore && scope.transaction.dialect().writersOverlap()) {
-                heldBack = null; // The new page may show what a cancel has readied since.
+                lingering = null; // The new page may show what a cancel has readied since.
             }
             if (head == null || !room) {
                 waitsForRoom |= head != null;
@@ -124,13 +124,20 @@ final class Picking {
     }
 
     private boolean mayStart(TaskRow task, ReadyQueue queue) {
+        if (!Readiness.parentsAllow(task)) {
+            return false;
+        }
         if (demand.dispatcher() ? Aftermath.belongsElsewhere(scope, task) : task.definition.verify != null) {
             return false;
         }
-        if (mayLinger && heldBack == null) {
-            heldBack = Aftermath.heldBack(scope, demand.dispatcher());
+        if (mayLinger && lingering == null) {
+            lingering = new LingeringRuns(scope, demand.dispatcher());
         }
-        if (demand.excludedTasks().contains(task.id) || (heldBack != null && heldBack.containsKey(task.id))) {
+        LingeringRuns.Hold hold = lingering == null ? null : lingering.holdOn(task);
+        if (hold != null && hold.owner() != task.id) {
+            queue.passOverChildrenOf(hold.parent());
+        }
+        if (hold != null || demand.excludedTasks().contains(task.id)) {
             waitsForRoom = true;
             return false;
         }

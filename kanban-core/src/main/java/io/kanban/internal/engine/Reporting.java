@@ -9,6 +9,7 @@ import io.kanban.internal.model.Report;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.Readiness;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -85,11 +86,12 @@ final class Reporting {
         if (run == null) {
             throw Change.wrongStatus(task, change.now, "not running", null);
         }
+        ClockWatch.follow(change, run);
         // A supervisor renews its runs at a pace that suits the lease which it knows.
         if (lease != null && !run.isSupervised()) {
             run.leaseMillis = lease.toMillis();
         }
-        run.renew(change.now);
+        run.renew(change.transaction.now()); // Not the start of this write, which may have waited for the task's lock.
         change.save(run);
         if (note != null || claim.isForced()) {
             Map<String, Object> details = new HashMap<>(claim.isForced() ? Map.of("forced", true) : Map.of());
@@ -118,8 +120,12 @@ final class Reporting {
         if (run == null) {
             requireMovableCard(task, report);
         }
+        Map<String, Object> details = new HashMap<>();
         if (completion) {
             requireAcceptedAtOnce(task, report);
+            if (task.status() == TaskStatus.REVIEW) {
+                details = EarlierResults.keep(change, task);
+            }
             task.result = report.result();
             successors.addAll(report.successors());
         }
@@ -129,7 +135,7 @@ final class Reporting {
                 // No run keeps it, and the answer will make no sense without it.
                 new OperatorMoves(change).comment(task.id, question);
             }
-            Settling.conclude(change, task, null, report.ending(), change.now, claim.isForced());
+            Settling.conclude(change, task, null, report.ending(), change.now, claim.isForced(), details);
         } else if (completion && task.definition.verify != null && !claim.isForced()) {
             awaitVerification(task, run);
         } else {
@@ -208,6 +214,15 @@ final class Reporting {
                 String hint = status == TaskStatus.REVIEW ? "Use approve." : "An operator can add --force.";
                 throw Change.wrongStatus(
                         task, change.now, "and only a ready or blocked task can be completed without a claim", hint);
+            }
+            if (!Readiness.parentsAllow(task)) {
+                throw Change.wrongStatus(
+                        task,
+                        change.now,
+                        task.brokenParents > 0
+                                ? "and a parent that it needs did not succeed"
+                                : "and its parents are open",
+                        "`kanban show " + task.id + "` lists them. An operator can add --force.");
             }
             if (change.hasCommand(task) || task.definition.verify != null) {
                 throw new ConflictException(

@@ -12,10 +12,12 @@ import org.jspecify.annotations.Nullable;
 final class RunView implements Run {
     private final RunRow row;
     private final boolean canLapse;
+    private final @Nullable String result;
 
-    RunView(RunRow row, boolean canLapse) {
+    RunView(RunRow row, boolean canLapse, @Nullable String result) {
         this.row = row;
         this.canLapse = canLapse;
+        this.result = result;
     }
 
     static OptionalInt optional(@Nullable Integer value) {
@@ -65,6 +67,11 @@ final class RunView implements Run {
     @Override
     public Optional<String> error() {
         return Optional.ofNullable(row.error);
+    }
+
+    @Override
+    public Optional<String> result() {
+        return Optional.ofNullable(result);
     }
 
     @Override

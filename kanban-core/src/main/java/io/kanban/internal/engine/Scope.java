@@ -21,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a use case can read in its transaction, at one instant. */
 class Scope {
@@ -97,7 +98,11 @@ class Scope {
     }
 
     final Run view(RunRow run) {
-        return new RunView(run, !run.dispatched || site().spansHosts());
+        return view(run, null);
+    }
+
+    final Run view(RunRow run, @Nullable String result) {
+        return new RunView(run, !run.dispatched || site().spansHosts(), result);
     }
 
     /** The rows in the order of the ids, each once. Throws if one is missing. */

@@ -38,7 +38,7 @@ final class Settling {
         if (run.reported && outcome != RunOutcome.COMPLETED) {
             task.result = null;
         }
-        conclude(change, task, run.id, ending, pauseFrom, forced);
+        conclude(change, task, run.id, ending, pauseFrom, forced, new HashMap<>());
     }
 
     private static boolean handlerMayRun(Change change, RunRow run) {
@@ -46,12 +46,17 @@ final class Settling {
         return run.leaseExpiresAt > change.now && !died;
     }
 
-    /** Moves a task as if a run had ended so. The run is null when a person moves a card. */
+    /** Moves a task as if a run had ended so. The run is null when a person moves a card. It adds to the details of the event. */
     static void conclude(
-            Change change, TaskRow task, @Nullable Long runId, Ending ending, long pauseFrom, boolean forced) {
+            Change change,
+            TaskRow task,
+            @Nullable Long runId,
+            Ending ending,
+            long pauseFrom,
+            boolean forced,
+            Map<String, Object> details) {
         double chance = ThreadLocalRandom.current().nextDouble();
         TaskStatus to = RetryPolicy.settle(task, change.lane(task.lane()), ending, change.now, pauseFrom, chance);
-        Map<String, Object> details = new HashMap<>();
         if (forced) {
             details.put("forced", true);
         }

@@ -198,8 +198,7 @@ final class TasksFacet implements Tasks {
 
     @Override
     public List<Run> runs(long id) {
-        return about(
-                id, scope -> scope.runs.ofTask(id).stream().map(scope::view).toList());
+        return engine.read(scope -> EarlierResults.runsOf(scope, scope.task(id)));
     }
 
     @Override

@@ -13,6 +13,11 @@ public final class Readiness {
         return status == TaskStatus.TODO || status == TaskStatus.READY || status == TaskStatus.SKIPPED;
     }
 
+    /** Whether the counts of parents let the task start. They decide, whatever its stored status says. */
+    public static boolean parentsAllow(TaskRow task) {
+        return task.openParents == 0 && task.brokenParents == 0;
+    }
+
     /** Skipped, todo or ready. */
     public static TaskStatus derive(TaskRow task, long now) {
         if (task.brokenParents > 0) {

@@ -20,6 +20,7 @@ public final class ReadyQueue {
     private final @Nullable String batch;
     private final Deque<TaskRow> page = new ArrayDeque<>();
     private final Set<String> passedOver = new LinkedHashSet<>();
+    private final Set<Long> parentsPassedOver = new LinkedHashSet<>();
     private @Nullable TaskRow last;
     private String lock = "";
     private int pageSize = 1;
@@ -66,6 +67,13 @@ public final class ReadyQueue {
         }
     }
 
+    /** Lets the database skip further children of this task. */
+    public void passOverChildrenOf(long parent) {
+        if (parentsPassedOver.size() < MOST_PASSED_OVER) {
+            parentsPassedOver.add(parent);
+        }
+    }
+
     /** The queues, as a lane and whether the command is the task's own, that a back-off or a deferral will refill. */
     public static List<Map.Entry<String, Boolean>> retrying(Sql sql, long now, @Nullable String batch) {
         Condition where = new Condition("retry_at > ? AND retry_at = ready_at + 0", now);
@@ -102,6 +110,10 @@ public final class ReadyQueue {
             where.and("batch || '' = ?", batch);
         }
         passedOver.forEach(resources -> where.and("coalesce(resources, '') <> ?", resources));
+        for (long parent : parentsPassedOver) {
+            // NOT EXISTS would let PostgreSQL plan a join, and then sort the whole queue.
+            where.and("(SELECT count(*) FROM edges WHERE parent_id = ? AND child_id = tasks.id) < 1", parent);
+        }
         return where;
     }
 

@@ -1,10 +1,13 @@
 package io.kanban.internal.store;
 
+import io.kanban.TaskStatus;
 import io.kanban.internal.model.TaskRow;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** Tasks by id and by key. Lists come in the order of ids, which is also the order in which rows are locked. */
@@ -14,6 +17,7 @@ public final class TaskTable {
 
     private final Sql sql;
     private final Dialect dialect;
+    private final Set<Long> lockedWhileRunning = new HashSet<>();
 
     public TaskTable(Transaction transaction) {
         sql = transaction.sql();
@@ -25,7 +29,7 @@ public final class TaskTable {
     }
 
     public List<TaskRow> lock(Collection<Long> ids) {
-        return byIds(BY_IDS + dialect.forUpdate(), TaskColumns::readAll, ids);
+        return noteLocked(byIds(BY_IDS + dialect.forUpdate(), TaskColumns::readAll, ids));
     }
 
     /** Locks those that no other transaction holds. */
@@ -40,7 +44,17 @@ public final class TaskTable {
 
     /** Like {@link #readOutlines}. Write such rows with {@link #updateReadiness} only. */
     public List<TaskRow> lockOutlines(Collection<Long> ids) {
-        return byIds(OUTLINES + dialect.forUpdate(), TaskColumns::readOutline, ids);
+        return noteLocked(byIds(OUTLINES + dialect.forUpdate(), TaskColumns::readOutline, ids));
+    }
+
+    /** Like {@link #lockOutlines}, for those that no other transaction holds. */
+    public List<TaskRow> lockFreeOutlines(Collection<Long> ids) {
+        return byIds(OUTLINES + dialect.forUpdateSkipLocked(), TaskColumns::readOutline, ids);
+    }
+
+    /** Where writers overlap: the running tasks that {@link #lock} and {@link #lockOutlines} have returned. */
+    public Set<Long> lockedWhileRunning() {
+        return lockedWhileRunning;
     }
 
     /** Outlines of todo tasks whose time has come. */
@@ -89,6 +103,17 @@ public final class TaskTable {
 
     public void updateWorkspace(long id, String workspace) {
         sql.update("UPDATE tasks SET workspace = ? WHERE id = ?", workspace, id);
+    }
+
+    private List<TaskRow> noteLocked(List<TaskRow> tasks) {
+        if (dialect.writersOverlap()) {
+            for (TaskRow task : tasks) {
+                if (task.status() == TaskStatus.RUNNING) {
+                    lockedWhileRunning.add(task.id);
+                }
+            }
+        }
+        return tasks;
     }
 
     private List<TaskRow> byIds(String statement, Sql.RowReader<TaskRow> reader, Collection<Long> ids) {

@@ -11,11 +11,11 @@ export function section(title, content, action) {
   return h('section', { key: title, 'aria-label': title }, h('header', null, h('h3', null, title), action), content);
 }
 
-export function runs(all) {
-  return all.length > 0 && section('Attempts', h('ol.runs', null, all.toReversed().map(run)));
+export function runs(all, result) {
+  return all.length > 0 && section('Attempts', h('ol.runs', null, all.toReversed().map((one) => run(one, result))));
 }
 
-function run({ id, number: place, outcome, worker, host, exit_code: exit, error, started_at: started, ended_at: ended }) {
+function run({ id, number: place, outcome, worker, host, exit_code: exit, error, result, started_at: started, ended_at: ended }, current) {
   const took = ended ? (Date.parse(ended) - Date.parse(started)) / 1000 : Math.floor(secondsSince(started));
   return h(
     'li',
@@ -29,6 +29,7 @@ function run({ id, number: place, outcome, worker, host, exit_code: exit, error,
       when(started),
     ),
     error && h('pre', null, error),
+    result && result !== current && h('pre', null, result),
   );
 }
 

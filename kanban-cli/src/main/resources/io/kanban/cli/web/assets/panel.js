@@ -59,7 +59,7 @@ function body(detail) {
     code('Command', shellText(task.command)),
     code('Payload', task.payload),
     log(task),
-    runs(task.runs),
+    runs(task.runs, task.result),
     dependencies(detail),
     attachments(task),
     comments(task),
