@@ -4,6 +4,7 @@ import com.sun.security.auth.module.UnixSystem;
 import io.kanban.BoardUnusableException;
 import io.kanban.NotFoundException;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.DatabaseNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -109,7 +110,11 @@ public record BoardChoice(String location, Rule rule) {
         Checks.someText(source, given);
         try {
             return new BoardChoice(
-                    isUrl(given) ? given : absolute(invocation, given).toString(), rule);
+                    isUrl(given)
+                            ? given
+                            : DatabaseNames.requireDirectory(given, absolute(invocation, given))
+                                    .toString(),
+                    rule);
         } catch (InvalidPathException bad) {
             throw Checks.invalid(source + " is not a usable path: " + bad.getReason());
         }

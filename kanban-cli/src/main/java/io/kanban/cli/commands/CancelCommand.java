@@ -7,6 +7,7 @@ import io.kanban.Tasks;
 import io.kanban.cli.Call;
 import io.kanban.cli.Exit;
 import io.kanban.cli.Failure;
+import io.kanban.internal.spi.Runs;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +59,9 @@ public final class CancelCommand extends MoveCommand {
         long start = System.nanoTime();
         boolean warned = false;
         while (!left.isEmpty()) {
-            if (!warned && board.stats().dispatchers().isEmpty()) {
+            if (!warned
+                    && left.stream().anyMatch(Runs::byDispatcher)
+                    && board.stats().dispatchers().isEmpty()) {
                 call.notice("only a dispatcher ends a worker, and none is running; start one with `kanban dispatch`");
                 warned = true;
             }

@@ -4,6 +4,7 @@ import io.kanban.Board;
 import io.kanban.Run;
 import io.kanban.cli.Failure;
 import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.Runs;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -24,14 +25,16 @@ public final class RunLog {
     private RunLog(BoardInternals board, Run run) {
         this.board = board;
         this.run = run;
-        this.here = !board.site().spansHosts() || board.supervision().ranHere(run.id());
+        this.here = !board.site().spansHosts()
+                || !Runs.byDispatcher(run)
+                || board.supervision().ranHere(run.id());
     }
 
     public static RunLog of(Board board, Run run) {
         return new RunLog(BoardInternals.of(board), run);
     }
 
-    /** Whether the run took place on this host. */
+    /** Whether the log, if the run has one, is on this host. A run that no dispatcher started has none on any host. */
     public boolean isHere() {
         return here;
     }

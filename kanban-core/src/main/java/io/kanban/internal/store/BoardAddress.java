@@ -1,6 +1,7 @@
 package io.kanban.internal.store;
 
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.DatabaseNames;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import javax.sql.DataSource;
@@ -17,7 +18,8 @@ public sealed interface BoardAddress {
                     "a board is a directory or a postgresql:// URL, not " + location.substring(0, scheme + 3));
         }
         try {
-            return new Directory(Path.of(Checks.someText("board", location)).toAbsolutePath());
+            return new Directory(DatabaseNames.requireDirectory(
+                    location, Path.of(Checks.someText("board", location)).toAbsolutePath()));
         } catch (InvalidPathException bad) {
             throw Checks.invalid("the board's path cannot be used: " + bad.getReason());
         }
