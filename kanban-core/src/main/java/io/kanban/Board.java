@@ -26,6 +26,14 @@ public interface Board extends AutoCloseable {
     /** This board, recording another actor in its events and comments. Closing the result does nothing. */
     Board actingAs(String actor);
 
+    /**
+     * How workers, dispatchers and {@link Kanban#copy} reach the board behind a proxy or a wrapper. The result is of no
+     * use to other callers. A wrapper need pass this call on only if it also wraps {@link #events()}.
+     */
+    default Object internals() {
+        return events();
+    }
+
     /** Closes the board's connections. Calls that are waiting fail with the code {@code closed}. */
     @Override
     void close();

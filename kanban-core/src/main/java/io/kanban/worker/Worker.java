@@ -141,6 +141,7 @@ public final class Worker implements AutoCloseable {
         public Worker start(TaskHandler handler) {
             Objects.requireNonNull(handler, "handler");
             BoardInternals internals = BoardInternals.of(board);
+            internals.requireOpen();
             WorkerThreads threads = new WorkerThreads(
                     internals,
                     request.pid(ProcessHandle.current().pid()).build(),

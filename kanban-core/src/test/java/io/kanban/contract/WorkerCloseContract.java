@@ -89,6 +89,16 @@ public abstract class WorkerCloseContract extends BoardContract {
     }
 
     @Test
+    void noWorkerStartsOnAClosedBoard() {
+        Board own = openAgain();
+        Board alias = own.actingAs("other");
+        own.close();
+        for (Board closed : List.of(own, alias)) {
+            assertRefused("closed", "closed", () -> Worker.on(closed).start(job -> Outcome.done()));
+        }
+    }
+
+    @Test
     void aWorkerThatHasStoppedCanBeAskedWhy() {
         Board own = openAgain();
         Worker worker = Worker.on(own).start(job -> Outcome.done());

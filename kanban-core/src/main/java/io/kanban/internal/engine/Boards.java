@@ -4,6 +4,7 @@ import io.kanban.Board;
 import io.kanban.BoardCopy;
 import io.kanban.internal.care.sqlite.Relocation;
 import io.kanban.internal.process.Processes;
+import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Stores;
@@ -14,7 +15,7 @@ public final class Boards {
     private Boards() {}
 
     public static BoardCopy copy(Board source, Board target) {
-        return new Copying(((EngineBoard) source).engine(), ((EngineBoard) target).engine()).run();
+        return new Copying(engineOf(source), engineOf(target)).run();
     }
 
     public static Board open(OpenSettings settings, @Nullable String actor) {
@@ -22,12 +23,15 @@ public final class Boards {
         new Relocation(store, settings.patience(), settings.notices()).onOpen();
         return new EngineBoard(
                 new Engine(store, actor != null ? actor : Processes.userName(settings.environment())),
-                settings.patience(),
-                true);
+                settings.patience());
     }
 
     /** The store under a board that this library opened. */
     public static Store storeOf(Board board) {
-        return ((EngineBoard) board).store();
+        return engineOf(board).store();
+    }
+
+    private static Engine engineOf(Board board) {
+        return ((EngineBoard) BoardInternals.of(board)).engine();
     }
 }

@@ -3,6 +3,7 @@ package io.kanban.internal.engine;
 import io.kanban.Board;
 import io.kanban.Claims;
 import io.kanban.Events;
+import io.kanban.KanbanException;
 import io.kanban.Lanes;
 import io.kanban.Maintenance;
 import io.kanban.Stats;
@@ -22,14 +23,21 @@ import io.kanban.internal.text.Checks;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A board over a store. */
 final class EngineBoard implements Board, BoardInternals {
     private final Engine engine;
     private final Duration patience;
     private final boolean ownsStore;
+    private final AtomicBoolean closed;
 
-    EngineBoard(Engine engine, Duration patience, boolean ownsStore) {
+    EngineBoard(Engine engine, Duration patience) {
+        this(engine, patience, true, new AtomicBoolean());
+    }
+
+    private EngineBoard(Engine engine, Duration patience, boolean ownsStore, AtomicBoolean closed) {
+        this.closed = closed;
         this.patience = patience;
         this.engine = engine;
         this.ownsStore = ownsStore;
@@ -60,11 +68,16 @@ final class EngineBoard implements Board, BoardInternals {
 
     @Override
     public Events events() {
-        return new EventsFacet(engine);
+        return new EventsFacet(this);
     }
 
     @Override
     public Maintenance maintenance() {
+        return upkeep();
+    }
+
+    @Override
+    public Care upkeep() {
         return new Care(store(), tasks(), engine.actor(), patience);
     }
 
@@ -80,13 +93,26 @@ final class EngineBoard implements Board, BoardInternals {
 
     @Override
     public Board actingAs(String actor) {
-        return new EngineBoard(engine.actingAs(Checks.name("actor", actor)), patience, false);
+        return new EngineBoard(engine.actingAs(Checks.name("actor", actor)), patience, false, closed);
     }
 
     @Override
     public void close() {
         if (ownsStore) {
+            closed.set(true);
             store().close();
+        }
+    }
+
+    @Override
+    public Object internals() {
+        return (Source) () -> this;
+    }
+
+    @Override
+    public void requireOpen() {
+        if (closed.get()) {
+            throw new KanbanException("closed", "the board has been closed", null, null);
         }
     }
 

@@ -2,18 +2,29 @@ package io.kanban.internal.engine;
 
 import io.kanban.Event;
 import io.kanban.Events;
+import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.store.EventTable;
 import io.kanban.internal.text.Checks;
 import java.time.Duration;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The use cases of {@link Events}. */
-final class EventsFacet implements Events {
+/**
+ * The use cases of {@link Events}. It also leads back to its board, for a wrapper of the board that does not pass {@link
+ * io.kanban.Board#internals} on.
+ */
+final class EventsFacet implements Events, BoardInternals.Source {
     private final Engine engine;
+    private final EngineBoard board;
 
-    EventsFacet(Engine engine) {
-        this.engine = engine;
+    EventsFacet(EngineBoard board) {
+        this.engine = board.engine();
+        this.board = board;
+    }
+
+    @Override
+    public BoardInternals boardInternals() {
+        return board;
     }
 
     @Override

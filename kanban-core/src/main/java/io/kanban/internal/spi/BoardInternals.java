@@ -1,6 +1,7 @@
 package io.kanban.internal.spi;
 
 import io.kanban.Board;
+import io.kanban.InvalidInputException;
 import io.kanban.TaskQuery;
 import java.time.Instant;
 import java.util.List;
@@ -8,8 +9,24 @@ import java.util.List;
 /** The side of a {@link Board} that only this project's own modules use. */
 public interface BoardInternals {
     static BoardInternals of(Board board) {
-        return (BoardInternals) board;
+        if (board.internals() instanceof Source source) {
+            return source.boardInternals();
+        }
+        throw new InvalidInputException(
+                "invalid_input",
+                board.getClass().getName() + " does not lead to a board that Kanban opened",
+                "A wrapper of Board must pass internals() on to the board that it wraps.");
     }
+
+    /** What {@link Board#internals} gives. */
+    interface Source {
+        BoardInternals boardInternals();
+    }
+
+    /** Throws if the board has been closed. It does not call the database. */
+    void requireOpen();
+
+    Upkeep upkeep();
 
     Site site();
 

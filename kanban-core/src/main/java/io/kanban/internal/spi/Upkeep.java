@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 /** The side of {@link Maintenance} that the dispatcher and the commands use. */
 public interface Upkeep {
     static Upkeep of(Board board) {
-        return (Upkeep) board.maintenance();
+        return BoardInternals.of(board).upkeep();
     }
 
     /** Like {@link Maintenance#previewGc}, as if the workspaces of these tasks had been removed. */
