@@ -1,12 +1,11 @@
 package io.kanban;
 
+import io.kanban.internal.model.NameSet;
 import io.kanban.internal.text.Checks;
 import java.time.Duration;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Which tasks to claim, and on what terms. */
@@ -18,7 +17,7 @@ public final class ClaimRequest {
     private final @Nullable Long pid;
 
     private ClaimRequest(Builder builder) {
-        lanes = List.copyOf(builder.lanes);
+        lanes = builder.lanes.toList();
         maxWait = builder.maxWait;
         lease = builder.lease;
         worker = builder.worker;
@@ -62,7 +61,7 @@ public final class ClaimRequest {
 
     /** Builds a {@link ClaimRequest}. */
     public static final class Builder {
-        private final Set<String> lanes = new LinkedHashSet<>();
+        private final NameSet lanes = new NameSet("a claim", "lane", 10_000, List.of());
         private Duration maxWait = Duration.ZERO;
         private @Nullable Duration lease;
         private @Nullable String worker;
@@ -72,7 +71,7 @@ public final class ClaimRequest {
 
         /** Adds a lane to take from. With none, every lane is used. */
         public Builder lane(String lane) {
-            lanes.add(Checks.name("lane", lane));
+            lanes.add(lane);
             return this;
         }
 

@@ -1,18 +1,17 @@
 package io.kanban;
 
 import io.kanban.internal.model.Definition;
+import io.kanban.internal.model.NameSet;
+import io.kanban.internal.model.Variables;
 import io.kanban.internal.text.Checks;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The definition of a task. A builder checks each value as it is given, and throws {@link InvalidInputException}. */
@@ -60,11 +59,19 @@ public final class NewTask {
 
     /** Builds a {@link NewTask}. Null removes a setting; a plural method replaces what a singular one adds to. */
     public static final class Builder {
+        private static final int MOST_NAMES = 1_000;
+
         private final Definition draft;
+        private final NameSet labels;
+        private final NameSet resources;
+        private final Variables env;
         private final Set<String> namedAsNeeded = new HashSet<>();
 
         private Builder(Definition draft) {
             this.draft = draft;
+            labels = new NameSet("a task", "label", MOST_NAMES, draft.labels);
+            resources = new NameSet("a task", "resource", MOST_NAMES, draft.resources);
+            env = new Variables(draft.env);
         }
 
         /** One line of up to 1,024 characters; by default the command. */
@@ -99,13 +106,13 @@ public final class NewTask {
 
         /** Adds a label. */
         public Builder label(String label) {
-            draft.labels = Definition.with(draft.labels, Checks.name("label", label));
+            labels.add(label);
             return this;
         }
 
         /** Replaces the labels. */
         public Builder labels(List<String> labels) {
-            draft.labels = List.of();
+            this.labels.clear();
             labels.forEach(this::label);
             return this;
         }
@@ -207,27 +214,25 @@ public final class NewTask {
 
         /** Sets a variable for a dispatched worker; null removes it. {@code KANBAN_*} is refused. */
         public Builder env(String name, @Nullable String value) {
-            Map<String, String> env = new TreeMap<>(draft.env);
-            env.compute(Checks.envName(name), (key, old) -> value == null ? null : Checks.text("env " + key, value));
-            draft.env = Collections.unmodifiableMap(env);
+            env.set(name, value);
             return this;
         }
 
         /** Removes every variable. */
         public Builder noEnv() {
-            draft.env = Map.of();
+            env.clear();
             return this;
         }
 
         /** Adds a resource of which each run takes one slot. */
         public Builder resource(String resource) {
-            draft.resources = Definition.with(draft.resources, Checks.name("resource", resource));
+            resources.add(resource);
             return this;
         }
 
         /** Replaces the resources. */
         public Builder resources(List<String> resources) {
-            draft.resources = List.of();
+            this.resources.clear();
             resources.forEach(this::resource);
             return this;
         }
@@ -259,6 +264,9 @@ public final class NewTask {
 
         /** The definition. */
         public NewTask build() {
+            draft.labels = labels.toList();
+            draft.resources = resources.toList();
+            draft.env = env.toMap();
             return new NewTask(draft.completed());
         }
     }

@@ -1,5 +1,6 @@
 package io.kanban;
 
+import io.kanban.internal.model.NameSet;
 import io.kanban.internal.text.Checks;
 import java.util.Collection;
 import java.util.Collections;
@@ -45,7 +46,7 @@ public final class TaskQuery {
 
     /** The lanes to match; empty means all. */
     public List<String> lanes() {
-        return List.copyOf(filters.lanes);
+        return filters.lanes.toList();
     }
 
     /** The batch to match. */
@@ -55,7 +56,7 @@ public final class TaskQuery {
 
     /** The labels that a task must all have. */
     public List<String> labels() {
-        return List.copyOf(filters.labels);
+        return filters.labels.toList();
     }
 
     /** Whether archived tasks match too. */
@@ -82,8 +83,9 @@ public final class TaskQuery {
     public static final class Builder {
         private final Set<Long> ids = new LinkedHashSet<>();
         private final Set<TaskStatus> statuses = EnumSet.noneOf(TaskStatus.class);
-        private final Set<String> lanes = new LinkedHashSet<>();
-        private final Set<String> labels = new LinkedHashSet<>();
+        private final NameSet lanes = new NameSet("a filter", "lane", 10_000, List.of());
+        // Each label is a term of one SQL expression, which SQLite limits to 1,000.
+        private final NameSet labels = new NameSet("a filter", "label", 500, List.of());
         private @Nullable String batch;
         private boolean byId;
         private boolean includeArchived;
@@ -108,7 +110,7 @@ public final class TaskQuery {
 
         /** Adds a lane to match. */
         public Builder lane(String lane) {
-            lanes.add(Checks.name("lane", lane));
+            lanes.add(lane);
             return this;
         }
 
@@ -120,7 +122,7 @@ public final class TaskQuery {
 
         /** Adds a label that a task must have. */
         public Builder label(String label) {
-            labels.add(Checks.name("label", label));
+            labels.add(label);
             return this;
         }
 
@@ -158,8 +160,8 @@ public final class TaskQuery {
             copy.byId = byId;
             copy.ids.addAll(ids);
             copy.statuses.addAll(statuses);
-            copy.lanes.addAll(lanes);
-            copy.labels.addAll(labels);
+            lanes.toList().forEach(copy::lane);
+            labels.toList().forEach(copy::label);
             return copy.includeArchived(includeArchived).newestFirst(newestFirst);
         }
     }

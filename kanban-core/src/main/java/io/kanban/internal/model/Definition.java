@@ -2,7 +2,6 @@ package io.kanban.internal.model;
 
 import io.kanban.NewTask;
 import io.kanban.internal.text.Checks;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,15 +60,6 @@ public final class Definition {
             NewTask.builder(); // Initialises the class, which calls shareWith.
         }
         return Objects.requireNonNull(wrap).apply(this);
-    }
-
-    public static List<String> with(List<String> names, String name) {
-        if (names.contains(name)) {
-            return names;
-        }
-        List<String> longer = new ArrayList<>(names);
-        longer.add(name);
-        return List.copyOf(longer);
     }
 
     public void addParent(String reference, boolean mustSucceed) {

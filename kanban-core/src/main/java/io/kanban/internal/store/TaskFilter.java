@@ -9,9 +9,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The tasks that a {@link TaskQuery} matches. */
 public final class TaskFilter {
+    /** An expression for the size of a task's row, counting each column that can be large. */
+    public static final String TEXT_BYTES = Stream.of(
+                    "body", "payload", "result", "last_error", "command", "env", "verify", "labels", "resources")
+            .map(column -> "coalesce(octet_length(" + column + "), 0)")
+            .collect(Collectors.joining(" + "));
+
     private static final int PAGE_ROWS = 1_024;
     private static final long PAGE_BYTES = 8 << 20;
 
@@ -46,8 +53,7 @@ public final class TaskFilter {
         for (List<Long> slice : slices()) {
             Condition where = where(slice).and(falling ? "id < ?" : "id > ?", from);
             List<long[]> sized = sql.list(
-                    "SELECT id, coalesce(octet_length(body), 0) + coalesce(octet_length(payload), 0)"
-                            + " + coalesce(octet_length(result), 0) FROM tasks WHERE "
+                    "SELECT id, " + TEXT_BYTES + " FROM tasks WHERE "
                             + where.text() + (falling ? " ORDER BY id DESC" : " ORDER BY id")
                             + " LIMIT " + Math.min(most, PAGE_ROWS),
                     row -> new long[] {row.getLong(1), row.getLong(2)},

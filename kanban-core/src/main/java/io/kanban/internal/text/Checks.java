@@ -166,7 +166,7 @@ public final class Checks {
         return value;
     }
 
-    private static String atMost(String field, String value, int chars) {
+    public static String atMost(String field, String value, int chars) {
         int length = value.codePointCount(0, value.length());
         if (length > chars) {
             throw invalid(field + " is " + length + " characters; the limit is " + chars);
