@@ -2,6 +2,7 @@ package io.kanban.internal.care.search;
 
 import io.kanban.internal.store.FlatJson;
 import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.TaskFilter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -13,11 +14,15 @@ import org.jspecify.annotations.Nullable;
 final class Documents {
     private static final long MOST_BYTES = 8 << 20;
 
-    private static final String SIZES =
-            "SELECT id, COALESCE(octet_length(body), 0) + COALESCE(octet_length(payload), 0)"
-                    + " + COALESCE(octet_length(result), 0) + COALESCE(octet_length(last_error), 0)"
-                    + " + COALESCE((SELECT SUM(octet_length(text)) FROM comments WHERE task_id = tasks.id), 0)"
-                    + " FROM tasks WHERE id IN (?*)";
+    private static final String SIZES = "SELECT id, " + TaskFilter.TEXT_BYTES
+            + " + COALESCE((SELECT SUM(octet_length(text)) FROM comments WHERE task_id = tasks.id), 0)"
+            + " FROM tasks WHERE id IN (?*)";
+
+    /** Comments are the only text of a task that has no limit in all, so the index takes the newest that fit. */
+    private static final String COMMENTS = "SELECT task_id, text FROM comments WHERE id IN (SELECT id FROM ("
+            + "SELECT id, SUM(bytes) OVER (PARTITION BY task_id ORDER BY id DESC) AS bytes_since FROM ("
+            + "SELECT id, task_id, octet_length(text) AS bytes FROM comments WHERE task_id IN (?*)) sized) summed"
+            + " WHERE bytes_since <= " + MOST_BYTES + ") ORDER BY task_id, id";
 
     private Documents() {}
 
@@ -40,7 +45,7 @@ final class Documents {
     static List<@Nullable Object[]> read(Sql board, List<Long> ids) {
         Map<Long, StringBuilder> comments = new HashMap<>();
         board.listIn(
-                "SELECT task_id, text FROM comments WHERE task_id IN (?*) ORDER BY task_id, id",
+                COMMENTS,
                 row -> comments.computeIfAbsent(row.getLong(1), id -> new StringBuilder())
                         .append(row.getString(2))
                         .append('\n'),

@@ -18,7 +18,11 @@ import java.util.stream.Collectors;
  * processes share the work, and one that is killed loses little of it.
  */
 final class IndexFeed {
+    /** Release 1 feeds and searches any index of this version, with the tokenizer that the index itself names. */
     private static final int VERSION = 1;
+
+    private static final String DOCUMENTS = "CREATE VIRTUAL TABLE documents USING fts5 (title, names, text,"
+            + " tokenize = \"" + Words.TOKENIZER + "\")";
     private static final int STEP = 5_000;
     private static final long SCANNED_ALL = Long.MAX_VALUE;
 
@@ -54,8 +58,7 @@ final class IndexFeed {
     Progress reset(Sql sql) {
         sql.update("DROP TABLE IF EXISTS documents");
         sql.update("DROP TABLE IF EXISTS progress");
-        sql.update("CREATE VIRTUAL TABLE documents USING fts5 (title, names, text,"
-                + " tokenize = \"unicode61 remove_diacritics 2 categories 'L* N* Co So'\")");
+        sql.update(DOCUMENTS);
         sql.update("CREATE TABLE progress (board_id, event, event_at, scanned)");
         sql.update("PRAGMA user_version = " + VERSION);
         return save(sql, store.read(IndexFeed::present));
@@ -80,7 +83,8 @@ final class IndexFeed {
 
     /** Empty for an index that is new, of another release, or of another board or history. */
     private Optional<Progress> usableProgress(Sql sql) {
-        if (sql.number("PRAGMA user_version") != VERSION) {
+        if (sql.number("PRAGMA user_version") != VERSION
+                || sql.number("SELECT COUNT(*) FROM sqlite_schema WHERE sql = ?", DOCUMENTS) == 0) {
             return Optional.empty();
         }
         return sql.first(

@@ -2,7 +2,6 @@ package io.kanban.internal.care.search;
 
 import io.kanban.KanbanException;
 import io.kanban.SearchHit;
-import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.Tasks;
 import io.kanban.TryLaterException;
@@ -33,8 +32,6 @@ public final class SearchIndex {
     private final Tasks tasks;
     private final Duration patience;
 
-    private record Hit(Task task, String snippet) implements SearchHit {}
-
     public SearchIndex(Store store, Tasks tasks, Duration patience) {
         this.store = store;
         this.tasks = tasks;
@@ -48,13 +45,13 @@ public final class SearchIndex {
     }
 
     public List<SearchHit> search(String words, TaskQuery filter) {
-        List<String> expressions = Words.expressions(words);
-        if (expressions.isEmpty()) {
+        List<Words.Term> terms = Words.terms(words);
+        if (terms.isEmpty()) {
             return List.of();
         }
         Function<SideDatabase, List<SearchHit>> query = index -> {
             new IndexFeed(store, index).catchUp();
-            return index.call(sql -> hits(sql, expressions, filter));
+            return index.call(sql -> hits(sql, terms, filter));
         };
         try {
             return healing(query);
@@ -135,7 +132,8 @@ public final class SearchIndex {
         }
     }
 
-    private List<SearchHit> hits(Sql sql, List<String> expressions, TaskQuery filter) {
+    private List<SearchHit> hits(Sql sql, List<Words.Term> terms, TaskQuery filter) {
+        List<String> expressions = Words.expressions(terms);
         String match = " FROM documents WHERE documents MATCH ?";
         List<Long> ranked = sql.list(
                 "SELECT rowid" + match + " ORDER BY bm25(documents, 10, 4, 1), rowid DESC",
@@ -146,27 +144,26 @@ public final class SearchIndex {
                     new HashSet<>(sql.list("SELECT rowid" + match, row -> row.getLong(1), expressions.get(i))));
         }
         filter.ids().ifPresent(ids -> ranked.retainAll(new HashSet<>(ids)));
-        List<Task> found = new ArrayList<>();
+        List<Hit> found = new ArrayList<>();
         for (int from = 0; from < ranked.size() && found.size() < filter.limit(); from += PAGE) {
             List<Long> page = ranked.subList(from, Math.min(ranked.size(), from + PAGE));
-            Map<Long, Task> matching = new HashMap<>();
-            tasks.list(among(page, filter)).forEach(task -> matching.put(task.id(), task));
+            Map<Long, Hit> matching = new HashMap<>();
+            tasks.list(among(page, filter)).forEach(task -> matching.put(task.id(), new Hit(tasks, task)));
             page.stream()
                     .filter(matching::containsKey)
                     .limit(filter.limit() - found.size())
                     .forEach(id -> found.add(matching.get(id)));
         }
-        // One pass for all: the plus keeps SQLite from running the match afresh for each id.
-        Map<Long, String> snippets = new HashMap<>();
-        sql.list(
-                        "SELECT rowid, snippet(documents, -1, '', '', '…', 16)" + match
-                                + " AND +rowid IN (SELECT value FROM json_each(?))",
-                        row -> Map.entry(row.getLong(1), Words.displayable(row.getString(2))),
-                        expressions.get(0),
-                        found.stream().map(Task::id).toList().toString())
-                .forEach(one -> snippets.put(one.getKey(), one.getValue()));
+        Snippets snippets = new Snippets(terms);
+        Map<Long, String> cut = new HashMap<>();
+        sql.listIn(
+                        "SELECT rowid, title, names, text FROM documents WHERE rowid IN (?*)",
+                        row -> Map.entry(
+                                row.getLong(1), snippets.of(row.getString(2), row.getString(3), row.getString(4))),
+                        found.stream().map(Hit::id).toList())
+                .forEach(one -> one.getValue().ifPresent(text -> cut.put(one.getKey(), text)));
         return found.stream()
-                .<SearchHit>map(task -> new Hit(task, snippets.getOrDefault(task.id(), task.title())))
+                .<SearchHit>map(hit -> hit.withSnippet(cut.getOrDefault(hit.id(), hit.snippet())))
                 .toList();
     }
 
