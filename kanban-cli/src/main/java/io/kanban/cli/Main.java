@@ -1,5 +1,6 @@
 package io.kanban.cli;
 
+import io.kanban.KanbanException;
 import io.kanban.cli.logging.Logging;
 import io.kanban.cli.startup.NativeLibrary;
 import java.io.FileDescriptor;
@@ -22,9 +23,8 @@ public final class Main {
         List<String> line = RawArguments.of(arguments);
         int end = line.indexOf("--");
         Logging.install((end < 0 ? line : line.subList(0, end)).contains("--verbose"));
-        NativeLibrary.loadIfNotCached();
         // System.out would hide a failed write.
-        return Cli.run(new Invocation(
+        Invocation invocation = new Invocation(
                 line,
                 Launcher.callerEnvironment(),
                 Path.of("").toAbsolutePath(),
@@ -32,6 +32,25 @@ public final class Main {
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
                 new ProcessTerminal(),
-                BoardSource.OPENING));
+                BoardSource.OPENING);
+        if (!NativeLibrary.loadIfNotCached()) {
+            NativeLibrary.loadNear(boardDirectory(invocation));
+        }
+        return Cli.run(invocation);
+    }
+
+    /** In a read-only container, the board's directory may be the only one that can be written. */
+    private static Path boardDirectory(Invocation invocation) {
+        try {
+            Arguments arguments = new Arguments(invocation.arguments());
+            String verb = arguments.readVerb();
+            arguments.readCommonOnly();
+            BoardChoice choice = "init".equals(verb)
+                    ? BoardChoice.toCreate(arguments.board(), invocation)
+                    : BoardChoice.resolve(arguments.board(), invocation);
+            return choice.directory().orElse(invocation.directory());
+        } catch (KanbanException reportedByTheCommand) {
+            return invocation.directory();
+        }
     }
 }

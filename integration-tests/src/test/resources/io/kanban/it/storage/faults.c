@@ -7,12 +7,15 @@
  *                names         the board's files and their inodes, as of the directory's last sync
  *                INODE.synced  a file's content as of its last sync
  *                INODE.live    a hard link, which keeps the unsynced content and stops the inode's reuse
+ * FAULT_NO_SHM_LOCKS  if set, the board's file system refuses locks on files whose names end in -shm
  */
 #define _GNU_SOURCE
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -155,3 +158,24 @@ ssize_t pwrite64(int fd, const void *bytes, size_t count, off64_t at) { return p
 int ftruncate(int fd, off_t length) { return fails(fd) ? -1 : syscall(SYS_ftruncate, fd, length); }
 
 int ftruncate64(int fd, off64_t length) { return ftruncate(fd, length); }
+
+static int refuses_lock(int fd, int command) {
+    char path[PATH_MAX] = "";
+    if ((command != F_SETLK && command != F_SETLKW) || !getenv("FAULT_NO_SHM_LOCKS")) return 0;
+    kind_of(fd, path);
+    return strncmp(path, board, strlen(board)) == 0 && strcmp(path + strlen(path) - 4, "-shm") == 0;
+}
+
+int fcntl(int fd, int command, ...) {
+    va_list rest;
+    va_start(rest, command);
+    void *argument = va_arg(rest, void *);
+    va_end(rest);
+    if (refuses_lock(fd, command)) {
+        errno = ENOLCK;
+        return -1;
+    }
+    return ((int (*)(int, int, ...)) dlsym(RTLD_NEXT, "fcntl"))(fd, command, argument);
+}
+
+int fcntl64(int fd, int command, ...) __attribute__((alias("fcntl")));

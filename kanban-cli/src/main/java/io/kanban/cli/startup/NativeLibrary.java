@@ -4,8 +4,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.sqlite.SQLiteJDBCLoader;
 import org.sqlite.util.LibraryLoaderUtil;
 
@@ -15,17 +16,20 @@ public final class NativeLibrary {
 
     private NativeLibrary() {}
 
-    /** Where the launcher has no cached copy, loads a temporary one and removes it at once. */
-    public static void loadIfNotCached() {
-        if (System.getProperty(PATH) != null) {
-            return;
-        }
+    /** Where the launcher has no cached copy, loads a temporary one and removes it at once. False if no folder will do. */
+    public static boolean loadIfNotCached() {
         // /tmp may be mounted noexec.
-        for (String place : List.of(System.getProperty("java.io.tmpdir"), "/var/tmp", "/dev/shm")) {
-            if (loadThrough(Path.of(place))) {
-                return;
-            }
-        }
+        return System.getProperty(PATH) != null
+                || Stream.of(System.getProperty("java.io.tmpdir"), "/var/tmp", "/dev/shm")
+                        .anyMatch(place -> loadThrough(Path.of(place)));
+    }
+
+    /** Loads a temporary copy from a folder that is about to be written anyway, or from the nearest above it. */
+    public static void loadNear(Path folder) {
+        Stream.iterate(folder, Objects::nonNull, Path::getParent)
+                .filter(Files::isDirectory)
+                .findFirst()
+                .ifPresent(NativeLibrary::loadThrough);
     }
 
     private static boolean loadThrough(Path place) {

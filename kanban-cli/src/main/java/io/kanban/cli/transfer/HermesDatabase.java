@@ -1,6 +1,7 @@
 package io.kanban.cli.transfer;
 
 import io.kanban.TryLaterException;
+import io.kanban.internal.process.TemporaryFolders;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -58,7 +59,8 @@ final class HermesDatabase implements AutoCloseable {
         SQLiteConfig config = new SQLiteConfig();
         config.setReadOnly(true);
         config.setBusyTimeout(BUSY_MILLIS);
-        config.setTempStore(SQLiteConfig.TempStore.FILE);
+        config.setTempStore(
+                TemporaryFolders.existForSqlite() ? SQLiteConfig.TempStore.FILE : SQLiteConfig.TempStore.MEMORY);
         String url = "jdbc:sqlite:" + file.toUri().toASCIIString() + (atRest ? "?immutable=1" : "?mode=ro");
         HermesDatabase database = new HermesDatabase(config.createConnection(url));
         try {

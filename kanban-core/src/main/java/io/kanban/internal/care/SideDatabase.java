@@ -4,6 +4,7 @@ import io.kanban.BoardDamagedException;
 import io.kanban.BoardUnusableException;
 import io.kanban.KanbanException;
 import io.kanban.TryLaterException;
+import io.kanban.internal.process.TemporaryFolders;
 import io.kanban.internal.store.Sql;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -28,6 +29,9 @@ public final class SideDatabase implements AutoCloseable {
         config.setReadOnly(readOnly);
         config.setGetGeneratedKeys(false);
         config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
+        if (!TemporaryFolders.existForSqlite()) {
+            config.setTempStore(SQLiteConfig.TempStore.MEMORY);
+        }
         Jdbi jdbi = Jdbi.create(() -> config.createConnection("jdbc:sqlite:" + url));
         jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
         try {

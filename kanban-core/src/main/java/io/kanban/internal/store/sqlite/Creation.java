@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteErrorCode;
 
 /**
@@ -109,18 +111,34 @@ final class Creation {
         Path draft = files.directory().resolve(DRAFT);
         removeDraft();
         try {
-            BoardFiles.createPrivateFile(draft);
-            Link link = Link.open(draft, false, 0);
-            try {
-                fill(link);
-                chooseJournalMode(link);
-            } finally {
-                link.close();
+            String obstacle = writeDraft(draft, !"delete".equals(settings.journalMode()));
+            if (obstacle != null && "wal".equals(settings.journalMode())) {
+                throw JournalMode.walRefused(files, obstacle);
+            }
+            if (obstacle != null) {
+                // A draft that entered WAL and cannot be read there cannot leave it either.
+                removeDraft();
+                writeDraft(draft, false);
+                settings.notices()
+                        .accept("the new board at " + files.directory()
+                                + " uses the slower journal mode delete, because " + obstacle);
             }
             BoardFiles.sync(draft);
             Files.move(draft, files.database(), StandardCopyOption.ATOMIC_MOVE);
         } finally {
             removeDraft();
+        }
+    }
+
+    /** Returns what stands in the way of WAL, if that was wanted and cannot be had. */
+    private @Nullable String writeDraft(Path draft, boolean wal) throws IOException {
+        BoardFiles.createPrivateFile(draft);
+        Link link = Link.open(draft, false, 0);
+        try {
+            fill(link);
+            return wal ? enterWal(link) : null;
+        } finally {
+            link.close();
         }
     }
 
@@ -134,35 +152,25 @@ final class Creation {
         link.transactions().commit();
     }
 
-    private void chooseJournalMode(Link link) {
-        if ("delete".equals(settings.journalMode())) {
-            return;
+    /** Returns why WAL is refused, if it is. An I/O error may pass, and must not decide the mode for good. */
+    private @Nullable String enterWal(Link link) {
+        Optional<String> hazard = host.walHazard(files.directory(), link.sqliteVersion());
+        if (hazard.isPresent()) {
+            return hazard.get();
+        } else if (ShmLocks.areRefused(files.directory())) {
+            return ShmLocks.REFUSED;
         }
-        String obstacle =
-                host.walHazard(files.directory(), link.sqliteVersion()).orElse(null);
-        if (obstacle == null && !enterWal(link)) {
-            obstacle = "its file system refuses WAL";
-        }
-        if (obstacle != null && "wal".equals(settings.journalMode())) {
-            throw JournalMode.walRefused(files, obstacle);
-        }
-        if (obstacle != null) {
-            settings.notices()
-                    .accept("the new board at " + files.directory() + " uses the slower journal mode delete, because "
-                            + obstacle);
-        }
-    }
-
-    /** False only if WAL is refused. An I/O error may pass, and must not decide the mode for good. */
-    private static boolean enterWal(Link link) {
         try {
-            return link.run("PRAGMA journal_mode = WAL").equals("wal");
-        } catch (SqlFailure failed) {
-            if (Failures.is(failed, SQLiteErrorCode.SQLITE_PROTOCOL)) {
-                return false;
+            if (link.run("PRAGMA journal_mode = WAL").equals("wal")) {
+                link.run("PRAGMA schema_version"); // The first read is what maps and locks the -shm file.
+                return null;
             }
-            throw failed;
+        } catch (SqlFailure failed) {
+            if (!Failures.isLockFailure(failed) && !Failures.is(failed, SQLiteErrorCode.SQLITE_IOERR_SHMMAP)) {
+                throw failed;
+            }
         }
+        return "its file system refuses WAL";
     }
 
     private void removeDraft() throws IOException {

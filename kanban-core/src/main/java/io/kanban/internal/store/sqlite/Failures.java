@@ -39,6 +39,13 @@ public final class Failures {
                 || is(failure, SQLiteErrorCode.SQLITE_PROTOCOL);
     }
 
+    /** Whether SQLite could not get a lock for another reason than a rival's transaction. */
+    static boolean isLockFailure(Throwable failure) {
+        return is(failure, SQLiteErrorCode.SQLITE_PROTOCOL)
+                || is(failure, SQLiteErrorCode.SQLITE_IOERR_LOCK)
+                || is(failure, SQLiteErrorCode.SQLITE_IOERR_SHMLOCK);
+    }
+
     /** Whether the cause chain holds this result code; a primary code matches all of its extended ones. */
     static boolean is(Throwable failure, SQLiteErrorCode wanted) {
         SQLiteException error = sqliteCause(failure);
@@ -60,7 +67,20 @@ public final class Failures {
     public static KanbanException of(BoardFiles files, Duration patience, Throwable failure) {
         String board = "the board at " + files.directory();
         String detail = describe(failure);
-        if (isBusy(failure)) {
+        if (isLockFailure(failure) && files.shm().toFile().exists() && ShmLocks.areRefused(files.directory())) {
+            return new BoardUnusableException(
+                    "wal_unavailable",
+                    board + " cannot be used, because " + ShmLocks.REFUSED,
+                    "Run `" + files.command("journal-mode delete") + "`, or move the board to a local disk.",
+                    failure);
+        } else if (is(failure, SQLiteErrorCode.SQLITE_PROTOCOL)) {
+            return new TryLaterException(
+                    "busy",
+                    board + " could not be used, because SQLite got no lock on " + files.shm() + ": " + detail,
+                    "Look for a suspended process that has the board open. If there is none, its file system may"
+                            + " not support WAL.",
+                    failure);
+        } else if (isBusy(failure)) {
             return busy(files, patience, failure);
         } else if (isDamage(failure)) {
             return Quarantine.error(files, detail, failure);

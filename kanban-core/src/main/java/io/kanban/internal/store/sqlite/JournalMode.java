@@ -50,6 +50,9 @@ public final class JournalMode {
         if (!Holders.of(files).isEmpty()) {
             throw Offline.inUse(files, PURPOSE); // Before connecting, which could mean waiting for one of them.
         }
+        if (ShmLocks.areRefused(files.directory())) {
+            return changeWithoutShm(files, mode);
+        }
         String before;
         try (GuardedConnection live = GuardedConnection.open(files, false, patience)) {
             live.requireSoundBoard();
@@ -61,11 +64,24 @@ public final class JournalMode {
         }
         if (!before.equals(mode)) {
             try (Offline offline = Offline.begin(files, PURPOSE)) {
-                convert(offline.files(), mode);
+                convert(offline.files(), mode, false);
                 verify(files, mode);
             }
         }
         return before;
+    }
+
+    /** Here no ordinary connection can open a board that is in WAL. One that locks the whole file needs no -shm. */
+    private static String changeWithoutShm(BoardFiles files, String mode) {
+        if (mode.equals("wal")) {
+            throw walRefused(files, ShmLocks.REFUSED);
+        }
+        try (Offline offline = Offline.begin(files, PURPOSE)) {
+            files.requireDatabase();
+            String before = convert(offline.files(), mode, true);
+            verify(files, mode);
+            return before;
+        }
     }
 
     /** For every new connection to an existing board, whose mode is never changed on the way. */
@@ -104,18 +120,26 @@ public final class JournalMode {
         throw Checks.invalid("only a file board has a journal mode");
     }
 
-    private static void convert(BoardFiles files, String mode) {
+    /** Returns the old mode. */
+    private static String convert(BoardFiles files, String mode, boolean withoutShm) {
         try {
             Link link = Link.open(files.database(), false, 0);
             try {
-                Pragmas.apply(link, 0);
+                if (withoutShm) {
+                    link.run("PRAGMA locking_mode = EXCLUSIVE");
+                }
+                boolean wal = Pragmas.apply(link, 0);
+                Schema.isBehind(files, link); // It refuses a database that is no board of a known format.
                 link.run("PRAGMA synchronous = EXTRA");
                 link.run("PRAGMA journal_mode = " + mode);
+                return wal ? "wal" : "delete";
             } finally {
                 link.close();
             }
         } catch (SqlFailure failed) {
             throw Failures.isBusy(failed) ? Offline.inUse(files, PURPOSE) : Failures.of(files, Duration.ZERO, failed);
+        } catch (Damage damage) {
+            throw Quarantine.error(files, Failures.describe(damage), damage);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.kanban.internal.store.sqlite;
 
 import io.kanban.BoardUnusableException;
+import io.kanban.internal.process.TemporaryFolders;
 
 /** The settings that every connection gets. SQLite ignores a pragma that it does not like, so each is read back. */
 final class Pragmas {
@@ -11,6 +12,8 @@ final class Pragmas {
 
     /** With a rollback journal, removing the journal is the commit, and only this level syncs that. */
     private static final int EXTRA = 3;
+
+    private static final int IN_MEMORY = 2;
 
     private Pragmas() {}
 
@@ -26,6 +29,9 @@ final class Pragmas {
         set(link, "journal_size_limit", WAL_LIMIT_BYTES);
         // On macOS a plain fsync stops at the drive's cache. Elsewhere this changes nothing.
         set(link, "fullfsync", 1);
+        if (!TemporaryFolders.existForSqlite()) {
+            set(link, "temp_store", IN_MEMORY);
+        }
         return wal;
     }
 
