@@ -7,7 +7,6 @@ import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
-import io.modelcontextprotocol.spec.McpSchema.JSONRPCNotification;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCRequest;
 import io.modelcontextprotocol.spec.McpServerSession;
 import io.modelcontextprotocol.spec.McpServerTransport;
@@ -18,13 +17,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -32,9 +26,6 @@ import reactor.core.publisher.Mono;
 /**
  * One message a line, over a command's streams. The SDK's own stdio transport ends the session at a malformed line, drops
  * the replies that are still due when input ends, and cannot cancel a call.
- *
- * <p>Calls run in the order of their arrival, on the reading thread, except that one which may wait gets a thread of
- * its own. Cancelling it, or the end of input, interrupts that thread.
  */
 final class LineTransport implements McpServerTransportProvider, McpServerTransport {
     static final int MAX_MESSAGE_BYTES = 8 << 20;
@@ -42,8 +33,7 @@ final class LineTransport implements McpServerTransportProvider, McpServerTransp
     private final McpJsonMapper mapper;
     private final Output out;
     private final Predicate<JSONRPCRequest> mayWait;
-    private final Map<Object, Thread> waiting = new ConcurrentHashMap<>();
-    private final Set<Object> cancelled = ConcurrentHashMap.newKeySet();
+    private @Nullable Requests requests;
     private McpServerSession.@Nullable Factory sessions;
     private volatile Output.@Nullable Lost lost;
 
@@ -55,23 +45,18 @@ final class LineTransport implements McpServerTransportProvider, McpServerTransp
 
     /** Serves until the input ends and every call has been answered, or until the client stops reading. */
     void serve(InputStream input) throws IOException, InterruptedException {
-        McpServerSession session = Objects.requireNonNull(sessions).create(this);
+        Requests client = new Requests(Objects.requireNonNull(sessions).create(this), mapper, mayWait, this::write);
+        requests = client;
         InputStream in = new BufferedInputStream(input);
         try {
             for (byte[] line = readLine(in); line != null; line = readLine(in)) {
-                JSONRPCMessage message = parse(line);
-                if (message != null) {
-                    receive(session, message);
-                }
+                receive(client, line);
                 if (lost != null) {
                     throw lost;
                 }
             }
         } finally {
-            waiting.values().forEach(Thread::interrupt);
-            for (Thread thread : waiting.values()) {
-                thread.join();
-            }
+            client.finish();
         }
     }
 
@@ -89,99 +74,28 @@ final class LineTransport implements McpServerTransportProvider, McpServerTransp
         return line.toByteArray();
     }
 
-    private @Nullable JSONRPCMessage parse(byte[] line) {
+    private void receive(Requests client, byte[] line) {
         if (line.length > MAX_MESSAGE_BYTES) {
-            refuse(null, McpSchema.ErrorCodes.INVALID_REQUEST, "the message is longer than the limit of 8 MiB");
-            return null;
+            write(Requests.error(
+                    null, McpSchema.ErrorCodes.INVALID_REQUEST, "the message is longer than the limit of 8 MiB"));
+            return;
         }
-        String text;
-        Object value;
+        Object json;
         try {
-            text = StandardCharsets.UTF_8
+            String text = StandardCharsets.UTF_8
                     .newDecoder()
                     .decode(ByteBuffer.wrap(line))
                     .toString();
             if (text.isBlank()) {
-                return null;
+                return;
             }
-            value = JsonValues.parse("the message", text);
+            json = JsonValues.parse("the message", text);
         } catch (IOException | InvalidInputException e) {
             String cause = e instanceof InvalidInputException known ? known.getMessage() : "the message is not UTF-8";
-            refuse(null, McpSchema.ErrorCodes.PARSE_ERROR, cause);
-            return null;
+            write(Requests.error(null, McpSchema.ErrorCodes.PARSE_ERROR, cause));
+            return;
         }
-        try {
-            return McpSchema.deserializeJsonRpcMessage(mapper, text);
-        } catch (IOException | RuntimeException e) {
-            Object id = value instanceof Map<?, ?> members ? members.get("id") : null;
-            refuse(id, McpSchema.ErrorCodes.INVALID_REQUEST, "the message is not one JSON-RPC 2.0 message");
-            return null;
-        }
-    }
-
-    private void receive(McpServerSession session, JSONRPCMessage message) {
-        if (message instanceof JSONRPCNotification notice && notice.method().equals("notifications/cancelled")) {
-            cancel(notice.params() instanceof Map<?, ?> params ? params.get("requestId") : null);
-        } else if (message instanceof JSONRPCRequest request && isMisshapenCall(request)) {
-            refuse(
-                    request.id(),
-                    McpSchema.ErrorCodes.INVALID_PARAMS,
-                    "tools/call takes a name, and its arguments as an object");
-        } else if (message instanceof JSONRPCRequest request && mayWait.test(request)) {
-            Thread thread = new Thread(() -> handleWaiting(session, request), "kanban-mcp-wait");
-            if (waiting.putIfAbsent(request.id(), thread) == null) {
-                thread.start();
-            } else {
-                refuse(request.id(), McpSchema.ErrorCodes.INVALID_REQUEST, "a call with this id is still running");
-            }
-        } else {
-            handle(session, message);
-        }
-    }
-
-    /** The SDK would answer with an internal error that names its own classes. */
-    private static boolean isMisshapenCall(JSONRPCRequest request) {
-        return request.method().equals(McpSchema.METHOD_TOOLS_CALL)
-                && !(request.params() instanceof Map<?, ?> params
-                        && params.get("name") instanceof String
-                        && (params.get("arguments") == null || params.get("arguments") instanceof Map));
-    }
-
-    private void handleWaiting(McpServerSession session, JSONRPCRequest request) {
-        try {
-            handle(session, request);
-        } finally {
-            waiting.remove(request.id());
-            cancelled.remove(request.id());
-        }
-    }
-
-    private void handle(McpServerSession session, JSONRPCMessage message) {
-        // It subscribes and does not block: the session holds back a call until the client has said it is initialised.
-        Mono.defer(() -> session.handle(message)).subscribe(nothing -> {}, failure -> {
-            if (message instanceof JSONRPCRequest request) {
-                refuse(request.id(), McpSchema.ErrorCodes.INVALID_PARAMS, String.valueOf(failure.getMessage()));
-            }
-        });
-    }
-
-    private void cancel(@Nullable Object id) {
-        if (id != null) {
-            waiting.computeIfPresent(id, (same, thread) -> {
-                cancelled.add(id);
-                thread.interrupt();
-                return thread;
-            });
-        }
-    }
-
-    /** Written by hand, since the SDK has no response whose id is null. */
-    private void refuse(@Nullable Object id, int code, String message) {
-        Map<String, @Nullable Object> response = new LinkedHashMap<>();
-        response.put("jsonrpc", McpSchema.JSONRPC_VERSION);
-        response.put("id", id);
-        response.put("error", new TreeMap<>(Map.<String, Object>of("code", code, "message", message)));
-        write(JsonValues.compact(response));
+        client.receive(json);
     }
 
     private synchronized void write(String line) {
@@ -196,12 +110,7 @@ final class LineTransport implements McpServerTransportProvider, McpServerTransp
     @Override
     public Mono<Void> sendMessage(JSONRPCMessage message) {
         return Mono.fromCallable(() -> {
-                    boolean unwanted = message instanceof McpSchema.JSONRPCResponse response
-                            && response.id() != null
-                            && cancelled.contains(response.id());
-                    if (!unwanted) {
-                        write(mapper.writeValueAsString(message));
-                    }
+                    Objects.requireNonNull(requests).send(message);
                     return message;
                 })
                 .then();

@@ -17,6 +17,8 @@ record Param(
         boolean needed,
         @Nullable Permit permit) {
 
+    private static final List<String> ID_OR_KEY = List.of("string", "integer");
+
     static Param text(String name, String description) {
         return of(name, "string", description);
     }
@@ -33,6 +35,15 @@ record Param(
         return of(name, "array", description).with("items", Map.of("type", "string"));
     }
 
+    /** A task's id or key. Replies give ids as numbers, and they may come back as they are. */
+    static Param task(String name, String description) {
+        return text(name, description).with("type", ID_OR_KEY);
+    }
+
+    static Param tasks(String name, String description) {
+        return texts(name, description).with("items", Map.of("type", ID_OR_KEY));
+    }
+
     static Param of(String name, String type, String description) {
         return new Param(name, Map.of("type", type), false, null).with("description", description);
     }
@@ -41,6 +52,11 @@ record Param(
         Map<String, Object> wider = new LinkedHashMap<>(schema);
         wider.put(keyword, value);
         return new Param(name, wider, needed, permit);
+    }
+
+    /** For an argument of one type that null resets. */
+    Param orNull() {
+        return with("type", List.of(String.valueOf(schema.get("type")), "null"));
     }
 
     Param required() {

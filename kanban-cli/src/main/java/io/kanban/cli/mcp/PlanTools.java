@@ -31,8 +31,8 @@ final class PlanTools {
             Param.whole("priority", "Higher goes first. Default: 0."),
             Param.texts("labels", "Tags to filter by."),
             Param.text("payload", "Input for the worker."),
-            Param.texts("after", "Ids or keys of tasks that must be done first."),
-            Param.texts("after_any", "Ids or keys of tasks that must end first, in any way."),
+            Param.tasks("after", "Ids or keys of tasks that must be done first."),
+            Param.tasks("after_any", "Ids or keys of tasks that must end first, in any way."),
             Param.text("not_before", "The earliest start: an ISO 8601 time, or a delay like 2h."),
             Param.whole("max_attempts", "Default: the lane's, else 3."),
             Param.text("backoff", "The first pause between attempts, like 30s."),
@@ -82,11 +82,13 @@ final class PlanTools {
                         "Changes the fields given; null resets an optional one. Lists are replaced, but after and after_any add"
                                 + " parents or change their kind. Of a running task only title, body, labels and priority can change.",
                         Stream.of(
-                                        List.of(Param.text("id", "The task's id or key.")
+                                        List.of(Param.task("id", "The task's id or key.")
                                                 .required()),
-                                        EDITABLE,
+                                        EDITABLE.stream()
+                                                .map(PlanTools::resettable)
+                                                .toList(),
                                         List.of(
-                                                Param.text("unlink", "Instead: the id or key of a parent to remove."),
+                                                Param.task("unlink", "Instead: the id or key of a parent to remove."),
                                                 Param.whole("if_version", "Refuse unless this is still its version.")))
                                 .flatMap(List::stream)
                                 .toList(),
@@ -97,7 +99,7 @@ final class PlanTools {
                         "Moves a task as an operator: promote from triage; unblock with the answer to its question;"
                                 + " request_changes in review; retry if failed or cancelled; cancel; archive if ended.",
                         List.of(
-                                Param.text("id", "The task's id or key.").required(),
+                                Param.task("id", "The task's id or key.").required(),
                                 Param.text("action", "The move.")
                                         .with("enum", offeredMoves())
                                         .required(),
@@ -105,6 +107,14 @@ final class PlanTools {
                                 Param.flag("force", "For retry: run a done task again.")
                                         .behind(Permit.FORCE)),
                         this::move));
+    }
+
+    private static Param resettable(Param field) {
+        return switch (field.name()) {
+            case "title", "after", "after_any" -> field;
+            case "env" -> field.orNull().with("additionalProperties", Map.of("type", List.of("string", "null")));
+            default -> field.orNull();
+        };
     }
 
     private List<String> offeredMoves() {

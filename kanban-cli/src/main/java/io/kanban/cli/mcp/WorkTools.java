@@ -19,6 +19,7 @@ final class WorkTools {
     static final String CLAIM = "claim_task";
     static final String WAIT = "wait";
 
+    private static final String FAIL = "fail_task";
     private static final Param TOKEN = Param.text("token", "Only for a claim made in another session.");
     private static final Param FORCE =
             Param.flag("force", "Override whoever holds the task.").behind(Permit.FORCE);
@@ -39,7 +40,7 @@ final class WorkTools {
                         "Takes the next ready task, or the one named, and returns its context. Finish with"
                                 + " complete_task, fail_task, block_task or release_task.",
                         List.of(
-                                Param.text("id", "A task's id or key. Default: the best ready task."),
+                                Param.task("id", "A task's id or key. Default: the best ready task."),
                                 Param.texts("lanes", "Take only from these. Default: any lane."),
                                 Param.text(WAIT, "How long to wait for a task, like 30s. Default: not at all."),
                                 LEASE,
@@ -58,7 +59,7 @@ final class WorkTools {
                                 .complete(claim, given.textOrJson("result").orElse(null))),
                         Param.text("result", "What you did and found. The tasks that follow read this.")),
                 report(
-                        "fail_task",
+                        FAIL,
                         "Reports a failed attempt. The task runs again if it has attempts left.",
                         ending(this::fail),
                         Param.text("error", "What went wrong, for the next attempt."),
@@ -88,7 +89,9 @@ final class WorkTools {
     private Tool report(String name, String description, BiFunction<ClaimRef, Given, String> action, Param... own) {
         List<Param> params = new ArrayList<>(List.of(own));
         params.addAll(List.of(Session.ID, TOKEN, FORCE));
-        return new Tool(name, Tool.Effect.ADDS, description, params, given -> {
+        // A failure can be final and skip every task below it, and force overrides another worker's run.
+        boolean destructive = name.equals(FAIL) || session.permits().contains(Permit.FORCE);
+        return new Tool(name, destructive ? Tool.Effect.CHANGES : Tool.Effect.ADDS, description, params, given -> {
             ClaimRef claim = claimRef(given);
             try {
                 return action.apply(claim, given);
