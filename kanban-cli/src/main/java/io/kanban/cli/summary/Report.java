@@ -6,6 +6,7 @@ import io.kanban.Run;
 import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
+import io.kanban.cli.Call;
 import io.kanban.cli.Output;
 import io.kanban.cli.json.BoardJson;
 import io.kanban.cli.json.Json;
@@ -13,17 +14,15 @@ import io.kanban.cli.json.TaskJson;
 import io.kanban.internal.spi.BoardInternals;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
@@ -45,7 +44,7 @@ public final class Report {
     private final List<Long> failed = new ArrayList<>();
 
     private final List<Long> waiting = new ArrayList<>();
-    private final Map<Long, List<Long>> skippedChildren = new HashMap<>();
+    private final SkipCounts skips = new SkipCounts();
     private final Set<Long> skipped = new HashSet<>();
     private @Nullable Instant first;
     private @Nullable Instant last;
@@ -80,16 +79,26 @@ public final class Report {
 
     /** Throws {@link NotFoundException} unless some task is in the batch. */
     public static void requireBatch(Board board, String batch) {
-        if (board.tasks()
-                .list(TaskQuery.builder()
-                        .batch(batch)
-                        .includeArchived(true)
-                        .limit(1)
-                        .build())
-                .findAny()
-                .isEmpty()) {
-            throw new NotFoundException("no_batch", "there is no batch '" + batch + "'", null);
+        if (!hasBatch(board, batch)) {
+            throw new NotFoundException("no_batch", noBatch(batch), null);
         }
+    }
+
+    /** For a command to which a mistyped batch is no error, but would look like one without a match. */
+    public static void noticeMissingBatch(Call call, @Nullable String batch) {
+        if (batch != null && !hasBatch(call.board(), batch)) {
+            call.notice(noBatch(batch));
+        }
+    }
+
+    private static boolean hasBatch(Board board, String batch) {
+        TaskQuery any =
+                TaskQuery.builder().batch(batch).includeArchived(true).limit(1).build();
+        return board.tasks().list(any).findAny().isPresent();
+    }
+
+    private static String noBatch(String batch) {
+        return "there is no batch '" + batch + "'";
     }
 
     public void print(Output out, boolean json) {
@@ -110,7 +119,7 @@ public final class Report {
         Json.seconds(out, "elapsed_seconds", elapsed().orElse(null));
         out.writeNumberProperty("recovered", recovered);
         out.writeArrayPropertyStart("failures");
-        rootIds().forEach(id -> failure(out, root(id)));
+        roots(rootIds()).forEachOrdered(root -> failure(out, root));
         out.writeEndArray();
         Json.ids(out, "needs_person", waiting);
         out.writeArrayPropertyStart("critical_path");
@@ -154,7 +163,7 @@ public final class Report {
     /** The failed tasks, and then whatever else caused a skip: a cancelled task, or one that the report leaves out. */
     List<Long> rootIds() {
         Set<Long> roots = new LinkedHashSet<>(failed);
-        skippedChildren.keySet().stream()
+        skips.parents().stream()
                 .filter(id -> !skipped.contains(id) && !roots.contains(id))
                 .sorted()
                 .filter(id -> endedBadly(task(id).status()))
@@ -163,21 +172,19 @@ public final class Report {
         return List.copyOf(roots);
     }
 
-    Root root(long id) {
+    Stream<Root> roots(List<Long> ids) {
+        Map<Long, Integer> below = skips.below(ids);
+        return ids.stream().map(id -> root(id, below.getOrDefault(id, 0)));
+    }
+
+    private Root root(long id, int skippedBelow) {
         List<Run> runs = board.tasks().runs(id);
         Optional<Run> lastRun = runs.isEmpty() ? Optional.empty() : Optional.of(runs.get(runs.size() - 1));
-        Set<Long> below = new HashSet<>();
-        Deque<Long> next = new ArrayDeque<>(List.of(id));
-        while (!next.isEmpty()) {
-            skippedChildren.getOrDefault(next.remove(), List.of()).stream()
-                    .filter(below::add)
-                    .forEach(next::add);
-        }
         return new Root(
                 task(id),
                 lastRun,
                 lastRun.flatMap(run -> RunLog.of(board, run).tail(TAIL_LINES, TAIL_BYTES)),
-                below.size());
+                skippedBelow);
     }
 
     private static boolean endedBadly(TaskStatus status) {
@@ -207,10 +214,7 @@ public final class Report {
             case DONE -> recovered += task.attempts() > 0 ? 1 : 0;
             case SKIPPED -> {
                 skipped.add(task.id());
-                task.after()
-                        .forEach(parent -> skippedChildren
-                                .computeIfAbsent(parent, id -> new ArrayList<>())
-                                .add(task.id()));
+                task.after().forEach(parent -> skips.link(parent, task.id()));
             }
             default -> {}
         }

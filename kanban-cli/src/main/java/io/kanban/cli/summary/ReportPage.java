@@ -36,7 +36,7 @@ final class ReportPage {
             out.line(Text.count(report.recovered(), "task") + " succeeded after a failed attempt.");
         }
         List<Long> roots = report.rootIds();
-        roots.stream().limit(MOST_FAILURES).forEach(id -> print(report.root(id)));
+        report.roots(roots.stream().limit(MOST_FAILURES).toList()).forEachOrdered(this::print);
         more(roots.size() - MOST_FAILURES);
         printWaiting();
         printPath();

@@ -52,7 +52,7 @@ final class CsvRows implements Rows {
                 .setDelimiter(layout.delimiter())
                 .setIgnoreSurroundingSpaces(true)
                 .get()
-                .parse(text);
+                .parse(new CellLimit(text, layout.delimiter()));
         records = parser.iterator();
     }
 

@@ -61,6 +61,7 @@ final class JsonRows implements Rows {
 
     private Map<Field, @Nullable Object> members() {
         Map<Field, @Nullable Object> values = new EnumMap<>(Field.class);
+        JsonReader reader = new JsonReader(parser);
         for (String name = parser.nextName(); name != null; name = parser.nextName()) {
             Field field = Field.spelled(name);
             if (field == null) {
@@ -71,7 +72,7 @@ final class JsonRows implements Rows {
             }
             parser.nextToken();
             try {
-                values.put(field, JsonValues.read(parser, 2));
+                values.put(field, reader.read(2));
             } catch (InvalidInputException e) {
                 throw Problems.at(field.toString(), e);
             }

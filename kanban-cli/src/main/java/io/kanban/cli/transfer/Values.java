@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a field from a plain JSON value or from a cell's text. Each error names the field and the value. */
@@ -67,11 +68,16 @@ public final class Values {
                     "is in brackets, but is not a JSON array",
                     "Write it like a, b or like [\"a\", \"b\"].");
         }
-        return LIST_SEPARATOR
-                .splitAsStream(text)
-                .map(String::strip)
-                .filter(item -> !item.isEmpty())
-                .toList();
+        return items(
+                field, LIST_SEPARATOR.splitAsStream(text).map(String::strip).filter(item -> !item.isEmpty()));
+    }
+
+    private static List<String> items(String field, Stream<String> parts) {
+        List<String> items = parts.limit(JsonReader.MOST_VALUES + 1L).toList();
+        if (items.size() > JsonReader.MOST_VALUES) {
+            throw Problems.invalid(field + " holds more than the limit of 1,000,000 items", null);
+        }
+        return items;
     }
 
     /** Like {@link #list}; ids may also be parted by spaces. */
@@ -113,7 +119,8 @@ public final class Values {
             return variables;
         }
         boolean array = value instanceof List;
-        for (String pair : array ? list(field, value) : value.toString().lines().toList()) {
+        for (String pair :
+                array ? list(field, value) : items(field, value.toString().lines())) {
             int equals = pair.indexOf('=');
             if (equals < 0 || (!array && SECOND_ASSIGNMENT.matcher(pair).find())) {
                 throw Problems.badValue(
