@@ -92,6 +92,15 @@ class CommandProcessIT {
         assertCompletes(sandbox.shell(Programs.require("zsh") + " -f try.zsh").ok());
     }
 
+    @Test
+    void zshNeedsNoCompinitBeforehand() {
+        sandbox.write("bare.zsh", "eval \"$(kanban completion zsh)\"; echo $_comps[kanban]");
+
+        assertEquals(
+                "_kanban",
+                sandbox.shell(Programs.require("zsh") + " -f bare.zsh").ok().text());
+    }
+
     private static final String TRIES = """
             try cre
             try --board list lane pa

@@ -10,6 +10,7 @@ import io.kanban.cli.Output;
 import io.kanban.cli.Verb;
 import io.kanban.cli.display.Table;
 import io.kanban.cli.json.TaskJson;
+import io.kanban.cli.summary.Report;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,7 @@ public final class SearchCommand extends Verb {
         statuses.forEach(filter::status);
         lanes.forEach(filter::lane);
         labels.forEach(filter::label);
+        Report.noticeMissingBatch(call, batch);
         List<SearchHit> hits = call.board().maintenance().search(String.join(" ", words), filter.build());
         Output out = call.out();
         if (call.json()) {

@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         footer = {
             "eval \"$(kanban completion bash)\"    # in ~/.bashrc",
-            "eval \"$(kanban completion zsh)\"     # in ~/.zshrc, after compinit",
+            "eval \"$(kanban completion zsh)\"     # in ~/.zshrc",
             "kanban completion zsh > \"${fpath[1]}/_kanban\""
         })
 public final class CompletionCommand extends Verb {

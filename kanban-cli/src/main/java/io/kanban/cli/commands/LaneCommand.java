@@ -15,6 +15,7 @@ import io.kanban.internal.text.Durations;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -37,6 +38,15 @@ public final class LaneCommand {
                 call,
                 out -> BoardJson.lane(out, lane),
                 () -> "Lane " + Text.line(lane.name()) + " " + Text.line(state));
+    }
+
+    private static boolean hasTasks(Lane lane) {
+        return lane.counts().values().stream().anyMatch(count -> count > 0);
+    }
+
+    private static String suggestion(String typed, Lanes lanes, Predicate<Lane> likely) {
+        return Spelling.suggestion(
+                typed, lanes.list().stream().filter(likely).map(Lane::name).toList());
     }
 
     /** What is set on a lane besides its limit, as the options that would set it. */
@@ -111,11 +121,15 @@ public final class LaneCommand {
         @Override
         protected int run(Call call) {
             Lanes lanes = call.boardToWrite().lanes();
-            List<String> known = lanes.list().stream().map(Lane::name).toList();
-            int exit = tell(call, lanes.pause(name), "is paused");
-            if (!known.isEmpty() && !known.contains(name)) {
-                call.notice("lane " + name + " had no tasks and no settings" + Spelling.suggestion(name, known));
+            Lane lane = lanes.pause(name);
+            if (hasTasks(lane)) {
+                return tell(call, lane, "is paused");
             }
+            int exit = tell(call, lane, "is paused, but has no tasks");
+            String suggestion = suggestion(name, lanes, LaneCommand::hasTasks);
+            call.notice("warning: lane " + name + " has no tasks, so pausing it holds nothing back"
+                    + (suggestion.isEmpty() ? "." : suggestion) + " To undo it: kanban lane resume "
+                    + Text.shell(List.of(name)));
             return exit;
         }
     }
@@ -135,7 +149,7 @@ public final class LaneCommand {
         protected int run(Call call) {
             Usage.notBoth("LANE", name != null, "--all", all);
             if (name != null) {
-                return tell(call, call.boardToWrite().lanes().resume(name), "is open");
+                return resume(call, name);
             } else if (!all) {
                 throw Usage.error("give a LANE, or --all");
             }
@@ -152,6 +166,17 @@ public final class LaneCommand {
                         out.writeEndArray();
                     },
                     () -> "Resumed " + Text.count(resumed.size(), "lane"));
+        }
+
+        private static int resume(Call call, String name) {
+            Lanes lanes = call.boardToWrite().lanes();
+            Lane lane = lanes.resume(name);
+            int exit = tell(call, lane, "is open");
+            String suggestion = hasTasks(lane) ? "" : suggestion(name, lanes, Lane::paused);
+            if (!suggestion.isEmpty()) {
+                call.notice("warning: lane " + name + " has no tasks, and another is still paused" + suggestion);
+            }
+            return exit;
         }
     }
 

@@ -11,6 +11,7 @@ import io.kanban.cli.Verb;
 import io.kanban.cli.display.Style;
 import io.kanban.cli.display.Table;
 import io.kanban.cli.json.TaskJson;
+import io.kanban.cli.summary.Report;
 import io.kanban.internal.text.Checks;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,6 +58,7 @@ public final class ListCommand extends Verb {
         TaskQuery.Builder query =
                 filter.query().includeArchived(archived).newestFirst(newest).limit(Checks.atLeast("--limit", limit, 0));
         statuses.forEach(query::status);
+        Report.noticeMissingBatch(call, query.build().batch().orElse(null));
         Stream<Task> tasks = call.board().tasks().list(query.build());
         Output out = call.out();
         if (call.json()) {

@@ -45,5 +45,6 @@ _kanban() {
 if [[ ${funcstack[1]} == _kanban ]]; then
     _kanban "$@"
 else
+    (( $+functions[compdef] )) || { autoload -Uz compinit && compinit -i; }
     compdef _kanban kanban
 fi
