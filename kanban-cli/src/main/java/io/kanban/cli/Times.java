@@ -2,6 +2,7 @@ package io.kanban.cli;
 
 import io.kanban.InvalidInputException;
 import io.kanban.Run;
+import io.kanban.cli.time.Zone;
 import io.kanban.internal.text.Durations;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -9,29 +10,25 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Times as people write and read them. */
 public final class Times {
     private Times() {}
 
     /** An ISO 8601 time or date, local to {@code zone} unless it has an offset; or a duration after {@code now}. */
-    public static Instant parse(String field, String text, Instant now, ZoneId zone) {
+    public static Instant parse(String field, String text, Instant now, Zone zone) {
         String given = text.strip().replace(' ', 'T');
+        LocalDateTime local;
         try {
             if (!given.matches("\\d{4}-.*")) {
                 return now.plus(Durations.parse(field, given));
-            } else if (given.indexOf('T') < 0) {
-                return LocalDate.parse(given).atStartOfDay(zone).toInstant();
             } else if (given.matches(".*T.*[Zz+-].*")) {
                 return OffsetDateTime.parse(given.replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2"))
                         .toInstant();
             }
-            return LocalDateTime.parse(given).atZone(zone).toInstant();
+            local = given.indexOf('T') < 0 ? LocalDate.parse(given).atStartOfDay() : LocalDateTime.parse(given);
         } catch (DateTimeException | InvalidInputException wrong) {
             throw new InvalidInputException(
                     "invalid_input",
@@ -39,26 +36,12 @@ public final class Times {
                     "Write it like 2030-01-31T09:00:00Z, '2030-01-31 09:00' (local), 2030-01-31 or 90m.",
                     wrong);
         }
-    }
-
-    /** The caller's zone: the one that {@code TZ} names, else the machine's. */
-    public static ZoneId zone(Invocation invocation) {
-        return named(invocation.variable("TZ")).orElseGet(ZoneId::systemDefault);
-    }
-
-    /** Empty where only the JVM's own reading of its environment can tell the zone. */
-    public static Optional<ZoneId> named(@Nullable String variable) {
-        try {
-            return Optional.ofNullable(variable)
-                    .map(name -> ZoneId.of(name.startsWith(":") ? name.substring(1) : name));
-        } catch (DateTimeException posixRule) {
-            return Optional.empty();
-        }
+        return zone.instant(local);
     }
 
     /** To the second, in a form that {@link #parse} reads back. */
-    public static String local(Instant time, ZoneId zone) {
-        return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).format(time.atZone(zone));
+    public static String local(Instant time, Zone zone) {
+        return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).format(zone.local(time));
     }
 
     /** Such as {@code 5m ago} or {@code in 2h}. */

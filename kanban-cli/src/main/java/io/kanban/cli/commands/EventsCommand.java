@@ -9,9 +9,9 @@ import io.kanban.cli.Verb;
 import io.kanban.cli.display.Style;
 import io.kanban.cli.display.Text;
 import io.kanban.cli.json.BoardJson;
+import io.kanban.cli.time.Zone;
 import io.kanban.internal.text.Checks;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +47,7 @@ public final class EventsCommand extends Verb {
         Events events = call.board().events();
         Changes changes = follow ? new Changes(call.board()) : null;
         long cursor = since.equals("now") ? events.latestId() : Long.parseLong(since);
-        ZoneId zone = Times.zone(call.invocation());
+        Zone zone = Zone.of(call.invocation());
         while (true) {
             Iterator<Event> next = (id == null ? events.since(cursor) : events.ofTask(id, cursor)).iterator();
             while (next.hasNext()) {
@@ -63,7 +63,7 @@ public final class EventsCommand extends Verb {
         }
     }
 
-    private static void print(Call call, Event event, ZoneId zone) {
+    private static void print(Call call, Event event, Zone zone) {
         if (call.json()) {
             call.out().json(out -> BoardJson.event(out, event));
             return;

@@ -6,6 +6,7 @@ import io.kanban.cli.Call;
 import io.kanban.cli.Times;
 import io.kanban.cli.Verb;
 import io.kanban.cli.json.TaskJson;
+import io.kanban.cli.time.Zone;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -45,7 +46,7 @@ public final class HeartbeatCommand extends Verb {
                 out -> TaskJson.run(out, run),
                 () -> "Task " + run.taskId() + " is still claimed"
                         + run.leaseExpiresAt()
-                                .map(end -> ", until " + Times.local(end, Times.zone(call.invocation())))
+                                .map(end -> ", until " + Times.local(end, Zone.of(call.invocation())))
                                 .orElse(""));
     }
 }

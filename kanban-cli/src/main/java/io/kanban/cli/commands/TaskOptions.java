@@ -3,6 +3,7 @@ package io.kanban.cli.commands;
 import io.kanban.NewTask;
 import io.kanban.cli.Call;
 import io.kanban.cli.Times;
+import io.kanban.cli.time.Zone;
 import io.kanban.internal.text.Checks;
 import java.time.Duration;
 import java.time.Instant;
@@ -119,8 +120,7 @@ final class TaskOptions {
         }
         if (notBefore != null) {
             Checks.time(
-                    "--not-before",
-                    Times.parse("--not-before", notBefore, Instant.EPOCH, Times.zone(call.invocation())));
+                    "--not-before", Times.parse("--not-before", notBefore, Instant.EPOCH, Zone.of(call.invocation())));
         }
         Steps<NewTask.Builder> steps = new Steps<>();
         steps.ifGiven(lane, NewTask.Builder::lane);
@@ -150,7 +150,7 @@ final class TaskOptions {
     Optional<Instant> notBefore(Call call) {
         return notBefore == null
                 ? Optional.empty()
-                : Optional.of(Times.parse("--not-before", notBefore, call.now(), Times.zone(call.invocation())));
+                : Optional.of(Times.parse("--not-before", notBefore, call.now(), Zone.of(call.invocation())));
     }
 
     private static void setVariable(NewTask.Builder task, String assignment) {

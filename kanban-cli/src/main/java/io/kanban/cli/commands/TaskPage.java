@@ -14,9 +14,9 @@ import io.kanban.cli.Times;
 import io.kanban.cli.display.Style;
 import io.kanban.cli.display.Table;
 import io.kanban.cli.display.Text;
+import io.kanban.cli.time.Zone;
 import io.kanban.internal.text.Durations;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
 
@@ -29,14 +29,14 @@ final class TaskPage {
     private final Output out;
     private final Style style;
     private final Instant now;
-    private final ZoneId zone;
+    private final Zone zone;
 
     TaskPage(Call call) {
         tasks = call.board().tasks();
         out = call.out();
         style = out.style();
         now = call.now();
-        zone = Times.zone(call.invocation());
+        zone = Zone.of(call.invocation());
     }
 
     void print(Explanation why) {

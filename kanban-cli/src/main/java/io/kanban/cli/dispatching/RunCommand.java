@@ -2,15 +2,17 @@ package io.kanban.cli.dispatching;
 
 import io.kanban.Board;
 import io.kanban.ConflictException;
+import io.kanban.DispatcherInfo;
+import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.WaitResult;
 import io.kanban.cli.Call;
 import io.kanban.cli.Exit;
 import io.kanban.cli.Signals;
-import io.kanban.cli.Times;
 import io.kanban.cli.Verb;
 import io.kanban.cli.display.Text;
 import io.kanban.cli.summary.Report;
+import io.kanban.cli.time.Zone;
 import io.kanban.cli.transfer.TaskFile;
 import io.kanban.dispatch.internal.Settings;
 import io.kanban.internal.text.Checks;
@@ -64,7 +66,7 @@ public final class RunCommand extends Verb {
         }
         Report.of(call.board(), name).print(call.out(), call.json());
         if (result.isEmpty()) {
-            call.notice("stopped before batch " + name + " had ended; `kanban dispatch --until-idle` runs the rest");
+            call.notice(whatRemains(call.board(), name));
         }
         return result.map(Exit::of).orElse(whenStopped);
     }
@@ -83,10 +85,7 @@ public final class RunCommand extends Verb {
                     .toList();
             if (!present.isEmpty() && present.stream().allMatch(TaskStatus::isFinal)) {
                 throw new ConflictException(
-                        "batch_ended",
-                        "batch " + name + " has already ended",
-                        "Give another --batch, or first use `kanban retry --failed --batch " + Text.shell(List.of(name))
-                                + "`.");
+                        "batch_ended", "batch " + name + " has already ended", hintForEnded(board, name));
             }
             long created = tasks.importInto(board, false).created();
             if (!present.isEmpty() && created > 0) {
@@ -96,11 +95,44 @@ public final class RunCommand extends Verb {
         }
     }
 
+    /** Ctrl-C ends only this command's own dispatcher, which has left the board by now. */
+    private static String whatRemains(Board board, String name) {
+        String batch = " --batch " + Text.shell(List.of(name));
+        return board.stats().dispatchers().stream()
+                .filter(other -> serves(other, board, name))
+                .findFirst()
+                .map(other -> "no longer watching, but batch " + name + " goes on under the dispatcher with pid "
+                        + other.pid() + " on " + other.host() + "; `kanban wait" + batch + "` waits for it, and"
+                        + " `kanban cancel $(kanban list" + batch + " --status todo,ready,running --ids)` ends it")
+                .orElse("stopped before batch " + name + " had ended; `kanban dispatch --until-idle` runs the rest");
+    }
+
+    private static boolean serves(DispatcherInfo dispatcher, Board board, String name) {
+        TaskQuery.Builder its = BatchRun.queryOf(name).toBuilder().limit(1);
+        dispatcher.lanes().forEach(its::lane);
+        return dispatcher.batch().orElse(name).equals(name)
+                && board.tasks().list(its.build()).findAny().isPresent();
+    }
+
+    /** It names only a retry that would find something to retry. */
+    private static String hintForEnded(Board board, String name) {
+        Map<TaskStatus, Long> counts =
+                board.tasks().count(TaskQuery.builder().batch(name).build());
+        String batch = " --batch " + Text.shell(List.of(name));
+        if (counts.getOrDefault(TaskStatus.FAILED, 0L) > 0) {
+            return "Give another --batch, or first use `kanban retry --failed" + batch + "`.";
+        } else if (counts.getOrDefault(TaskStatus.CANCELLED, 0L) > 0) {
+            return "Give another --batch, or first use `kanban retry $(kanban list" + batch
+                    + " --status cancelled --ids)`.";
+        }
+        return "To run the file afresh, give another --batch, or none.";
+    }
+
     /** The random part keeps two runs of one file in one second apart. */
     private String newName(Call call) {
         String stem = new File(file).getName().replaceFirst("\\.[^.]*$", "").replaceAll("[^A-Za-z0-9_]+", "-");
         String time = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT)
-                .format(Instant.now().atZone(Times.zone(call.invocation())));
+                .format(Zone.of(call.invocation()).local(Instant.now()));
         return (stem.isEmpty() || stem.startsWith("-") ? "run" : stem.substring(0, Math.min(stem.length(), 60))) + "-"
                 + time + "-"
                 + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong(), 5);

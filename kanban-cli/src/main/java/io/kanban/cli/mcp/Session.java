@@ -7,8 +7,8 @@ import io.kanban.TaskStatus;
 import io.kanban.Tasks;
 import io.kanban.cli.Call;
 import io.kanban.cli.OwnTask;
-import io.kanban.cli.Times;
 import io.kanban.cli.summary.Briefing;
+import io.kanban.cli.time.Zone;
 import io.kanban.cli.transfer.TaskFields;
 import io.kanban.internal.text.Checks;
 import java.util.ArrayDeque;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /** What the tools share: the board, what this agent may do, and what it holds. */
 final class Session {
-    static final Param ID = Param.text("id", "The task's id or key. Default: the task you hold.");
+    static final Param ID = Param.task("id", "The task's id or key. Default: the task you hold.");
 
     private final Call call;
 
@@ -66,7 +66,7 @@ final class Session {
     }
 
     TaskFields taskFields() {
-        return new TaskFields(call.invocation().directory(), call.now(), Times.zone(call.invocation()));
+        return new TaskFields(call.invocation().directory(), call.now(), Zone.of(call.invocation()));
     }
 
     String context(long id, int maxBytes) {

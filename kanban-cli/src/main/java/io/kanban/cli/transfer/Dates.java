@@ -1,5 +1,6 @@
 package io.kanban.cli.transfer;
 
+import io.kanban.cli.time.Zone;
 import io.kanban.internal.text.Checks;
 import java.math.BigDecimal;
 import java.text.Normalizer;
@@ -9,7 +10,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Month;
-import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
@@ -46,17 +46,17 @@ final class Dates {
             Pattern.compile("20\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])([01]\\d|2[0-3])");
 
     private final Instant now;
-    private final ZoneId zone;
+    private final Zone zone;
     private boolean assumedZone;
 
     /** Delays count from {@code now}, and a time without an offset is in {@code zone}. */
-    Dates(Instant now, ZoneId zone) {
+    Dates(Instant now, Zone zone) {
         this.now = now;
         this.zone = zone;
     }
 
-    /** The zone, if it has decided a time and is not UTC. */
-    Optional<ZoneId> assumedZone() {
+    /** The zone, if it has made a time differ from UTC. */
+    Optional<Zone> assumedZone() {
         return assumedZone ? Optional.of(zone) : Optional.empty();
     }
 
@@ -196,16 +196,14 @@ final class Dates {
     }
 
     private Instant inZone(String field, String given, LocalDateTime local) {
-        assumedZone |= !zone.normalized().equals(ZoneOffset.UTC);
-        if (local.toLocalTime().equals(LocalTime.MIDNIGHT)) {
-            return local.toLocalDate().atStartOfDay(zone).toInstant();
-        }
-        List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
-        if (offsets.size() != 1) {
-            String cause = offsets.isEmpty() ? "is skipped" : "comes twice";
+        List<Instant> instants = zone.instants(local);
+        if (instants.size() != 1 && !local.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+            String cause = instants.isEmpty() ? "is skipped" : "comes twice";
             throw Problems.badValue(field, given, cause + " when the clocks change in " + zone, HINT);
         }
-        return local.toInstant(offsets.get(0));
+        Instant time = instants.isEmpty() ? zone.instant(local) : instants.get(0);
+        assumedZone |= !time.equals(local.toInstant(ZoneOffset.UTC));
+        return time;
     }
 
     private static int number(Matcher parts, int group) {

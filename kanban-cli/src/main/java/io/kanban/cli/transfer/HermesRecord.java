@@ -1,9 +1,9 @@
 package io.kanban.cli.transfer;
 
 import io.kanban.InvalidInputException;
+import io.kanban.cli.time.Zone;
 import io.kanban.internal.text.Checks;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * makes no sense stays, so that {@link #rest} is exactly what has not found a place.
  */
 final class HermesRecord {
-    private static final Dates UTC = new Dates(Instant.EPOCH, ZoneOffset.UTC);
+    private static final Dates UTC = new Dates(Instant.EPOCH, Zone.UTC);
 
     private final Map<String, Object> columns;
 

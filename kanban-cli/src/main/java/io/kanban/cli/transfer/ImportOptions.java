@@ -1,8 +1,8 @@
 package io.kanban.cli.transfer;
 
+import io.kanban.cli.time.Zone;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
-import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,4 +21,4 @@ record ImportOptions(
         @Nullable String batch,
         Path directory,
         Path scratch,
-        ZoneId zone) {}
+        Zone zone) {}

@@ -1,11 +1,11 @@
 package io.kanban.cli.transfer;
 
 import io.kanban.NewTask;
+import io.kanban.cli.time.Zone;
 import io.kanban.internal.text.Checks;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ public final class TaskFields {
      * @param now what a {@code not_before} such as {@code 2h} counts from
      * @param zone the zone of a time without an offset
      */
-    public TaskFields(Path directory, Instant now, ZoneId zone) {
+    public TaskFields(Path directory, Instant now, Zone zone) {
         this(directory, new Dates(now, zone));
     }
 

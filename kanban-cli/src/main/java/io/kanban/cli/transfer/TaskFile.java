@@ -3,7 +3,8 @@ package io.kanban.cli.transfer;
 import io.kanban.Board;
 import io.kanban.cli.Call;
 import io.kanban.cli.Invocation;
-import io.kanban.cli.Times;
+import io.kanban.cli.time.Zone;
+import io.kanban.internal.process.TemporaryFolders;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.ImportRow;
 import io.kanban.internal.spi.Importing;
@@ -49,14 +50,13 @@ public final class TaskFile implements AutoCloseable {
             Call call, String given, @Nullable String batch, @Nullable Format format, @Nullable Charset encoding)
             throws IOException {
         Invocation invocation = call.invocation();
-        String scratch = invocation.variable("TMPDIR");
         ImportOptions options = new ImportOptions(
                 format,
                 encoding,
                 batch == null ? null : Checks.name("--batch", batch),
                 invocation.directory(),
-                call.path("TMPDIR", scratch != null ? scratch : "/tmp"),
-                Times.zone(invocation));
+                scratch(call),
+                Zone.of(invocation));
         try (InputStream input = call.files().open("FILE", given)) {
             TaskFile file = new TaskFile(call, source(call, given, input, options));
             try {
@@ -67,6 +67,18 @@ public final class TaskFile implements AutoCloseable {
                 throw e;
             }
         }
+    }
+
+    /** In a read-only container, the board's directory may be the only one that can be written. */
+    private static Path scratch(Call call) {
+        String named = call.invocation().variable("TMPDIR");
+        Path usual = Path.of("/tmp");
+        if (named != null) {
+            return call.path("TMPDIR", named);
+        }
+        return TemporaryFolders.isUsable(usual.toFile())
+                ? usual
+                : call.choice().directory().filter(Files::isDirectory).orElse(usual);
     }
 
     private static Source source(Call call, String given, InputStream input, ImportOptions options) throws IOException {

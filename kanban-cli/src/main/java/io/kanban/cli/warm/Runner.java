@@ -6,7 +6,7 @@ import io.kanban.cli.BoardChoice;
 import io.kanban.cli.BoardSource;
 import io.kanban.cli.Cli;
 import io.kanban.cli.Invocation;
-import io.kanban.cli.Times;
+import io.kanban.cli.time.Zone;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.text.Durations;
 import java.io.IOException;
@@ -15,6 +15,8 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Runs requests on the dispatcher's open board, and declines those that would behave differently there. */
 final class Runner {
@@ -26,12 +28,12 @@ final class Runner {
 
     private final Board board;
     private final String patience;
-    private final String zone;
+    private final @Nullable String zone;
 
     /** {@code environment} is the one that the board was opened with. */
     Runner(Board board, Map<String, String> environment) {
         this.board = board;
-        this.zone = environment.getOrDefault("TZ", "");
+        this.zone = environment.get("TZ");
         this.patience = environment.getOrDefault(PATIENCE, "");
     }
 
@@ -44,8 +46,9 @@ final class Runner {
         if (!request.isShort() || !patience.equals(request.environment().getOrDefault(PATIENCE, ""))) {
             return Answer.declined();
         }
-        String callersZone = request.environment().getOrDefault("TZ", "");
-        if (!callersZone.equals(zone) && Times.named(callersZone).isEmpty()) {
+        // Any other TZ may name a file, and closing one of the board's would drop this process's locks on it.
+        String callersZone = request.environment().get("TZ");
+        if (!Objects.equals(callersZone, zone) && (callersZone == null || !Zone.isName(callersZone))) {
             return Answer.declined();
         }
         Path directory;

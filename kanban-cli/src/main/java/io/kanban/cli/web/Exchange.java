@@ -5,6 +5,7 @@ import io.kanban.Board;
 import io.kanban.Task;
 import io.kanban.Tasks;
 import io.kanban.cli.json.Json;
+import io.kanban.cli.time.Zone;
 import io.kanban.cli.transfer.JsonValues;
 import io.kanban.cli.transfer.TaskFields;
 import io.kanban.internal.spi.BoardInternals;
@@ -15,10 +16,10 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -40,14 +41,18 @@ final class Exchange {
     private final Route route;
     private final Board board;
     private final Path directory;
+    private final Zone zone;
+    private final Transfers transfers;
     private final Query query;
 
-    Exchange(Context http, Route route, Board board, Path directory) {
+    Exchange(Context http, Route route, Board board, Path directory, Zone zone, Transfers transfers) {
         String actor = http.header("Kanban-Actor");
         this.http = http;
         this.route = route;
         this.board = actor == null ? board : board.actingAs(Checks.name("Kanban-Actor", utf8(actor)));
         this.directory = directory;
+        this.zone = zone;
+        this.transfers = transfers;
         this.query = new Query(http.queryString());
         if (route.path().startsWith(Route.API)) {
             query.allowOnly(route.parameters());
@@ -91,7 +96,7 @@ final class Exchange {
     }
 
     TaskFields taskFields() {
-        return new TaskFields(directory, BoardInternals.of(board).now(), ZoneId.systemDefault());
+        return new TaskFields(directory, BoardInternals.of(board).now(), zone);
     }
 
     /** The JSON object in the body, which may hold only the route's fields. */
@@ -127,8 +132,12 @@ final class Exchange {
 
     private byte[] read(int most) throws IOException {
         try {
-            return http.req().getInputStream().readNBytes(most);
-        } catch (IOException broken) {
+            if (http.req().getAttribute(SmallBodies.ATTRIBUTE) instanceof SmallBodies.Arrival small) {
+                return small.bytes().join();
+            }
+            boolean hasBody = http.req().getContentLengthLong() > 0 || http.header("Transfer-Encoding") != null;
+            return hasBody ? transfers.during(() -> http.req().getInputStream().readNBytes(most)) : new byte[0];
+        } catch (IOException | CompletionException broken) {
             if (broken.getCause() instanceof TimeoutException) {
                 throw new HttpError(408, "body_stalled", "the rest of the body did not arrive", null);
             }

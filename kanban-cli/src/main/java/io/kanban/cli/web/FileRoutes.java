@@ -25,11 +25,11 @@ final class FileRoutes {
 
     private FileRoutes() {}
 
-    static List<Route> all() {
+    static List<Route> all(Transfers transfers) {
         return List.of(
                 Route.of("PUT", ATTACHMENT, FileRoutes::attach),
-                Route.get(ATTACHMENT, FileRoutes::download),
-                Route.get(TASK + "/log", FileRoutes::log, "attempt", "offset", "tail_bytes"),
+                Route.get(ATTACHMENT, transfers.counted(FileRoutes::download)),
+                Route.get(TASK + "/log", transfers.counted(FileRoutes::log), "attempt", "offset", "tail_bytes"),
                 Route.get(TASK + "/context", FileRoutes::context, "max_bytes"));
     }
 

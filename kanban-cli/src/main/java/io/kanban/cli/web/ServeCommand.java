@@ -5,6 +5,7 @@ import io.kanban.cli.Call;
 import io.kanban.cli.Exit;
 import io.kanban.cli.Signals;
 import io.kanban.cli.Verb;
+import io.kanban.cli.time.Zone;
 import io.kanban.internal.spi.BoardInternals;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -43,7 +44,7 @@ public final class ServeCommand extends Verb {
                 : AccessToken.keptIn(BoardInternals.of(board).site().stateDirectory());
         BlockingQueue<Signals.Signal> signals = new LinkedBlockingQueue<>();
         try (WebServer server =
-                WebServer.start(board, address, token, call.invocation().directory())) {
+                WebServer.start(board, address, token, call.invocation().directory(), Zone.of(call.invocation()))) {
             if (!address.isLoopback()) {
                 call.notice("other machines can reach this server, and HTTP does not encrypt the token:"
                         + " put a TLS proxy or an SSH tunnel in front of it");

@@ -9,6 +9,7 @@ import io.javalin.http.HttpResponseException;
 import io.kanban.Board;
 import io.kanban.BoardUnusableException;
 import io.kanban.ConflictException;
+import io.kanban.cli.time.Zone;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Inet4Address;
@@ -32,18 +33,19 @@ final class WebServer implements AutoCloseable {
     private static final int SPARE_THREADS = 64;
 
     private final Waiters waiters = new Waiters();
-    private final GracefulHandler inFlight = new GracefulHandler();
+    private final Transfers transfers = new Transfers();
+    private final GracefulHandler inFlight = new GracefulHandler(new SmallBodies());
     private final Activity activity;
     private final List<Route> routes;
     private final Javalin javalin;
 
-    private WebServer(Board board, Gate gate, ServerSocketChannel socket, Path directory) {
+    private WebServer(Board board, Gate gate, ServerSocketChannel socket, Path directory, Zone zone) {
         activity = new Activity(board);
         routes = Stream.of(
                         TaskRoutes.all(),
                         MoveRoutes.all(),
                         new WorkerRoutes(waiters).all(),
-                        FileRoutes.all(),
+                        FileRoutes.all(transfers),
                         new EventRoutes(waiters).all(),
                         BoardRoutes.all(activity),
                         new PageRoutes(board, activity).all(),
@@ -55,7 +57,8 @@ final class WebServer implements AutoCloseable {
             config.jetty.modifyServer(server -> server.setHandler(inFlight));
             config.routes.before(gate::check);
             for (Route route : routes) {
-                Handler handler = http -> route.action().answer(new Exchange(http, route, board, directory));
+                Handler handler =
+                        http -> route.action().answer(new Exchange(http, route, board, directory, zone, transfers));
                 config.routes.addHttpHandler(HandlerType.findOrCreate(route.method()), route.path(), handler);
                 if (route.method().equals("GET") && !route.path().equals(EventRoutes.STREAM)) {
                     // Javalin would otherwise answer 200 without asking, even for a board that is not healthy.
@@ -65,11 +68,15 @@ final class WebServer implements AutoCloseable {
         });
     }
 
-    /** @param directory where the commands of tasks that are created here start, unless they say otherwise */
-    static WebServer start(Board board, Address address, AccessToken token, Path directory) throws IOException {
+    /**
+     * @param directory where the commands of tasks that are created here start, unless they say otherwise
+     * @param zone the zone of a time without an offset
+     */
+    static WebServer start(Board board, Address address, AccessToken token, Path directory, Zone zone)
+            throws IOException {
         ServerSocketChannel socket = listen(address);
         try {
-            WebServer server = new WebServer(board, new Gate(address, token), socket, directory);
+            WebServer server = new WebServer(board, new Gate(address, token), socket, directory, zone);
             server.javalin.start();
             server.activity.start();
             return server;
@@ -103,7 +110,7 @@ final class WebServer implements AutoCloseable {
         config.startup.startupWatcherEnabled = false;
         config.http.prefer405over404 = true;
         config.http.compressionStrategy = CompressionStrategy.NONE;
-        config.jetty.threadPool = new QueuedThreadPool(Waiters.MOST + SPARE_THREADS, 4);
+        config.jetty.threadPool = new QueuedThreadPool(Waiters.MOST + Transfers.MOST + SPARE_THREADS, 4);
         config.jetty.addConnector((server, http) -> connector(server, http, socket));
         config.jetty.modifyServer(server -> server.setErrorHandler(Errors::answerUnparsed));
         config.routes.exception(Exception.class, Errors::answer);

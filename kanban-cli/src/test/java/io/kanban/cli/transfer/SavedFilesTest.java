@@ -6,13 +6,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.kanban.InvalidInputException;
+import io.kanban.cli.time.Zone;
 import io.kanban.internal.model.Definition;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -194,7 +194,7 @@ class SavedFilesTest {
     }
 
     private List<List<Object>> rows(byte[] file, Charset encoding, List<String> notices) throws IOException {
-        ImportOptions options = new ImportOptions(null, encoding, null, folder, folder, ZoneOffset.UTC);
+        ImportOptions options = new ImportOptions(null, encoding, null, folder, folder, Zone.UTC);
         try (Source source = new TextSource(new ByteArrayInputStream(file), "-", options)) {
             notices.addAll(source.check(() -> {}).notices());
             Source.Pass pass = source.start(Instant.EPOCH, told -> {});

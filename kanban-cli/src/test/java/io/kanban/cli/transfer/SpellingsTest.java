@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.InvalidInputException;
+import io.kanban.cli.time.Zone;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +18,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SpellingsTest {
-    private final Dates dates = new Dates(Instant.parse("2026-01-01T00:00:00Z"), ZoneId.of("Europe/Berlin"));
+    private final Dates dates =
+            new Dates(Instant.parse("2026-01-01T00:00:00Z"), Zone.of(Map.of("TZ", "Europe/Berlin")));
 
     @ParameterizedTest
     @ValueSource(
@@ -78,7 +79,7 @@ class SpellingsTest {
         assertEquals(Optional.empty(), dates.assumedZone());
 
         assertEquals(Instant.parse("2026-04-02T22:00:00Z"), dates.time("at", "03.04.2026"));
-        assertEquals(Optional.of(ZoneId.of("Europe/Berlin")), dates.assumedZone());
+        assertEquals(Optional.of("Europe/Berlin"), dates.assumedZone().map(Zone::toString));
     }
 
     @ParameterizedTest

@@ -6,17 +6,17 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.InvalidInputException;
 import io.kanban.NewTask;
+import io.kanban.cli.time.Zone;
 import io.kanban.internal.model.Definition;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class TaskFieldsTest {
-    private final TaskFields fields = new TaskFields(Path.of("/home/me"), Instant.EPOCH, ZoneOffset.UTC);
+    private final TaskFields fields = new TaskFields(Path.of("/home/me"), Instant.EPOCH, Zone.UTC);
 
     @Test
     void changesOnlyWhatIsNamedAndNullResets() {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.kanban.NewTask;
 import io.kanban.cli.testing.CommandTest;
 import io.kanban.cli.testing.Tree;
+import io.kanban.cli.time.Zone;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -57,7 +58,7 @@ abstract class ServedTest extends CommandTest {
     @BeforeEach
     final void serve() throws IOException {
         Address address = Address.of("127.0.0.1", 0, List.of("board.example"));
-        server = WebServer.start(board, address, AccessToken.fromVariable(TOKEN), folder);
+        server = WebServer.start(board, address, AccessToken.fromVariable(TOKEN), folder, Zone.UTC);
     }
 
     @AfterEach
