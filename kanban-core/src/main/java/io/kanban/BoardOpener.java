@@ -7,6 +7,7 @@ import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.sqlite.JournalMode;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -32,37 +33,42 @@ public final class BoardOpener {
     }
 
     /** The board's time, for tests. By default it is this machine's, or the PostgreSQL server's. */
-    public BoardOpener clock(Clock clock) {
+    public BoardOpener clock(@Nullable Clock clock) {
         this.clock = clock;
         return this;
     }
 
     /** How long to wait for a busy board; by default {@code KANBAN_BUSY_TIMEOUT}, else 30 seconds. */
     public BoardOpener patience(Duration patience) {
+        Required.argument("patience", patience);
         this.patience = Checks.notNegative("patience", patience);
         return this;
     }
 
     /** {@code wal} or {@code delete}: a file board gets this mode, or opening fails. */
     public BoardOpener journalMode(String mode) {
+        Required.argument("mode", mode);
         this.journalMode = JournalMode.parse(mode);
         return this;
     }
 
     /** The name to record in events and comments; by default the user's. */
     public BoardOpener actor(String actor) {
+        Required.argument("actor", actor);
         this.actor = Checks.name("actor", actor);
         return this;
     }
 
     /** The variables to read instead of this process's, such as {@code PGPASSWORD} and {@code KANBAN_STATE_DIR}. */
     public BoardOpener environment(Map<String, String> environment) {
+        Required.argument("environment", environment);
         this.environment = Map.copyOf(environment);
         return this;
     }
 
     /** Receives warnings about the board, which are otherwise logged. */
     public BoardOpener notices(Consumer<String> notices) {
+        Required.argument("notices", notices);
         this.notices = notices;
         return this;
     }
@@ -93,6 +99,7 @@ public final class BoardOpener {
      * @throws ConflictException at once if another process has the board open; the message names it
      */
     public String switchJournalMode(String mode) {
+        Required.argument("mode", mode);
         return keepingInterrupt(() -> JournalMode.change(settings(false), JournalMode.parse(mode)));
     }
 
@@ -116,6 +123,7 @@ public final class BoardOpener {
      * @throws BoardDamagedException if no sound board can be made of it
      */
     public Recovery recover(Path directory) {
+        Required.argument("directory", directory);
         return keepingInterrupt(() -> Repairs.recover(settings(false), directory));
     }
 
@@ -127,6 +135,7 @@ public final class BoardOpener {
      * @throws ConflictException while an attempt lives, or another process has the board open
      */
     public Restoration restore(Path backup) {
+        Required.argument("backup", backup);
         return keepingInterrupt(
                 () -> Repairs.restore(settings(false), backup, prepared -> Halting.halt(prepared, actor)));
     }

@@ -1,6 +1,6 @@
 package io.kanban;
 
-import java.util.Objects;
+import io.kanban.internal.text.Required;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,8 @@ public final class ClaimRef {
 
     /** The holder of a claim. The token must be current. */
     public static ClaimRef of(long taskId, String token) {
-        return new ClaimRef(taskId, Objects.requireNonNull(token, "token"), false);
+        Required.argument("token", token);
+        return new ClaimRef(taskId, token, false);
     }
 
     /** A person moving a card: good for blocking a task that is not running, or completing one that has no command. */

@@ -1,6 +1,7 @@
 package io.kanban;
 
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ public final class Completion {
 
     /** A success with no result. */
     public static Completion of(ClaimRef claim) {
+        Required.argument("claim", claim);
         return new Completion(claim, null, List.of());
     }
 
@@ -29,6 +31,7 @@ public final class Completion {
 
     /** A copy that also creates these tasks: once, and only if the completion is accepted. A task with review or verification refuses them. */
     public Completion withSuccessors(List<NewTask> successors) {
+        Required.argument("successors", successors);
         return new Completion(claim, result, List.copyOf(successors));
     }
 

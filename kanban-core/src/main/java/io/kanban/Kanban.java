@@ -3,6 +3,7 @@ package io.kanban;
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
 import java.nio.file.Path;
 import java.util.Optional;
 import javax.sql.DataSource;
@@ -25,46 +26,56 @@ public final class Kanban {
      * @throws NotFoundException if there is none
      */
     public static Board open(Path directory) {
+        Required.argument("directory", directory);
         return at(directory).open();
     }
 
     /** Opens the board at a {@code postgresql://} URL, or in a directory. */
     public static Board open(String location) {
+        Required.argument("location", location);
         return at(location).open();
     }
 
     /** Opens a PostgreSQL board through the caller's own pool, which closing the board leaves open. */
     public static Board open(DataSource dataSource) {
+        Required.argument("dataSource", dataSource);
         return at(dataSource).open();
     }
 
     /** Opens the board in a directory, creating it if there is none. Racing this is safe. */
     public static Board openOrCreate(Path directory) {
+        Required.argument("directory", directory);
         return at(directory).openOrCreate();
     }
 
     /** Opens the board at a {@code postgresql://} URL or in a directory, creating it if there is none. */
     public static Board openOrCreate(String location) {
+        Required.argument("location", location);
         return at(location).openOrCreate();
     }
 
     /** Prepares to open a file board with options. */
     public static BoardOpener at(Path directory) {
+        Required.argument("directory", directory);
         return new BoardOpener(new BoardAddress.Directory(directory.toAbsolutePath()));
     }
 
     /** Prepares to open a board at a {@code postgresql://} URL, or in a directory, with options. */
     public static BoardOpener at(String location) {
+        Required.argument("location", location);
         return new BoardOpener(BoardAddress.parse(location));
     }
 
     /** Prepares to open a PostgreSQL board in the schema {@code kanban}, with options. */
     public static BoardOpener at(DataSource dataSource) {
+        Required.argument("dataSource", dataSource);
         return at(dataSource, "kanban");
     }
 
     /** Prepares to open a PostgreSQL board in a schema, with options. */
     public static BoardOpener at(DataSource dataSource, String schema) {
+        Required.argument("dataSource", dataSource);
+        Required.argument("schema", schema);
         return new BoardOpener(new BoardAddress.Pool(dataSource, schema));
     }
 
@@ -75,6 +86,8 @@ public final class Kanban {
      * @throws ConflictException if the target has been used, or a dispatcher's workers are running on the source
      */
     public static BoardCopy copy(Board source, Board target) {
+        Required.argument("source", source);
+        Required.argument("target", target);
         return Boards.copy(source, target);
     }
 

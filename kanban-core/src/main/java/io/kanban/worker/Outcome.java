@@ -7,6 +7,7 @@ import io.kanban.internal.model.Ending;
 import io.kanban.internal.model.Report;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -50,12 +51,12 @@ public final class Outcome {
     }
 
     /** A failed attempt. The task reruns after its back-off if it has attempts left. */
-    public static Outcome failed(String error) {
+    public static Outcome failed(@Nullable String error) {
         return of(Ending.of(RunOutcome.FAILED, error));
     }
 
     /** A failure that another attempt would not mend. */
-    public static Outcome failedPermanently(String error) {
+    public static Outcome failedPermanently(@Nullable String error) {
         return of(Ending.permanent(RunOutcome.FAILED, error));
     }
 
@@ -66,16 +67,19 @@ public final class Outcome {
 
     /** Returns the task, using no attempt, to run again after the delay. */
     public static Outcome deferred(Duration delay) {
+        Required.argument("delay", delay);
         return of(Ending.deferred(delay));
     }
 
     /** Hands the task to a person, with the question or the reason. */
     public static Outcome blocked(String reason) {
+        Required.argument("reason", reason);
         return of(Ending.blocked(Checks.storable(reason, MOST_REASON_CHARS)));
     }
 
     /** This success, also creating these tasks in the same transaction. If they are refused, the attempt fails. */
     public Outcome withSuccessors(List<NewTask> tasks) {
+        Required.argument("tasks", tasks);
         if (!workDone) {
             throw Checks.invalid("only a success can create successors");
         }

@@ -5,6 +5,7 @@ import io.kanban.ClaimRequest;
 import io.kanban.KanbanException;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
 import io.kanban.internal.worker.WorkerThreads;
 import java.time.Duration;
 import java.util.Objects;
@@ -32,6 +33,7 @@ public final class Worker implements AutoCloseable {
 
     /** Starts to describe a worker. Close the worker before the board. */
     public static Builder on(Board board) {
+        Required.argument("board", board);
         return new Builder(board);
     }
 
@@ -48,6 +50,7 @@ public final class Worker implements AutoCloseable {
 
     /** Like {@link #awaitIdle()}, but returns false if the time runs out first. */
     public boolean awaitIdle(Duration timeout) {
+        Required.argument("timeout", timeout);
         return threads.awaitIdle(Checks.notNegative("timeout", timeout).toNanos());
     }
 
@@ -86,6 +89,7 @@ public final class Worker implements AutoCloseable {
      * @throws KanbanException if outcomes could not be recorded; those tasks run again
      */
     public boolean close(Duration grace) {
+        Required.argument("grace", grace);
         return threads.close(Checks.notNegative("grace", grace));
     }
 
@@ -102,6 +106,7 @@ public final class Worker implements AutoCloseable {
 
         /** Adds a lane to take from. With none, every lane is used. */
         public Builder lane(String lane) {
+            Required.argument("lane", lane);
             request.lane(lane);
             return this;
         }
@@ -123,12 +128,14 @@ public final class Worker implements AutoCloseable {
 
         /** How long the board waits for a worker that has fallen silent; by default the lane's lease, else 15 minutes. */
         public Builder lease(Duration lease) {
+            Required.argument("lease", lease);
             request.lease(lease);
             return this;
         }
 
         /** The name to record on each run. */
         public Builder name(String name) {
+            Required.argument("name", name);
             request.worker(name);
             return this;
         }
@@ -139,7 +146,7 @@ public final class Worker implements AutoCloseable {
          * @throws KanbanException if the board has been closed
          */
         public Worker start(TaskHandler handler) {
-            Objects.requireNonNull(handler, "handler");
+            Required.argument("handler", handler);
             BoardInternals internals = BoardInternals.of(board);
             internals.requireOpen();
             WorkerThreads threads = new WorkerThreads(

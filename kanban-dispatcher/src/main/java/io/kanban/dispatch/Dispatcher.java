@@ -7,12 +7,12 @@ import io.kanban.dispatch.internal.StopMode;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -45,6 +45,7 @@ public final class Dispatcher implements AutoCloseable {
 
     /** Prepares a dispatcher for a board. */
     public static Builder on(Board board) {
+        Required.argument("board", board);
         return new Builder(board);
     }
 
@@ -60,6 +61,7 @@ public final class Dispatcher implements AutoCloseable {
      * @return false if the time ran out, the dispatcher ended, or the thread was interrupted
      */
     public boolean awaitIdle(Duration timeout) {
+        Required.argument("timeout", timeout);
         CompletableFuture<Boolean> idle = dispatch.whenIdle();
         try {
             return idle.get(TimeUnit.MILLISECONDS.convert(timeout), TimeUnit.MILLISECONDS);
@@ -119,7 +121,7 @@ public final class Dispatcher implements AutoCloseable {
         private @Nullable Path launcherDirectory;
 
         private Builder(Board board) {
-            this.board = Objects.requireNonNull(board, "board");
+            this.board = board;
         }
 
         /** The most workers that run at once; by default the number of cores. */
@@ -130,12 +132,14 @@ public final class Dispatcher implements AutoCloseable {
 
         /** Adds a lane to serve. With none, it serves all. */
         public Builder lane(String lane) {
+            Required.argument("lane", lane);
             lanes.add(Checks.name("lane", lane));
             return this;
         }
 
         /** Serves only this batch. */
         public Builder batch(String batch) {
+            Required.argument("batch", batch);
             this.batch = Checks.name("batch", batch);
             return this;
         }
@@ -145,24 +149,28 @@ public final class Dispatcher implements AutoCloseable {
          * {@code KANBAN_CRASH_GRACE_SECONDS}, else 30 seconds.
          */
         public Builder crashGrace(Duration grace) {
+            Required.argument("grace", grace);
             crashGrace = Checks.notNegative("the crash grace", grace);
             return this;
         }
 
         /** How long a worker has between TERM and KILL; by default 5 seconds. */
         public Builder killGrace(Duration grace) {
+            Required.argument("grace", grace);
             killGrace = Checks.notNegative("the kill grace", grace);
             return this;
         }
 
         /** The variables that workers inherit, instead of this process's. */
         public Builder environment(Map<String, String> environment) {
+            Required.argument("environment", environment);
             this.environment = Map.copyOf(environment);
             return this;
         }
 
         /** The directory that holds the {@code kanban} command, to put first on workers' {@code PATH}. */
         public Builder launcherDirectory(Path directory) {
+            Required.argument("directory", directory);
             launcherDirectory = directory.toAbsolutePath();
             return this;
         }

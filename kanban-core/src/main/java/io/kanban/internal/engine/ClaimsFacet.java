@@ -14,6 +14,7 @@ import io.kanban.internal.model.Report;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -34,11 +35,13 @@ final class ClaimsFacet implements Claims {
 
     @Override
     public Optional<Claim> claim(ClaimRequest request) {
+        Required.argument("request", request);
         return first(claimMany(request, 1));
     }
 
     @Override
     public List<Claim> claimMany(ClaimRequest request, int most) {
+        Required.argument("request", request);
         Checks.atLeast("the number of tasks to claim", most, 1);
         List<Claim> claims = tryClaim(request, most);
         if (!claims.isEmpty() || request.maxWait().isZero()) {
@@ -58,6 +61,7 @@ final class ClaimsFacet implements Claims {
 
     @Override
     public Claim claimTask(long taskId, ClaimRequest request) {
+        Required.argument("request", request);
         Waiter waiter = new Waiter(engine, request.maxWait());
         while (true) {
             Claimant claimant = Claimant.of(request, engine.actor());
@@ -85,11 +89,13 @@ final class ClaimsFacet implements Claims {
 
     @Override
     public Run heartbeat(ClaimRef claim) {
+        Required.argument("claim", claim);
         return heartbeat(claim, null, null);
     }
 
     @Override
     public Run heartbeat(ClaimRef claim, @Nullable Duration lease, @Nullable String note) {
+        Required.argument("claim", claim);
         Duration length = lease == null ? null : Checks.positive("lease", lease);
         String text = note == null ? null : Checks.note(note);
         return engine.write(
@@ -98,22 +104,27 @@ final class ClaimsFacet implements Claims {
 
     @Override
     public Task complete(ClaimRef claim, @Nullable String result) {
+        Required.argument("claim", claim);
         return complete(Completion.of(claim).withResult(result));
     }
 
     @Override
     public Task complete(Completion completion) {
+        Required.argument("completion", completion);
         return record(Report.of(completion));
     }
 
     @Override
     public List<Task> completeAll(List<Completion> completions) {
+        Required.argument("completions", completions);
         List<Report> reports = completions.stream().map(Report::of).toList();
         return engine.write(change -> recordAll(change, reports));
     }
 
     @Override
     public Optional<Claim> completeAndClaim(Completion completion, ClaimRequest next) {
+        Required.argument("completion", completion);
+        Required.argument("next", next);
         Claimant claimant = Claimant.of(next, engine.actor());
         return first(engine.write(change -> {
             Reporting.recordAll(change, List.of(Report.of(completion)));
@@ -123,26 +134,33 @@ final class ClaimsFacet implements Claims {
 
     @Override
     public Task fail(ClaimRef claim, @Nullable String error) {
+        Required.argument("claim", claim);
         return end(claim, Ending.of(RunOutcome.FAILED, error));
     }
 
     @Override
     public Task failPermanently(ClaimRef claim, @Nullable String error) {
+        Required.argument("claim", claim);
         return end(claim, Ending.permanent(RunOutcome.FAILED, error));
     }
 
     @Override
     public Task release(ClaimRef claim) {
+        Required.argument("claim", claim);
         return end(claim, Ending.of(RunOutcome.RELEASED, null));
     }
 
     @Override
     public Task defer(ClaimRef claim, Duration delay) {
+        Required.argument("claim", claim);
+        Required.argument("delay", delay);
         return end(claim, Ending.deferred(delay));
     }
 
     @Override
     public Task block(ClaimRef claim, String reason) {
+        Required.argument("claim", claim);
+        Required.argument("reason", reason);
         return end(claim, Ending.blocked(reason));
     }
 

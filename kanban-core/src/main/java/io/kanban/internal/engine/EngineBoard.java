@@ -20,6 +20,7 @@ import io.kanban.internal.store.Store;
 import io.kanban.internal.store.TaskFilter;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -93,6 +94,7 @@ final class EngineBoard implements Board, BoardInternals {
 
     @Override
     public Board actingAs(String actor) {
+        Required.argument("actor", actor);
         return new EngineBoard(engine.actingAs(Checks.name("actor", actor)), patience, false, closed);
     }
 

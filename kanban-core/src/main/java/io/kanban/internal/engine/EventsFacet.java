@@ -5,6 +5,7 @@ import io.kanban.Events;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.store.EventTable;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
 import java.time.Duration;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -45,6 +46,7 @@ final class EventsFacet implements Events, BoardInternals.Source {
 
     @Override
     public boolean awaitAfter(long afterId, Duration timeout) {
+        Required.argument("timeout", timeout);
         Waiter waiter = new Waiter(engine, Checks.notNegative("timeout", timeout));
         while (latestId() <= afterId) {
             if (!waiter.pause()) {

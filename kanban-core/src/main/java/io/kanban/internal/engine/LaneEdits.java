@@ -3,6 +3,7 @@ package io.kanban.internal.engine;
 import io.kanban.LaneSettings;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ final class LaneEdits implements LaneSettings {
 
     @Override
     public LaneSettings command(List<String> argv) {
+        Required.argument("argv", argv);
         List<String> checked = Checks.command(argv);
         return add(lane -> lane.command = checked);
     }

@@ -10,6 +10,7 @@ import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.rules.Settings;
 import io.kanban.internal.store.LaneTable;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,8 @@ final class LanesFacet implements Lanes {
 
     @Override
     public Lane set(String name, Consumer<LaneSettings> change) {
+        Required.argument("name", name);
+        Required.argument("change", change);
         LaneEdits edits = new LaneEdits();
         change.accept(edits); // The caller's code runs before the write lock is taken.
         return edit(name, "lane_set", edits::applyTo);
@@ -47,11 +50,13 @@ final class LanesFacet implements Lanes {
 
     @Override
     public Lane pause(String name) {
+        Required.argument("name", name);
         return edit(name, "lane_paused", lane -> lane.paused = true);
     }
 
     @Override
     public Lane resume(String name) {
+        Required.argument("name", name);
         engine.read(scope -> view(scope, Checks.name("lane", name)));
         return edit(name, "lane_resumed", lane -> {
             lane.paused = false;
@@ -61,6 +66,7 @@ final class LanesFacet implements Lanes {
 
     @Override
     public Lane remove(String name) {
+        Required.argument("name", name);
         Checks.name("lane", name);
         return engine.write(change -> {
             LaneTable table = new LaneTable(change.transaction);
@@ -86,6 +92,7 @@ final class LanesFacet implements Lanes {
 
     @Override
     public Resource setResource(String name, int limit) {
+        Required.argument("name", name);
         Checks.name("resource", name);
         Checks.atLeast("limit", limit, 0);
         return engine.write(change -> {

@@ -15,6 +15,7 @@ import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.Edge;
 import io.kanban.internal.store.CommentTable;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,7 @@ final class TasksFacet implements Tasks {
 
     @Override
     public CreatedTask create(NewTask task) {
+        Required.argument("task", task);
         // Merged with others, a task could refer forward to another caller's key.
         return Wiring.hasReferences(Definition.of(task))
                 ? createAll(List.of(task)).get(0)
@@ -43,6 +45,7 @@ final class TasksFacet implements Tasks {
 
     @Override
     public List<CreatedTask> createAll(List<NewTask> tasks) {
+        Required.argument("tasks", tasks);
         List<NewTask> fixed = List.copyOf(tasks);
         return engine.write(change -> Creation.create(change, fixed));
     }
@@ -54,11 +57,13 @@ final class TasksFacet implements Tasks {
 
     @Override
     public Task get(String idOrKey) {
+        Required.argument("idOrKey", idOrKey);
         return find(idOrKey).orElseThrow(() -> Scope.noSuchTask(Checks.isId(idOrKey) ? idOrKey : "'" + idOrKey + "'"));
     }
 
     @Override
     public Optional<Task> find(String idOrKey) {
+        Required.argument("idOrKey", idOrKey);
         Checks.reference("task", idOrKey);
         List<Task> found = engine.read(scope -> scope.views(
                 Checks.isId(idOrKey)
@@ -69,16 +74,19 @@ final class TasksFacet implements Tasks {
 
     @Override
     public Stream<Task> list(TaskQuery query) {
+        Required.argument("query", query);
         return Listing.list(engine, query);
     }
 
     @Override
     public Map<TaskStatus, Long> count(TaskQuery query) {
+        Required.argument("query", query);
         return engine.read(scope -> Listing.count(scope, query));
     }
 
     @Override
     public Task edit(long id, Consumer<NewTask.Builder> change) {
+        Required.argument("change", change);
         return edit(id, null, change);
     }
 
@@ -104,6 +112,7 @@ final class TasksFacet implements Tasks {
 
     @Override
     public Task editIfVersion(long id, long version, Consumer<NewTask.Builder> change) {
+        Required.argument("change", change);
         return edit(id, version, change);
     }
 
@@ -124,32 +133,38 @@ final class TasksFacet implements Tasks {
 
     @Override
     public List<Task> promote(List<Long> ids) {
+        Required.argument("ids", ids);
         return moved(ids, OperatorMoves::promote);
     }
 
     @Override
     public List<Task> unblock(List<Long> ids, @Nullable String comment) {
+        Required.argument("ids", ids);
         String answer = comment == null ? null : Checks.someText("comment", comment);
         return moved(ids, (moves, fixed) -> moves.unblock(fixed, answer));
     }
 
     @Override
     public List<Task> cancel(List<Long> ids) {
+        Required.argument("ids", ids);
         return moved(ids, OperatorMoves::cancel);
     }
 
     @Override
     public List<Task> retry(List<Long> ids) {
+        Required.argument("ids", ids);
         return moved(ids, (moves, fixed) -> moves.retry(fixed, false));
     }
 
     @Override
     public List<Task> forceRetry(List<Long> ids) {
+        Required.argument("ids", ids);
         return moved(ids, (moves, fixed) -> moves.retry(fixed, true));
     }
 
     @Override
     public List<Task> archive(List<Long> ids) {
+        Required.argument("ids", ids);
         return moved(ids, OperatorMoves::archive);
     }
 
@@ -160,12 +175,14 @@ final class TasksFacet implements Tasks {
 
     @Override
     public Task requestChanges(long id, String reason) {
+        Required.argument("reason", reason);
         Checks.someText("reason", reason);
         return changed(id, change -> new OperatorMoves(change).requestChanges(id, reason));
     }
 
     @Override
     public Comment comment(long id, String text) {
+        Required.argument("text", text);
         Checks.someText("comment", text);
         return engine.write(change -> new OperatorMoves(change).comment(change.lock(id).id, text));
     }
@@ -177,6 +194,8 @@ final class TasksFacet implements Tasks {
 
     @Override
     public Attachment attach(long id, String name, byte[] content) {
+        Required.argument("name", name);
+        Required.argument("content", content);
         Attaching attaching = about(id, scope -> new Attaching(scope.site(), id, name, content));
         attaching.writeFile();
         return engine.write(change -> {
@@ -192,6 +211,7 @@ final class TasksFacet implements Tasks {
 
     @Override
     public byte[] attachmentContent(long id, String name) {
+        Required.argument("name", name);
         Checks.name("attachment name", name);
         return engine.read(scope -> Attaching.content(scope, id, name));
     }
@@ -218,6 +238,7 @@ final class TasksFacet implements Tasks {
 
     @Override
     public WaitResult await(TaskQuery query, @Nullable Duration timeout) {
+        Required.argument("query", query);
         return new Awaiting(engine, query).await(timeout == null ? null : Checks.notNegative("timeout", timeout));
     }
 
