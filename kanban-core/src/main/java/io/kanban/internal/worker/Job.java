@@ -58,6 +58,10 @@ public final class Job {
         return started;
     }
 
+    long ageNanos(long now) {
+        return now - receivedAt;
+    }
+
     /** A lease is renewed once a third of it has passed. */
     long nanosUntilRenewal(long now) {
         return leaseNanos / 3 - (now - renewedAt);

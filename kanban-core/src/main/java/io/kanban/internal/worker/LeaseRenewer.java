@@ -60,8 +60,15 @@ final class LeaseRenewer {
             // A run that is gone counts as renewed too, or it would stay due for as long as its handler lingers.
             jobs.stream().filter(job -> !busy.contains(job.runId())).forEach(job -> job.renewed(now));
         } else if (sinceCheck >= (generation != seenGeneration ? TICK_NANOS : POLL_NANOS)) {
-            stopSettled(jobs);
-            seenGeneration = generation;
+            // Most short jobs end before they are old enough to be read, which keeps this thread out of their way.
+            List<Job> old =
+                    jobs.stream().filter(job -> job.ageNanos(now) >= TICK_NANOS).toList();
+            if (!old.isEmpty()) {
+                stopSettled(old);
+            }
+            if (old.size() == jobs.size()) {
+                seenGeneration = generation;
+            }
             checkedAt = now;
         }
         long due = untilRenewal(jobs, System.nanoTime());
