@@ -2,6 +2,7 @@ package io.kanban;
 
 import io.kanban.internal.model.NameSet;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -71,24 +72,28 @@ public final class ClaimRequest {
 
         /** Adds a lane to take from. With none, every lane is used. */
         public Builder lane(String lane) {
+            Required.argument("lane", lane);
             lanes.add(lane);
             return this;
         }
 
         /** Waits this long for a task. An interrupt ends the wait early, and stays set. */
         public Builder maxWait(Duration maxWait) {
+            Required.argument("maxWait", maxWait);
             this.maxWait = Checks.notNegative("wait", maxWait);
             return this;
         }
 
         /** The length of the lease; by default the lane's, else 15 minutes. */
         public Builder lease(Duration lease) {
+            Required.argument("lease", lease);
             this.lease = Checks.positive("lease", lease);
             return this;
         }
 
         /** The name to record on the run; by default the board's actor. */
         public Builder worker(String worker) {
+            Required.argument("worker", worker);
             this.worker = Checks.name("worker", worker);
             return this;
         }

@@ -2,6 +2,7 @@ package io.kanban;
 
 import io.kanban.internal.model.NameSet;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -97,6 +98,7 @@ public final class TaskQuery {
 
         /** Adds ids to match. Given only empty collections, the query matches nothing. */
         public Builder ids(Collection<Long> ids) {
+            Required.argument("ids", ids);
             this.ids.addAll(ids);
             byId = true;
             return this;
@@ -104,12 +106,14 @@ public final class TaskQuery {
 
         /** Adds a status to match. */
         public Builder status(TaskStatus status) {
+            Required.argument("status", status);
             statuses.add(status);
             return this;
         }
 
         /** Adds a lane to match. */
         public Builder lane(String lane) {
+            Required.argument("lane", lane);
             lanes.add(lane);
             return this;
         }
@@ -122,6 +126,7 @@ public final class TaskQuery {
 
         /** Adds a label that a task must have. */
         public Builder label(String label) {
+            Required.argument("label", label);
             labels.add(label);
             return this;
         }

@@ -39,6 +39,8 @@ class NullArgumentTest {
             api.put(Completion.class, Completion.of(ClaimRef.forced(1)));
             api.put(Outcome.class, Outcome.done());
             api.put(Worker.Builder.class, Worker.on(board));
+            api.put(TaskQuery.Builder.class, TaskQuery.builder());
+            api.put(ClaimRequest.Builder.class, ClaimRequest.builder());
 
             for (Map.Entry<Class<?>, Object> type : api.entrySet()) {
                 for (Method method : type.getKey().getMethods()) {
