@@ -1,8 +1,11 @@
 package io.kanban.dispatch;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.kanban.InvalidInputException;
 import io.kanban.Kanban;
+import io.kanban.TaskStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,6 +81,15 @@ class LikeAShellTest extends DispatcherTestBase {
         try (Stream<Path> left = Files.list(site().runState())) {
             assertEquals(1, left.count(), "only the witness");
         }
+    }
+
+    @Test
+    void anArgumentThatNoProgramCanBeGivenIsRefused() {
+        String longest = "x".repeat(131_071);
+        long id = add(shell("true").command(List.of("true", longest)));
+        runAll();
+        assertEquals(TaskStatus.DONE, task(id).status());
+        assertThrows(InvalidInputException.class, () -> shell("true").command(List.of("true", longest + "x")));
     }
 
     @Test

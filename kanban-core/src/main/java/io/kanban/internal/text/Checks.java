@@ -114,6 +114,12 @@ public final class Checks {
             throw invalid("command has an empty program name");
         }
         text("command", String.join(" ", argv));
+        for (int i = 0; i < argv.size(); i++) {
+            if (Argv.isTooLong(argv.get(i)) && !(i == Argv.SHELL_TEXT && Argv.isShellText(argv))) {
+                throw invalid("command has an argument of 128 KiB or more, which no program can be given;"
+                        + " pass it as the payload");
+            }
+        }
         return List.copyOf(argv);
     }
 
