@@ -87,6 +87,32 @@ class DispatcherCareTest extends CommandTest {
     }
 
     @Test
+    void backupsCanBeKeptElsewhereWhereEachBoardHasItsOwn() {
+        Path safe = folder.resolve("safe");
+        shell = shell.with("KANBAN_BACKUP_INTERVAL", "50ms")
+                .with("KANBAN_BACKUP_KEEP", "1")
+                .with("KANBAN_BACKUP_DIR", safe.toString());
+        kanban("init", "--board", "second").ok();
+        List<String> boards = List.of(board.location(), "second");
+        for (String location : boards) {
+            try (Running dispatcher = shell.start("dispatch", "--board", location)) {
+                eventually(() -> backupsUnder(safe) == boards.indexOf(location) + 1);
+                kanban("stop", "--board", location).ok();
+                dispatcher.result().ok();
+            }
+        }
+        assertEquals(List.of(), backups());
+    }
+
+    private static long backupsUnder(Path directory) {
+        return Stream.ofNullable(directory.toFile().listFiles())
+                .flatMap(Stream::of)
+                .flatMap(each -> Stream.of(each.list()))
+                .filter(name -> name.endsWith(".backup"))
+                .count();
+    }
+
+    @Test
     void theDispatchersCheckMakesItUnhealthyUntilTheFaultIsGone() {
         shell = shell.with("KANBAN_CHECK_INTERVAL", "50ms");
         Store store = Boards.storeOf(board);

@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The maintenance of an open board. */
 public final class Care implements Maintenance, Upkeep {
@@ -141,12 +142,16 @@ public final class Care implements Maintenance, Upkeep {
     }
 
     @Override
-    public Optional<Backup> rotateBackups(Duration interval, int keep) {
+    public Optional<Backup> rotateBackups(Duration interval, int keep, @Nullable Path elsewhere) {
         if (onServer()) {
             return Optional.empty();
         }
         long lastEvent = store.read(board -> board.dialect().eventHorizon(board.sql()));
-        return new Rotation(files(), patience).rotate(interval, keep, store.read(Transaction::now), lastEvent);
+        // Each board has its own folder there, so that a new board does not rotate away the backups of a lost one.
+        Path folder = elsewhere == null
+                ? files().site().backups()
+                : elsewhere.resolve(store.<String>read(board -> Backups.boardId(board.sql())));
+        return new Rotation(files(), folder, patience).rotate(interval, keep, store.read(Transaction::now), lastEvent);
     }
 
     private Diagnosis examine(boolean quick) {

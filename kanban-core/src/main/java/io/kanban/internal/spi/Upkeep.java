@@ -5,6 +5,7 @@ import io.kanban.Board;
 import io.kanban.Cleanup;
 import io.kanban.Diagnosis;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The side of {@link Maintenance} that the dispatcher and the commands use. */
 public interface Upkeep {
@@ -35,5 +37,10 @@ public interface Upkeep {
      * Takes a backup into the board's own folder, if the newest there is this old and the board has changed since.
      * Then it removes all but the newest {@code keep}, and never the last one that is known to be good.
      */
-    Optional<Backup> rotateBackups(Duration interval, int keep);
+    default Optional<Backup> rotateBackups(Duration interval, int keep) {
+        return rotateBackups(interval, keep, null);
+    }
+
+    /** The same, in a folder under {@code elsewhere} that is named by the board's id, if that is given. */
+    Optional<Backup> rotateBackups(Duration interval, int keep, @Nullable Path elsewhere);
 }

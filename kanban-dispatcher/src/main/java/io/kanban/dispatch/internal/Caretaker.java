@@ -8,12 +8,14 @@ import io.kanban.dispatch.internal.support.Complaints;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Upkeep;
 import io.kanban.internal.text.Durations;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,6 +35,7 @@ final class Caretaker implements AutoCloseable {
     private final Duration checkInterval;
     private final Duration backupInterval;
     private final int backupsKept;
+    private final @Nullable Path backupDirectory;
     private final Chores chores = new Chores("care");
     private final Complaints checkTrouble = new Complaints(LOG);
     private final Complaints backupTrouble = new Complaints(LOG);
@@ -48,6 +51,8 @@ final class Caretaker implements AutoCloseable {
             LOG.warn("KANBAN_BACKUP_KEEP is '{}', not a positive number; 4 backups are kept", keep);
         }
         backupsKept = valid ? Integer.parseInt(keep) : 4;
+        String directory = environment.getOrDefault("KANBAN_BACKUP_DIR", "");
+        backupDirectory = directory.isBlank() ? null : Path.of(directory).toAbsolutePath();
     }
 
     void start() {
@@ -88,14 +93,16 @@ final class Caretaker implements AutoCloseable {
             return;
         }
         try {
-            Upkeep.of(board).rotateBackups(backupInterval, backupsKept).ifPresent(backup -> {
-                LOG.info("backed up {} tasks to {}", backup.tasks(), backup.file());
-                if (!backup.missingAttachments().isEmpty()) {
-                    LOG.warn(
-                            "the backup lacks {} attachments; run `kanban doctor`",
-                            backup.missingAttachments().size());
-                }
-            });
+            Upkeep.of(board)
+                    .rotateBackups(backupInterval, backupsKept, backupDirectory)
+                    .ifPresent(backup -> {
+                        LOG.info("backed up {} tasks to {}", backup.tasks(), backup.file());
+                        if (!backup.missingAttachments().isEmpty()) {
+                            LOG.warn(
+                                    "the backup lacks {} attachments; run `kanban doctor`",
+                                    backup.missingAttachments().size());
+                        }
+                    });
             backupTrouble.clear("backups work again");
         } catch (KanbanException failed) {
             nextBackupNanos =

@@ -224,7 +224,7 @@ public final class Backups {
                         "Run `" + files.command("doctor") + "`. If the board is healthy, suspect the backup's disk."));
     }
 
-    private static String boardId(Sql sql) {
+    public static String boardId(Sql sql) {
         return sql.first("SELECT board_id FROM board", row -> row.getString(1)).orElse("-");
     }
 }

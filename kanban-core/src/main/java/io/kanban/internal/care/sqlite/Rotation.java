@@ -16,15 +16,17 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The few backups that a board keeps in its own folder. They are numbered, so a clock that jumps reorders nothing. */
+/** The few backups that a board keeps in a folder. They are numbered, so a clock that jumps reorders nothing. */
 public final class Rotation {
     private static final Pattern NAME = Pattern.compile("auto-(\\d{1,18})-\\w+\\.backup");
     private static final long SPARE_BYTES = 64 << 20;
 
     private final BoardFiles files;
+    private final Path folder;
     private final Duration patience;
 
-    public Rotation(BoardFiles files, Duration patience) {
+    public Rotation(BoardFiles files, Path folder, Duration patience) {
+        this.folder = folder;
         this.files = files;
         this.patience = patience;
     }
@@ -41,9 +43,9 @@ public final class Rotation {
                             || Math.abs(now - newest.get().takenAt()) < interval.toMillis())) {
                 return Optional.empty();
             }
+            Disk.createPrivateDirectories(folder);
             requireRoom();
             long number = existing.isEmpty() ? 1 : existing.lastKey() + 1;
-            Path folder = Disk.createPrivateDirectories(files.site().backups());
             Backup backup = new Backups(files, patience)
                     .take(folder.resolve("auto-" + number + "-" + Disk.stamp(now) + ".backup"), now);
             prune(List.copyOf(existing.descendingMap().values()), keep - 1, backup);
@@ -69,7 +71,7 @@ public final class Rotation {
     /** A backup that filled the board's own disk would stop the work that it is there to protect. */
     private void requireRoom() throws IOException {
         long needed = Disk.size(files.database()) + Disk.sizeOfTree(files.site().attachments()) + SPARE_BYTES;
-        long free = files.directory().toFile().getUsableSpace();
+        long free = folder.toFile().getUsableSpace();
         if (free < needed) {
             throw new TryLaterException(
                     "disk_full",
@@ -80,7 +82,7 @@ public final class Rotation {
 
     private NavigableMap<Long, Path> existing() {
         NavigableMap<Long, Path> found = new TreeMap<>();
-        for (Path file : Disk.list(files.site().backups())) {
+        for (Path file : Disk.list(folder)) {
             Matcher name = NAME.matcher(String.valueOf(file.getFileName()));
             if (name.matches()) {
                 found.put(Long.parseLong(name.group(1)), file);
