@@ -7,6 +7,7 @@ import io.kanban.cli.display.Text;
 import io.kanban.cli.json.Json;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.text.Checks;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -94,7 +95,18 @@ public final class Call {
     /** The board, for a command that changes it. This creates {@code ~/.kanban}, so check the input first. */
     public Board boardToWrite() {
         writes = true;
-        return board != null ? board : obtain(opener(), choice().rule() == BoardChoice.Rule.HOME);
+        if (board != null) {
+            return board;
+        }
+        boolean atHome = choice().rule() == BoardChoice.Rule.HOME;
+        boolean isNew = atHome && Files.notExists(Path.of(choice().location(), "board.db"));
+        Board obtained = obtain(opener(), atHome);
+        if (isNew) {
+            // Also for a script, whose project may have lost its own board.
+            notice("made a new board at " + choice() + ", because there is no .kanban at or above "
+                    + invocation.directory() + "; `kanban init` gives a project its own");
+        }
+        return obtained;
     }
 
     /** The board, opened with options added to {@link #opener()}. It is closed when the command ends. */

@@ -56,7 +56,8 @@ class BoardChoiceTest {
         shell.run("create", "x", "--board", "other").fails(5);
         assertTrue(Files.notExists(home.resolve(".kanban")) && Files.notExists(project.resolve("other")));
 
-        shell.run("create", "x").ok();
+        shell.run("create", "x").ok().says("made a new board at " + home.resolve(".kanban"), "kanban init");
+        assertEquals("", shell.run("comment", "1", "no news").ok().err());
 
         assertEquals(
                 "1\n",
