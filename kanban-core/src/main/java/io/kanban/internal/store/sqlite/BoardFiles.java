@@ -3,10 +3,12 @@ package io.kanban.internal.store.sqlite;
 import io.kanban.BoardUnusableException;
 import io.kanban.InvalidInputException;
 import io.kanban.NotFoundException;
+import io.kanban.internal.process.NumberedFiles;
 import io.kanban.internal.process.OwnerOnly;
 import io.kanban.internal.spi.Site;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -15,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The layout of a board's directory. */
@@ -135,7 +138,7 @@ public final class BoardFiles {
         for (Path folder : folders()) {
             String[] entries = folder.toFile().list();
             // Asked last, because a rival may have made the board and used it meanwhile.
-            if (entries != null && entries.length > 0 && !exists()) {
+            if (entries != null && entries.length > 0 && !holdsOnlySparedRepositories(folder) && !exists()) {
                 throw new InvalidInputException(
                         "file_exists",
                         "cannot make a board in " + directory + ": " + folder + " is there already, and is not empty",
@@ -144,12 +147,35 @@ public final class BoardFiles {
         }
     }
 
+    /** The highest task id that has a workspace here, or 0. A new board numbers its tasks past what an old one left. */
+    long lastWorkspace() throws IOException {
+        List<Long> ids = NumberedFiles.in(site().workspaces(), "");
+        return ids.isEmpty() ? 0 : ids.get(ids.size() - 1);
+    }
+
+    /** {@code git clean} removes a board but for the workspaces that hold a repository. Without their records gc leaves them alone. */
+    private boolean holdsOnlySparedRepositories(Path folder) {
+        File[] entries = folder.toFile().listFiles();
+        return folder.equals(site().workspaces())
+                && entries != null
+                && Stream.of(entries)
+                        .allMatch(entry -> entry.getName().matches("\\d{1,15}") && holdsRepository(entry.toPath()));
+    }
+
+    private static boolean holdsRepository(Path directory) {
+        try (Stream<Path> files = Files.walk(directory)) {
+            return Files.exists(directory.resolve(".git")) || files.anyMatch(file -> file.endsWith(".git"));
+        } catch (IOException | UncheckedIOException unreadable) {
+            return false;
+        }
+    }
+
     private List<Path> folders() {
         Site site = site();
         return List.of(site.logs(), site.runState(), site.workspaces(), site.attachments(), site.backups());
     }
 
-    /** Keeps git from committing the board, or cleaning it away. Only for a directory that holds nothing else. */
+    /** Keeps git from committing the board, or cleaning it away without {@code -x}. Only for a directory that holds nothing else. */
     public void hideFromGit() throws IOException {
         Path rules = directory.resolve(".gitignore");
         if (createPrivateFile(rules)) {

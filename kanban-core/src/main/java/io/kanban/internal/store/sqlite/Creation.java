@@ -76,6 +76,8 @@ final class Creation {
                 Files.setPosixFilePermissions(directory, OwnerOnly.DIRECTORY.value());
             }
             files.hideFromGit();
+        } else if (files.lastWorkspace() > 0) {
+            files.hideFromGit();
         }
         for (; parent != null && parent.startsWith(existing); parent = parent.getParent()) {
             if (Files.isReadable(parent)) {
@@ -109,6 +111,8 @@ final class Creation {
 
     private void build() throws IOException {
         Path draft = files.directory().resolve(DRAFT);
+        // A process that saw an earlier board here being removed may have taken that for damage.
+        Quarantine.clear(files);
         removeDraft();
         try {
             String obstacle = writeDraft(draft, !"delete".equals(settings.journalMode()));
@@ -142,13 +146,14 @@ final class Creation {
         }
     }
 
-    private void fill(Link link) {
+    private void fill(Link link) throws IOException {
         link.run("PRAGMA synchronous = OFF"); // The draft is synced once, whole.
         link.run("PRAGMA auto_vacuum = INCREMENTAL");
         link.transactions().beginWrite();
         link.run("PRAGMA application_id = " + Schema.APPLICATION_ID);
         Clock clock = settings.clock();
         Schema.migrate(files, link, clock != null ? clock.millis() : System.currentTimeMillis());
+        link.run("UPDATE board SET task_id_floor = " + files.lastWorkspace());
         link.transactions().commit();
     }
 
