@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.ClaimRequest;
 import io.kanban.TaskStatus;
+import io.kanban.dispatch.internal.attempt.Supervisor;
 import io.kanban.internal.process.LiveAttempts;
 import io.kanban.internal.process.Liveness;
 import io.kanban.internal.process.ProcessIdentity;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 /** A dispatcher takes over whatever an earlier one left, at whatever point. */
@@ -54,7 +54,12 @@ class AdoptionTest extends DispatcherTestBase {
     }
 
     private void journal(long id, ProcessIdentity keeper, String lines) throws IOException {
-        runFile(id).create(new RunFile.Header(id, 1, "mark-" + UUID.randomUUID(), 0), keeper);
+        String mark = BoardInternals.of(board).supervision().holding().stream()
+                .filter(attempt -> attempt.task().id() == id)
+                .map(Supervisor::markOf)
+                .findFirst()
+                .orElseThrow();
+        runFile(id).create(new RunFile.Header(id, 1, mark, 0), keeper);
         Files.writeString(runFile(id).path(), lines, StandardOpenOption.APPEND);
     }
 
@@ -139,6 +144,20 @@ class AdoptionTest extends DispatcherTestBase {
         journal(id, SELF, "process 999999999 1 -\nstop shutdown\nexit 143 0 0\n");
         runAll();
         assertEquals(List.of("interrupted", "completed"), outcomes(id));
+    }
+
+    @Test
+    void onlyTheRunsOwnLinesDecideItsOutcome() throws IOException {
+        long stoppedTooLate = claimOnly();
+        journal(stoppedTooLate, SELF, "process 999999999 1 -\nexit 0 0 0\nstop timeout\n");
+        long besideAStranger = claimOnly();
+        journal(besideAStranger, SELF, "process 999999999 1 -\nexit 0 0 0 " + SELF.pid() + "\nexit 9 0 0 999999998\n");
+        long neverRecorded = claimOnly();
+        journal(neverRecorded, SELF, "exit 2 0 0\n");
+        runAll();
+        assertEquals(List.of("completed"), outcomes(stoppedTooLate));
+        assertEquals(List.of("completed"), outcomes(besideAStranger));
+        assertEquals(List.of("released", "completed"), outcomes(neverRecorded));
     }
 
     @Test

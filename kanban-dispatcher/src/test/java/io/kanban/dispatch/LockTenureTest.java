@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.kanban.ConflictException;
 import io.kanban.TaskStatus;
-import io.kanban.dispatch.internal.DispatcherStatus;
 import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.process.DispatcherStatus;
 import io.kanban.internal.process.LockStatus;
 import java.io.IOException;
 import java.nio.file.Files;

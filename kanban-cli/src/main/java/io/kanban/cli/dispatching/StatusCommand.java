@@ -11,7 +11,7 @@ import io.kanban.cli.display.Style;
 import io.kanban.cli.display.Text;
 import io.kanban.cli.json.BoardJson;
 import io.kanban.cli.json.Json;
-import io.kanban.dispatch.internal.DispatcherStatus;
+import io.kanban.internal.process.DispatcherStatus;
 import io.kanban.internal.process.LockStatus;
 import io.kanban.internal.process.Processes;
 import java.io.IOException;
@@ -29,31 +29,6 @@ import picocli.CommandLine.Option;
 public final class StatusCommand extends Verb {
     @Option(names = "--check", description = "Exit 1 unless a dispatcher has made a recent pass and is healthy.")
     private boolean check;
-
-    /** This host's dispatcher, in the shape of the board's list. */
-    private record Local(
-            String host,
-            long pid,
-            int workers,
-            List<String> lanes,
-            Optional<String> batch,
-            Instant startedAt,
-            Instant lastPassAt,
-            Optional<String> problem)
-            implements DispatcherInfo {
-
-        static Local of(DispatcherStatus status) {
-            return new Local(
-                    Processes.hostName(),
-                    status.pid(),
-                    status.workers(),
-                    status.lanes(),
-                    Optional.ofNullable(status.batch()),
-                    status.startedAt(),
-                    Instant.now().minus(status.sinceLastPass()),
-                    status.problem());
-        }
-    }
 
     private record Picture(
             LockStatus lock, Optional<DispatcherStatus> local, List<DispatcherInfo> dispatchers, int running) {
@@ -101,7 +76,7 @@ public final class StatusCommand extends Verb {
         LockStatus lock = file.status();
         Optional<DispatcherStatus> local = DispatcherStatus.read(file.stateDirectory(), lock);
         List<DispatcherInfo> dispatchers = new ArrayList<>();
-        local.map(Local::of).ifPresent(dispatchers::add);
+        local.map(status -> status.view(Instant.now())).ifPresent(dispatchers::add);
         if (call.choice().directory().isEmpty()) {
             String here = Processes.hostName();
             call.board().stats().dispatchers().stream()
@@ -137,7 +112,8 @@ public final class StatusCommand extends Verb {
                     + (picture.running() == 0 ? "" : "; " + Text.count(picture.running(), "worker") + " left running"));
         }
         for (DispatcherInfo one : picture.dispatchers()) {
-            boolean isLocal = one instanceof Local;
+            boolean isLocal = picture.local().isPresent()
+                    && one.equals(picture.dispatchers().get(0));
             String health = one.problem().isPresent()
                     ? style.red("unhealthy")
                     : isLocal && isStopping(picture) ? style.yellow("stopping") : style.green("healthy");

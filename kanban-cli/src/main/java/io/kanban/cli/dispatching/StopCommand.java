@@ -10,10 +10,10 @@ import io.kanban.cli.Verb;
 import io.kanban.cli.display.Text;
 import io.kanban.cli.json.Json;
 import io.kanban.dispatch.internal.Dispatch;
-import io.kanban.dispatch.internal.DispatcherStatus;
 import io.kanban.dispatch.internal.StopMode;
 import io.kanban.dispatch.internal.StopRequest;
 import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.process.DispatcherStatus;
 import io.kanban.internal.process.LockStatus;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.text.Checks;
@@ -59,6 +59,13 @@ public final class StopCommand extends Verb {
         int exit = dispatcher.isEmpty()
                 ? settleAlone(call, file, mode)
                 : ask(file, dispatcher.get(), mode) ? Exit.OK : Exit.TIMED_OUT;
+        if (dispatcher.isPresent()
+                && exit == Exit.OK
+                && !file.status().isHeld()
+                && !file.liveAttempts().isEmpty()) {
+            // It ended without seeing the request, as one does whose board was moved.
+            exit = settleAlone(call, file, mode);
+        }
         boolean ended = exit != Exit.TIMED_OUT;
         int left = file.liveAttempts().size();
         if (call.json()) {

@@ -4,12 +4,16 @@ import io.kanban.DispatcherInfo;
 import io.kanban.Lane;
 import io.kanban.Stats;
 import io.kanban.TaskStatus;
+import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.process.DispatcherStatus;
+import io.kanban.internal.process.DispatcherView;
 import io.kanban.internal.process.Liveness;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.Processes;
+import io.kanban.internal.spi.Site;
 import io.kanban.internal.store.DispatcherTable;
 import io.kanban.internal.store.Tallies;
-import io.kanban.internal.text.Durations;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,9 +24,6 @@ import java.util.Optional;
 
 /** The board at a glance. */
 final class Overview {
-    /** A dispatcher announces itself several times within this. */
-    private static final long STALE_MILLIS = 60_000;
-
     private Overview() {}
 
     static Stats stats(Scope scope) {
@@ -44,17 +45,24 @@ final class Overview {
         return Collections.unmodifiableList(lanes);
     }
 
+    /** This host's dispatcher is read from its status file, which it can write when it cannot write to the board. */
     static List<DispatcherInfo> dispatchers(Scope scope) {
         List<DispatcherInfo> dispatchers = new ArrayList<>();
+        Optional<DispatcherStatus> written = statusFile(scope.site());
+        written.filter(status -> status.holds(DispatcherLock.status(scope.site().dispatcherLock())))
+                .ifPresent(status -> dispatchers.add(status.view(Instant.ofEpochMilli(scope.now))));
+        boolean hasLocal = !dispatchers.isEmpty();
         for (DispatcherTable.Row row : new DispatcherTable(scope.transaction).all()) {
             Optional<ProcessIdentity> process = ProcessIdentity.decode(row.process());
             if (process.isEmpty() || Processes.probe(process.get()) == Liveness.DEAD) {
                 continue;
             }
-            long silence = scope.now - row.lastPassAt();
-            String problem = silence > STALE_MILLIS
-                    ? "no pass for " + Durations.roughly(Duration.ofMillis(silence))
-                    : row.problem();
+            // One that wrote the file and lacks the lock serves the board that this one was copied from.
+            boolean wroteFile =
+                    written.isPresent() && written.get().pid() == process.get().pid();
+            if (row.hostId().equals(scope.site().hostId()) && (hasLocal || wroteFile)) {
+                continue;
+            }
             dispatchers.add(new DispatcherView(
                     row.host(),
                     process.get().pid(),
@@ -63,9 +71,17 @@ final class Overview {
                     Optional.ofNullable(row.batch()),
                     Instant.ofEpochMilli(row.startedAt()),
                     Instant.ofEpochMilli(row.lastPassAt()),
-                    Optional.ofNullable(problem)));
+                    DispatcherView.problemOf(row.problem(), Duration.ofMillis(scope.now - row.lastPassAt()))));
         }
         return Collections.unmodifiableList(dispatchers);
+    }
+
+    private static Optional<DispatcherStatus> statusFile(Site site) {
+        try {
+            return DispatcherStatus.last(site.stateDirectory());
+        } catch (IOException anotherUsers) {
+            return Optional.empty();
+        }
     }
 
     private record StatsView(
@@ -74,15 +90,4 @@ final class Overview {
             Optional<Duration> oldestReadyAge,
             List<DispatcherInfo> dispatchers)
             implements Stats {}
-
-    private record DispatcherView(
-            String host,
-            long pid,
-            int workers,
-            List<String> lanes,
-            Optional<String> batch,
-            Instant startedAt,
-            Instant lastPassAt,
-            Optional<String> problem)
-            implements DispatcherInfo {}
 }

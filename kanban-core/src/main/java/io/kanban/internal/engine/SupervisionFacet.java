@@ -22,12 +22,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The use cases of {@link Supervision}. */
@@ -56,20 +54,20 @@ final class SupervisionFacet implements Supervision {
     }
 
     @Override
-    public Set<Long> started(Map<Long, ProcessIdentity> supervisors) {
-        return engine.write(change -> {
-            Set<Long> open = new HashSet<>();
-            for (Claiming.Held held : lock(change, supervisors.keySet())) {
+    public void started(List<Start> starts) {
+        Map<Long, Start> byRun = new HashMap<>();
+        starts.forEach(start -> byRun.put(start.runId(), start));
+        engine.write(change -> {
+            for (Claiming.Held held : lock(change, byRun.keySet())) {
                 RunRow run = held.run();
-                ProcessIdentity supervisor = Objects.requireNonNull(supervisors.get(run.id));
-                run.process = supervisor.encode();
-                run.pid = supervisor.pid();
-                change.save(run);
-                if (run.isOpen()) {
-                    open.add(run.id);
+                Start start = Objects.requireNonNull(byRun.get(run.id));
+                if (run.token.equals(start.token())) {
+                    run.process = start.worker().encode();
+                    run.pid = start.worker().pid();
+                    change.save(run);
                 }
             }
-            return open;
+            return true;
         });
     }
 
@@ -142,8 +140,13 @@ final class SupervisionFacet implements Supervision {
         ends.forEach(end -> byRun.putIfAbsent(end.runId(), end));
         List<TaskRow> tasks = new ArrayList<>();
         for (Claiming.Held held : lock(change, byRun.keySet())) {
-            if (held.run().holding) {
-                recordEnd(change, held.task(), held.run(), Objects.requireNonNull(byRun.get(held.run().id)));
+            RunRow run = held.run();
+            AttemptEnd end = Objects.requireNonNull(byRun.get(run.id));
+            if (!end.isOf(run.id, run.token)) {
+                continue;
+            }
+            if (run.holding) {
+                recordEnd(change, held.task(), run, end);
             }
             tasks.add(held.task());
         }

@@ -1,6 +1,7 @@
 package io.kanban.internal.process;
 
 import io.kanban.BoardUnusableException;
+import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileLock;
@@ -114,6 +115,26 @@ public final class DispatcherLock implements AutoCloseable {
                 return false;
             }
         }
+    }
+
+    /**
+     * Where the locked file is by now; empty if it was deleted. Without {@code /proc} that cannot be told, and it
+     * counts as deleted. No file is opened, since closing it would drop the lock.
+     */
+    public Optional<Path> currentPath() {
+        File[] descriptors = new File("/proc/self/fd").listFiles();
+        for (File descriptor : descriptors == null ? new File[0] : descriptors) {
+            try {
+                Path target = Files.readSymbolicLink(descriptor.toPath());
+                if (target.endsWith(path.getFileName())
+                        && fileKey.equals(attributes(target).fileKey())) {
+                    return Optional.of(target);
+                }
+            } catch (IOException closedOrDeleted) {
+                // It is not the descriptor that is looked for.
+            }
+        }
+        return Optional.empty();
     }
 
     /** The file stays: removing it would let two processes lock different files. */

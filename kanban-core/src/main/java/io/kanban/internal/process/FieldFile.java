@@ -40,8 +40,16 @@ public record FieldFile(Path path, String format) {
         replace(path, text(fields), sync);
     }
 
-    /** Writes into the block that the file already has, which works on a full disk. A reader may see a mixture. */
-    public void overwrite(Map<String, String> fields) throws IOException {
+    /** Where no new file can be made, it writes into the block that the file already has. A reader may then see a mixture. */
+    public void writeEvenIfFull(Map<String, String> fields) throws IOException {
+        try {
+            write(fields, false);
+        } catch (IOException noRoomForANewFile) {
+            overwrite(fields);
+        }
+    }
+
+    private void overwrite(Map<String, String> fields) throws IOException {
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
             file.write(text(fields).getBytes(StandardCharsets.UTF_8));
             file.setLength(file.getFilePointer());

@@ -79,6 +79,16 @@ public record RunFile(Path path) {
         return parser.contents();
     }
 
+    /** Whether the file is certainly that of an attempt with another mark. */
+    public boolean isAnothers(String mark) {
+        try {
+            return read().filter(contents -> !contents.header().mark().equals(mark))
+                    .isPresent();
+        } catch (IOException unknown) {
+            return false;
+        }
+    }
+
     private void write(String lines, boolean append) throws IOException {
         try (OutputStream out = new FileOutputStream(path.toFile(), append)) {
             out.write(lines.getBytes(StandardCharsets.ISO_8859_1));

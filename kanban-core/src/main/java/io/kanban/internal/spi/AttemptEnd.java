@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param exitCode the worker's, if it left one
  * @param detail the cause, or what to add to it, such as the end of a failed verification's output
+ * @param token the run's. Ids repeat once a board is restored or replaced, so a dispatcher always gives it
  */
 public record AttemptEnd(
         long runId,
@@ -15,7 +16,8 @@ public record AttemptEnd(
         @Nullable Integer exitCode,
         @Nullable String detail,
         @Nullable String logTail,
-        @Nullable Long pid) {
+        @Nullable Long pid,
+        @Nullable String token) {
 
     public enum Kind {
         /** The worker left an exit code, and no verification was due. */
@@ -35,24 +37,38 @@ public record AttemptEnd(
     }
 
     public static AttemptEnd exited(long runId, int exitCode) {
-        return new AttemptEnd(runId, Kind.EXITED, exitCode, null, null, null);
+        return new AttemptEnd(runId, Kind.EXITED, exitCode, null, null, null, null);
     }
 
     public static AttemptEnd of(long runId, Kind kind, @Nullable String detail) {
-        return new AttemptEnd(runId, kind, null, detail, null, null);
+        return new AttemptEnd(runId, kind, null, detail, null, null, null);
     }
 
     public AttemptEnd withExitCode(@Nullable Integer code) {
-        return new AttemptEnd(runId, kind, code, detail, logTail, pid);
+        return new AttemptEnd(runId, kind, code, detail, logTail, pid, token);
     }
 
     /** For a board that spans hosts, where others cannot read this host's log. */
     public AttemptEnd withLogTail(String tail) {
-        return new AttemptEnd(runId, kind, exitCode, detail, tail, pid);
+        return new AttemptEnd(runId, kind, exitCode, detail, tail, pid, token);
     }
 
     /** For a worker that ended too soon to be given to {@link Supervision#started}. */
     public AttemptEnd withPid(@Nullable Long worker) {
-        return new AttemptEnd(runId, kind, exitCode, detail, logTail, worker);
+        return new AttemptEnd(runId, kind, exitCode, detail, logTail, worker, token);
+    }
+
+    public AttemptEnd withToken(String runToken) {
+        return new AttemptEnd(runId, kind, exitCode, detail, logTail, pid, runToken);
+    }
+
+    /** Whether this is the end of the run that has this id and this token. */
+    public boolean isOf(long id, String runToken) {
+        return runId == id && (token == null || token.equals(runToken));
+    }
+
+    @Override
+    public String toString() {
+        return "run " + runId + " " + kind; // The token is a secret.
     }
 }

@@ -1,5 +1,6 @@
 package io.kanban.internal.spi;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,14 @@ public record Site(
         boolean spansHosts,
         @Nullable String password) {
     public static final String ONLY_HOST = "local";
+
+    /** Whether the state directory was removed, emptied or moved. One that lacks only its database is damaged instead. */
+    public boolean isMissing() {
+        return spansHosts
+                ? Files.notExists(stateDirectory.resolve("host-id"))
+                : !stateDirectory.resolve("board.marker").toFile().exists()
+                        && Files.notExists(stateDirectory.resolve("board.db"));
+    }
 
     public Path dispatcherLock() {
         return stateDirectory.resolve("dispatcher.lock");

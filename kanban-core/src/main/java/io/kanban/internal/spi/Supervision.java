@@ -4,9 +4,7 @@ import io.kanban.Task;
 import io.kanban.internal.process.ProcessIdentity;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,15 +17,15 @@ public interface Supervision {
     /**
      * In one transaction: records the ends, settles lapsed leases, and claims up to {@code request.slots()} tasks that
      * have a command. Repeating an end is harmless, so a pass whose outcome is unknown can be repeated; its claims then
-     * show in {@link #holding}.
+     * show in {@link #holding}. The end of a run that this board does not have is dropped.
      */
     Pass pass(List<AttemptEnd> ends, DispatchRequest request);
 
     /** The tasks that a pass would claim now. It changes nothing. */
     List<Task> preview(DispatchRequest request);
 
-    /** Records the process that does each run's work, by run id; again for a verification. Returns the runs that are still open. */
-    Set<Long> started(Map<Long, ProcessIdentity> supervisors);
+    /** Records the process that does each run's work; again for a verification. It skips runs that the board lacks. */
+    void started(List<Start> starts);
 
     /** This host's dispatched runs that still hold their task, oldest first. */
     List<Attempt> holding();
@@ -49,6 +47,9 @@ public interface Supervision {
 
     /** Whether the run took place on this host, so that its log is in this state directory. */
     boolean ranHere(long runId);
+
+    /** The process that does the work of the run with this id and token. */
+    record Start(long runId, String token, ProcessIdentity worker) {}
 
     /**
      * What a pass did.

@@ -21,6 +21,7 @@ import io.kanban.TaskStatus;
 import io.kanban.TryLaterException;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.process.Processes;
+import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.DispatchRequest;
 import io.kanban.internal.spi.Supervision;
@@ -31,7 +32,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -159,13 +159,14 @@ class RestoreTest extends CareTestBase {
         Process worker = new ProcessBuilder("sleep", "60").start();
         try {
             Supervision supervision = BoardInternals.of(board).supervision();
-            long run = supervision
+            Attempt attempt = supervision
                     .pass(List.of(), new DispatchRequest(List.of(), null, 1, Set.of()))
                     .claimed()
-                    .get(0)
-                    .run()
-                    .id();
-            supervision.started(Map.of(run, Processes.identify(worker.pid()).orElseThrow()));
+                    .get(0);
+            supervision.started(List.of(new Supervision.Start(
+                    attempt.run().id(),
+                    attempt.token(),
+                    Processes.identify(worker.pid()).orElseThrow())));
             board.close();
             assertEquals(
                     "attempts_live",

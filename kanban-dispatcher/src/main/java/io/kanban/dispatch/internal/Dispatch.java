@@ -5,9 +5,11 @@ import io.kanban.KanbanException;
 import io.kanban.Task;
 import io.kanban.dispatch.internal.attempt.AttemptLog;
 import io.kanban.dispatch.internal.attempt.Launcher;
+import io.kanban.dispatch.internal.attempt.StopCause;
 import io.kanban.dispatch.internal.support.Bell;
 import io.kanban.dispatch.internal.support.Complaints;
 import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.process.DispatcherStatus;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Wakeups;
 import java.io.IOException;
@@ -46,6 +48,7 @@ public final class Dispatch {
     private final Passes passes;
     private final Health health;
     private final Caretaker caretaker;
+    private final StopRequest stopRequests;
     private final Complaints trouble = new Complaints(LOG);
     private final Chores sentry = new Chores("sentry");
     private final Chores listener = new Chores("listener");
@@ -65,13 +68,14 @@ public final class Dispatch {
     public Dispatch(Board board, Settings settings, DispatcherLock lock, Consumer<Task> onEnd) {
         this.board = BoardInternals.of(board);
         this.settings = settings;
-        tenure = new Tenure(this.board.site().dispatcherLock(), lock);
+        tenure = new Tenure(this.board.site(), lock);
         launcher = new Launcher(board, settings);
         roster = new Roster(board, settings, launcher, bell);
         leases = new Leases(this.board, settings.killGrace(), roster);
         passes = new Passes(this.board, settings, launcher, roster, leases, onEnd);
         caretaker = new Caretaker(board, settings.environment());
         health = new Health(this.board, settings);
+        stopRequests = new StopRequest(this.board.site().stateDirectory(), health.instance());
     }
 
     /** Where the messages of a dispatcher go that has no terminal and no service manager. */
@@ -189,6 +193,7 @@ public final class Dispatch {
             try {
                 long wait = pass(stopping);
                 trouble.clear("the board answers again");
+                publishChangedProblem();
                 retry = FIRST_RETRY_MILLIS;
                 if (passes.wasIdle()) {
                     waiters.forEach(waiter -> waiter.complete(true));
@@ -202,6 +207,7 @@ public final class Dispatch {
                 giveUpIfHopeless(failure);
                 LOG.debug("a pass failed", failure);
                 trouble.raise(Complaints.describe(failure));
+                publishChangedProblem();
                 passes.distrustRoster();
                 if (stopping && roster.running() == 0) {
                     return; // The run files keep the results for the next dispatcher.
@@ -218,10 +224,13 @@ public final class Dispatch {
         if (hold != Tenure.Hold.KEPT) {
             passes.distrustRoster();
         }
-        if (hold == Tenure.Hold.USURPED) {
-            // The new holder adopts them, and two watchers would verify twice.
-            roster.leaveAll();
-            passes.recordEnds(0);
+        if (hold == Tenure.Hold.MISSING || hold == Tenure.Hold.GONE) {
+            if (hold == Tenure.Hold.GONE) {
+                endWithoutBoard();
+            }
+            return SENTRY_INTERVAL.toMillis();
+        } else if (hold == Tenure.Hold.USURPED) {
+            passes.handOver();
             return Passes.POLL_MILLIS;
         }
         boolean holdsLock = hold != Tenure.Hold.LOST;
@@ -230,10 +239,30 @@ public final class Dispatch {
         return wait;
     }
 
+    /**
+     * Throws once the workers are dealt with. Those of a moved board run on, since their run files moved with it. No
+     * dispatcher could find the others again, or their leases would lapse, so they are ended first.
+     */
+    private void endWithoutBoard() {
+        boolean onServer = board.site().spansHosts();
+        if (onServer || tenure.movedTo().isEmpty()) {
+            roster.stopAll(StopCause.REMOVED);
+            if (roster.running() > 0 && roster.problem().isEmpty()) {
+                return;
+            }
+        }
+        if (onServer) {
+            passes.recordEnds(0);
+            board.supervision().withdraw();
+        }
+        throw tenure.departure();
+    }
+
     /** A newer format needs a newer dispatcher, which needs the lock. Anything else may be mended while this one waits. */
     private static void giveUpIfHopeless(Exception failure) {
         if (failure instanceof KanbanException known
-                && Set.of("closed", "format_too_new").contains(known.code())) {
+                && Set.of("closed", "format_too_new", "board_moved", "board_gone")
+                        .contains(known.code())) {
             throw known;
         }
     }
@@ -241,7 +270,7 @@ public final class Dispatch {
     private void windUp() {
         int left = roster.running();
         try {
-            roster.leaveAll();
+            roster.leave(entry -> true);
             if (trouble.problem().isEmpty() && fatal == null) {
                 passes.recordEnds(0);
                 if (tenure.isHeld()) {
@@ -260,6 +289,7 @@ public final class Dispatch {
             } finally {
                 if (tenure.isHeld()) {
                     health.removeFile();
+                    stopRequests.removeFile();
                 }
                 tenure.close();
                 ended.countDown();
@@ -269,12 +299,26 @@ public final class Dispatch {
     }
 
     private void readStopRequest() throws IOException {
-        StopRequest.receive(board.site().stateDirectory(), health.instance()).ifPresent(this::stop);
+        if (tenure.isHeld()) {
+            stopRequests.receive().ifPresent(this::stop);
+        }
     }
 
     private void writeStatus() throws IOException {
-        if (tenure.isHeld()) {
-            health.write(status());
+        Optional<Path> directory = tenure.isHeld() ? Optional.of(board.site().stateDirectory()) : tenure.movedTo();
+        if (directory.isPresent()) {
+            health.write(directory.get(), this::status);
+        }
+    }
+
+    /** Not left to the sentry: whoever sees the work of the next pass must not still be told of an old problem. */
+    private void publishChangedProblem() {
+        try {
+            if (!health.hasPublished(problem())) {
+                writeStatus();
+            }
+        } catch (IOException reportedByTheSentry) {
+            LOG.debug("cannot write the status file", reportedByTheSentry);
         }
     }
 

@@ -1,14 +1,16 @@
 package io.kanban.dispatch.internal;
 
 import io.kanban.dispatch.internal.support.Monotonic;
-import io.kanban.internal.process.FieldFile;
+import io.kanban.internal.process.DispatcherStatus;
 import io.kanban.internal.spi.BoardInternals;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 
 /** Publishes how a dispatcher is doing: in the status file, and on the board. */
 final class Health {
@@ -21,6 +23,7 @@ final class Health {
     private final Instant startedAt = Instant.now();
     private volatile long lastPass = Monotonic.now();
     private List<Object> written = List.of();
+    private volatile Optional<String> published = Optional.empty();
     private long writtenAt;
     private Optional<String> announced = Optional.empty();
     private long announceAt = Long.MIN_VALUE;
@@ -60,17 +63,18 @@ final class Health {
                 problem.orElse(null));
     }
 
-    /** Rewrites the file if it has news, or is getting old. */
-    synchronized void write(DispatcherStatus status) throws IOException {
-        List<Object> news = List.of(status.stopping(), status.running(), Optional.ofNullable(status.reported()));
+    boolean hasPublished(Optional<String> problem) {
+        return published.equals(problem);
+    }
+
+    /** Rewrites the file if it has news, or is getting old. It asks under its lock, so that no older state comes last. */
+    synchronized void write(Path directory, Supplier<DispatcherStatus> present) throws IOException {
+        DispatcherStatus status = present.get();
+        published = Optional.ofNullable(status.reported());
+        List<Object> news = List.of(status.stopping(), status.running(), published);
         long now = Monotonic.now();
         if (!news.equals(written) || now - writtenAt >= FILE_MILLIS) {
-            FieldFile file = DispatcherStatus.file(board.site().stateDirectory());
-            try {
-                file.write(status.fields(), false);
-            } catch (IOException noRoomForANewFile) {
-                file.overwrite(status.fields());
-            }
+            DispatcherStatus.file(directory).writeEvenIfFull(status.fields());
             written = news;
             writtenAt = now;
         }

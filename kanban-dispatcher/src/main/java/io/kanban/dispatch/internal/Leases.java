@@ -51,7 +51,7 @@ final class Leases {
             List<Attempt> holding = board.supervision().holding();
             Instant boardTime = board.now();
             for (Attempt attempt : holding) {
-                roster.find(attempt.run().id()).ifPresent(entry -> watch(entry, attempt, askedAt, boardTime));
+                roster.find(attempt).ifPresent(entry -> watch(entry, attempt, askedAt, boardTime));
             }
         } catch (RuntimeException failed) {
             renewBy(askedAt);

@@ -70,6 +70,19 @@ final class Passes {
     void distrustRoster() {
         inStep = false;
         prepared = false;
+        idle = false;
+    }
+
+    /**
+     * Leaves the attempts to the new holder of the lock, since two watchers would verify twice. That holder may know
+     * nothing of the runs that the board has forgotten, so those are still ended from here.
+     */
+    void handOver() throws InterruptedException {
+        if (!roster.entries().isEmpty()) {
+            roster.reconcile(supervision.holding(), false);
+            roster.leave(entry -> !entry.forgotten);
+            recordEnds(0);
+        }
     }
 
     /** Whether the last pass found nothing running, and nothing worth waiting for. */
@@ -88,7 +101,9 @@ final class Passes {
             launcher.prepare();
             prepared = true;
         }
-        int slots = claiming && Monotonic.now() >= claimsResumeAt ? settings.workers() : 0;
+        // The board counts no resource or lane slot for a process that it has forgotten, so nothing starts beside one.
+        boolean mayClaim = claiming && Monotonic.now() >= claimsResumeAt && !roster.isEndingForgotten();
+        int slots = mayClaim ? settings.workers() : 0;
         if (recordEnds(slots)) {
             return roster.running() < slots ? 0 : wait;
         }
@@ -129,13 +144,19 @@ final class Passes {
 
     private int exchange(List<Roster.Entry> ended, int free) {
         List<AttemptEnd> ends = new ArrayList<>();
-        ended.forEach(entry -> ends.add(Objects.requireNonNull(entry.end)));
+        for (Roster.Entry entry : ended) {
+            if (entry.token != null) {
+                ends.add(Objects.requireNonNull(entry.end).withToken(entry.token));
+            }
+        }
         long askedAt = Monotonic.now();
         Supervision.Pass pass = supervision.pass(ends, request(free));
-        for (Attempt attempt : pass.claimed()) {
-            leases.watch(roster.start(attempt), attempt, askedAt, attempt.run().startedAt());
+        boolean allKnown = pass.ended().size() == ended.size();
+        ended.forEach(entry -> roster.remove(entry, allKnown));
+        if (!allKnown) {
+            distrustRoster();
         }
-        ended.forEach(roster::remove);
+        start(pass.claimed(), askedAt);
         for (Task task : pass.ended()) {
             String error =
                     task.status() == TaskStatus.DONE ? "" : task.lastError().orElse("");
@@ -145,24 +166,47 @@ final class Passes {
         return pass.claimed().size();
     }
 
+    /** A claim that collides shows that the board was restored since the last look, and is handed back unused. */
+    private void start(List<Attempt> claimed, long askedAt) {
+        List<AttemptEnd> handedBack = new ArrayList<>();
+        for (Attempt attempt : claimed) {
+            if (roster.collides(attempt)) {
+                handedBack.add(AttemptEnd.of(
+                                attempt.run().id(),
+                                AttemptEnd.Kind.NEVER_STARTED,
+                                "a run that the board has forgotten must end first")
+                        .withToken(attempt.token()));
+            } else {
+                leases.watch(
+                        roster.start(attempt), attempt, askedAt, attempt.run().startedAt());
+            }
+        }
+        if (!handedBack.isEmpty()) {
+            distrustRoster();
+            supervision.pass(handedBack, request(0));
+        }
+    }
+
     /** Returns how soon it is due again. */
     private long reconcile(boolean holdsLock) throws IOException {
-        if (inStep && roster.entries().isEmpty()) {
-            return POLL_MILLIS;
-        }
         long now = Monotonic.now();
         long generation = board.wakeups().generation();
-        long interval = generation == reconciledGeneration ? RECONCILE_MILLIS : RECONCILE_AFTER_CHANGE_MILLIS;
+        // Even with no attempt it looks now and then: a restore on a server can bring runs back without any error.
+        boolean quiet = generation == reconciledGeneration || roster.entries().isEmpty();
+        long interval = quiet ? RECONCILE_MILLIS : RECONCILE_AFTER_CHANGE_MILLIS;
         long due = reconciledAt + interval;
         if (inStep && now < due) {
             return due - now;
         }
-        roster.reconcile(supervision.holding(), holdsLock);
+        List<Attempt> holding = supervision.holding();
+        if (!inStep && holdsLock) {
+            roster.adoptStrays(holding);
+        }
+        roster.reconcile(holding, holdsLock);
         if (!inStep) {
             leases.renew();
         }
         if (!inStep && holdsLock) {
-            roster.adoptStrays();
             if (roster.entries().isEmpty()) {
                 launcher.tidy();
             }
@@ -175,16 +219,16 @@ final class Passes {
 
     /** The run file is what a successor relies on. The board's copy of the pid is for people, so it can come late. */
     private void recordWorkers() {
-        Map<Long, ProcessIdentity> workers = new HashMap<>();
+        Map<Roster.Entry, Supervision.Start> starts = new HashMap<>();
         for (Roster.Entry entry : roster.entries()) {
             ProcessIdentity worker = entry.control.worker();
             if (worker != null && !worker.equals(entry.recordedWorker) && entry.end == null && !entry.forgotten) {
-                workers.put(entry.runId, worker);
+                starts.put(entry, new Supervision.Start(entry.runId, Objects.requireNonNull(entry.token), worker));
             }
         }
-        if (!workers.isEmpty()) {
-            supervision.started(workers);
-            workers.forEach((runId, worker) -> roster.find(runId).ifPresent(entry -> entry.recordedWorker = worker));
+        if (!starts.isEmpty()) {
+            supervision.started(List.copyOf(starts.values()));
+            starts.forEach((entry, start) -> entry.recordedWorker = start.worker());
         }
     }
 

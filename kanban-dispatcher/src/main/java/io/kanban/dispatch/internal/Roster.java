@@ -18,6 +18,7 @@ import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Site;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -53,6 +55,10 @@ final class Roster {
     static final class Entry {
         final long runId;
         final long taskId;
+        /** Tells the run from others with its id, on boards that were restored or replaced. Null if only its file is known. */
+        final @Nullable String token;
+
+        final String mark;
         final Control control;
         private final CountDownLatch threadEnded = new CountDownLatch(1);
         volatile @Nullable AttemptEnd end;
@@ -64,7 +70,9 @@ final class Roster {
         @Nullable
         ProcessIdentity recordedWorker;
 
-        private Entry(long runId, long taskId, Control control) {
+        private Entry(long runId, long taskId, @Nullable String token, String mark, Control control) {
+            this.token = token;
+            this.mark = mark;
             this.runId = runId;
             this.taskId = taskId;
             this.control = control;
@@ -88,18 +96,27 @@ final class Roster {
         return supervise(attempt, true);
     }
 
+    /** Whether the board gave out this attempt's task or run id while another attempt here still has it. */
+    boolean collides(Attempt attempt) {
+        return entries.containsKey(attempt.run().id())
+                || entries.values().stream()
+                        .anyMatch(entry -> entry.taskId == attempt.task().id() && entry.end == null);
+    }
+
     /**
-     * Makes the roster agree with what the board holds: adopts what is new, and stops what was cancelled or forgotten.
+     * Makes the roster agree with what the board holds: adopts what is new, and stops what was cancelled or forgotten. A
+     * run whose id a forgotten one still has is adopted once that has gone, because they would share a run file.
      */
     void reconcile(List<Attempt> holding, boolean mayAdopt) {
         Set<Long> held = new HashSet<>();
         for (Attempt attempt : holding) {
-            held.add(attempt.run().id());
-            Entry entry = entries.get(attempt.run().id());
-            if (entry == null && mayAdopt) {
+            if (mayAdopt && !entries.containsKey(attempt.run().id())) {
                 LOG.info("adopting {}", attempt);
-                entry = supervise(attempt, false);
-                entry.recordedWorker = attempt.supervisor();
+                supervise(attempt, false).recordedWorker = attempt.supervisor();
+            }
+            Entry entry = find(attempt).orElse(null);
+            if (entry != null) {
+                held.add(entry.runId);
             }
             String outcome = attempt.run().outcome().orElse(null);
             if (entry != null && outcome != null) {
@@ -121,23 +138,27 @@ final class Roster {
         }
     }
 
-    /** Takes on the run files that no entry accounts for. Call it after {@link #reconcile}. */
-    void adoptStrays() throws IOException {
+    /** Takes on the run files that belong to no entry and to no run that the board holds. Call it before {@link #reconcile}. */
+    void adoptStrays(List<Attempt> holding) throws IOException {
         Site site = board.site();
+        Map<Long, Attempt> held = new HashMap<>();
+        holding.forEach(attempt -> held.put(attempt.run().id(), attempt));
         for (long runId : RunFile.runIds(site.runState())) {
-            if (entries.containsKey(runId)) {
+            RunFile file = RunFile.of(site.runState(), runId);
+            Attempt namesake = held.get(runId);
+            if (entries.containsKey(runId) || (namesake != null && !file.isAnothers(Supervisor.markOf(namesake)))) {
                 continue;
             }
-            RunFile file = RunFile.of(site.runState(), runId);
             Optional<RunFile.Contents> run = file.read();
             if (run.isEmpty()) {
                 launcher.forget(runId);
                 continue;
             }
-            Entry entry = new Entry(runId, run.get().header().taskId(), new Control(loop::ring));
+            RunFile.Header header = run.get().header();
+            Entry entry = new Entry(runId, header.taskId(), null, header.mark(), new Control(loop::ring));
             entry.forgotten = true;
             Watch watch = () -> {
-                Supervisor.endStray(site, settings, file, run.get(), entry.control);
+                Supervisor.endStray(site, settings, launcher, file, run.get(), entry.control);
                 return AttemptEnd.of(runId, AttemptEnd.Kind.INTERRUPTED, null);
             };
             enter(entry, watch, watch);
@@ -148,8 +169,17 @@ final class Roster {
         return entries.values();
     }
 
-    Optional<Entry> find(long runId) {
-        return Optional.ofNullable(entries.get(runId));
+    Optional<Entry> find(Attempt attempt) {
+        return Optional.ofNullable(entries.get(attempt.run().id()))
+                .filter(entry -> attempt.token().equals(entry.token));
+    }
+
+    /** Whether processes that the board does not know of are being ended. Those that cannot be ended do not count. */
+    boolean isEndingForgotten() {
+        return entries.values().stream()
+                .anyMatch(entry -> entry.forgotten
+                        && entry.end == null
+                        && entry.control.problem().isEmpty());
     }
 
     /** How many attempts may still have processes. */
@@ -167,22 +197,30 @@ final class Roster {
                 .findFirst();
     }
 
-    void remove(Entry entry) {
+    /** Unless the board knew the run, it may have been replaced, and the files with this id may be another run's. */
+    void remove(Entry entry, boolean knownToBoard) {
         entries.remove(entry.runId);
-        launcher.forget(entry.runId);
+        if (knownToBoard || !RunFile.of(board.site().runState(), entry.runId).isAnothers(entry.mark)) {
+            launcher.forget(entry.runId);
+        }
     }
 
     /** Ends every attempt, and any that is added later. */
     void killAll() {
         killing = true;
-        entries.values().forEach(entry -> entry.control.stop(StopCause.SHUTDOWN));
+        stopAll(StopCause.SHUTDOWN);
     }
 
-    /** Stops watching. Attempts that have ended stay, so that their ends can still be recorded. */
-    void leaveAll() throws InterruptedException {
-        entries.values().forEach(entry -> entry.control.leave());
+    void stopAll(StopCause cause) {
+        entries.values().forEach(entry -> entry.control.stop(cause));
+    }
+
+    /** Stops watching these attempts. Those that have ended stay, so that their ends can still be recorded. */
+    void leave(Predicate<Entry> which) throws InterruptedException {
+        List<Entry> left = entries.values().stream().filter(which).toList();
+        left.forEach(entry -> entry.control.leave());
         long giveUpAt = Monotonic.now() + LEAVING_MILLIS;
-        for (Entry entry : List.copyOf(entries.values())) {
+        for (Entry entry : left) {
             if (!entry.threadEnded.await(giveUpAt - Monotonic.now(), TimeUnit.MILLISECONDS) || entry.end == null) {
                 entries.remove(entry.runId);
             }
@@ -194,7 +232,12 @@ final class Roster {
     }
 
     private Entry supervise(Attempt attempt, boolean fresh) {
-        Entry entry = new Entry(attempt.run().id(), attempt.task().id(), new Control(loop::ring));
+        Entry entry = new Entry(
+                attempt.run().id(),
+                attempt.task().id(),
+                attempt.token(),
+                Supervisor.markOf(attempt),
+                new Control(loop::ring));
         entry.fresh = fresh;
         Supplier<Supervisor> supervisor = () -> new Supervisor(board, settings, launcher, attempt, entry.control);
         Watch adoption = () -> supervisor.get().adopt();

@@ -2,19 +2,28 @@ package io.kanban.dispatch.internal;
 
 import io.kanban.BoardUnusableException;
 import io.kanban.dispatch.internal.support.Complaints;
+import io.kanban.dispatch.internal.support.Monotonic;
 import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.spi.Site;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A dispatcher's hold on its lock, which it takes again if the file is removed or replaced. */
+/** A dispatcher's hold on its lock, which it takes again if the file is removed or replaced. It also notices when the whole directory has gone. */
 final class Tenure implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Tenure.class);
 
+    /** Long enough for a script to move one board away and another into its place. */
+    private static final long MISSING_MILLIS = 3_000;
+
+    private final Site site;
     private final Path path;
     private final Complaints complaints = new Complaints(LOG);
     private volatile DispatcherLock lock;
+    private volatile @Nullable Path movedTo;
+    private long missingSince = Monotonic.NEVER;
 
     enum Hold {
         KEPT,
@@ -22,15 +31,25 @@ final class Tenure implements AutoCloseable {
         REGAINED,
         /** Nobody can take it. */
         LOST,
-        USURPED
+        USURPED,
+        /** There is no board at its path, but one may be about to come. */
+        MISSING,
+        /** There has been no board at its path for too long. */
+        GONE
     }
 
-    Tenure(Path path, DispatcherLock lock) {
-        this.path = path;
+    Tenure(Site site, DispatcherLock lock) {
+        this.site = site;
+        this.path = site.dispatcherLock();
         this.lock = lock;
     }
 
     Hold check() {
+        if (site.isMissing()) {
+            return missing();
+        }
+        missingSince = Monotonic.NEVER;
+        movedTo = null;
         if (lock.isIntact()) {
             complaints.clear("holding the dispatcher lock again");
             return Hold.KEPT;
@@ -52,8 +71,38 @@ final class Tenure implements AutoCloseable {
         }
     }
 
+    /** It takes no new lock, which would leave a file in a directory that is being removed. */
+    private Hold missing() {
+        long now = Monotonic.now();
+        missingSince = Math.min(missingSince, now);
+        movedTo =
+                lock.isIntact() ? null : lock.currentPath().map(Path::getParent).orElse(null);
+        complaints.raise(departure().getMessage() + "; the dispatcher is ending");
+        return now - missingSince < MISSING_MILLIS ? Hold.MISSING : Hold.GONE;
+    }
+
     boolean isHeld() {
         return lock.isIntact();
+    }
+
+    /** The state directory's new place, while it is missing from the old one. */
+    Optional<Path> movedTo() {
+        return Optional.ofNullable(movedTo);
+    }
+
+    /** The error that ends a dispatcher whose directory is gone. */
+    BoardUnusableException departure() {
+        String subject = (site.spansHosts() ? "the state directory " : "the board at ") + site.stateDirectory();
+        Path target = movedTo;
+        return target != null
+                ? new BoardUnusableException(
+                        "board_moved", subject + " was moved to " + target, "Start a dispatcher there.")
+                : new BoardUnusableException(
+                        "board_gone",
+                        subject + " was removed",
+                        site.spansHosts()
+                                ? "Start the dispatcher again."
+                                : "`git clean -x` does that. Make a new board with `kanban init`, or `kanban restore` a backup.");
     }
 
     Optional<String> problem() {

@@ -17,6 +17,7 @@ public final class Control {
     private final AtomicReference<@Nullable StopCause> stop = new AtomicReference<>();
     private final Runnable wakeLoop;
     private volatile long timeoutAt = Monotonic.NEVER;
+    private volatile boolean timeoutTold;
     private volatile Lease lease = new Lease(Monotonic.NEVER, Monotonic.NEVER);
     private volatile boolean left;
     private volatile boolean settled;
@@ -83,17 +84,19 @@ public final class Control {
 
     void timesOutAt(long time) {
         timeoutAt = time;
+        timeoutTold = false;
     }
 
+    /** A timeout is not kept as the cause, since the deadline moves on when the attempt had to wait for its dispatcher. */
     @Nullable
     StopCause stopCause() {
         long now = Monotonic.now();
-        if (now >= timeoutAt) {
-            stop(StopCause.TIMEOUT);
-        } else if (now >= lease.termAt()) {
+        timeoutTold = now >= timeoutAt;
+        if (!timeoutTold && now >= lease.termAt()) {
             stop(StopCause.LEASE);
         }
-        return stop.get();
+        StopCause asked = stop.get();
+        return asked == null && timeoutTold ? StopCause.TIMEOUT : asked;
     }
 
     long killNoLaterThan() {
@@ -111,7 +114,7 @@ public final class Control {
     /** Waits for news or a deadline, at most this long. It throws once the attempt was left. */
     public void pause(long millis) throws InterruptedException {
         if (!left) {
-            long deadline = stop.get() == null ? Math.min(timeoutAt, lease.termAt()) : Monotonic.NEVER;
+            long deadline = stop.get() == null && !timeoutTold ? Math.min(timeoutAt, lease.termAt()) : Monotonic.NEVER;
             bell.await(
                     deadline == Monotonic.NEVER ? millis : Math.min(millis, Math.max(1, deadline - Monotonic.now())));
         }

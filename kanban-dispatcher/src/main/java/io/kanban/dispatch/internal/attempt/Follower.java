@@ -6,10 +6,12 @@ import io.kanban.dispatch.internal.support.Monotonic;
 import io.kanban.internal.process.LiveAttempts;
 import io.kanban.internal.process.Liveness;
 import io.kanban.internal.process.ProcessIdentity;
+import io.kanban.internal.process.ProcessTree;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.process.RunFile;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Watches one command of an attempt until it has ended, and carries out a stop. It works alike for an adopted one. */
@@ -21,25 +23,29 @@ final class Follower {
     private static final long ADOPTED_LOOK_MILLIS = 100;
     private static final long CLOSE_LOOK_MILLIS = 20;
     private static final long WITNESS_LOOK_MILLIS = 1_000;
+    /** A keeper writes the exit as soon as it has reaped its worker. Looks are counted, because a suspend takes none. */
+    private static final int LOOKS_FOR_EXIT = 50;
 
     private final RunFile file;
+    private final String mark;
     private final Control control;
     private final Reaper reaper;
     private final AttemptLog log;
     private @Nullable StopCause stop;
 
-    Follower(RunFile file, Control control, Reaper reaper, AttemptLog log) {
+    Follower(RunFile file, String mark, Control control, Reaper reaper, AttemptLog log) {
+        this.mark = mark;
         this.file = file;
         this.control = control;
         this.reaper = reaper;
         this.log = log;
     }
 
-    /** The run file. One that cannot be read is waited for: the attempt may be alive. */
+    /** The run file, unless it is another attempt's. One that cannot be read is waited for: the attempt may be alive. */
     Optional<RunFile.Contents> read() throws InterruptedException {
         while (true) {
             try {
-                return file.read();
+                return file.read().filter(contents -> contents.header().mark().equals(mark));
             } catch (IOException unreadable) {
                 reaper.complain("cannot read its run file: " + Complaints.describe(unreadable));
                 control.pause(WITNESS_LOOK_MILLIS);
@@ -70,8 +76,13 @@ final class Follower {
         }
     }
 
-    /** Follows what an earlier dispatcher started. */
-    Observation adopt(RunFile.Contents contents) throws InterruptedException {
+    /**
+     * Follows what an earlier dispatcher started. In a copy of the board, the file may show as running what has long
+     * ended, and name a keeper that has gone on to other jobs.
+     *
+     * @param inOwnPool tells the pids of the keepers that serve this dispatcher's other attempts
+     */
+    Observation adopt(RunFile.Contents contents, LongPredicate inOwnPool) throws InterruptedException {
         if (contents.stop() != null) {
             stop = StopCause.parse(contents.stop());
             control.stop(stop);
@@ -80,14 +91,22 @@ final class Follower {
         if (!Processes.isVisible(phase.keeper())) {
             return followUnseen(phase);
         }
-        while (true) {
+        for (int looksWithoutWorker = 0; ; ) {
             Liveness keeper = probe(phase.keeper());
+            boolean movedOn = keeper == Liveness.ALIVE
+                    && (inOwnPool.test(phase.keeper().pid()) || looksWithoutWorker > LOOKS_FOR_EXIT);
             phase = refreshed(phase);
-            if (phase.exit() != null) {
+            ProcessIdentity worker = phase.worker();
+            // An exit beside a living worker is that of another run with this id, unsigned as release 1 wrote them.
+            if (phase.exit() != null && (worker == null || Processes.probe(worker) != Liveness.ALIVE)) {
                 return ended(Fate.EXITED, phase);
-            } else if (keeper == Liveness.DEAD) {
+            } else if (movedOn && worker == null) {
+                return adoptWithoutFile(null);
+            } else if (keeper == Liveness.DEAD || movedOn) {
                 return outliveKeeper(phase, Fate.MISSING);
             }
+            looksWithoutWorker +=
+                    worker != null && ProcessHandle.of(worker.pid()).isEmpty() ? 1 : 0;
             control.pause(tend(phase, ADOPTED_LOOK_MILLIS));
         }
     }
@@ -96,7 +115,7 @@ final class Follower {
     Observation adoptWithoutFile(@Nullable ProcessIdentity worker) throws InterruptedException {
         if (worker == null) {
             while (reaper.anyRemain()) {
-                carryOutStop();
+                carryOutStop(null);
                 control.pause(LOOK_MILLIS);
             }
             return new Observation(Fate.MISSING, null, stop);
@@ -153,31 +172,55 @@ final class Follower {
     }
 
     /** Does what a running command needs, and returns how long the next look can wait. */
-    private long tend(RunFile.Phase phase, long usualPause) {
+    private long tend(RunFile.Phase known, long usualPause) throws InterruptedException {
+        RunFile.Phase phase = known.worker() == null && control.stopCause() != null ? withMarkedWorker(known) : known;
         ProcessIdentity worker = phase.worker();
         if (worker == null) {
             return CLOSE_LOOK_MILLIS;
         }
         control.found(worker);
         reaper.tree().learn(phase);
-        carryOutStop();
+        carryOutStop(phase);
         return log.keepCap(true) ? CLOSE_LOOK_MILLIS : stop != null ? ADOPTED_LOOK_MILLIS : usualPause;
     }
 
-    private void carryOutStop() {
+    /** The run file may have been lost before the worker's line was read, and a stop must reach that worker too. */
+    private RunFile.Phase withMarkedWorker(RunFile.Phase phase) {
+        try {
+            return new ProcessTree(mark, parent -> false)
+                    .survey().stream()
+                            .findFirst()
+                            .map(oldest -> new RunFile.Phase(phase.keeper(), oldest, null, false, null))
+                            .orElse(phase);
+        } catch (IOException failed) {
+            reaper.complain("cannot look for its processes: " + Complaints.describe(failed));
+            return phase;
+        }
+    }
+
+    private void carryOutStop(RunFile.@Nullable Phase phase) throws InterruptedException {
         StopCause wanted = control.stopCause();
         if (wanted == null) {
             return;
         }
-        if (stop == null) {
+        // A command that has ended is judged by its exit, however late this thread comes to look at it.
+        if (stop == null && (phase == null || !hasEnded(phase))) {
             stop = wanted;
             try {
-                file.recordStop(wanted.word());
+                if (read().isPresent()) {
+                    file.recordStop(wanted.word());
+                }
             } catch (IOException failed) {
                 reaper.complain("cannot write its run file: " + Complaints.describe(failed));
             }
         }
-        reaper.strike(stop.reason());
+        reaper.strike((stop != null ? stop : wanted).reason());
+    }
+
+    private boolean hasEnded(RunFile.Phase phase) throws InterruptedException {
+        ProcessIdentity worker = phase.worker();
+        Liveness liveness = worker == null ? Liveness.UNKNOWN : Processes.probe(worker);
+        return liveness == Liveness.UNKNOWN ? refreshed(phase).exit() != null : liveness == Liveness.DEAD;
     }
 
     private Observation ended(Fate fate, RunFile.Phase phase) {

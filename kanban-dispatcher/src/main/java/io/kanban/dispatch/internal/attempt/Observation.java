@@ -41,7 +41,13 @@ record Observation(
 
     /** Whether the keeper tried to execute the command, and could not. */
     boolean wasNotExecuted() {
-        return phase != null && phase.exit() != null && (phase.unstarted() || phase.worker() == null);
+        return phase != null && phase.exit() != null && (phase.unstarted() || failedBeforeItsRecord());
+    }
+
+    /** A worker records itself before it runs anything. One that exited 0 has done so, in a run file that is lost. */
+    boolean failedBeforeItsRecord() {
+        RunFile.Exit exit = phase == null || phase.worker() != null ? null : phase.exit();
+        return exit != null && exit.code() != 0;
     }
 
     /** Whether the keeper ended before it began the job. A power cut may have lost the lines that say otherwise. */

@@ -10,7 +10,8 @@ public enum StopCause {
     OVERRULED("an operator overruled it"),
     SHUTDOWN("the dispatcher was told to end its workers"),
     LEASE("its lease could not be renewed"),
-    FORGOTTEN("the board no longer counts it as running");
+    FORGOTTEN("the board no longer counts it as running"),
+    REMOVED("the dispatcher's directory is gone");
 
     private final String reason;
 

@@ -15,12 +15,14 @@ import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.AttemptEnd.Kind;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Site;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** Sees one attempt through: workspace, worker, leftovers, verification. It returns only when no process is left. */
 public final class Supervisor {
@@ -28,6 +30,9 @@ public final class Supervisor {
     private static final long CLAIMER_PATIENCE_MILLIS = 3_000;
     private static final long SHUTDOWN_NOTICE_MILLIS = 1_000;
     private static final long RETRY_MILLIS = 250;
+    /** Java and git tell of a host that has run out of descriptors, memory or processes only in words. */
+    private static final Pattern SHORTAGE =
+            Pattern.compile("Too many open files|Cannot allocate memory|Resource temporarily unavailable");
 
     private final BoardInternals board;
     private final Settings settings;
@@ -39,6 +44,7 @@ public final class Supervisor {
     private final Reaper reaper;
     private final Follower follower;
     private final Endings endings;
+    private final TimeLimit limit;
     private final String mark;
 
     public Supervisor(BoardInternals board, Settings settings, Launcher launcher, Attempt attempt, Control control) {
@@ -53,28 +59,34 @@ public final class Supervisor {
                 board.site().logFile(attempt.task().id(), attempt.run().number()));
         ProcessTree tree = new ProcessTree(mark, launcher.keepers()::isKeeper);
         reaper = new Reaper(attempt.toString(), tree, control, log, settings.killGrace());
-        follower = new Follower(file, control, reaper, log);
+        follower = new Follower(file, mark, control, reaper, log);
+        limit = new TimeLimit(attempt.task().timeout().orElse(null), control);
         endings = new Endings(attempt, log);
     }
 
+    /** What identifies the attempt in its run file and among the machine's processes. */
+    public static String markOf(Attempt attempt) {
+        return WorkerEnvironment.mark(attempt);
+    }
+
     /** Ends the processes of a run that the board no longer holds, such as one whose lease lapsed. */
-    public static void endStray(Site site, Settings settings, RunFile file, RunFile.Contents run, Control control)
+    public static void endStray(
+            Site site, Settings settings, Launcher launcher, RunFile file, RunFile.Contents run, Control control)
             throws InterruptedException {
         RunFile.Header header = run.header();
         AttemptLog log = new AttemptLog(site.logFile(header.taskId(), header.number()));
         ProcessTree tree = new ProcessTree(header.mark(), parent -> false);
         Reaper reaper = new Reaper("task " + header.taskId(), tree, control, log, settings.killGrace());
         control.stop(StopCause.FORGOTTEN);
-        new Follower(file, control, reaper, log).adopt(run);
+        new Follower(file, header.mark(), control, reaper, log).adopt(run, launcher.keepers()::isKeeper);
         reaper.clear();
     }
 
     /** Runs an attempt that this dispatcher has just claimed. */
     public AttemptEnd start() throws InterruptedException {
-        long began = Monotonic.now();
-        startTimeout(began);
+        limit.start(Monotonic.now());
         RunFile.Header header =
-                new RunFile.Header(attempt.task().id(), attempt.run().number(), mark, began);
+                new RunFile.Header(attempt.task().id(), attempt.run().number(), mark, limit.began());
         try {
             return conclude(execute(attempt.command(), keeper -> file.create(header, keeper)));
         } catch (NotExecuted refusal) {
@@ -90,8 +102,11 @@ public final class Supervisor {
         }
         RunFile.Contents contents = found.get();
         boolean sameClock = !Processes.fromAnotherBoot(contents.work().keeper());
-        startTimeout(sameClock ? Math.min(beganLessTheWait(contents), Monotonic.now()) : Monotonic.now());
-        Observation seen = follower.adopt(contents);
+        limit.start(sameClock ? Math.min(contents.header().beganMillis(), Monotonic.now()) : Monotonic.now());
+        // The wait for a verification that is still to begin is measured afresh, from the worker's exit.
+        boolean waitGoesOn = contents.work().exit() != null && contents.verification() == null;
+        limit.excuse(sameClock && !waitGoesOn ? contents.waitedMillis() : 0);
+        Observation seen = follower.adopt(contents, launcher.keepers()::isKeeper);
         if (contents.verification() == null) {
             return conclude(seen);
         }
@@ -101,22 +116,23 @@ public final class Supervisor {
                 : finish(endings.ofVerification(cleared(seen)).withExitCode(work.exitCode()));
     }
 
-    /** The time for which a finished worker waited for a dispatcher to verify it is not the attempt's to pay. */
-    private long beganLessTheWait(RunFile.Contents contents) {
-        RunFile.Exit exit = contents.work().exit();
-        long began = contents.header().beganMillis();
-        if (exit == null
-                || contents.verification() != null
-                || attempt.task().verify().isEmpty()) {
-            return began + contents.waitedMillis();
-        }
-        long waited = exit.millisAgo();
+    /** Leaves the time since the worker's exit out of the timeout: a dispatcher may have been away or suspended. */
+    private void excuseTheWait(Observation work) {
+        RunFile.Phase phase = work.phase();
+        RunFile.Exit exit = phase == null || Processes.fromAnotherBoot(phase.keeper()) ? null : phase.exit();
+        limit.excuse(exit == null ? 0 : exit.millisAgo());
+    }
+
+    private void recordTheWait() throws InterruptedException {
         try {
-            file.recordWait(waited);
+            if (limit.waited() > 0
+                    && attempt.task().timeout().isPresent()
+                    && follower.read().isPresent()) {
+                file.recordWait(limit.waited());
+            }
         } catch (IOException failed) {
             reaper.complain("cannot write its run file: " + Complaints.describe(failed));
         }
-        return began + waited;
     }
 
     /** A claimer that lives has lost its lock this instant, and may be about to start the command. */
@@ -142,7 +158,7 @@ public final class Supervisor {
             reaper.clear();
             return endings.of(Kind.NEVER_STARTED, "its dispatcher ended before starting it");
         }
-        startTimeout(Monotonic.now() - age());
+        limit.start(Monotonic.now() - age());
         // The mark cannot be looked for in another namespace, so there the claimer stands in for an unknown worker.
         boolean searchable = attempt.supervisor() != null || Processes.isVisible(attempt.claimer());
         return conclude(follower.adoptWithoutFile(searchable ? attempt.supervisor() : attempt.claimer()));
@@ -150,15 +166,26 @@ public final class Supervisor {
 
     private AttemptEnd conclude(Observation work) throws InterruptedException {
         AttemptEnd end = endings.ofWork(cleared(work));
+        if (end.kind() == Kind.SPAWN_FAILED && work.failedBeforeItsRecord() && isHostsFault()) {
+            end = endings.of(Kind.NEVER_STARTED, "its keeper could not write its log or its run file");
+        }
         boolean mayVerify =
                 attempt.task().verify().isPresent() && (end.kind() == Kind.EXITED || end.kind() == Kind.CRASHED);
         if (mayVerify
                 && asItIsNow()
                         .filter(now -> now.needsVerification(work.exitCode()))
                         .isPresent()) {
+            excuseTheWait(work);
             end = verify(attempt.task().verify().get());
         }
         return finish(end.withExitCode(work.exitCode()).withPid(work.pid()));
+    }
+
+    /** Only a log that is in the way is the task's own. Without the run file, the command may well have run. */
+    private boolean isHostsFault() throws InterruptedException {
+        File logFile = new File(log.path());
+        return (!logFile.exists() || (logFile.isFile() && logFile.canWrite()))
+                && follower.read().isPresent();
     }
 
     private AttemptEnd verify(String shellText) throws InterruptedException {
@@ -181,9 +208,15 @@ public final class Supervisor {
             if (attempt.task().workspace().isPresent()) {
                 reaper.clear();
             }
-            throw new NotExecuted(endings.ofRefusal(failure, control.stopCause()));
+            limit.excuseSuspension(0);
+            boolean shortage =
+                    SHORTAGE.matcher(String.valueOf(failure.getMessage())).find();
+            throw new NotExecuted(endings.ofRefusal(
+                    shortage ? new IOException(failure.getMessage(), failure) : failure, control.stopCause()));
         }
         try {
+            limit.excuseSuspension(0);
+            recordTheWait();
             return follower.follow(keeper);
         } finally {
             launcher.keepers().giveBack(keeper);
@@ -194,6 +227,7 @@ public final class Supervisor {
         if (millis > 0) {
             control.pause(millis);
         }
+        limit.excuseSuspension(millis);
         if (control.stopCause() != null) {
             throw new IllegalStateException("stopped before its command started");
         }
@@ -224,27 +258,31 @@ public final class Supervisor {
         return board.site().spansHosts() ? end.withLogTail(log.tail(STORED_TAIL_BYTES)) : end;
     }
 
-    private void startTimeout(long began) {
-        attempt.task().timeout().ifPresent(timeout -> control.timesOutAt(began + timeout.toMillis()));
-    }
-
     /** Milliseconds since this run's start, by the board's clock. */
     private long age() throws InterruptedException {
         return Math.max(
-                0, Duration.between(attempt.run().startedAt(), ask(board::now)).toMillis());
+                0,
+                Duration.between(
+                                attempt.run().startedAt(),
+                                ask(board::now, attempt.run().startedAt()))
+                        .toMillis());
     }
 
     private Optional<Attempt> asItIsNow() throws InterruptedException {
-        return ask(board.supervision()::holding).stream()
-                .filter(held -> held.run().id() == attempt.run().id())
+        return ask(board.supervision()::holding, List.<Attempt>of()).stream()
+                .filter(held -> held.token().equals(attempt.token()))
                 .findFirst();
     }
 
-    private <T> T ask(Supplier<T> question) throws InterruptedException {
+    /** Waits for the board to answer, unless it is gone for good. */
+    private <T> T ask(Supplier<T> question, T withoutBoard) throws InterruptedException {
         while (true) {
             try {
                 return question.get();
             } catch (KanbanException reportedByTheLoop) {
+                if (control.stopCause() == StopCause.REMOVED) {
+                    return withoutBoard;
+                }
                 control.pause(RETRY_MILLIS);
             }
         }

@@ -1,9 +1,5 @@
-package io.kanban.dispatch.internal;
+package io.kanban.internal.process;
 
-import io.kanban.dispatch.internal.support.Monotonic;
-import io.kanban.internal.process.FieldFile;
-import io.kanban.internal.process.LockStatus;
-import io.kanban.internal.text.Durations;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param instance random, and new at each start
  * @param lanes empty for all
- * @param lastPassMillis by {@link Monotonic}
+ * @param lastPassMillis by the machine's monotonic clock
  * @param reported its own account of what is wrong
  */
 public record DispatcherStatus(
@@ -37,40 +33,50 @@ public record DispatcherStatus(
         long lastPassMillis,
         @Nullable String reported) {
 
-    private static final Duration RECENT = Duration.ofSeconds(45);
-
     /** Empty unless the process that holds the lock wrote it. */
     public static Optional<DispatcherStatus> read(Path stateDirectory, LockStatus lock) throws IOException {
-        if (!lock.isHeld()) {
-            return Optional.empty();
-        }
+        return lock.isHeld() ? last(stateDirectory).filter(status -> status.holds(lock)) : Optional.empty();
+    }
+
+    /** What the file says, though its writer may have ended, or serve the board that this one was copied from. */
+    public static Optional<DispatcherStatus> last(Path stateDirectory) throws IOException {
         try {
-            return file(stateDirectory)
-                    .read()
-                    .map(DispatcherStatus::of)
-                    .filter(status -> lock.pid().equals(OptionalLong.of(status.pid)));
+            return file(stateDirectory).read().map(DispatcherStatus::of);
         } catch (NumberFormatException garbled) {
             return Optional.empty();
         }
     }
 
-    public Duration sinceLastPass() {
-        return Duration.ofMillis(Math.max(0, Monotonic.now() - lastPassMillis));
+    public boolean holds(LockStatus lock) {
+        return lock.pid().equals(OptionalLong.of(pid));
     }
 
-    /** Its own report, or that it has made no recent pass. */
     public Optional<String> problem() {
-        Duration silence = sinceLastPass();
-        return reported == null && silence.compareTo(RECENT) > 0
-                ? Optional.of("it has made no pass for " + Durations.roughly(silence))
-                : Optional.ofNullable(reported);
+        return DispatcherView.problemOf(reported, sinceLastPass());
     }
 
-    static FieldFile file(Path stateDirectory) {
+    /** In the shape of the board's list of dispatchers. */
+    public DispatcherView view(Instant now) {
+        return new DispatcherView(
+                Processes.hostName(),
+                pid,
+                workers,
+                lanes,
+                Optional.ofNullable(batch),
+                startedAt,
+                now.minus(sinceLastPass()),
+                problem());
+    }
+
+    private Duration sinceLastPass() {
+        return Duration.ofMillis(Math.max(0, System.nanoTime() / 1_000_000 - lastPassMillis));
+    }
+
+    public static FieldFile file(Path stateDirectory) {
         return new FieldFile(stateDirectory.resolve("dispatcher.status"), "kanban-status");
     }
 
-    Map<String, String> fields() {
+    public Map<String, String> fields() {
         Map<String, String> fields = new HashMap<>();
         fields.put("instance", instance);
         fields.put("pid", Long.toString(pid));

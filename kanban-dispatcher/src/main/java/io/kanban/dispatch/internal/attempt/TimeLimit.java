@@ -1,0 +1,51 @@
+package io.kanban.dispatch.internal.attempt;
+
+import io.kanban.dispatch.internal.support.Monotonic;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** An attempt's timeout. Time in which the attempt only waited for its dispatcher does not count against it. */
+final class TimeLimit {
+    /** An attempt's thread looks up far more often than this, unless the whole dispatcher is suspended. */
+    private static final long SUSPENDED_MILLIS = 500;
+
+    private final @Nullable Duration timeout;
+    private final Control control;
+    private long began;
+    private long waited;
+    private long lookedAt;
+
+    TimeLimit(@Nullable Duration timeout, Control control) {
+        this.timeout = timeout;
+        this.control = control;
+    }
+
+    void start(long beganMillis) {
+        began = beganMillis;
+        waited = 0;
+        excuse(0);
+    }
+
+    long began() {
+        return began;
+    }
+
+    /** How long the attempt has waited in all. */
+    long waited() {
+        return waited;
+    }
+
+    void excuse(long millis) {
+        lookedAt = Monotonic.now();
+        waited += millis;
+        if (timeout != null) {
+            control.timesOutAt(began + waited + timeout.toMillis());
+        }
+    }
+
+    /** Call it often while a command is being prepared. */
+    void excuseSuspension(long pausedMillis) {
+        long lost = Monotonic.now() - lookedAt - pausedMillis;
+        excuse(lost > SUSPENDED_MILLIS ? lost : 0);
+    }
+}
