@@ -5,12 +5,15 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.kanban.Board;
+import io.kanban.Kanban;
 import io.kanban.NewTask;
 import io.kanban.Run;
 import io.kanban.TaskStatus;
 import io.kanban.internal.process.LiveAttempts;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.process.RunFile;
+import io.kanban.internal.spi.BoardInternals;
 import io.kanban.it.Background;
 import io.kanban.it.Programs;
 import java.io.File;
@@ -18,14 +21,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** Short by default, and long with {@code -Dproof=long}. */
@@ -116,6 +122,87 @@ class SupervisionProofIT extends DispatchTestBase {
             Processes.signal(phase.get().worker(), true);
         }
         return 1;
+    }
+
+    @Test
+    void suspendsAndSwappedBoardsCauseNoOverlapAndNoWrongOutcome() throws IOException {
+        Programs.require("flock");
+        int tasks = LONG ? 10_000 : 200;
+        Duration timeout = Duration.ofSeconds(6);
+        Files.createDirectory(sandbox.dir().resolve("locks"));
+        // Two kinds of end, so that one which lands on another task shows.
+        addAll(
+                tasks,
+                shell(GUARDED + "\nexit $((KANBAN_TASK % 3 == 0 ? 78 : 0))")
+                        .timeout(timeout)
+                        .maxAttempts(1_000));
+        Background dispatcher = dispatch("--workers=" + SLOTS, "--crash-grace=0");
+        Set<Long> openInACopy = new HashSet<>();
+        int swaps = 0;
+        for (; awaitMoreEnded(tasks, 25 + random.nextInt(20)) < tasks; swaps++) {
+            // A copy is sound only while nothing writes.
+            dispatcher.signal("STOP");
+            sandbox.shell("cp -a .kanban copy").ok();
+            Instant resume = Instant.now().plus(swaps % 20 == 0 ? timeout : Duration.ofMillis(random.nextInt(300)));
+            try (Board copy = Kanban.open(sandbox.dir().resolve("copy"))) {
+                BoardInternals.of(copy)
+                        .supervision()
+                        .holding()
+                        .forEach(held -> openInACopy.add(held.run().id()));
+            }
+            eventually().until(() -> Instant.now().isAfter(resume));
+            dispatcher.signal("CONT");
+
+            awaitMoreEnded(tasks, 1 + random.nextInt(15));
+            assertOnlyTrueOutcomes(tasks, openInACopy);
+            board.close();
+            String swap = "mv .kanban old && mv copy .kanban && rm -r old";
+            String suspended = "kill -STOP %1$d; %2$s; kill -CONT %1$d".formatted(dispatcher.pid(), swap);
+            sandbox.shell(random.nextBoolean() ? swap : suspended).ok();
+            board = Kanban.open(sandbox.board());
+        }
+
+        assertFalse(Files.exists(sandbox.dir().resolve("overlaps")), "an attempt began beside another");
+        Map<String, Integer> outcomes = assertOnlyTrueOutcomes(tasks, openInACopy);
+        assertEquals(tasks - tasks / 3, outcomes.get("completed"));
+        assertEquals(tasks / 3, outcomes.get("failed"));
+        assertTrue(swaps > 0);
+        eventually().until(() -> LiveAttempts.in(sandbox.board().resolve("run")).isEmpty());
+        report(tasks + " tasks, " + swaps + " boards swapped: " + outcomes);
+    }
+
+    private long ended() {
+        Map<TaskStatus, Long> counts = board.stats().counts();
+        return counts.get(TaskStatus.DONE) + counts.get(TaskStatus.FAILED);
+    }
+
+    private long awaitMoreEnded(int tasks, int more) {
+        long target = Math.min(tasks, ended() + more);
+        return eventually().until(this::ended, ended -> ended >= target);
+    }
+
+    /** No worker is killed or slow. Only a run that a copy shows as open may have lost its exit with the other board. */
+    private Map<String, Integer> assertOnlyTrueOutcomes(int tasks, Set<Long> openInACopy) throws IOException {
+        List<Run> runs = LongStream.rangeClosed(1, tasks)
+                .mapToObj(this::runs)
+                .flatMap(List::stream)
+                .filter(run -> run.outcome().isPresent())
+                .toList();
+        Set<String> finished = Set.copyOf(Files.readAllLines(sandbox.dir().resolve("finished")));
+        Map<String, Integer> outcomes = new TreeMap<>();
+        for (Run run : runs) {
+            String outcome = run.outcome().orElseThrow();
+            String name = "task " + run.taskId() + ", run " + run.number() + ", " + outcome + ": " + run.error();
+            outcomes.merge(outcome, 1, Integer::sum);
+            if (outcome.equals("crashed")) {
+                assertTrue(openInACopy.contains(run.id()), name);
+            } else if (!outcome.equals("released")) {
+                assertEquals(run.taskId() % 3 == 0 ? "failed" : "completed", outcome, name);
+                assertEquals(run.taskId() % 3 == 0 ? 78 : 0, run.exitCode().orElseThrow(), name);
+                assertTrue(finished.contains(run.taskId() + " " + run.number()), name);
+            }
+        }
+        return outcomes;
     }
 
     private record Usage(long descriptors, long threads, long heapKib) {}
