@@ -4,6 +4,7 @@ import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.NameSet;
 import io.kanban.internal.model.Variables;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,6 +25,7 @@ public final class NewTask {
 
     /** Starts a task with this title. */
     public static Builder titled(String title) {
+        Required.argument("title", title);
         return builder().title(title);
     }
 
@@ -76,6 +78,7 @@ public final class NewTask {
 
         /** One line of up to 1,024 characters; by default the command. */
         public Builder title(String title) {
+            Required.argument("title", title);
             draft.title = Checks.title(title);
             return this;
         }
@@ -94,6 +97,7 @@ public final class NewTask {
 
         /** The queue; by default {@code default}. */
         public Builder lane(String lane) {
+            Required.argument("lane", lane);
             draft.lane = Checks.name("lane", lane);
             return this;
         }
@@ -106,12 +110,14 @@ public final class NewTask {
 
         /** Adds a label. */
         public Builder label(String label) {
+            Required.argument("label", label);
             labels.add(label);
             return this;
         }
 
         /** Replaces the labels. */
         public Builder labels(List<String> labels) {
+            Required.argument("labels", labels);
             this.labels.clear();
             labels.forEach(this::label);
             return this;
@@ -125,12 +131,14 @@ public final class NewTask {
 
         /** A program and its arguments, for the dispatcher to run. They meet no shell. Empty removes the command. */
         public Builder command(List<String> argv) {
+            Required.argument("argv", argv);
             draft.command = Checks.command(argv);
             return this;
         }
 
         /** Text for the dispatcher to run with {@code sh -c}. */
         public Builder shell(String text) {
+            Required.argument("text", text);
             return command(List.of("sh", "-c", Checks.someText("shell", text)));
         }
 
@@ -142,6 +150,7 @@ public final class NewTask {
 
         /** Where the worker starts if neither the task nor its lane says; by default this process's directory. */
         public Builder createdFrom(Path directory) {
+            Required.argument("directory", directory);
             draft.createdFrom = directory.toAbsolutePath().toString();
             return this;
         }
@@ -159,6 +168,7 @@ public final class NewTask {
 
         /** Adds a parent that must be done first, by key or id. */
         public Builder after(String idOrKey) {
+            Required.argument("idOrKey", idOrKey);
             String reference = Checks.reference("after", idOrKey);
             namedAsNeeded.add(reference);
             draft.addParent(reference, true);
@@ -172,6 +182,7 @@ public final class NewTask {
 
         /** Adds a parent that must have ended first, in any way, by key or id. If this builder was also given it by {@link #after}, that counts. */
         public Builder afterAny(String idOrKey) {
+            Required.argument("idOrKey", idOrKey);
             String reference = Checks.reference("after_any", idOrKey);
             draft.addParent(reference, namedAsNeeded.contains(reference));
             return this;
@@ -214,6 +225,7 @@ public final class NewTask {
 
         /** Sets a variable for a dispatched worker; null removes it. {@code KANBAN_*} is refused. */
         public Builder env(String name, @Nullable String value) {
+            Required.argument("name", name);
             env.set(name, value);
             return this;
         }
@@ -226,12 +238,14 @@ public final class NewTask {
 
         /** Adds a resource of which each run takes one slot. */
         public Builder resource(String resource) {
+            Required.argument("resource", resource);
             resources.add(resource);
             return this;
         }
 
         /** Replaces the resources. */
         public Builder resources(List<String> resources) {
+            Required.argument("resources", resources);
             this.resources.clear();
             resources.forEach(this::resource);
             return this;

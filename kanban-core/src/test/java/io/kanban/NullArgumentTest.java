@@ -39,6 +39,9 @@ class NullArgumentTest {
             api.put(Completion.class, Completion.of(ClaimRef.forced(1)));
             api.put(Outcome.class, Outcome.done());
             api.put(Worker.Builder.class, Worker.on(board));
+            api.put(Maintenance.class, board.maintenance());
+            api.put(NewTask.class, NewTask.titled("task").build());
+            api.put(NewTask.Builder.class, NewTask.builder());
             api.put(TaskQuery.Builder.class, TaskQuery.builder());
             api.put(ClaimRequest.Builder.class, ClaimRequest.builder());
 

@@ -21,6 +21,7 @@ import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.sqlite.BoardFiles;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -48,12 +49,15 @@ public final class Care implements Maintenance, Upkeep {
 
     @Override
     public List<SearchHit> search(String words, int limit) {
+        Required.argument("words", words);
         return search(
                 words, TaskQuery.builder().includeArchived(true).limit(limit).build());
     }
 
     @Override
     public List<SearchHit> search(String words, TaskQuery filter) {
+        Required.argument("words", words);
+        Required.argument("filter", filter);
         return index().search(words, filter);
     }
 
@@ -74,6 +78,7 @@ public final class Care implements Maintenance, Upkeep {
 
     @Override
     public Backup backup(Path file) {
+        Required.argument("file", file);
         if (onServer()) {
             throw Repairs.notForServers("backup", "Use pg_dump on the board's schema, or `kanban copy --to DIR`.");
         }
@@ -82,11 +87,13 @@ public final class Care implements Maintenance, Upkeep {
 
     @Override
     public Cleanup gc(Duration olderThan) {
+        Required.argument("olderThan", olderThan);
         return clean(olderThan, false, id -> false);
     }
 
     @Override
     public Cleanup previewGc(Duration olderThan) {
+        Required.argument("olderThan", olderThan);
         return previewGc(olderThan, id -> false);
     }
 
