@@ -69,7 +69,7 @@ public final class Call {
 
     /** Reports an error that is no exception, and returns its exit code. */
     public int fail(Failure failure) {
-        failure.print(err, json(), null);
+        FailurePrinter.print(failure, err, json(), null);
         return failure.exit();
     }
 

@@ -84,7 +84,7 @@ public final class Cli {
 
     private int withoutVerb(@Nullable String word) {
         if ("--version".equals(word) || "-V".equals(word) || "version".equals(word)) {
-            Version.print(call);
+            printVersion();
             return Exit.OK;
         }
         String problem = arguments.problem();
@@ -116,7 +116,7 @@ public final class Cli {
 
     private int report(Throwable error) {
         Failure failure = Failure.of(error);
-        failure.print(call.err(), call.json(), call.verbose() ? error : null);
+        FailurePrinter.print(failure, call.err(), call.json(), call.verbose() ? error : null);
         return failure.exit();
     }
 
@@ -134,6 +134,17 @@ public final class Cli {
             call.releaseBoard();
         } catch (RuntimeException failure) {
             call.notice("closing the board failed: " + Failure.of(failure).message());
+        }
+    }
+
+    private void printVersion() {
+        if (call.json()) {
+            call.out()
+                    .json(out -> out.writeStartObject()
+                            .writeStringProperty("version", Version.number())
+                            .writeEndObject());
+        } else {
+            call.out().line("kanban " + Version.number());
         }
     }
 }

@@ -1,19 +1,13 @@
 package io.kanban.cli;
 
 import io.kanban.KanbanException;
-import io.kanban.cli.display.Text;
-import io.kanban.cli.json.Json;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An error as its user sees it. */
@@ -56,30 +50,5 @@ public record Failure(
         }
         String reason = error instanceof FileSystemException named ? named.getReason() : error.getMessage();
         return reason == null ? error.getClass().getSimpleName() : reason;
-    }
-
-    /** An error may quote an argument, such as a board's URL that was given in the wrong place. */
-    private static String withoutPasswords(String text) {
-        return Pattern.compile("postgres(ql)?://\\S*[^\\s']")
-                .matcher(text)
-                .replaceAll(url -> Matcher.quoteReplacement(BoardChoice.withoutPassword(url.group())));
-    }
-
-    /** Writes this to stderr, after the stack trace of {@code traced} if there is one. */
-    void print(Output err, boolean json, @Nullable Throwable traced) {
-        if (traced != null) {
-            StringWriter trace = new StringWriter();
-            traced.printStackTrace(new PrintWriter(trace));
-            err.print(Text.block(withoutPasswords(trace.toString())));
-        }
-        String shown = withoutPasswords(message);
-        if (json) {
-            err.json(out -> Json.error(out, code, shown, hint));
-            return;
-        }
-        err.line(err.style().red("kanban:") + " " + Text.block(shown));
-        if (hint != null) {
-            err.line(err.style().dim(Text.block(hint)));
-        }
     }
 }

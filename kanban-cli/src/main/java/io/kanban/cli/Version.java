@@ -10,15 +10,4 @@ public final class Version {
     public static String number() {
         return Objects.requireNonNullElse(Version.class.getPackage().getImplementationVersion(), "development");
     }
-
-    static void print(Call call) {
-        if (call.json()) {
-            call.out()
-                    .json(out -> out.writeStartObject()
-                            .writeStringProperty("version", number())
-                            .writeEndObject());
-        } else {
-            call.out().line("kanban " + number());
-        }
-    }
 }

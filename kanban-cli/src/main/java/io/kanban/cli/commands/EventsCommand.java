@@ -47,7 +47,7 @@ public final class EventsCommand extends Verb {
         Events events = call.board().events();
         Changes changes = follow ? new Changes(call.board()) : null;
         long cursor = since.equals("now") ? events.latestId() : Long.parseLong(since);
-        Zone zone = Zone.of(call.invocation());
+        Zone zone = Zone.of(call.invocation().environment());
         while (true) {
             Iterator<Event> next = (id == null ? events.since(cursor) : events.ofTask(id, cursor)).iterator();
             while (next.hasNext()) {

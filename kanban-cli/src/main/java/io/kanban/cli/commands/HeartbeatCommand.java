@@ -46,7 +46,9 @@ public final class HeartbeatCommand extends Verb {
                 out -> TaskJson.run(out, run),
                 () -> "Task " + run.taskId() + " is still claimed"
                         + run.leaseExpiresAt()
-                                .map(end -> ", until " + Times.local(end, Zone.of(call.invocation())))
+                                .map(end -> ", until "
+                                        + Times.local(
+                                                end, Zone.of(call.invocation().environment())))
                                 .orElse(""));
     }
 }

@@ -120,7 +120,12 @@ final class TaskOptions {
         }
         if (notBefore != null) {
             Checks.time(
-                    "--not-before", Times.parse("--not-before", notBefore, Instant.EPOCH, Zone.of(call.invocation())));
+                    "--not-before",
+                    Times.parse(
+                            "--not-before",
+                            notBefore,
+                            Instant.EPOCH,
+                            Zone.of(call.invocation().environment())));
         }
         Steps<NewTask.Builder> steps = new Steps<>();
         steps.ifGiven(lane, NewTask.Builder::lane);
@@ -150,7 +155,11 @@ final class TaskOptions {
     Optional<Instant> notBefore(Call call) {
         return notBefore == null
                 ? Optional.empty()
-                : Optional.of(Times.parse("--not-before", notBefore, call.now(), Zone.of(call.invocation())));
+                : Optional.of(Times.parse(
+                        "--not-before",
+                        notBefore,
+                        call.now(),
+                        Zone.of(call.invocation().environment())));
     }
 
     private static void setVariable(NewTask.Builder task, String assignment) {

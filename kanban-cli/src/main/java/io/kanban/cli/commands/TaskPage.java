@@ -36,7 +36,7 @@ final class TaskPage {
         out = call.out();
         style = out.style();
         now = call.now();
-        zone = Zone.of(call.invocation());
+        zone = Zone.of(call.invocation().environment());
     }
 
     void print(Explanation why) {

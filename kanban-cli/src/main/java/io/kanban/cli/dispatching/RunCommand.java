@@ -132,7 +132,7 @@ public final class RunCommand extends Verb {
     private String newName(Call call) {
         String stem = new File(file).getName().replaceFirst("\\.[^.]*$", "").replaceAll("[^A-Za-z0-9_]+", "-");
         String time = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT)
-                .format(Zone.of(call.invocation()).local(Instant.now()));
+                .format(Zone.of(call.invocation().environment()).local(Instant.now()));
         return (stem.isEmpty() || stem.startsWith("-") ? "run" : stem.substring(0, Math.min(stem.length(), 60))) + "-"
                 + time + "-"
                 + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong(), 5);

@@ -66,7 +66,10 @@ final class Session {
     }
 
     TaskFields taskFields() {
-        return new TaskFields(call.invocation().directory(), call.now(), Zone.of(call.invocation()));
+        return new TaskFields(
+                call.invocation().directory(),
+                call.now(),
+                Zone.of(call.invocation().environment()));
     }
 
     String context(long id, int maxBytes) {

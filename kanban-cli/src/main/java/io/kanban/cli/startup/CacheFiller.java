@@ -9,11 +9,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /**
  * Fills one folder of the cache; {@code lib/cold.bash} chooses the folder and uses it. Each part appears by a rename
@@ -51,14 +49,14 @@ public final class CacheFiller {
 
     private void fill() throws IOException, InterruptedException {
         removeOutdatedNeighbours();
-        deleteTree(scratch);
+        NativeLibrary.deleteTree(scratch);
         Files.createDirectory(scratch);
         try {
             cacheNativeLibrary();
             cacheClasses();
             publish(Files.writeString(scratch.resolve(FILLED), jar.toString()));
         } finally {
-            deleteTree(scratch);
+            NativeLibrary.deleteTree(scratch);
         }
     }
 
@@ -147,7 +145,7 @@ public final class CacheFiller {
                     Path itsJar = Path.of(Files.readString(neighbour.resolve(FILLED)));
                     if (!Files.exists(itsJar)
                             || (itsJar.equals(jar) && !buildOf(neighbour).equals(buildOf(folder)))) {
-                        deleteTree(neighbour);
+                        NativeLibrary.deleteTree(neighbour);
                     }
                 } catch (IOException | UncheckedIOException inAnotherLaunchersHands) {
                     // It is being filled or removed.
@@ -158,15 +156,5 @@ public final class CacheFiller {
 
     private static String buildOf(Path entry) {
         return String.valueOf(entry.getFileName()).replaceFirst("-[0-9]+$", "");
-    }
-
-    static void deleteTree(Path root) throws IOException {
-        if (Files.exists(root)) {
-            try (Stream<Path> paths = Files.walk(root)) {
-                for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.deleteIfExists(path);
-                }
-            }
-        }
     }
 }

@@ -1,7 +1,6 @@
 package io.kanban.cli.time;
 
 import io.kanban.InvalidInputException;
-import io.kanban.cli.Invocation;
 import io.kanban.internal.text.Checks;
 import java.io.File;
 import java.time.Instant;
@@ -26,11 +25,6 @@ public final class Zone {
     private Zone(String name, @Nullable Offsets offsets) {
         this.name = name;
         this.offsets = offsets;
-    }
-
-    /** The caller's zone. */
-    public static Zone of(Invocation invocation) {
-        return of(invocation.environment());
     }
 
     /** The zone that {@code TZ} gives as a file, a name or a POSIX rule, else the machine's. */

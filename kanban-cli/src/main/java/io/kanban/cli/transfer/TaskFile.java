@@ -56,7 +56,7 @@ public final class TaskFile implements AutoCloseable {
                 batch == null ? null : Checks.name("--batch", batch),
                 invocation.directory(),
                 scratch(call),
-                Zone.of(invocation));
+                Zone.of(invocation.environment()));
         try (InputStream input = call.files().open("FILE", given)) {
             TaskFile file = new TaskFile(call, source(call, given, input, options));
             try {

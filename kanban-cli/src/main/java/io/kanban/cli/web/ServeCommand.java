@@ -43,8 +43,12 @@ public final class ServeCommand extends Verb {
                 ? given
                 : AccessToken.keptIn(BoardInternals.of(board).site().stateDirectory());
         BlockingQueue<Signals.Signal> signals = new LinkedBlockingQueue<>();
-        try (WebServer server =
-                WebServer.start(board, address, token, call.invocation().directory(), Zone.of(call.invocation()))) {
+        try (WebServer server = WebServer.start(
+                board,
+                address,
+                token,
+                call.invocation().directory(),
+                Zone.of(call.invocation().environment()))) {
             if (!address.isLoopback()) {
                 call.notice("other machines can reach this server, and HTTP does not encrypt the token:"
                         + " put a TLS proxy or an SSH tunnel in front of it");

@@ -15,7 +15,7 @@ final class Aftermath {
             return false;
         }
         String host = task.workspaceHost;
-        Optional<String> base = Wiring.baseTask(task.definition);
+        Optional<String> base = task.definition.baseTask();
         if (host == null && base.isPresent()) {
             List<TaskRow> found = scope.tasks.read(List.of(Checks.id(base.get())));
             host = found.isEmpty() ? null : found.get(0).workspaceHost;

@@ -1,11 +1,13 @@
 package io.kanban.internal.engine;
 
+import io.kanban.Comment;
 import io.kanban.ConflictException;
 import io.kanban.TaskStatus;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.ClockSteps;
 import io.kanban.internal.rules.StateMachine;
+import io.kanban.internal.store.CommentTable;
 import io.kanban.internal.store.Transaction;
 import java.util.Collection;
 import java.util.HashMap;
@@ -91,6 +93,13 @@ final class Change extends Scope {
 
     void event(@Nullable Long taskId, @Nullable Long runId, String kind, Map<String, ?> data) {
         transaction.ledger().append(taskId, runId, kind, engine.actor(), now, data);
+    }
+
+    /** Adds a comment and its event. The caller holds the task's lock. */
+    Comment comment(long id, String text) {
+        Comment comment = new CommentTable(transaction).insert(id, engine.actor(), text, now);
+        event(id, null, "commented", Map.of("comment_id", comment.id()));
+        return comment;
     }
 
     void flush() {

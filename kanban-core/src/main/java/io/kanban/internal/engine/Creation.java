@@ -181,8 +181,7 @@ final class Creation {
 
     private void meetExisting(ImportRow row, Definition asked, TaskRow existing) {
         Definition comparable = asked.copy();
-        if (Wiring.baseTask(asked).isPresent()
-                && Wiring.baseTask(existing.definition).isPresent()) {
+        if (asked.baseTask().isPresent() && existing.definition.baseTask().isPresent()) {
             comparable.workspace = existing.definition.workspace; // Wiring compares them, once it knows the id.
         }
         boolean differs =

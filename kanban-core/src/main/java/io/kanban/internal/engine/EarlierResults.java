@@ -28,7 +28,7 @@ final class EarlierResults {
             if (run.isPresent()) {
                 details.put(RUN, run.get());
             } else {
-                new OperatorMoves(change).comment(task.id, "Earlier result:\n" + result);
+                change.comment(task.id, "Earlier result:\n" + result);
             }
         }
         return details;

@@ -26,8 +26,8 @@ final class Engine {
     private final AtomicReference<LaneTable.@Nullable Snapshot> laneCache;
     private final AtomicLong lastProbe;
     private final ClockWatch clockWatch;
-    private final LingeringRuns.Cache dispatchersCache;
-    private final LingeringRuns.Cache claimersCache;
+    private final HoldCache dispatchersCache;
+    private final HoldCache claimersCache;
 
     Engine(Store store, String actor) {
         this.store = store;
@@ -36,8 +36,8 @@ final class Engine {
         laneCache = new AtomicReference<>();
         lastProbe = new AtomicLong(System.nanoTime() - PROBE_INTERVAL_NANOS);
         clockWatch = new ClockWatch();
-        dispatchersCache = new LingeringRuns.Cache();
-        claimersCache = new LingeringRuns.Cache();
+        dispatchersCache = new HoldCache();
+        claimersCache = new HoldCache();
     }
 
     private Engine(Engine shared, String actor) {
@@ -116,7 +116,7 @@ final class Engine {
         return clockWatch;
     }
 
-    LingeringRuns.Cache lingeringCache(boolean forDispatcher) {
+    HoldCache lingeringCache(boolean forDispatcher) {
         return forDispatcher ? dispatchersCache : claimersCache;
     }
 

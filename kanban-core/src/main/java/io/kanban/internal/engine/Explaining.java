@@ -65,7 +65,7 @@ final class Explaining {
         }
         LaneRow lane = scope.lane(task.lane());
         Slots slots = new Slots(scope);
-        LingeringRuns.Hold hold = new LingeringRuns(scope, forDispatcher).holdOn(task);
+        HoldCache.Hold hold = new LingeringRuns(scope, forDispatcher).holdOn(task);
         if (hold != null) {
             long owner = hold.owner();
             String whose = owner == task.id ? "its last attempt" : "task " + owner;

@@ -1,18 +1,17 @@
 package io.kanban.internal.engine;
 
+import io.kanban.internal.engine.HoldCache.Finding;
+import io.kanban.internal.engine.HoldCache.Hold;
 import io.kanban.internal.model.Edge;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,32 +24,6 @@ final class LingeringRuns {
     private final Set<Long> held = new HashSet<>();
     private final Map<Long, RunRow> overruled = new HashMap<>();
     private final boolean forDispatcher;
-
-    /**
-     * @param owner the task whose run lingers
-     * @param parent the parent through which it holds the task back, or the owner if the run is the task's own
-     */
-    record Hold(long owner, long parent) {}
-
-    /** What a walk found above one version of a task. A null hold means nothing. */
-    private record Finding(long version, @Nullable Hold hold) {}
-
-    /** Keeps the findings from one claim to the next, for as long as the same runs linger, so that no walk is repeated. */
-    static final class Cache {
-        private static final int MOST_FINDINGS = 250_000;
-
-        private Set<String> tokens = Set.of();
-        private Map<Long, Finding> findings = Map.of();
-
-        private synchronized Map<Long, Finding> findingsFor(Collection<RunRow> runs) {
-            Set<String> current = runs.stream().map(run -> run.token).collect(Collectors.toSet());
-            if (!current.equals(tokens) || findings.size() > MOST_FINDINGS) {
-                tokens = current;
-                findings = new ConcurrentHashMap<>();
-            }
-            return findings;
-        }
-    }
 
     /** @param forDispatcher whether a dispatched run holds back descendants; a library worker's run always does */
     LingeringRuns(Scope scope, boolean forDispatcher) {

@@ -1,13 +1,11 @@
 package io.kanban.internal.engine;
 
-import io.kanban.Comment;
 import io.kanban.TaskStatus;
 import io.kanban.internal.model.Ending;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.Readiness;
-import io.kanban.internal.store.CommentTable;
 import io.kanban.internal.text.Checks;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +31,7 @@ final class OperatorMoves {
         for (TaskRow task : change.lockAll(ids)) {
             require(task, TaskStatus.BLOCKED, "not blocked");
             if (comment != null) {
-                comment(task.id, comment);
+                change.comment(task.id, comment);
             }
             task.freeReturns = 0;
             task.lastError = null;
@@ -131,15 +129,8 @@ final class OperatorMoves {
         require(task, TaskStatus.REVIEW, "not in review");
         Map<String, Object> details = EarlierResults.keep(change, task);
         details.put("reason", Checks.storable(reason, Checks.MAX_LINE_CHARS));
-        comment(id, reason);
+        change.comment(id, reason);
         setLoose(task, "changes_requested", details);
-    }
-
-    /** The caller holds the task's lock. */
-    Comment comment(long id, String text) {
-        Comment comment = new CommentTable(change.transaction).insert(id, change.engine.actor(), text, change.now);
-        change.event(id, null, "commented", Map.of("comment_id", comment.id()));
-        return comment;
     }
 
     private void setLoose(TaskRow task, String eventKind, Map<String, ?> details) {

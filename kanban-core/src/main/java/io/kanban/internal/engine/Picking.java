@@ -133,7 +133,7 @@ final class Picking {
         if (mayLinger && lingering == null) {
             lingering = new LingeringRuns(scope, demand.dispatcher());
         }
-        LingeringRuns.Hold hold = lingering == null ? null : lingering.holdOn(task);
+        HoldCache.Hold hold = lingering == null ? null : lingering.holdOn(task);
         if (hold != null && hold.owner() != task.id) {
             queue.passOverChildrenOf(hold.parent());
         }

@@ -24,7 +24,7 @@ final class References {
         this.roster = roster;
         Set<String> keys = new HashSet<>();
         for (Definition task : definitions) {
-            Stream.concat(task.parents.keySet().stream(), Wiring.baseTask(task).stream())
+            Stream.concat(task.parents.keySet().stream(), task.baseTask().stream())
                     .filter(reference -> !Checks.isId(reference))
                     .forEach(key -> keys.addAll(spellings(key, task)));
         }
@@ -48,7 +48,7 @@ final class References {
 
     /** The workspace with its base task's id filled in, if it has a base task. */
     Optional<String> workspaceOf(Definition task, long ownId, String place) {
-        return Wiring.baseTask(task).map(reference -> {
+        return task.baseTask().map(reference -> {
             long id = resolve(reference, task, place);
             if (scope.tasks.readOutlines(List.of(id)).isEmpty()) {
                 throw missing(place, reference);

@@ -133,7 +133,7 @@ final class Reporting {
             String question = report.ending().error();
             if (question != null) {
                 // No run keeps it, and the answer will make no sense without it.
-                new OperatorMoves(change).comment(task.id, question);
+                change.comment(task.id, question);
             }
             Settling.conclude(change, task, null, report.ending(), change.now, claim.isForced(), details);
         } else if (completion && task.definition.verify != null && !claim.isForced()) {

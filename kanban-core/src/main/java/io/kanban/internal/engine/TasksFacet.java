@@ -184,7 +184,7 @@ final class TasksFacet implements Tasks {
     public Comment comment(long id, String text) {
         Required.argument("text", text);
         Checks.someText("comment", text);
-        return engine.write(change -> new OperatorMoves(change).comment(change.lock(id).id, text));
+        return engine.write(change -> change.comment(change.lock(id).id, text));
     }
 
     @Override

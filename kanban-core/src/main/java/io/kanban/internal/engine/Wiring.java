@@ -15,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -38,15 +37,7 @@ final class Wiring {
     }
 
     static boolean hasReferences(Definition task) {
-        return !task.parents.isEmpty() || baseTask(task).isPresent();
-    }
-
-    /** The id or key of the task whose branch this task's worktree starts from. */
-    static Optional<String> baseTask(Definition task) {
-        String workspace = task.workspace;
-        return workspace != null && workspace.startsWith(Definition.TASK_WORKTREE)
-                ? Optional.of(workspace.substring(Definition.TASK_WORKTREE.length()))
-                : Optional.empty();
+        return !task.parents.isEmpty() || task.baseTask().isPresent();
     }
 
     void wire(Iterable<ImportRow> rows) {

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +68,13 @@ public final class Definition {
         if (parents.size() > Checks.MAX_PARENTS) {
             throw Checks.invalid("a task may have at most 10,000 parents");
         }
+    }
+
+    /** The id or key of the task whose branch this task's worktree starts from. */
+    public Optional<String> baseTask() {
+        return workspace != null && workspace.startsWith(TASK_WORKTREE)
+                ? Optional.of(workspace.substring(TASK_WORKTREE.length()))
+                : Optional.empty();
     }
 
     /** A copy with its title filled in. */

@@ -25,7 +25,7 @@ import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.DispatchRequest;
 import io.kanban.internal.spi.Supervision;
-import io.kanban.internal.store.sqlite.Quarantine;
+import io.kanban.internal.store.sqlite.OpenFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -230,7 +230,7 @@ class RestoreTest extends CareTestBase {
                 Kanban.at(folder.resolve("new/place")).restore(file).replaced());
         assertHealthy(Kanban.at(folder.resolve("new/place")).doctor());
         create("late");
-        Quarantine.raise(files, "a test");
+        OpenFiles.raiseQuarantine(files, "a test");
         opener().restore(file);
         assertEquals(List.of(1L), ids(board));
         assertEquals(3, create("after"));

@@ -13,7 +13,6 @@ import io.kanban.internal.store.sqlite.Failures;
 import io.kanban.internal.text.Checks;
 import java.io.File;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -39,9 +38,6 @@ public final class Backups {
             Path file, long size, Instant takenAt, long tasks, long attachments, List<String> missingAttachments)
             implements Backup {}
 
-    /** The last backup that was verified and complete. */
-    record LastGood(Instant takenAt, Path file) {}
-
     public Backups(BoardFiles files, Duration patience) {
         this.files = files;
         this.patience = patience;
@@ -52,27 +48,12 @@ public final class Backups {
         Backup backup = write(file, now);
         if (backup.missingAttachments().isEmpty()) {
             try {
-                Disk.writeDurably(lastGoodRecord(files), (now + "\n" + backup.file()).getBytes(StandardCharsets.UTF_8));
+                new LastBackup(Instant.ofEpochMilli(now), backup.file()).write(files);
             } catch (IOException unrecorded) {
                 // The backup stands. A full or failing disk under the board is the very reason to take one elsewhere.
             }
         }
         return backup;
-    }
-
-    static Optional<LastGood> lastGood(BoardFiles files) {
-        try {
-            String[] lines = Files.readString(lastGoodRecord(files)).split("\n", 2);
-            return lines.length < 2
-                    ? Optional.empty()
-                    : Optional.of(new LastGood(Instant.ofEpochMilli(Long.parseLong(lines[0])), Path.of(lines[1])));
-        } catch (IOException | IllegalArgumentException none) {
-            return Optional.empty();
-        }
-    }
-
-    private static Path lastGoodRecord(BoardFiles files) {
-        return files.site().backups().resolve("last-good");
     }
 
     Backup write(Path given, long now) {

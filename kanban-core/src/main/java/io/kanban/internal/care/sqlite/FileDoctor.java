@@ -11,6 +11,7 @@ import io.kanban.internal.care.StartDirectories;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.sqlite.BoardFiles;
 import io.kanban.internal.store.sqlite.Host;
+import io.kanban.internal.store.sqlite.OpenFiles;
 import io.kanban.internal.store.sqlite.Quarantine;
 import io.kanban.internal.store.sqlite.Schema;
 import java.nio.file.Files;
@@ -243,14 +244,14 @@ public final class FileDoctor {
             // Putting the file back is then the whole repair.
             findings.add(check, Findings.DAMAGED, reason, "Put it back. If it is lost: " + remedy());
         } else {
-            Quarantine.raise(files, reason);
+            OpenFiles.raiseQuarantine(files, reason);
             findings.add(check, Findings.DAMAGED, reason, remedy());
         }
     }
 
     private String remedy() {
         return "Run `" + files.command("recover --to DIR") + "`, then `" + files.command("restore DIR") + "`."
-                + Backups.lastGood(files)
+                + LastBackup.read(files)
                         .filter(last -> Files.exists(last.file()))
                         .map(last -> " Or restore the last good backup, " + last.file() + ".")
                         .orElse("");

@@ -5,6 +5,7 @@ import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.sqlite.BoardFiles;
 import io.kanban.internal.store.sqlite.Failures;
 import io.kanban.internal.store.sqlite.GuardedConnection;
+import io.kanban.internal.store.sqlite.OpenFiles;
 import io.kanban.internal.store.sqlite.Quarantine;
 import java.time.Duration;
 import java.util.Optional;
@@ -43,7 +44,7 @@ final class LiveFile implements AutoCloseable {
 
     /** Quarantines the board, and returns the error that says so. */
     BoardDamagedException damaged(String reason) {
-        Quarantine.raise(files, reason);
+        OpenFiles.raiseQuarantine(files, reason);
         return new BoardDamagedException(
                 "damaged",
                 "the board at " + files.directory() + " is damaged: " + reason,

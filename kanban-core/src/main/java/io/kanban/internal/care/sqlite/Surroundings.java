@@ -65,7 +65,7 @@ final class Surroundings {
         findings.add(
                 "backup",
                 Findings.OK,
-                Backups.lastGood(files).map(last -> describe(last, now)).orElse("none has been taken"),
+                LastBackup.read(files).map(last -> describe(last, now)).orElse("none has been taken"),
                 null);
     }
 
@@ -106,7 +106,7 @@ final class Surroundings {
         }
     }
 
-    private static String describe(Backups.LastGood last, long now) {
+    private static String describe(LastBackup last, long now) {
         Duration age = Duration.ofSeconds(Math.max(0, now - last.takenAt().toEpochMilli()) / 1000);
         return "the last good one is " + Durations.roughly(age) + " old: " + last.file()
                 + (Files.exists(last.file()) ? "" : " (no longer there)");

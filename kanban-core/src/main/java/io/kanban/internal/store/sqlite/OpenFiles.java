@@ -19,7 +19,7 @@ import org.sqlite.SQLiteErrorCode;
  * closing any descriptor of a file drops them all; so one object counts the connections, and closes its own
  * descriptors only after the last.
  */
-final class OpenFiles {
+public final class OpenFiles {
     private static final Map<Path, OpenFiles> BOARDS = new HashMap<>();
     private static final int MOST_IDLE = 8;
 
@@ -284,5 +284,15 @@ final class OpenFiles {
         writers.closeFile();
         gate.leave();
         retiring = false;
+    }
+
+    /** Puts a board in quarantine, and copies the files as evidence. If it is there already, nothing more is kept. */
+    public static void raiseQuarantine(BoardFiles files, String reason) {
+        OpenFiles open = join(files);
+        try {
+            open.quarantine(reason);
+        } finally {
+            open.leave();
+        }
     }
 }

@@ -20,16 +20,6 @@ public final class Quarantine {
 
     private Quarantine() {}
 
-    /** Raises the marker and copies the files as evidence. If it is already raised, nothing more is kept. */
-    public static void raise(BoardFiles files, String reason) {
-        OpenFiles open = OpenFiles.join(files);
-        try {
-            open.quarantine(reason);
-        } finally {
-            open.leave();
-        }
-    }
-
     /** What was found, if the board is in quarantine. */
     public static Optional<String> reason(BoardFiles files) {
         if (!files.quarantine().toFile().exists()) {
