@@ -1,8 +1,8 @@
 package io.kanban;
 
-import io.kanban.internal.care.Repairs;
 import io.kanban.internal.engine.Boards;
-import io.kanban.internal.engine.Halting;
+import io.kanban.internal.engine.RestoreQuiescer;
+import io.kanban.internal.maintenance.OfflineMaintenance;
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.sqlite.JournalMode;
@@ -109,12 +109,12 @@ public final class BoardOpener {
      * @throws NotFoundException if there is no board
      */
     public Diagnosis doctor() {
-        return keepingInterrupt(() -> Repairs.doctor(settings(false), false));
+        return keepingInterrupt(() -> OfflineMaintenance.doctor(settings(false), false));
     }
 
     /** Like {@link Maintenance#quickDoctor}, also for a board that cannot be opened. */
     public Diagnosis quickDoctor() {
-        return keepingInterrupt(() -> Repairs.doctor(settings(false), true));
+        return keepingInterrupt(() -> OfflineMaintenance.doctor(settings(false), true));
     }
 
     /**
@@ -124,7 +124,7 @@ public final class BoardOpener {
      */
     public Recovery recover(Path directory) {
         Required.argument("directory", directory);
-        return keepingInterrupt(() -> Repairs.recover(settings(false), directory));
+        return keepingInterrupt(() -> OfflineMaintenance.recover(settings(false), directory));
     }
 
     /**
@@ -136,8 +136,8 @@ public final class BoardOpener {
      */
     public Restoration restore(Path backup) {
         Required.argument("backup", backup);
-        return keepingInterrupt(
-                () -> Repairs.restore(settings(false), backup, prepared -> Halting.halt(prepared, actor)));
+        return keepingInterrupt(() ->
+                OfflineMaintenance.restore(settings(false), backup, prepared -> RestoreQuiescer.halt(prepared, actor)));
     }
 
     /** The first use of the SQLite driver waits for a process, and swallows an interrupt that it meets there. */

@@ -4,6 +4,19 @@ import io.kanban.InvalidInputException;
 import io.kanban.KanbanException;
 import io.kanban.OutcomeUnknownException;
 import io.kanban.TryLaterException;
+import io.kanban.cli.framework.Arguments;
+import io.kanban.cli.framework.CommandContext;
+import io.kanban.cli.framework.CommandList;
+import io.kanban.cli.framework.FailurePrinter;
+import io.kanban.cli.framework.Help;
+import io.kanban.cli.framework.Invocation;
+import io.kanban.cli.framework.Output;
+import io.kanban.cli.framework.ParserCache;
+import io.kanban.cli.framework.Subcommand;
+import io.kanban.format.ExitCode;
+import io.kanban.format.Failure;
+import io.kanban.format.Suggestions;
+import io.kanban.format.Version;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,11 +25,11 @@ import picocli.CommandLine;
 /** Runs command lines. It is thread-safe, and never ends the JVM. */
 public final class Cli {
     private final Arguments arguments;
-    private final Call call;
+    private final CommandContext call;
 
     private Cli(Invocation invocation) {
         arguments = new Arguments(invocation.arguments());
-        call = new Call(invocation, arguments);
+        call = new CommandContext(invocation, arguments);
     }
 
     /** Runs the command to its end, reports any error on its stderr, and returns its exit code. */
@@ -25,7 +38,7 @@ public final class Cli {
     }
 
     private int runAndReport() {
-        int exit = Exit.OK;
+        int exit = ExitCode.OK;
         try {
             exit = dispatch();
             call.out().flush();
@@ -42,25 +55,25 @@ public final class Cli {
 
     private int dispatch() throws IOException, InterruptedException {
         String name = arguments.readVerb();
-        Verbs.Entry entry = name == null ? null : Verbs.find(name);
+        CommandList.Entry entry = name == null ? null : CommandList.find(name);
         if (entry == null) {
             arguments.readCommonOnly();
             return withoutVerb(name);
         }
-        CommandLine parser = Parsers.borrow(entry);
+        CommandLine parser = ParserCache.borrow(entry);
         try {
             CommandLine chosen = arguments.readFor(parser);
             if (arguments.help()) {
                 call.out().print(Help.of(entry, chosen, call.out()));
-                return Exit.OK;
+                return ExitCode.OK;
             }
             return parse(parser, chosen).run(call);
         } finally {
-            Parsers.giveBack(entry, parser);
+            ParserCache.giveBack(entry, parser);
         }
     }
 
-    private Verb parse(CommandLine parser, CommandLine chosen) {
+    private Subcommand parse(CommandLine parser, CommandLine chosen) {
         String name = chosen.getCommandSpec().qualifiedName();
         String hint = "See `kanban " + name + " --help`.";
         String problem = arguments.problem();
@@ -70,9 +83,9 @@ public final class Cli {
         try {
             parser.parseArgs(arguments.own());
         } catch (CommandLine.ParameterException wrong) {
-            throw Parsers.explain(wrong, hint);
+            throw ParserCache.explain(wrong, hint);
         }
-        if (chosen.getCommandSpec().userObject() instanceof Verb verb) {
+        if (chosen.getCommandSpec().userObject() instanceof Subcommand verb) {
             return verb;
         }
         throw new InvalidInputException(
@@ -85,22 +98,23 @@ public final class Cli {
     private int withoutVerb(@Nullable String word) {
         if ("--version".equals(word) || "-V".equals(word) || "version".equals(word)) {
             printVersion();
-            return Exit.OK;
+            return ExitCode.OK;
         }
         String problem = arguments.problem();
         if (problem == null && word != null) {
-            List<String> names = Verbs.all().stream().map(Verbs.Entry::name).toList();
+            List<String> names =
+                    CommandList.all().stream().map(CommandList.Entry::name).toList();
             problem = word.startsWith("-")
                     ? "option " + word.replaceFirst("=.*", "") + " is unknown, or belongs after the command"
-                    : "unknown command '" + word + "'" + Spelling.suggestion(word, names);
+                    : "unknown command '" + word + "'" + Suggestions.suggestion(word, names);
         }
         if (problem == null && arguments.help()) {
             call.out().print(Help.overview(call.out().style()));
-            return Exit.OK;
+            return ExitCode.OK;
         }
         if (problem == null && !call.json()) {
             call.err().print(Help.overview(call.err().style()));
-            return Exit.USAGE;
+            return ExitCode.USAGE;
         }
         throw new InvalidInputException(
                 "usage", problem == null ? "no command was given" : problem, "See `kanban --help`.");

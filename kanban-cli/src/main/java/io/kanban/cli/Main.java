@@ -1,8 +1,15 @@
 package io.kanban.cli;
 
 import io.kanban.KanbanException;
-import io.kanban.cli.logging.Logging;
-import io.kanban.cli.startup.NativeLibrary;
+import io.kanban.cli.framework.Arguments;
+import io.kanban.cli.framework.BoardChoice;
+import io.kanban.cli.framework.BoardSource;
+import io.kanban.cli.framework.Invocation;
+import io.kanban.cli.framework.LauncherInfo;
+import io.kanban.cli.framework.NativeLibrary;
+import io.kanban.cli.framework.ProcessTerminal;
+import io.kanban.cli.framework.RawArguments;
+import io.kanban.cli.logging.LogSetup;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.nio.file.Path;
@@ -22,11 +29,11 @@ public final class Main {
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         List<String> line = RawArguments.of(arguments);
         int end = line.indexOf("--");
-        Logging.install((end < 0 ? line : line.subList(0, end)).contains("--verbose"));
+        LogSetup.install((end < 0 ? line : line.subList(0, end)).contains("--verbose"));
         // System.out would hide a failed write.
         Invocation invocation = new Invocation(
                 line,
-                Launcher.callerEnvironment(),
+                LauncherInfo.callerEnvironment(),
                 Path.of("").toAbsolutePath(),
                 System.in,
                 new FileOutputStream(FileDescriptor.out),

@@ -1,4 +1,4 @@
-/** What every command stands on: its invocation, its board, its output and its exit code. */
+/** The entry points of the {@code kanban} command. */
 @NullMarked
 package io.kanban.cli;
 

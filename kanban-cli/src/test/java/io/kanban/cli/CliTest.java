@@ -14,6 +14,9 @@ import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.TryLaterException;
+import io.kanban.cli.framework.BoardSource;
+import io.kanban.cli.framework.CommandList;
+import io.kanban.cli.framework.ParserCache;
 import io.kanban.cli.testing.CommandTest;
 import io.kanban.cli.testing.Result;
 import io.kanban.cli.testing.Shell;
@@ -38,11 +41,11 @@ class CliTest extends CommandTest {
     @Test
     void everyCommandHasHelpWithExamples() {
         Result overview = kanban("--help").ok();
-        for (Verbs.Entry entry : Verbs.all()) {
+        for (CommandList.Entry entry : CommandList.all()) {
             overview.prints("  " + entry.name() + " ");
             kanban(entry.name(), "--help").ok().prints("Usage:", "kanban " + entry.name(), "Examples:", "--json");
             for (Map.Entry<String, CommandLine> sub :
-                    Parsers.build(entry).getSubcommands().entrySet()) {
+                    ParserCache.build(entry).getSubcommands().entrySet()) {
                 kanban("help", entry.name(), sub.getKey()).ok().prints("kanban " + entry.name() + " " + sub.getKey());
             }
         }

@@ -3,8 +3,8 @@ package io.kanban.worker;
 import io.kanban.ClaimRef;
 import io.kanban.InvalidInputException;
 import io.kanban.NewTask;
-import io.kanban.internal.model.Ending;
-import io.kanban.internal.model.Report;
+import io.kanban.internal.model.ClaimReport;
+import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
@@ -15,16 +15,16 @@ import org.jspecify.annotations.Nullable;
 /** How a {@link TaskHandler}'s work went. */
 public final class Outcome {
     private static final int MOST_REASON_CHARS = 65_536;
-    private static final Ending SUCCESS = Ending.of(RunOutcome.COMPLETED, null);
+    private static final RunEnd SUCCESS = RunEnd.of(RunOutcome.COMPLETED, null);
 
-    private final Ending ending;
+    private final RunEnd ending;
     private final @Nullable String result;
     private final List<NewTask> successors;
 
     /** Whether the handler meant a success, even if its result was refused. */
     private final boolean workDone;
 
-    private Outcome(Ending ending, @Nullable String result, List<NewTask> successors, boolean workDone) {
+    private Outcome(RunEnd ending, @Nullable String result, List<NewTask> successors, boolean workDone) {
         this.workDone = workDone;
         this.ending = ending;
         this.result = result;
@@ -46,35 +46,35 @@ public final class Outcome {
         } catch (InvalidInputException refused) {
             String error = "the work was done, but its " + refused.getMessage() + ". The result: "
                     + Checks.storable(String.valueOf(result), Checks.MAX_LINE_CHARS);
-            return new Outcome(Ending.permanent(RunOutcome.FAILED, error), null, List.of(), true);
+            return new Outcome(RunEnd.permanent(RunOutcome.FAILED, error), null, List.of(), true);
         }
     }
 
     /** A failed attempt. The task reruns after its back-off if it has attempts left. */
     public static Outcome failed(@Nullable String error) {
-        return of(Ending.of(RunOutcome.FAILED, error));
+        return of(RunEnd.of(RunOutcome.FAILED, error));
     }
 
     /** A failure that another attempt would not mend. */
     public static Outcome failedPermanently(@Nullable String error) {
-        return of(Ending.permanent(RunOutcome.FAILED, error));
+        return of(RunEnd.permanent(RunOutcome.FAILED, error));
     }
 
     /** Returns the task, using no attempt. */
     public static Outcome released() {
-        return of(Ending.of(RunOutcome.RELEASED, null));
+        return of(RunEnd.of(RunOutcome.RELEASED, null));
     }
 
     /** Returns the task, using no attempt, to run again after the delay. */
     public static Outcome deferred(Duration delay) {
         Required.argument("delay", delay);
-        return of(Ending.deferred(delay));
+        return of(RunEnd.deferred(delay));
     }
 
     /** Hands the task to a person, with the question or the reason. */
     public static Outcome blocked(String reason) {
         Required.argument("reason", reason);
-        return of(Ending.blocked(Checks.storable(reason, MOST_REASON_CHARS)));
+        return of(RunEnd.blocked(Checks.storable(reason, MOST_REASON_CHARS)));
     }
 
     /** This success, also creating these tasks in the same transaction. If they are refused, the attempt fails. */
@@ -86,12 +86,12 @@ public final class Outcome {
         return ending.outcome() == RunOutcome.COMPLETED ? new Outcome(ending, result, List.copyOf(tasks), true) : this;
     }
 
-    private static Outcome of(Ending ending) {
+    private static Outcome of(RunEnd ending) {
         return new Outcome(ending, null, List.of(), ending.outcome() == RunOutcome.COMPLETED);
     }
 
-    Report toReport(ClaimRef claim) {
-        return new Report(claim, ending, result, successors);
+    ClaimReport toReport(ClaimRef claim) {
+        return new ClaimReport(claim, ending, result, successors);
     }
 
     @Override

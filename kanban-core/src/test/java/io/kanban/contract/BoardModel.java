@@ -19,7 +19,7 @@ import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
-import io.kanban.internal.store.Tallies;
+import io.kanban.internal.store.StatsQueries;
 import io.kanban.testing.MovableClock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -316,7 +316,7 @@ final class BoardModel {
                 .list(TaskQuery.builder().includeArchived(true).build())
                 .toList();
         gates.check(step.move(), stored);
-        Map<TaskStatus, Long> counts = Tallies.zeroes();
+        Map<TaskStatus, Long> counts = StatsQueries.zeroes();
         for (Card card : cards) {
             card.archived &= card.status().isFinal();
             card.dueDay = card.is(TaskStatus.SKIPPED) ? 0 : card.dueDay;

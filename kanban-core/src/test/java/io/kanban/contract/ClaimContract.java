@@ -19,7 +19,7 @@ import io.kanban.Completion;
 import io.kanban.NewTask;
 import io.kanban.Task;
 import io.kanban.internal.spi.BoardInternals;
-import io.kanban.internal.spi.Working;
+import io.kanban.internal.spi.WorkerBackend;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -256,7 +256,7 @@ public abstract class ClaimContract extends BoardContract {
         long started = create(NewTask.titled("started").backoff(Duration.ZERO));
         long prefetched = create("prefetched");
         create(NewTask.titled("must not start twice").maxAttempts(1));
-        Working working = BoardInternals.of(board).working();
+        WorkerBackend working = BoardInternals.of(board).working();
         assertEquals(
                 2,
                 working.exchange(List.of(), ClaimRequest.any(), 1, 5, Set.of()).size());

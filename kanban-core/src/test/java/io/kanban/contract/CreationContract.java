@@ -22,7 +22,7 @@ import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.ImportRow;
-import io.kanban.internal.spi.Importing;
+import io.kanban.internal.spi.TaskImporter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -182,8 +182,8 @@ public abstract class CreationContract extends BoardContract {
                 row(50, NewTask.titled("doomed").after(60), READY),
                 row(60, NewTask.titled("failed"), FAILED),
                 row(70, command().workspace("worktree:task:20"), TODO));
-        Importing importing = BoardInternals.of(board).importing();
-        assertEquals(new Importing.Summary(7, 0, 0), importing.importRows(rows, true));
+        TaskImporter importing = BoardInternals.of(board).importing();
+        assertEquals(new TaskImporter.Summary(7, 0, 0), importing.importRows(rows, true));
         assertEquals(1, tasks.list(TaskQuery.all()).count());
         importing.importRows(rows, false);
         List<Task> all = tasks.list(TaskQuery.all()).skip(1).toList();

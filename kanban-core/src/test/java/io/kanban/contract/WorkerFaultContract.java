@@ -11,7 +11,7 @@ import io.kanban.ClaimLostException;
 import io.kanban.ClaimRequest;
 import io.kanban.NewTask;
 import io.kanban.internal.spi.BoardInternals;
-import io.kanban.internal.spi.Working;
+import io.kanban.internal.spi.WorkerBackend;
 import io.kanban.worker.Outcome;
 import io.kanban.worker.TaskHandler;
 import io.kanban.worker.Worker;
@@ -131,7 +131,7 @@ public abstract class WorkerFaultContract extends BoardContract {
     @Test
     void claimsThatAWorkerNeverHeardOfAreReturnedAndNoOthers() {
         List<Long> ids = List.of(create("known"), create("unknown"), create("another worker's"));
-        Working working = BoardInternals.of(board).working();
+        WorkerBackend working = BoardInternals.of(board).working();
         var known =
                 working.exchange(List.of(), ClaimRequest.any(), 2, 0, Set.of()).get(0);
         BoardInternals.of(board).working().exchange(List.of(), ClaimRequest.any(), 1, 0, Set.of());

@@ -1,9 +1,9 @@
 package io.kanban.dispatch;
 
 import io.kanban.Board;
-import io.kanban.dispatch.internal.Dispatch;
-import io.kanban.dispatch.internal.Settings;
+import io.kanban.dispatch.internal.DispatcherLoop;
 import io.kanban.dispatch.internal.StopMode;
+import io.kanban.dispatch.internal.support.DispatcherSettings;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.text.Checks;
@@ -37,9 +37,9 @@ import org.slf4j.LoggerFactory;
 public final class Dispatcher implements AutoCloseable {
     private static final Duration FOR_EVER = Duration.ofDays(365_000);
 
-    private final Dispatch dispatch;
+    private final DispatcherLoop dispatch;
 
-    private Dispatcher(Dispatch dispatch) {
+    private Dispatcher(DispatcherLoop dispatch) {
         this.dispatch = dispatch;
     }
 
@@ -113,10 +113,10 @@ public final class Dispatcher implements AutoCloseable {
     public static final class Builder {
         private final Board board;
         private final Set<String> lanes = new LinkedHashSet<>();
-        private int workers = Settings.defaultWorkers();
+        private int workers = DispatcherSettings.defaultWorkers();
         private @Nullable String batch;
         private @Nullable Duration crashGrace;
-        private Duration killGrace = Settings.DEFAULT_KILL_GRACE;
+        private Duration killGrace = DispatcherSettings.DEFAULT_KILL_GRACE;
         private Map<String, String> environment = System.getenv();
         private @Nullable Path launcherDirectory;
 
@@ -184,14 +184,14 @@ public final class Dispatcher implements AutoCloseable {
         public Dispatcher start() {
             Duration grace = crashGrace != null
                     ? crashGrace
-                    : Settings.crashGraceFrom(
+                    : DispatcherSettings.crashGraceFrom(
                             environment,
                             notice -> LoggerFactory.getLogger(Dispatcher.class).warn("{}", notice));
-            Settings settings =
-                    new Settings(workers, List.copyOf(lanes), batch, grace, killGrace, environment, launcherDirectory);
+            DispatcherSettings settings = new DispatcherSettings(
+                    workers, List.copyOf(lanes), batch, grace, killGrace, environment, launcherDirectory);
             DispatcherLock lock =
                     DispatcherLock.acquire(BoardInternals.of(board).site().dispatcherLock(), DispatcherLock.DISPATCHER);
-            return new Dispatcher(new Dispatch(board, settings, lock, task -> {}).start());
+            return new Dispatcher(new DispatcherLoop(board, settings, lock, task -> {}).start());
         }
     }
 }

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.ClaimRequest;
 import io.kanban.TaskStatus;
-import io.kanban.dispatch.internal.attempt.Supervisor;
+import io.kanban.dispatch.internal.attempt.AttemptSupervisor;
 import io.kanban.internal.process.LiveAttempts;
 import io.kanban.internal.process.Liveness;
 import io.kanban.internal.process.ProcessIdentity;
@@ -56,7 +56,7 @@ class AdoptionTest extends DispatcherTestBase {
     private void journal(long id, ProcessIdentity keeper, String lines) throws IOException {
         String mark = BoardInternals.of(board).supervision().holding().stream()
                 .filter(attempt -> attempt.task().id() == id)
-                .map(Supervisor::markOf)
+                .map(AttemptSupervisor::markOf)
                 .findFirst()
                 .orElseThrow();
         runFile(id).create(new RunFile.Header(id, 1, mark, 0), keeper);

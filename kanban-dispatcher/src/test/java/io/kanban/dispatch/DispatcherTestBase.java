@@ -18,7 +18,7 @@ import io.kanban.internal.process.LiveAttempts;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.process.RunFile;
 import io.kanban.internal.spi.BoardInternals;
-import io.kanban.internal.spi.Site;
+import io.kanban.internal.spi.BoardLocation;
 import io.kanban.testing.MovableClock;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -71,7 +71,7 @@ abstract class DispatcherTestBase {
         }
     }
 
-    Site site() {
+    BoardLocation site() {
         return BoardInternals.of(board).site();
     }
 

@@ -16,7 +16,7 @@ import io.kanban.NewTask;
 import io.kanban.Stats;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
-import io.kanban.internal.spi.Upkeep;
+import io.kanban.internal.spi.MaintenanceInternals;
 import io.kanban.worker.Outcome;
 import io.kanban.worker.Worker;
 import java.lang.reflect.Proxy;
@@ -58,7 +58,7 @@ class WrappedBoardTest {
                 Board copy = wrap.apply(Kanban.openOrCreate(directory.resolve("copy")))) {
             board.tasks().create(NewTask.titled("handled").build());
             board.tasks().create(NewTask.builder().shell("true").cwd(directory).build());
-            assertEquals(1, Upkeep.of(board).startDirectories().size());
+            assertEquals(1, MaintenanceInternals.of(board).startDirectories().size());
             assertEquals(2, Kanban.copy(board, copy).tasks());
             Dispatcher dispatcher = Dispatcher.on(board).start();
             Worker worker = Worker.on(board).start(job -> Outcome.done());

@@ -2,10 +2,10 @@ package io.kanban.it.compatibility;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import io.kanban.cli.BoardSource;
 import io.kanban.cli.Cli;
-import io.kanban.cli.Invocation;
-import io.kanban.cli.Terminal;
+import io.kanban.cli.framework.BoardSource;
+import io.kanban.cli.framework.Invocation;
+import io.kanban.cli.framework.Terminal;
 import io.kanban.it.Io;
 import io.kanban.it.Result;
 import io.kanban.it.Sandbox;

@@ -8,8 +8,8 @@ import io.kanban.Kanban;
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
-import io.kanban.internal.store.Stores;
-import io.kanban.internal.store.sqlite.Schema;
+import io.kanban.internal.store.backend.Stores;
+import io.kanban.internal.store.sqlite.SqliteSchema;
 import io.kanban.it.Background;
 import io.kanban.it.Command;
 import io.kanban.it.Io;
@@ -39,7 +39,7 @@ class SharingIT {
     void sixteenProcessesCreateOrMigrateOneBoardAtOnce() throws Exception {
         Path unmigrated = Files.createDirectory(sandbox.dir().resolve("unmigrated"));
         try (Connection old = DriverManager.getConnection("jdbc:sqlite:" + unmigrated.resolve("board.db"))) {
-            old.createStatement().execute("PRAGMA application_id = " + Schema.APPLICATION_ID);
+            old.createStatement().execute("PRAGMA application_id = " + SqliteSchema.APPLICATION_ID);
         }
         List<Background> openers =
                 IntStream.range(0, 16).mapToObj(i -> opener("p" + i)).toList();

@@ -23,18 +23,18 @@ final class LazyLogger extends LegacyAbstractLogger {
 
     @Override
     public boolean isDebugEnabled() {
-        return Logging.isEnabled(own, Level.DEBUG);
+        return LogSetup.isEnabled(own, Level.DEBUG);
     }
 
     @Override
     public boolean isInfoEnabled() {
-        return Logging.isEnabled(own, Level.INFO);
+        return LogSetup.isEnabled(own, Level.INFO);
     }
 
     @Override
     public boolean isWarnEnabled() {
         // The pool warns of each connection that a restart of the server broke; the store says so once.
-        return !name.startsWith("com.zaxxer.hikari") || Logging.showsStackTraces();
+        return !name.startsWith("com.zaxxer.hikari") || LogSetup.showsStackTraces();
     }
 
     @Override

@@ -8,8 +8,8 @@ import ch.qos.logback.classic.util.LogbackMDCAdapter;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.LayoutBase;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
-import io.kanban.cli.display.Text;
-import io.kanban.cli.json.Json;
+import io.kanban.format.json.Json;
+import io.kanban.format.text.SafeText;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -50,15 +50,15 @@ final class Logback {
         @Override
         public String doLayout(ILoggingEvent event) {
             String line = Json.iso(event.getInstant()) + " "
-                    + Text.pad(event.getLevel().toString(), 5) + " "
-                    + Text.line(String.valueOf(event.getFormattedMessage()));
+                    + SafeText.pad(event.getLevel().toString(), 5) + " "
+                    + SafeText.line(String.valueOf(event.getFormattedMessage()));
             IThrowableProxy error = event.getThrowableProxy();
             if (error == null) {
                 return line + "\n";
             }
-            return Logging.showsStackTraces()
-                    ? line + "\n" + Text.block(ThrowableProxyUtil.asString(error))
-                    : line + ": " + Text.line(Objects.requireNonNullElse(error.getMessage(), error.getClassName()))
+            return LogSetup.showsStackTraces()
+                    ? line + "\n" + SafeText.block(ThrowableProxyUtil.asString(error))
+                    : line + ": " + SafeText.line(Objects.requireNonNullElse(error.getMessage(), error.getClassName()))
                             + "\n";
         }
     }

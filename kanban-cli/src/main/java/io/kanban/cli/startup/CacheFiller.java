@@ -1,5 +1,6 @@
 package io.kanban.cli.startup;
 
+import io.kanban.cli.framework.NativeLibrary;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;

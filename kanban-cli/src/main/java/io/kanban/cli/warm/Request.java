@@ -1,8 +1,8 @@
 package io.kanban.cli.warm;
 
-import io.kanban.cli.RawArguments;
-import io.kanban.cli.Terminal;
-import io.kanban.cli.Window;
+import io.kanban.cli.framework.RawArguments;
+import io.kanban.cli.framework.Terminal;
+import io.kanban.cli.framework.WindowSize;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -33,7 +33,7 @@ record Request(String directory, Terminal terminal, Map<String, String> environm
             int equals = variable.indexOf('=');
             environment.put(variable.substring(0, equals), variable.substring(equals + 1));
         }
-        Window size = new Window(environment, () -> window);
+        WindowSize size = new WindowSize(environment, () -> window);
         Terminal terminal = new Terminal.Fixed(
                 terminals.contains("0"), terminals.contains("1"), terminals.contains("2"), size.width(), size.height());
         return new Request(directory, terminal, environment, list(in));

@@ -2,11 +2,11 @@ package io.kanban.cli.warm;
 
 import io.kanban.Board;
 import io.kanban.BoardOpener;
-import io.kanban.cli.BoardChoice;
-import io.kanban.cli.BoardSource;
 import io.kanban.cli.Cli;
-import io.kanban.cli.Invocation;
-import io.kanban.cli.time.Zone;
+import io.kanban.cli.framework.BoardChoice;
+import io.kanban.cli.framework.BoardSource;
+import io.kanban.cli.framework.Invocation;
+import io.kanban.format.time.Zone;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.text.Durations;
 import java.io.IOException;

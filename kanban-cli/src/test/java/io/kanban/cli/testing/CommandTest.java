@@ -3,7 +3,7 @@ package io.kanban.cli.testing;
 import io.kanban.Board;
 import io.kanban.BoardOpener;
 import io.kanban.Kanban;
-import io.kanban.cli.BoardSource;
+import io.kanban.cli.framework.BoardSource;
 import io.kanban.testing.MovableClock;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package io.kanban.cli.testing;
 
 import io.kanban.Board;
 import io.kanban.cli.Cli;
-import io.kanban.cli.Invocation;
+import io.kanban.cli.framework.Invocation;
 import java.nio.file.Path;
 import java.util.Map;
 

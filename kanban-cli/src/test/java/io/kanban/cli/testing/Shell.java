@@ -1,9 +1,9 @@
 package io.kanban.cli.testing;
 
-import io.kanban.cli.BoardSource;
 import io.kanban.cli.Cli;
-import io.kanban.cli.Invocation;
-import io.kanban.cli.Terminal;
+import io.kanban.cli.framework.BoardSource;
+import io.kanban.cli.framework.Invocation;
+import io.kanban.cli.framework.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;

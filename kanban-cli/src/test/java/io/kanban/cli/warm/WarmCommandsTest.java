@@ -1,10 +1,10 @@
 package io.kanban.cli.warm;
 
-import io.kanban.cli.commands.CreateCommandTest;
-import io.kanban.cli.commands.LookCommandsTest;
-import io.kanban.cli.commands.OperatorCommandsTest;
-import io.kanban.cli.commands.SummaryCommandsTest;
-import io.kanban.cli.commands.WorkCommandsTest;
+import io.kanban.cli.command.task.CreateCommandTest;
+import io.kanban.cli.command.task.OperatorCommandsTest;
+import io.kanban.cli.command.view.SummaryCommandsTest;
+import io.kanban.cli.command.view.ViewCommandsTest;
+import io.kanban.cli.command.work.WorkCommandsTest;
 import io.kanban.cli.testing.Route;
 import org.junit.jupiter.api.Nested;
 
@@ -27,7 +27,7 @@ class WarmCommandsTest {
     }
 
     @Nested
-    class Look extends LookCommandsTest {
+    class Look extends ViewCommandsTest {
         @Override
         protected Route route() {
             return new WarmRoute();

@@ -2,8 +2,8 @@ package io.kanban.cli.warm;
 
 import io.kanban.Board;
 import io.kanban.cli.Cli;
-import io.kanban.cli.Invocation;
-import io.kanban.cli.Terminal;
+import io.kanban.cli.framework.Invocation;
+import io.kanban.cli.framework.Terminal;
 import io.kanban.cli.testing.Route;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

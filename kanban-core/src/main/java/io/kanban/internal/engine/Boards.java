@@ -2,12 +2,13 @@ package io.kanban.internal.engine;
 
 import io.kanban.Board;
 import io.kanban.BoardCopy;
-import io.kanban.internal.care.sqlite.Relocation;
+import io.kanban.internal.engine.context.Engine;
+import io.kanban.internal.maintenance.relocation.Relocation;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
-import io.kanban.internal.store.Stores;
+import io.kanban.internal.store.backend.Stores;
 import org.jspecify.annotations.Nullable;
 
 /** Opens boards. */
@@ -15,7 +16,7 @@ public final class Boards {
     private Boards() {}
 
     public static BoardCopy copy(Board source, Board target) {
-        return new Copying(engineOf(source), engineOf(target)).run();
+        return new BoardCopier(engineOf(source), engineOf(target)).run();
     }
 
     public static Board open(OpenSettings settings, @Nullable String actor) {

@@ -9,8 +9,18 @@ import io.kanban.ConflictException;
 import io.kanban.Explanation;
 import io.kanban.Run;
 import io.kanban.Task;
-import io.kanban.internal.model.Ending;
-import io.kanban.internal.model.Report;
+import io.kanban.internal.engine.admission.ClaimFilter;
+import io.kanban.internal.engine.claims.ClaimForecast;
+import io.kanban.internal.engine.claims.Claimant;
+import io.kanban.internal.engine.claims.OutcomeRecorder;
+import io.kanban.internal.engine.claims.TaskClaimer;
+import io.kanban.internal.engine.context.ChangeWait;
+import io.kanban.internal.engine.context.Engine;
+import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.engine.query.StatusExplainer;
+import io.kanban.internal.model.ClaimReport;
+import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.text.Checks;
@@ -47,7 +57,7 @@ final class ClaimsFacet implements Claims {
         if (!claims.isEmpty() || request.maxWait().isZero()) {
             return claims;
         }
-        Waiter waiter = new Waiter(engine, request.maxWait());
+        ChangeWait waiter = new ChangeWait(engine, request.maxWait());
         Duration pause;
         do {
             pause = engine.read(scope -> untilWorthClaiming(scope, request));
@@ -62,20 +72,20 @@ final class ClaimsFacet implements Claims {
     @Override
     public Claim claimTask(long taskId, ClaimRequest request) {
         Required.argument("request", request);
-        Waiter waiter = new Waiter(engine, request.maxWait());
+        ChangeWait waiter = new ChangeWait(engine, request.maxWait());
         while (true) {
             Claimant claimant = Claimant.of(request, engine.actor());
             Optional<Claim> claim = engine.write(change -> {
                 requireLane(change, taskId, request);
-                return first(Claiming.views(
+                return first(TaskClaimer.views(
                         change,
-                        new Claiming(change, claimant)
+                        new TaskClaimer(change, claimant)
                                 .claimTask(taskId).stream().toList()));
             });
             if (claim.isPresent()) {
                 return claim.get();
             }
-            Explanation why = engine.read(scope -> new Explaining(scope).explain(taskId));
+            Explanation why = engine.read(scope -> new StatusExplainer(scope).explain(taskId));
             if (why.task().verify().isPresent()) {
                 throw new ConflictException(
                         "not_claimable", "task " + taskId + " has verify, so only a dispatcher can run it", null);
@@ -98,8 +108,8 @@ final class ClaimsFacet implements Claims {
         Required.argument("claim", claim);
         Duration length = lease == null ? null : Checks.positive("lease", lease);
         String text = note == null ? null : Checks.note(note);
-        return engine.write(
-                change -> change.view(new Reporting(change, List.of(claim.taskId())).heartbeat(claim, length, text)));
+        return engine.write(change ->
+                change.view(new OutcomeRecorder(change, List.of(claim.taskId())).heartbeat(claim, length, text)));
     }
 
     @Override
@@ -111,13 +121,13 @@ final class ClaimsFacet implements Claims {
     @Override
     public Task complete(Completion completion) {
         Required.argument("completion", completion);
-        return record(Report.of(completion));
+        return record(ClaimReport.of(completion));
     }
 
     @Override
     public List<Task> completeAll(List<Completion> completions) {
         Required.argument("completions", completions);
-        List<Report> reports = completions.stream().map(Report::of).toList();
+        List<ClaimReport> reports = completions.stream().map(ClaimReport::of).toList();
         return engine.write(change -> recordAll(change, reports));
     }
 
@@ -127,41 +137,41 @@ final class ClaimsFacet implements Claims {
         Required.argument("next", next);
         Claimant claimant = Claimant.of(next, engine.actor());
         return first(engine.write(change -> {
-            Reporting.recordAll(change, List.of(Report.of(completion)));
-            return Claiming.views(change, new Claiming(change, claimant).claimBest(Demand.of(next), 1, 0));
+            OutcomeRecorder.recordAll(change, List.of(ClaimReport.of(completion)));
+            return TaskClaimer.views(change, new TaskClaimer(change, claimant).claimBest(ClaimFilter.of(next), 1, 0));
         }));
     }
 
     @Override
     public Task fail(ClaimRef claim, @Nullable String error) {
         Required.argument("claim", claim);
-        return end(claim, Ending.of(RunOutcome.FAILED, error));
+        return end(claim, RunEnd.of(RunOutcome.FAILED, error));
     }
 
     @Override
     public Task failPermanently(ClaimRef claim, @Nullable String error) {
         Required.argument("claim", claim);
-        return end(claim, Ending.permanent(RunOutcome.FAILED, error));
+        return end(claim, RunEnd.permanent(RunOutcome.FAILED, error));
     }
 
     @Override
     public Task release(ClaimRef claim) {
         Required.argument("claim", claim);
-        return end(claim, Ending.of(RunOutcome.RELEASED, null));
+        return end(claim, RunEnd.of(RunOutcome.RELEASED, null));
     }
 
     @Override
     public Task defer(ClaimRef claim, Duration delay) {
         Required.argument("claim", claim);
         Required.argument("delay", delay);
-        return end(claim, Ending.deferred(delay));
+        return end(claim, RunEnd.deferred(delay));
     }
 
     @Override
     public Task block(ClaimRef claim, String reason) {
         Required.argument("claim", claim);
         Required.argument("reason", reason);
-        return end(claim, Ending.blocked(reason));
+        return end(claim, RunEnd.blocked(reason));
     }
 
     private List<Claim> tryClaim(ClaimRequest request, int most) {
@@ -170,19 +180,19 @@ final class ClaimsFacet implements Claims {
             return engine.writeMerging(
                     request.lanes(),
                     claimant,
-                    (change, claimants) -> claimOneEach(change, Demand.of(request), claimants));
+                    (change, claimants) -> claimOneEach(change, ClaimFilter.of(request), claimants));
         }
-        return engine.write(change ->
-                Claiming.views(change, new Claiming(change, claimant).claimBest(Demand.of(request), most, 0)));
+        return engine.write(change -> TaskClaimer.views(
+                change, new TaskClaimer(change, claimant).claimBest(ClaimFilter.of(request), most, 0)));
     }
 
-    private static Duration untilWorthClaiming(Scope scope, ClaimRequest request) {
-        Supervision.Outlook outlook = Looking.ahead(scope, Demand.of(request));
+    private static Duration untilWorthClaiming(ReadContext scope, ClaimRequest request) {
+        Supervision.Outlook outlook = ClaimForecast.ahead(scope, ClaimFilter.of(request));
         long next = outlook.nextChange().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE);
         return outlook.claimable() ? Duration.ZERO : Duration.ofMillis(Math.max(1, next - scope.now));
     }
 
-    private static void requireLane(Scope scope, long taskId, ClaimRequest request) {
+    private static void requireLane(ReadContext scope, long taskId, ClaimRequest request) {
         if (!request.lanes().isEmpty()) {
             String lane = scope.task(taskId).lane();
             if (!request.lanes().contains(lane)) {
@@ -194,21 +204,21 @@ final class ClaimsFacet implements Claims {
         }
     }
 
-    private Task end(ClaimRef claim, Ending ending) {
-        return record(Report.of(claim, ending));
+    private Task end(ClaimRef claim, RunEnd ending) {
+        return record(ClaimReport.of(claim, ending));
     }
 
-    private Task record(Report report) {
+    private Task record(ClaimReport report) {
         return engine.writeMerging("report", report, ClaimsFacet::recordAll);
     }
 
-    private static List<Task> recordAll(Change change, List<Report> reports) {
-        return change.views(Reporting.recordAll(change, reports));
+    private static List<Task> recordAll(WriteContext change, List<ClaimReport> reports) {
+        return change.views(OutcomeRecorder.recordAll(change, reports));
     }
 
-    private static List<List<Claim>> claimOneEach(Change change, Demand demand, List<Claimant> claimants) {
+    private static List<List<Claim>> claimOneEach(WriteContext change, ClaimFilter demand, List<Claimant> claimants) {
         List<Claim> claims =
-                Claiming.views(change, new Claiming(change, claimants).claimBest(demand, claimants.size(), 0));
+                TaskClaimer.views(change, new TaskClaimer(change, claimants).claimBest(demand, claimants.size(), 0));
         List<List<Claim>> each = new ArrayList<>(claimants.size());
         for (int i = 0; i < claimants.size(); i++) {
             each.add(i < claims.size() ? List.of(claims.get(i)) : List.of());

@@ -9,13 +9,17 @@ import io.kanban.Maintenance;
 import io.kanban.Stats;
 import io.kanban.TaskQuery;
 import io.kanban.Tasks;
-import io.kanban.internal.care.Care;
+import io.kanban.internal.engine.context.Engine;
+import io.kanban.internal.engine.lanes.LanesFacet;
+import io.kanban.internal.engine.query.StatsReader;
+import io.kanban.internal.engine.tasks.TaskCreator;
+import io.kanban.internal.maintenance.MaintenanceFacet;
 import io.kanban.internal.spi.BoardInternals;
-import io.kanban.internal.spi.Importing;
-import io.kanban.internal.spi.Site;
+import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.Supervision;
+import io.kanban.internal.spi.TaskImporter;
 import io.kanban.internal.spi.Wakeups;
-import io.kanban.internal.spi.Working;
+import io.kanban.internal.spi.WorkerBackend;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.TaskFilter;
 import io.kanban.internal.store.Transaction;
@@ -78,13 +82,13 @@ final class EngineBoard implements Board, BoardInternals {
     }
 
     @Override
-    public Care upkeep() {
-        return new Care(store(), tasks(), engine.actor(), patience);
+    public MaintenanceFacet upkeep() {
+        return new MaintenanceFacet(store(), tasks(), engine.actor(), patience);
     }
 
     @Override
     public Stats stats() {
-        return engine.read(Overview::stats);
+        return engine.read(StatsReader::stats);
     }
 
     @Override
@@ -119,7 +123,7 @@ final class EngineBoard implements Board, BoardInternals {
     }
 
     @Override
-    public Site site() {
+    public BoardLocation site() {
         return store().site();
     }
 
@@ -129,15 +133,15 @@ final class EngineBoard implements Board, BoardInternals {
     }
 
     @Override
-    public Working working() {
-        return new WorkingFacet(engine);
+    public WorkerBackend working() {
+        return new WorkerFacet(engine);
     }
 
     @Override
-    public Importing importing() {
+    public TaskImporter importing() {
         return (rows, dryRun) -> dryRun
-                ? engine.rehearse(change -> Creation.importRows(change, rows, true))
-                : engine.write(change -> Creation.importRows(change, rows, false));
+                ? engine.rehearse(change -> TaskCreator.importRows(change, rows, true))
+                : engine.write(change -> TaskCreator.importRows(change, rows, false));
     }
 
     @Override

@@ -2,6 +2,9 @@ package io.kanban.internal.engine;
 
 import io.kanban.Event;
 import io.kanban.Events;
+import io.kanban.internal.engine.context.ChangeWait;
+import io.kanban.internal.engine.context.Engine;
+import io.kanban.internal.engine.context.Pages;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.store.EventTable;
 import io.kanban.internal.text.Checks;
@@ -47,7 +50,7 @@ final class EventsFacet implements Events, BoardInternals.Source {
     @Override
     public boolean awaitAfter(long afterId, Duration timeout) {
         Required.argument("timeout", timeout);
-        Waiter waiter = new Waiter(engine, Checks.notNegative("timeout", timeout));
+        ChangeWait waiter = new ChangeWait(engine, Checks.notNegative("timeout", timeout));
         while (latestId() <= afterId) {
             if (!waiter.pause()) {
                 return false;

@@ -2,15 +2,24 @@ package io.kanban.internal.engine;
 
 import io.kanban.Claim;
 import io.kanban.Task;
+import io.kanban.internal.engine.admission.ClaimFilter;
+import io.kanban.internal.engine.claims.ClaimForecast;
+import io.kanban.internal.engine.claims.Claimant;
+import io.kanban.internal.engine.claims.TaskClaimer;
+import io.kanban.internal.engine.context.Engine;
+import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.engine.lanes.LanesFacet;
+import io.kanban.internal.engine.runs.RunFinisher;
 import io.kanban.internal.model.Definition;
-import io.kanban.internal.model.Ending;
 import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.process.ProcessIdentity;
+import io.kanban.internal.rules.EffectiveSettings;
 import io.kanban.internal.rules.ExitRules;
-import io.kanban.internal.rules.Settings;
 import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.DispatchRequest;
@@ -50,7 +59,7 @@ final class SupervisionFacet implements Supervision {
     public List<Task> preview(DispatchRequest request) {
         List<Long> ids = engine.rehearse(change ->
                 claim(change, request).stream().map(held -> held.task().id).toList());
-        return engine.read(scope -> scope.views(Scope.inOrder(ids, scope.tasks.read(ids))));
+        return engine.read(scope -> scope.views(ReadContext.inOrder(ids, scope.tasks.read(ids))));
     }
 
     @Override
@@ -58,7 +67,7 @@ final class SupervisionFacet implements Supervision {
         Map<Long, Start> byRun = new HashMap<>();
         starts.forEach(start -> byRun.put(start.runId(), start));
         engine.write(change -> {
-            for (Claiming.Held held : lock(change, byRun.keySet())) {
+            for (TaskClaimer.Held held : lock(change, byRun.keySet())) {
                 RunRow run = held.run();
                 Start start = Objects.requireNonNull(byRun.get(run.id));
                 if (run.token.equals(start.token())) {
@@ -89,7 +98,7 @@ final class SupervisionFacet implements Supervision {
 
     @Override
     public Outlook outlook(DispatchRequest request) {
-        return engine.read(scope -> Looking.ahead(scope, Demand.of(request)));
+        return engine.read(scope -> ClaimForecast.ahead(scope, ClaimFilter.of(request)));
     }
 
     @Override
@@ -131,15 +140,16 @@ final class SupervisionFacet implements Supervision {
                 .anyMatch(run -> run.hostId.equals(scope.site().hostId())));
     }
 
-    private static List<Claiming.Held> claim(Change change, DispatchRequest request) {
-        return new Claiming(change, Claimant.thisDispatcher()).claimBest(Demand.of(request), request.slots(), 0);
+    private static List<TaskClaimer.Held> claim(WriteContext change, DispatchRequest request) {
+        return new TaskClaimer(change, Claimant.thisDispatcher())
+                .claimBest(ClaimFilter.of(request), request.slots(), 0);
     }
 
-    private static List<Task> recordEnds(Change change, List<AttemptEnd> ends) {
+    private static List<Task> recordEnds(WriteContext change, List<AttemptEnd> ends) {
         Map<Long, AttemptEnd> byRun = new HashMap<>();
         ends.forEach(end -> byRun.putIfAbsent(end.runId(), end));
         List<TaskRow> tasks = new ArrayList<>();
-        for (Claiming.Held held : lock(change, byRun.keySet())) {
+        for (TaskClaimer.Held held : lock(change, byRun.keySet())) {
             RunRow run = held.run();
             AttemptEnd end = Objects.requireNonNull(byRun.get(run.id));
             if (!end.isOf(run.id, run.token)) {
@@ -154,7 +164,7 @@ final class SupervisionFacet implements Supervision {
         return change.views(tasks);
     }
 
-    private static void recordEnd(Change change, TaskRow task, RunRow run, AttemptEnd end) {
+    private static void recordEnd(WriteContext change, TaskRow task, RunRow run, AttemptEnd end) {
         run.holding = false;
         run.exitCode = end.exitCode();
         run.pid = end.pid() != null ? end.pid() : run.pid;
@@ -169,11 +179,11 @@ final class SupervisionFacet implements Supervision {
             change.event(task.id, run.id, "freed", Map.of());
             return;
         }
-        Ending ending = ExitRules.ending(end, task, run, change.lane(task.lane()));
+        RunEnd ending = ExitRules.ending(end, task, run, change.lane(task.lane()));
         if (ending.outcome() == RunOutcome.COMPLETED && !run.reported) {
             task.result = null;
         }
-        Settling.settle(change, task, run, ending);
+        RunFinisher.settle(change, task, run, ending);
         if (ending.outcome() == RunOutcome.DEFERRED) {
             LanesFacet.update(
                     change,
@@ -184,7 +194,7 @@ final class SupervisionFacet implements Supervision {
     }
 
     /** The runs that exist, each read after its task was locked. */
-    private static List<Claiming.Held> lock(Change change, Collection<Long> runIds) {
+    private static List<TaskClaimer.Held> lock(WriteContext change, Collection<Long> runIds) {
         List<RunRow> runs = change.runs.byIds(runIds);
         List<TaskRow> tasks = change.tasks.lock(taskIds(runs));
         return paired(tasks, change.transaction.dialect().writersOverlap() ? change.runs.byIds(runIds) : runs);
@@ -194,16 +204,16 @@ final class SupervisionFacet implements Supervision {
         return runs.stream().map(run -> run.taskId).toList();
     }
 
-    private static List<Claiming.Held> paired(List<TaskRow> tasks, List<RunRow> runs) {
-        Map<Long, TaskRow> byId = Scope.byId(tasks);
+    private static List<TaskClaimer.Held> paired(List<TaskRow> tasks, List<RunRow> runs) {
+        Map<Long, TaskRow> byId = ReadContext.byId(tasks);
         return runs.stream()
-                .map(run -> new Claiming.Held(Objects.requireNonNull(byId.get(run.taskId)), run))
+                .map(run -> new TaskClaimer.Held(Objects.requireNonNull(byId.get(run.taskId)), run))
                 .toList();
     }
 
-    private static List<Attempt> attempts(Scope scope, List<Claiming.Held> held) {
+    private static List<Attempt> attempts(ReadContext scope, List<TaskClaimer.Held> held) {
         List<Attempt> attempts = new ArrayList<>();
-        for (Claim claim : Claiming.views(scope, held)) {
+        for (Claim claim : TaskClaimer.views(scope, held)) {
             Definition task = held.get(attempts.size()).task().definition;
             RunRow run = held.get(attempts.size()).run();
             LaneRow lane = scope.lane(task.lane);
@@ -211,8 +221,8 @@ final class SupervisionFacet implements Supervision {
                     claim.task(),
                     claim.run(),
                     run.token,
-                    Settings.command(task, lane),
-                    Settings.directory(task, lane),
+                    EffectiveSettings.command(task, lane),
+                    EffectiveSettings.directory(task, lane),
                     lane.mustReport,
                     identity(run.claimer).orElse(new ProcessIdentity("-", "unseen", 0, 0)),
                     identity(run.process).orElse(null),

@@ -11,6 +11,19 @@ import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
 import io.kanban.WaitResult;
+import io.kanban.internal.engine.context.Engine;
+import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.engine.query.StatusExplainer;
+import io.kanban.internal.engine.query.TaskAwaiter;
+import io.kanban.internal.engine.query.TaskLister;
+import io.kanban.internal.engine.runs.EarlierResults;
+import io.kanban.internal.engine.tasks.AttachmentWriter;
+import io.kanban.internal.engine.tasks.DependencyEditor;
+import io.kanban.internal.engine.tasks.DependencyResolver;
+import io.kanban.internal.engine.tasks.OperatorMoves;
+import io.kanban.internal.engine.tasks.TaskCreator;
+import io.kanban.internal.engine.tasks.TaskEditor;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.Edge;
 import io.kanban.internal.store.CommentTable;
@@ -38,16 +51,16 @@ final class TasksFacet implements Tasks {
     public CreatedTask create(NewTask task) {
         Required.argument("task", task);
         // Merged with others, a task could refer forward to another caller's key.
-        return Wiring.hasReferences(Definition.of(task))
+        return DependencyResolver.hasReferences(Definition.of(task))
                 ? createAll(List.of(task)).get(0)
-                : engine.writeMerging("create", task, Creation::create);
+                : engine.writeMerging("create", task, TaskCreator::create);
     }
 
     @Override
     public List<CreatedTask> createAll(List<NewTask> tasks) {
         Required.argument("tasks", tasks);
         List<NewTask> fixed = List.copyOf(tasks);
-        return engine.write(change -> Creation.create(change, fixed));
+        return engine.write(change -> TaskCreator.create(change, fixed));
     }
 
     @Override
@@ -58,7 +71,8 @@ final class TasksFacet implements Tasks {
     @Override
     public Task get(String idOrKey) {
         Required.argument("idOrKey", idOrKey);
-        return find(idOrKey).orElseThrow(() -> Scope.noSuchTask(Checks.isId(idOrKey) ? idOrKey : "'" + idOrKey + "'"));
+        return find(idOrKey)
+                .orElseThrow(() -> ReadContext.noSuchTask(Checks.isId(idOrKey) ? idOrKey : "'" + idOrKey + "'"));
     }
 
     @Override
@@ -75,13 +89,13 @@ final class TasksFacet implements Tasks {
     @Override
     public Stream<Task> list(TaskQuery query) {
         Required.argument("query", query);
-        return Listing.list(engine, query);
+        return TaskLister.list(engine, query);
     }
 
     @Override
     public Map<TaskStatus, Long> count(TaskQuery query) {
         Required.argument("query", query);
-        return engine.read(scope -> Listing.count(scope, query));
+        return engine.read(scope -> TaskLister.count(scope, query));
     }
 
     @Override
@@ -94,7 +108,7 @@ final class TasksFacet implements Tasks {
         while (true) {
             try {
                 return editOnce(id, version, editor);
-            } catch (Editing.Overtaken again) {
+            } catch (TaskEditor.Overtaken again) {
                 // The editor must see the other's change, or adding a label would drop the one just added.
             }
         }
@@ -102,11 +116,11 @@ final class TasksFacet implements Tasks {
 
     private Task editOnce(long id, @Nullable Long version, Consumer<NewTask.Builder> editor) {
         Task current = get(id);
-        Editing.requireVersion(id, current.version(), version);
+        TaskEditor.requireVersion(id, current.version(), version);
         NewTask before = current.definition();
         NewTask.Builder draft = before.toBuilder();
         editor.accept(draft); // The caller's code runs before the write lock is taken.
-        Editing editing = new Editing(before, draft.build());
+        TaskEditor editing = new TaskEditor(before, draft.build());
         return changed(id, change -> editing.apply(change, id, version));
     }
 
@@ -118,17 +132,17 @@ final class TasksFacet implements Tasks {
 
     @Override
     public Task link(long parent, long child) {
-        return changed(child, change -> Linking.link(change, parent, child, true));
+        return changed(child, change -> DependencyEditor.link(change, parent, child, true));
     }
 
     @Override
     public Task linkAny(long parent, long child) {
-        return changed(child, change -> Linking.link(change, parent, child, false));
+        return changed(child, change -> DependencyEditor.link(change, parent, child, false));
     }
 
     @Override
     public Task unlink(long parent, long child) {
-        return changed(child, change -> Linking.unlink(change, parent, child));
+        return changed(child, change -> DependencyEditor.unlink(change, parent, child));
     }
 
     @Override
@@ -196,7 +210,7 @@ final class TasksFacet implements Tasks {
     public Attachment attach(long id, String name, byte[] content) {
         Required.argument("name", name);
         Required.argument("content", content);
-        Attaching attaching = about(id, scope -> new Attaching(scope.site(), id, name, content));
+        AttachmentWriter attaching = about(id, scope -> new AttachmentWriter(scope.site(), id, name, content));
         attaching.writeFile();
         return engine.write(change -> {
             change.event(change.lock(id).id, null, "attached", Map.of("name", name, "size", content.length));
@@ -206,14 +220,14 @@ final class TasksFacet implements Tasks {
 
     @Override
     public List<Attachment> attachments(long id) {
-        return engine.read(scope -> Attaching.list(scope, id));
+        return engine.read(scope -> AttachmentWriter.list(scope, id));
     }
 
     @Override
     public byte[] attachmentContent(long id, String name) {
         Required.argument("name", name);
         Checks.name("attachment name", name);
-        return engine.read(scope -> Attaching.content(scope, id, name));
+        return engine.read(scope -> AttachmentWriter.content(scope, id, name));
     }
 
     @Override
@@ -233,32 +247,32 @@ final class TasksFacet implements Tasks {
 
     @Override
     public Explanation why(long id) {
-        return engine.read(scope -> new Explaining(scope).explain(id));
+        return engine.read(scope -> new StatusExplainer(scope).explain(id));
     }
 
     @Override
     public WaitResult await(TaskQuery query, @Nullable Duration timeout) {
         Required.argument("query", query);
-        return new Awaiting(engine, query).await(timeout == null ? null : Checks.notNegative("timeout", timeout));
+        return new TaskAwaiter(engine, query).await(timeout == null ? null : Checks.notNegative("timeout", timeout));
     }
 
-    private <T> T about(long id, Function<Scope, T> question) {
+    private <T> T about(long id, Function<ReadContext, T> question) {
         return engine.read(scope -> {
             scope.requireTask(id);
             return question.apply(scope);
         });
     }
 
-    private Task changed(long id, Consumer<Change> useCase) {
+    private Task changed(long id, Consumer<WriteContext> useCase) {
         return changed(List.of(id), useCase).get(0);
     }
 
     /** Reads the tasks again, because the cascade may have moved one of them further. */
-    private List<Task> changed(List<Long> ids, Consumer<Change> useCase) {
+    private List<Task> changed(List<Long> ids, Consumer<WriteContext> useCase) {
         return engine.write(change -> {
             useCase.accept(change);
             change.flush();
-            return change.views(Scope.inOrder(ids, change.tasks.read(ids)));
+            return change.views(ReadContext.inOrder(ids, change.tasks.read(ids)));
         });
     }
 

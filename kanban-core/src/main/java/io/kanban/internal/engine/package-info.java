@@ -1,4 +1,4 @@
-/** The use cases. Each locks, loads, lets the rules decide, writes, and appends its event. */
+/** The board and its facets. They check arguments, and run each use case in a transaction. */
 @NullMarked
 package io.kanban.internal.engine;
 

@@ -1,7 +1,7 @@
 package io.kanban.internal.rules;
 
-import io.kanban.internal.model.Ending;
 import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
@@ -21,35 +21,35 @@ public final class ExitRules {
 
     private ExitRules() {}
 
-    public static Ending ending(AttemptEnd end, TaskRow task, RunRow run, LaneRow lane) {
+    public static RunEnd ending(AttemptEnd end, TaskRow task, RunRow run, LaneRow lane) {
         String detail = end.detail();
         return switch (end.kind()) {
             case EXITED -> exited(Objects.requireNonNull(end.exitCode()), detail, task, run, lane);
-            case VERIFIED -> Ending.of(RunOutcome.COMPLETED, null);
-            case VERIFICATION_FAILED -> Ending.of(RunOutcome.FAILED, joined("verification failed", detail));
-            case TIMED_OUT -> Ending.of(RunOutcome.TIMED_OUT, Objects.requireNonNullElse(detail, "timed out"));
-            case CRASHED -> Ending.of(RunOutcome.CRASHED, Objects.requireNonNullElse(detail, "the worker vanished"));
-            case INTERRUPTED -> Ending.of(RunOutcome.INTERRUPTED, detail);
-            case NEVER_STARTED -> Ending.of(RunOutcome.RELEASED, Objects.requireNonNullElse(detail, "never started"));
-            case SPAWN_FAILED -> Ending.of(RunOutcome.SPAWN_FAILED, detail);
-            case UNRUNNABLE -> Ending.permanent(RunOutcome.SPAWN_FAILED, detail);
+            case VERIFIED -> RunEnd.of(RunOutcome.COMPLETED, null);
+            case VERIFICATION_FAILED -> RunEnd.of(RunOutcome.FAILED, joined("verification failed", detail));
+            case TIMED_OUT -> RunEnd.of(RunOutcome.TIMED_OUT, Objects.requireNonNullElse(detail, "timed out"));
+            case CRASHED -> RunEnd.of(RunOutcome.CRASHED, Objects.requireNonNullElse(detail, "the worker vanished"));
+            case INTERRUPTED -> RunEnd.of(RunOutcome.INTERRUPTED, detail);
+            case NEVER_STARTED -> RunEnd.of(RunOutcome.RELEASED, Objects.requireNonNullElse(detail, "never started"));
+            case SPAWN_FAILED -> RunEnd.of(RunOutcome.SPAWN_FAILED, detail);
+            case UNRUNNABLE -> RunEnd.permanent(RunOutcome.SPAWN_FAILED, detail);
         };
     }
 
-    private static Ending exited(int code, @Nullable String detail, TaskRow task, RunRow run, LaneRow lane) {
+    private static RunEnd exited(int code, @Nullable String detail, TaskRow task, RunRow run, LaneRow lane) {
         if (code == TEMPORARY_FAILURE) {
-            return Ending.deferred(Duration.ofMillis(RetryPolicy.pause(COOL_DOWN_MILLIS, task.freeReturns, 0)));
+            return RunEnd.deferred(Duration.ofMillis(RetryPolicy.pause(COOL_DOWN_MILLIS, task.freeReturns, 0)));
         }
         if (code != 0) {
-            return new Ending(RunOutcome.FAILED, joined("exit code " + code, detail), code == PERMANENT_FAILURE, 0);
+            return new RunEnd(RunOutcome.FAILED, joined("exit code " + code, detail), code == PERMANENT_FAILURE, 0);
         }
         if (lane.mustReport && !run.reported) {
-            return Ending.of(RunOutcome.FAILED, "exited 0 without reporting, which lane " + lane.name + " requires");
+            return RunEnd.of(RunOutcome.FAILED, "exited 0 without reporting, which lane " + lane.name + " requires");
         }
         if (task.definition.verify != null) {
-            return Ending.of(RunOutcome.FAILED, "exited 0, but its verification did not run");
+            return RunEnd.of(RunOutcome.FAILED, "exited 0, but its verification did not run");
         }
-        return Ending.of(RunOutcome.COMPLETED, null);
+        return RunEnd.of(RunOutcome.COMPLETED, null);
     }
 
     private static String joined(String cause, @Nullable String detail) {

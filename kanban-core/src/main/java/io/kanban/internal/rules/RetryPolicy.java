@@ -1,8 +1,8 @@
 package io.kanban.internal.rules;
 
 import io.kanban.TaskStatus;
-import io.kanban.internal.model.Ending;
 import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.TaskRow;
 import java.util.Objects;
@@ -23,11 +23,11 @@ public final class RetryPolicy {
      * @param chance from 0 to 1
      */
     public static TaskStatus settle(
-            TaskRow task, LaneRow lane, Ending ending, long now, long pauseFrom, double chance) {
+            TaskRow task, LaneRow lane, RunEnd ending, long now, long pauseFrom, double chance) {
         RunOutcome outcome = ending.outcome();
         boolean freeReturn = outcome == RunOutcome.RELEASED || outcome == RunOutcome.DEFERRED;
         task.freeReturns = freeReturn ? task.freeReturns + 1 : 0;
-        int maxAttempts = Settings.maxAttempts(task.definition, lane);
+        int maxAttempts = EffectiveSettings.maxAttempts(task.definition, lane);
         return switch (outcome) {
             case COMPLETED -> {
                 task.lastError = null;
@@ -51,7 +51,7 @@ public final class RetryPolicy {
                 if (ending.permanent() || task.attempts >= maxAttempts) {
                     yield TaskStatus.FAILED;
                 }
-                long first = Settings.backoffMillis(task.definition, lane);
+                long first = EffectiveSettings.backoffMillis(task.definition, lane);
                 task.retryAt = pauseFrom + pause(first, task.attempts - 1, chance);
                 yield Readiness.derive(task, now);
             }

@@ -26,15 +26,15 @@ public interface BoardInternals {
     /** Throws if the board has been closed. It does not call the database. */
     void requireOpen();
 
-    Upkeep upkeep();
+    MaintenanceInternals upkeep();
 
-    Site site();
+    BoardLocation site();
 
     Supervision supervision();
 
-    Working working();
+    WorkerBackend working();
 
-    Importing importing();
+    TaskImporter importing();
 
     Wakeups wakeups();
 

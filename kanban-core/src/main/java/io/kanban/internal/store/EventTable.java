@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Reads events, never past the horizon behind which one could still appear. {@link Ledger} writes them. */
+/** Reads events, never past the horizon behind which one could still appear. {@link EventBuffer} writes them. */
 public final class EventTable {
     private static final String COLUMNS = "SELECT id, task_id, run_id, kind, actor, at, ";
 

@@ -1,6 +1,6 @@
 package io.kanban.internal.store;
 
-import io.kanban.internal.spi.Site;
+import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.Wakeups;
 import java.util.function.Function;
 
@@ -28,7 +28,7 @@ public interface Store extends AutoCloseable {
         return true;
     }
 
-    Site site();
+    BoardLocation site();
 
     Wakeups wakeups();
 

@@ -83,7 +83,7 @@ public final class TaskFilter {
     }
 
     public Map<TaskStatus, Long> count() {
-        Map<TaskStatus, Long> counts = Tallies.zeroes();
+        Map<TaskStatus, Long> counts = StatsQueries.zeroes();
         for (List<Long> slice : slices()) {
             Condition where = where(slice);
             sql.list(

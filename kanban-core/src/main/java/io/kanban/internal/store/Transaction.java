@@ -8,7 +8,7 @@ public final class Transaction {
     private final Sql sql;
     private final Dialect dialect;
     private final LongSupplier clock;
-    private final Ledger ledger;
+    private final EventBuffer ledger;
     private long lanesStamp;
 
     /**
@@ -20,7 +20,7 @@ public final class Transaction {
         this.dialect = dialect;
         this.clock = clock;
         this.lanesStamp = lanesStamp;
-        this.ledger = new Ledger(sql, dialect);
+        this.ledger = new EventBuffer(sql, dialect);
     }
 
     /**
@@ -63,7 +63,7 @@ public final class Transaction {
         lanesStamp = stamp;
     }
 
-    public Ledger ledger() {
+    public EventBuffer ledger() {
         return ledger;
     }
 }

@@ -6,13 +6,13 @@ import io.kanban.ConflictException;
 import io.kanban.InvalidInputException;
 import io.kanban.NotFoundException;
 import io.kanban.OutcomeUnknownException;
-import io.kanban.internal.model.Ending;
-import io.kanban.internal.model.Report;
+import io.kanban.internal.model.ClaimReport;
+import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.spi.Wakeups;
-import io.kanban.internal.spi.Working;
+import io.kanban.internal.spi.WorkerBackend;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -29,7 +29,7 @@ final class ClaimLoop {
     private static final long NANOS_WHILE_CLOSING = TimeUnit.SECONDS.toNanos(10);
 
     private final BoardInternals board;
-    private final Working working;
+    private final WorkerBackend working;
     private final ClaimRequest request;
     private final JobQueue queue;
     private final NoteQueue notes;
@@ -146,7 +146,7 @@ final class ClaimLoop {
         return POLL.toNanos();
     }
 
-    private List<Claim> record(List<Report> reports, List<Claim> held, int starting, int prefetching) {
+    private List<Claim> record(List<ClaimReport> reports, List<Claim> held, int starting, int prefetching) {
         try {
             List<Claim> claimed = working.exchange(reports, request, starting, prefetching, held);
             queue.recorded(reports.size());
@@ -162,15 +162,15 @@ final class ClaimLoop {
     }
 
     /** One outcome's successors were refused. That fails its own attempt, and spoils no other. */
-    private void recordAlone(Report report, List<Claim> held) {
+    private void recordAlone(ClaimReport report, List<Claim> held) {
         try {
             working.exchange(List.of(report), request, 0, 0, held);
         } catch (InvalidInputException | NotFoundException | ConflictException refused) {
             if (report.successors().isEmpty()) {
                 throw refused;
             }
-            Ending failure = Ending.of(RunOutcome.FAILED, "its successors were refused: " + refused.getMessage());
-            working.exchange(List.of(Report.of(report.claim(), failure)), request, 0, 0, held);
+            RunEnd failure = RunEnd.of(RunOutcome.FAILED, "its successors were refused: " + refused.getMessage());
+            working.exchange(List.of(ClaimReport.of(report.claim(), failure)), request, 0, 0, held);
         }
         queue.recorded(1);
     }

@@ -1,8 +1,8 @@
 package io.kanban.internal.worker;
 
 import io.kanban.Claim;
-import io.kanban.internal.model.Ending;
-import io.kanban.internal.model.Report;
+import io.kanban.internal.model.ClaimReport;
+import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.text.Durations;
 import java.time.Duration;
@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** One claimed task on its way through a worker. Its times are {@link System#nanoTime}'s, which no clock step moves. */
 public final class Job {
     /** For a job that never started, and for one whose run is settled already, where the report only frees the task. */
-    static final Ending RELEASED = Ending.of(RunOutcome.RELEASED, null);
+    static final RunEnd RELEASED = RunEnd.of(RunOutcome.RELEASED, null);
 
-    static final Ending INTERRUPTED = Ending.of(RunOutcome.INTERRUPTED, "its worker was closed");
+    static final RunEnd INTERRUPTED = RunEnd.of(RunOutcome.INTERRUPTED, "its worker was closed");
 
     private final Claim claim;
     private final long leaseNanos;
@@ -23,7 +23,7 @@ public final class Job {
     private volatile boolean started;
 
     /** How the run ends unless the handler has an answer of its own; null until the job is told to stop. */
-    private volatile @Nullable Ending stop;
+    private volatile @Nullable RunEnd stop;
 
     private @Nullable Thread thread;
 
@@ -72,11 +72,11 @@ public final class Job {
     }
 
     void timeOut(Duration timeout) {
-        stop(Ending.of(RunOutcome.TIMED_OUT, "timed out after " + Durations.format(timeout)));
+        stop(RunEnd.of(RunOutcome.TIMED_OUT, "timed out after " + Durations.format(timeout)));
     }
 
     /** Interrupts the handler. Only the first reason counts. */
-    synchronized void stop(Ending reason) {
+    synchronized void stop(RunEnd reason) {
         if (stop == null) {
             stop = reason;
             if (thread != null) {
@@ -101,8 +101,8 @@ public final class Job {
      * What to record, given what the handler said. A success always stands, because the work is done. Any other answer
      * after a timeout is a timeout, and a failure after the worker's own interrupt is not the task's fault.
      */
-    Report judge(Report answer) {
-        Ending reason = stop;
+    ClaimReport judge(ClaimReport answer) {
+        RunEnd reason = stop;
         RunOutcome outcome = answer.ending().outcome();
         if (reason == null || outcome == RunOutcome.COMPLETED) {
             return answer;
@@ -111,12 +111,12 @@ public final class Job {
     }
 
     /** The report for a handler that is no longer waited for. */
-    Report abandoned() {
-        Ending reason = stop;
+    ClaimReport abandoned() {
+        RunEnd reason = stop;
         return report(reason == null ? INTERRUPTED : reason);
     }
 
-    Report report(Ending ending) {
-        return Report.of(claim.ref(), ending);
+    ClaimReport report(RunEnd ending) {
+        return ClaimReport.of(claim.ref(), ending);
     }
 }

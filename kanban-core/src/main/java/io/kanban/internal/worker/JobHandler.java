@@ -1,9 +1,9 @@
 package io.kanban.internal.worker;
 
-import io.kanban.internal.model.Report;
+import io.kanban.internal.model.ClaimReport;
 
 /** The user's handler, in the terms of this package. */
 @FunctionalInterface
 public interface JobHandler {
-    Report handle(Job job, WorkerThreads worker) throws Exception;
+    ClaimReport handle(Job job, WorkerThreads worker) throws Exception;
 }

@@ -1,7 +1,7 @@
 package io.kanban.internal.worker;
 
-import io.kanban.internal.model.Ending;
-import io.kanban.internal.model.Report;
+import io.kanban.internal.model.ClaimReport;
+import io.kanban.internal.model.RunEnd;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -36,14 +36,14 @@ final class JobQueue {
     private boolean nudged;
     private volatile boolean closing;
 
-    private record Finished(Job job, Report report) {}
+    private record Finished(Job job, ClaimReport report) {}
 
     /**
      * One turn of the claim loop.
      *
      * @param held the jobs that wait or run, as of the same instant as the reports
      */
-    record Turn(List<Report> reports, int starting, int prefetching, List<Job> held, boolean closing) {
+    record Turn(List<ClaimReport> reports, int starting, int prefetching, List<Job> held, boolean closing) {
         boolean isLast() {
             return closing && held.isEmpty();
         }
@@ -72,7 +72,7 @@ final class JobQueue {
         }
     }
 
-    void finish(Job job, Report report) {
+    void finish(Job job, ClaimReport report) {
         locked(() -> {
             running.remove(job);
             addFinished(job, report);
@@ -159,7 +159,7 @@ final class JobQueue {
         locked(() -> releaseWaiting(Job::isStopped));
     }
 
-    void stopRunning(Ending reason) {
+    void stopRunning(RunEnd reason) {
         locked(() -> running.forEach(job -> job.stop(reason)));
     }
 
@@ -200,7 +200,7 @@ final class JobQueue {
         }
     }
 
-    private void addFinished(Job job, Report report) {
+    private void addFinished(Job job, ClaimReport report) {
         if (finished.isEmpty()) {
             firstFinishedAt = System.nanoTime();
         }

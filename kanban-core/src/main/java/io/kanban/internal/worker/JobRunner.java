@@ -1,7 +1,7 @@
 package io.kanban.internal.worker;
 
-import io.kanban.internal.model.Ending;
-import io.kanban.internal.model.Report;
+import io.kanban.internal.model.ClaimReport;
+import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -21,7 +21,7 @@ final class JobRunner {
         this.timer = timer;
     }
 
-    Report run(Job job, Callable<Report> handler) {
+    ClaimReport run(Job job, Callable<ClaimReport> handler) {
         Duration timeout = job.claim().task().timeout().orElse(null);
         Future<?> alarm = null;
         try {
@@ -33,7 +33,7 @@ final class JobRunner {
             }
             return job.judge(handler.call());
         } catch (Throwable thrown) {
-            Report report = job.judge(job.report(Ending.of(RunOutcome.FAILED, describe(thrown))));
+            ClaimReport report = job.judge(job.report(RunEnd.of(RunOutcome.FAILED, describe(thrown))));
             if (!job.isStopped()) {
                 log(job, thrown);
             }

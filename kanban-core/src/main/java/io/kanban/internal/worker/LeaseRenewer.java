@@ -3,7 +3,7 @@ package io.kanban.internal.worker;
 import io.kanban.Claim;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Wakeups;
-import io.kanban.internal.spi.Working;
+import io.kanban.internal.spi.WorkerBackend;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -20,7 +20,7 @@ final class LeaseRenewer {
     /** Wake-ups can be lost, so the runs are read this often even if none came. */
     private static final long POLL_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-    private final Working working;
+    private final WorkerBackend working;
     private final Wakeups wakeups;
     private final JobQueue queue;
     private final WorkerStatus status;

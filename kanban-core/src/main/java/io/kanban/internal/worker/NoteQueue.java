@@ -1,7 +1,7 @@
 package io.kanban.internal.worker;
 
 import io.kanban.ClaimLostException;
-import io.kanban.internal.spi.Working;
+import io.kanban.internal.spi.WorkerBackend;
 import io.kanban.internal.text.Checks;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -23,11 +23,11 @@ final class NoteQueue {
     private volatile boolean behind;
 
     private static final class Entry {
-        final Working.Note note;
+        final WorkerBackend.Note note;
         final CountDownLatch written = new CountDownLatch(1);
         volatile boolean refused;
 
-        Entry(Working.Note note) {
+        Entry(WorkerBackend.Note note) {
             this.note = note;
         }
     }
@@ -38,7 +38,7 @@ final class NoteQueue {
 
     /** Returns once the note is on the board, or has been kept for later. */
     void add(Job job, String text) {
-        Entry entry = new Entry(new Working.Note(job.claim(), Checks.storable(text, MOST_CHARS)));
+        Entry entry = new Entry(new WorkerBackend.Note(job.claim(), Checks.storable(text, MOST_CHARS)));
         synchronized (this) {
             if (entries.size() == MOST_NOTES) {
                 entries.remove();
@@ -58,7 +58,7 @@ final class NoteQueue {
     }
 
     /** Writes what has gathered, in one transaction. If that fails, the notes stay. */
-    void write(Working working) {
+    void write(WorkerBackend working) {
         List<Entry> batch;
         synchronized (this) {
             batch = List.copyOf(entries);

@@ -1,5 +1,6 @@
 package io.kanban.internal.store.postgres;
 
+import io.kanban.internal.store.postgres.settings.ServerUrl;
 import io.kanban.internal.text.Checks;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -14,7 +15,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The caller's own {@link DataSource}, which the board borrows from and leaves open. */
-final class CallersPool implements Connections {
+final class CallersPool implements ConnectionSource {
     private static final long STARVED_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
     private static final Pattern JDBC_URL = Pattern.compile("postgresql://(?:[^/?]*@)?([^?]*)");
 

@@ -1,5 +1,8 @@
 package io.kanban.internal.store.postgres;
 
+import io.kanban.internal.store.postgres.settings.DriverSettings;
+import io.kanban.internal.store.postgres.settings.ServerUrl;
+import io.kanban.internal.store.postgres.settings.UtcLogin;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -93,7 +96,7 @@ final class Connector {
     private Connection checked(Connection connection, String host, String wanted) throws SQLException {
         try {
             if (!host.equals(lastHost) || !wanted.equals("any")) {
-                Probe probe = Probe.of(connection);
+                ServerProbe probe = ServerProbe.of(connection);
                 if (!probe.is(wanted)) {
                     throw new SQLException("no host is " + wanted + "; " + host + " is " + probe.describe(), "08001");
                 } else if (probe.pooled()) {

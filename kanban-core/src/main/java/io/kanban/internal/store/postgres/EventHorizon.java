@@ -32,7 +32,7 @@ final class EventHorizon {
         table = quotedSchema + ".events";
     }
 
-    static void mark(Pipeline sql) {
+    static void mark(StatementPipeline sql) {
         sql.later(MARK);
     }
 
@@ -40,7 +40,7 @@ final class EventHorizon {
      * Holds for snapshots that are taken afterwards. It waits briefly for commits under way, so that callers see
      * their own writes; but only once for a long writer, such as an import.
      */
-    long find(Pipeline sql) {
+    long find(StatementPipeline sql) {
         long[] given = new long[1];
         sql.later(answer -> given[0] = onlyNumber(answer.getResultSet()), lastId);
         long start = System.nanoTime();

@@ -1,5 +1,6 @@
 package io.kanban.internal.store.postgres;
 
+import io.kanban.internal.store.postgres.settings.ApplicationName;
 import java.time.Duration;
 
 /**
@@ -22,12 +23,12 @@ final class FrozenClients {
     private FrozenClients() {}
 
     /** For a write whose application name does not show that it is kanban's. Nobody ever waits for this lock. */
-    static void mark(Pipeline sql) {
+    static void mark(StatementPipeline sql) {
         sql.later("SELECT pg_advisory_xact_lock_shared(" + MARK + ", 0)");
     }
 
     /** Only kanban's own connections that hold rows of this board are ended. Their work is rolled back and rerun. */
-    static void disconnect(Pipeline sql, Duration silentFor) {
+    static void disconnect(StatementPipeline sql, Duration silentFor) {
         sql.later(DISCONNECT, ApplicationName.OF_RELEASE_1, ApplicationName.DEFAULT, silentFor.toMillis());
     }
 }

@@ -19,7 +19,7 @@ final class NamedLocks {
         holding = false;
     }
 
-    void take(Pipeline sql, String name) {
+    void take(StatementPipeline sql, String name) {
         boolean isNew = wanted.add(name);
         if (!holding) {
             holding = true;
@@ -27,7 +27,7 @@ final class NamedLocks {
         } else if (isNew && name.equals(wanted.last())) {
             sql.later(WAIT, name.hashCode());
         } else if (isNew && sql.number(TRY, name.hashCode()) == 0) {
-            throw new Restart();
+            throw new BodyRestart();
         }
     }
 }

@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 final class Notifier {
     private static final long GAP_MILLIS = 5;
 
-    private final Server server;
+    private final ServerCalls server;
     private final String channel;
     private final String sender;
     private boolean owed;
     private boolean closed;
     private @Nullable Thread thread;
 
-    Notifier(Server server, String channel, String sender) {
+    Notifier(ServerCalls server, String channel, String sender) {
         this.server = server;
         this.channel = channel;
         this.sender = sender;

@@ -2,6 +2,9 @@ package io.kanban.internal.store.postgres;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import io.kanban.internal.store.postgres.settings.ApplicationName;
+import io.kanban.internal.store.postgres.settings.DriverSettings;
+import io.kanban.internal.store.postgres.settings.ServerUrl;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
@@ -10,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** The pool of a board that was opened by URL. */
-final class OwnPool implements Connections {
+final class OwnPool implements ConnectionSource {
     private final ServerUrl url;
     private final Map<String, String> passwords;
     private final Connector connector;
@@ -85,7 +88,7 @@ final class OwnPool implements Connections {
             return started;
         }
         if (closed) {
-            throw Failures.closed();
+            throw PostgresErrors.closed();
         }
         Connection made = connector.connect();
         first.set(made);

@@ -10,12 +10,12 @@ import java.util.function.LongSupplier;
 final class PostgresDialect implements Dialect {
     private static final int COUNTER_SHARDS = 16;
 
-    private final Pipeline pipeline;
-    private final Header.Check check;
+    private final StatementPipeline pipeline;
+    private final TransactionHeader.Check check;
     private final NamedLocks locks;
     private final LongSupplier horizon;
 
-    PostgresDialect(Pipeline pipeline, Header.Check check, NamedLocks locks, LongSupplier horizon) {
+    PostgresDialect(StatementPipeline pipeline, TransactionHeader.Check check, NamedLocks locks, LongSupplier horizon) {
         this.pipeline = pipeline;
         this.check = check;
         this.locks = locks;
@@ -59,7 +59,7 @@ final class PostgresDialect implements Dialect {
                 count,
                 check.done() ? null : Long.valueOf(check.lanesStamp()));
         if (given.size() < count) {
-            throw new Restart();
+            throw new BodyRestart();
         }
         long[] ids = new long[count];
         for (int i = 0; i < count; i++) {

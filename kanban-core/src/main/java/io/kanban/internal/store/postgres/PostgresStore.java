@@ -2,7 +2,7 @@ package io.kanban.internal.store.postgres;
 
 import io.kanban.BoardUnusableException;
 import io.kanban.KanbanException;
-import io.kanban.internal.spi.Site;
+import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.Wakeups;
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.Deadline;
@@ -10,6 +10,8 @@ import io.kanban.internal.store.Dialect;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.postgres.settings.Passwords;
+import io.kanban.internal.store.postgres.settings.ServerUrl;
 import io.kanban.internal.text.Checks;
 import java.time.Clock;
 import java.util.Map;
@@ -18,22 +20,22 @@ import java.util.function.LongSupplier;
 
 /** A board in a PostgreSQL schema. */
 public final class PostgresStore implements Store {
-    private final Server server;
-    private final Header header;
+    private final ServerCalls server;
+    private final TransactionHeader header;
     private final LongSupplier clock;
-    private final Site site;
+    private final BoardLocation site;
     private final ServerWakeups wakeups;
     private final EventHorizon horizon;
     private final Receipts receipts = new Receipts();
 
-    private PostgresStore(Server server, Connections connections, OpenSettings settings) {
+    private PostgresStore(ServerCalls server, ConnectionSource connections, OpenSettings settings) {
         this.server = server;
-        new Migrations(server, settings).run();
-        header = server.repeatable(sql -> new Header(sql, server.location()));
+        new PostgresMigrations(server, settings).run();
+        header = server.repeatable(sql -> new TransactionHeader(sql, server.location()));
         Clock injected = settings.clock();
         clock = injected != null ? injected::millis : header.clock()::millis;
         StateDirectory state = StateDirectory.open(header.identity(), settings.environment());
-        site = new Site(server.location(), state.path(), state.hostId(), true, connections.password());
+        site = new BoardLocation(server.location(), state.path(), state.hostId(), true, connections.password());
         wakeups = new ServerWakeups(server, connections, header.boardId());
         horizon = new EventHorizon(server.quotedSchema());
     }
@@ -51,11 +53,11 @@ public final class PostgresStore implements Store {
         return open(new CallersPool(address.dataSource(), schema), schema, settings);
     }
 
-    private static Store open(Connections connections, String schema, OpenSettings settings) {
+    private static Store open(ConnectionSource connections, String schema, OpenSettings settings) {
         if (settings.journalMode() != null) {
             throw Checks.invalid("a journal mode is for a file board; a PostgreSQL board has none");
         }
-        Server server = new Server(connections, schema, settings);
+        ServerCalls server = new ServerCalls(connections, schema, settings);
         try {
             return new PostgresStore(server, connections, settings);
         } catch (RuntimeException failed) {
@@ -81,7 +83,7 @@ public final class PostgresStore implements Store {
     }
 
     @Override
-    public Site site() {
+    public BoardLocation site() {
         return site;
     }
 
@@ -138,7 +140,7 @@ public final class PostgresStore implements Store {
                 while (true) {
                     try {
                         return attempt();
-                    } catch (Restart wrongGuess) {
+                    } catch (BodyRestart wrongGuess) {
                         guessing = false;
                     } catch (ServerFailure failed) {
                         metDemotion |= failed.wasDemoted();
@@ -159,7 +161,7 @@ public final class PostgresStore implements Store {
             ServerFailure unanswered;
             long startedAt = header.clock().millis();
             // A silent server may be gone or just slow. A read first assumes that it is gone, then that it is slow.
-            try (Session session = server.session(!writing && metSilence)) {
+            try (BorrowedConnection session = server.session(!writing && metSilence)) {
                 result = runBody(session);
                 if (!writing || session.sql().writes() == 0) {
                     session.commit();
@@ -182,8 +184,8 @@ public final class PostgresStore implements Store {
             throw unanswered;
         }
 
-        private T runBody(Session session) {
-            Pipeline sql = session.sql();
+        private T runBody(BorrowedConnection session) {
+            StatementPipeline sql = session.sql();
             if (writing) {
                 server.beginWrite(session, deadline);
             } else {
@@ -192,7 +194,7 @@ public final class PostgresStore implements Store {
                 server.beginRead(session, deadline, metDemotion);
             }
             locks.startOver();
-            Header.Check check = header.check(sql);
+            TransactionHeader.Check check = header.check(sql);
             if (!guessing) {
                 sql.flush();
             }
@@ -211,7 +213,7 @@ public final class PostgresStore implements Store {
             return result;
         }
 
-        private void confirm(Header.Check check, Pipeline sql) {
+        private void confirm(TransactionHeader.Check check, StatementPipeline sql) {
             if (!check.done()) {
                 sql.flush();
             }
@@ -220,7 +222,7 @@ public final class PostgresStore implements Store {
         private long horizonBeforeSnapshot() {
             if (!needsHorizon) {
                 needsHorizon = true;
-                throw new Restart();
+                throw new BodyRestart();
             }
             return knownHorizon;
         }
@@ -237,7 +239,7 @@ public final class PostgresStore implements Store {
             } catch (KanbanException unreachable) {
                 unanswered.error().addSuppressed(unreachable);
             }
-            throw Failures.outcomeUnknown(server.location(), unanswered);
+            throw PostgresErrors.outcomeUnknown(server.location(), unanswered);
         }
     }
 }

@@ -35,7 +35,7 @@ final class Receipts {
     }
 
     /** Adds a receipt to the transaction, which must commit next. */
-    Receipt sign(Pipeline sql) {
+    Receipt sign(StatementPipeline sql) {
         Receipt receipt = Objects.requireNonNullElseGet(free.poll(), Receipt::new);
         sql.later(SIGN, receipt.writer, ++receipt.serial);
         return receipt;
@@ -47,7 +47,7 @@ final class Receipts {
     }
 
     /** Whether its transaction committed. If not, it never will, once this one has. */
-    static boolean settle(Pipeline sql, Receipt receipt) {
+    static boolean settle(StatementPipeline sql, Receipt receipt) {
         return sql.number(SETTLE, receipt.writer, receipt.serial) == receipt.serial;
     }
 
@@ -56,7 +56,7 @@ final class Receipts {
     }
 
     /** Removes this process's rows, and those that killed processes left long ago. */
-    void remove(Pipeline sql) {
+    void remove(StatementPipeline sql) {
         List<String> writers = new ArrayList<>();
         for (Receipt receipt = free.poll(); receipt != null; receipt = free.poll()) {
             writers.add(Long.toString(receipt.writer));

@@ -4,13 +4,13 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** What a board's transactions have learnt about the server that its connections lead to. */
 final class ServerState {
-    private final Connections connections;
+    private final ConnectionSource connections;
     private final AtomicLong departures = new AtomicLong();
     private volatile boolean pooled;
     private volatile boolean takesWrites;
     private volatile boolean tookWrites;
 
-    ServerState(Connections connections) {
+    ServerState(ConnectionSource connections) {
         this.connections = connections;
     }
 

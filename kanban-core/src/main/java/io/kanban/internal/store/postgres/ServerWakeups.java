@@ -1,7 +1,7 @@
 package io.kanban.internal.store.postgres;
 
 import io.kanban.internal.spi.Wakeups;
-import io.kanban.internal.store.Generation;
+import io.kanban.internal.store.ChangeCounter;
 import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -25,16 +25,16 @@ final class ServerWakeups implements Wakeups {
     private static final String LATEST_EVENTS =
             "SELECT sum(id) FROM (SELECT id FROM events ORDER BY id DESC LIMIT 100) AS latest";
 
-    private final Server server;
-    private final Connections connections;
+    private final ServerCalls server;
+    private final ConnectionSource connections;
     private final String channel;
     private final String sender = Long.toHexString(new SecureRandom().nextLong());
     private final Notifier notifier;
-    private final Generation generation = new Generation();
+    private final ChangeCounter generation = new ChangeCounter();
     private final CountDownLatch closed = new CountDownLatch(1);
     private final AtomicBoolean listening = new AtomicBoolean();
 
-    ServerWakeups(Server server, Connections connections, String boardId) {
+    ServerWakeups(ServerCalls server, ConnectionSource connections, String boardId) {
         this.server = server;
         this.connections = connections;
         channel = "kanban_" + boardId.replaceAll("[^0-9a-z]", "");
@@ -80,7 +80,7 @@ final class ServerWakeups implements Wakeups {
                     if (!connection.isWrapperFor(PGConnection.class)) {
                         return;
                     }
-                    if (Probe.of(connection).pooled()) {
+                    if (ServerProbe.of(connection).pooled()) {
                         server.state().notePooler();
                         restMillis = 0;
                     } else {

@@ -2,6 +2,7 @@ package io.kanban.internal.store.postgres;
 
 import io.kanban.BoardUnusableException;
 import io.kanban.internal.process.OwnerOnly;
+import io.kanban.internal.store.postgres.settings.ServerUrl;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

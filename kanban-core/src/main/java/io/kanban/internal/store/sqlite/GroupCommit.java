@@ -4,6 +4,8 @@ import io.kanban.BoardDamagedException;
 import io.kanban.OutcomeUnknownException;
 import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.sqlite.files.BoardFiles;
+import io.kanban.internal.store.sqlite.files.SqliteErrors;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -26,12 +28,12 @@ final class GroupCommit {
     private static final long LONGEST_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
     private final BoardFiles files;
-    private final Writer writer;
-    private final Deque<Write<?>> waiting = new ArrayDeque<>();
+    private final TransactionWriter writer;
+    private final Deque<PendingWrite<?>> waiting = new ArrayDeque<>();
     private boolean led;
     private volatile @Nullable Thread leader;
 
-    GroupCommit(BoardFiles files, Writer writer) {
+    GroupCommit(BoardFiles files, TransactionWriter writer) {
         this.files = files;
         this.writer = writer;
     }
@@ -40,7 +42,7 @@ final class GroupCommit {
         if (Thread.currentThread().equals(leader)) {
             throw new IllegalStateException("a write transaction cannot start another");
         }
-        Write<T> write = new Write<>(body, deadline);
+        PendingWrite<T> write = new PendingWrite<>(body, deadline);
         if (leadOrQueue(write) || awaitLeadership(write)) {
             leader = Thread.currentThread();
             try {
@@ -57,17 +59,17 @@ final class GroupCommit {
         return waiting.size();
     }
 
-    private void lead(Write<?> first) {
+    private void lead(PendingWrite<?> first) {
         Group group = new Group(first, true);
         try {
             if (!attempt(group)) {
                 // Whose fault it was cannot be told, and a refusal may have rested on what was rolled back.
-                for (Write<?> write : group.members) {
+                for (PendingWrite<?> write : group.members) {
                     attempt(new Group(write, false));
                 }
             }
         } finally {
-            for (Write<?> write : group.members) {
+            for (PendingWrite<?> write : group.members) {
                 write.finish();
             }
         }
@@ -84,7 +86,7 @@ final class GroupCommit {
             if (group.members.size() > 1 && !mayHaveCommitted) {
                 return false;
             }
-            for (Write<?> write : group.members) {
+            for (PendingWrite<?> write : group.members) {
                 write.fail(failure);
             }
         }
@@ -92,7 +94,7 @@ final class GroupCommit {
     }
 
     /** Returns false once a leader has done the write. An interrupt is kept for the caller. */
-    private boolean awaitLeadership(Write<?> write) {
+    private boolean awaitLeadership(PendingWrite<?> write) {
         boolean interrupted = false;
         try {
             while (!write.isDone() && !write.leads()) {
@@ -100,7 +102,7 @@ final class GroupCommit {
                 if (nanos > 0) {
                     LockSupport.parkNanos(this, nanos);
                 } else if (withdraw(write)) {
-                    throw Failures.busy(files, write.deadline().patience(), null);
+                    throw SqliteErrors.busy(files, write.deadline().patience(), null);
                 } else {
                     LockSupport.park(this);
                 }
@@ -114,7 +116,7 @@ final class GroupCommit {
         }
     }
 
-    private synchronized boolean leadOrQueue(Write<?> write) {
+    private synchronized boolean leadOrQueue(PendingWrite<?> write) {
         if (led) {
             waiting.add(write);
             return false;
@@ -123,20 +125,20 @@ final class GroupCommit {
         return true;
     }
 
-    private synchronized boolean withdraw(Write<?> write) {
+    private synchronized boolean withdraw(PendingWrite<?> write) {
         return waiting.remove(write);
     }
 
-    private synchronized @Nullable Write<?> next() {
+    private synchronized @Nullable PendingWrite<?> next() {
         return waiting.poll();
     }
 
     /** The write, and up to so many waiting ones that can share its statements, which leave the queue. */
-    private synchronized List<Write<?>> withItsLike(Write<?> write, int most) {
-        List<Write<?>> alike = new ArrayList<>();
+    private synchronized List<PendingWrite<?>> withItsLike(PendingWrite<?> write, int most) {
+        List<PendingWrite<?>> alike = new ArrayList<>();
         alike.add(write);
-        for (Iterator<Write<?>> each = waiting.iterator(); each.hasNext() && alike.size() <= most; ) {
-            Write<?> other = each.next();
+        for (Iterator<PendingWrite<?>> each = waiting.iterator(); each.hasNext() && alike.size() <= most; ) {
+            PendingWrite<?> other = each.next();
             if (write.mergesWith(other)) {
                 each.remove();
                 alike.add(other);
@@ -146,7 +148,7 @@ final class GroupCommit {
     }
 
     private synchronized void handOver() {
-        Write<?> next = waiting.poll();
+        PendingWrite<?> next = waiting.poll();
         led = next != null;
         if (next != null) {
             next.lead();
@@ -155,11 +157,11 @@ final class GroupCommit {
 
     /** The writes of one transaction. It takes in waiting ones only once it has the write lock. */
     private final class Group implements Consumer<Transaction> {
-        private final List<Write<?>> members = new ArrayList<>();
+        private final List<PendingWrite<?>> members = new ArrayList<>();
         private final boolean admitsOthers;
         private boolean ranToTheEnd;
 
-        Group(Write<?> first, boolean admitsOthers) {
+        Group(PendingWrite<?> first, boolean admitsOthers) {
             this.members.add(first);
             this.admitsOthers = admitsOthers;
         }
@@ -169,7 +171,7 @@ final class GroupCommit {
             long end = System.nanoTime() + LONGEST_NANOS;
             runWithItsLike(members.get(0), transaction);
             while (admitsOthers && members.size() < MOST_BODIES && System.nanoTime() - end < 0) {
-                Write<?> write = next();
+                PendingWrite<?> write = next();
                 if (write == null) {
                     break;
                 }
@@ -179,10 +181,10 @@ final class GroupCommit {
             ranToTheEnd = true;
         }
 
-        private void runWithItsLike(Write<?> write, Transaction transaction) {
-            List<Write<?>> alike = withItsLike(write, admitsOthers ? MOST_BODIES - members.size() : 0);
+        private void runWithItsLike(PendingWrite<?> write, Transaction transaction) {
+            List<PendingWrite<?>> alike = withItsLike(write, admitsOthers ? MOST_BODIES - members.size() : 0);
             members.addAll(alike.subList(1, alike.size()));
-            Write.runTogether(alike, transaction);
+            PendingWrite.runTogether(alike, transaction);
         }
     }
 }

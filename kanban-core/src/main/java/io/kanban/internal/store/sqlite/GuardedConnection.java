@@ -1,6 +1,10 @@
 package io.kanban.internal.store.sqlite;
 
 import io.kanban.internal.store.Deadline;
+import io.kanban.internal.store.sqlite.files.BoardFiles;
+import io.kanban.internal.store.sqlite.files.DetectedDamage;
+import io.kanban.internal.store.sqlite.files.Quarantine;
+import io.kanban.internal.store.sqlite.files.SqliteErrors;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.Optional;
@@ -11,12 +15,12 @@ import java.util.Optional;
  */
 public final class GuardedConnection implements AutoCloseable {
     private final OpenFiles open;
-    private final Link link;
+    private final BoardConnection link;
     private final Duration patience;
     private final boolean wal;
     private boolean closed;
 
-    private GuardedConnection(OpenFiles open, Link link, boolean wal, Duration patience) {
+    private GuardedConnection(OpenFiles open, BoardConnection link, boolean wal, Duration patience) {
         this.wal = wal;
         this.open = open;
         this.link = link;
@@ -40,7 +44,7 @@ public final class GuardedConnection implements AutoCloseable {
     }
 
     private static GuardedConnection connect(OpenFiles open, boolean readOnly, Deadline deadline) {
-        Link link = open.connect(readOnly, true, deadline);
+        BoardConnection link = open.connect(readOnly, true, deadline);
         try {
             boolean wal = Pragmas.apply(link, (int) deadline.patience().toMillis());
             return new GuardedConnection(open, link, wal, deadline.patience());
@@ -81,9 +85,9 @@ public final class GuardedConnection implements AutoCloseable {
             } finally {
                 link.run("ROLLBACK");
             }
-        } catch (Damage | SqlFailure failure) {
-            if (failure instanceof Damage || Failures.isDamage(failure)) {
-                return Optional.of(Failures.describe(failure));
+        } catch (DetectedDamage | SqlFailure failure) {
+            if (failure instanceof DetectedDamage || SqliteErrors.isDamage(failure)) {
+                return Optional.of(SqliteErrors.describe(failure));
             }
             throw explain(open.files(), patience, failure);
         }
@@ -92,10 +96,10 @@ public final class GuardedConnection implements AutoCloseable {
     /** Throws unless the database is a board's, of a format that this release knows, with a sound header. */
     void requireSoundBoard() {
         try {
-            Schema.isBehind(open.files(), link);
+            SqliteSchema.isBehind(open.files(), link);
             Optional<String> problem = headerProblem();
             if (problem.isPresent()) {
-                throw new Damage(problem.get());
+                throw new DetectedDamage(problem.get());
             }
         } catch (RuntimeException failure) {
             throw explain(open.files(), patience, failure);
@@ -112,9 +116,9 @@ public final class GuardedConnection implements AutoCloseable {
     }
 
     private static RuntimeException explain(BoardFiles files, Duration patience, RuntimeException failure) {
-        if (failure instanceof Damage) {
-            return Quarantine.error(files, Failures.describe(failure), null);
+        if (failure instanceof DetectedDamage) {
+            return Quarantine.error(files, SqliteErrors.describe(failure), null);
         }
-        return failure instanceof SqlFailure ? Failures.of(files, patience, failure) : failure;
+        return failure instanceof SqlFailure ? SqliteErrors.of(files, patience, failure) : failure;
     }
 }

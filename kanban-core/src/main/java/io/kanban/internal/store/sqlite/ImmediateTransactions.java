@@ -1,6 +1,7 @@
 package io.kanban.internal.store.sqlite;
 
 import io.kanban.KanbanException;
+import io.kanban.internal.store.sqlite.files.SqliteErrors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.HandleCallback;
 import org.jdbi.v3.core.transaction.TransactionHandler;
@@ -16,12 +17,12 @@ import org.sqlite.SQLiteException;
  * <p>As a {@link Runnable}, it is the check before each statement.
  */
 final class ImmediateTransactions implements TransactionHandler, SQLiteCommitListener, Runnable {
-    private final Link link;
+    private final BoardConnection link;
     private boolean listening;
     private boolean open;
     private boolean rolledBack;
 
-    ImmediateTransactions(Link link) {
+    ImmediateTransactions(BoardConnection link) {
         this.link = link;
     }
 
@@ -52,7 +53,7 @@ final class ImmediateTransactions implements TransactionHandler, SQLiteCommitLis
         if (!(failure instanceof KanbanException)) {
             link.forgetStatements();
         }
-        if (Failures.isFileError(failure)) {
+        if (SqliteErrors.isFileError(failure)) {
             link.spoil();
         }
         try {

@@ -3,6 +3,13 @@ package io.kanban.internal.store.sqlite;
 import io.kanban.BoardUnusableException;
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.OpenSettings;
+import io.kanban.internal.store.sqlite.files.BoardFiles;
+import io.kanban.internal.store.sqlite.files.DetectedDamage;
+import io.kanban.internal.store.sqlite.files.FileHolders;
+import io.kanban.internal.store.sqlite.files.Quarantine;
+import io.kanban.internal.store.sqlite.files.ShmLocks;
+import io.kanban.internal.store.sqlite.files.SqliteErrors;
+import io.kanban.internal.store.sqlite.files.WalSupport;
 import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -31,24 +38,24 @@ public final class JournalMode {
     public static String of(OpenSettings settings) {
         BoardFiles files = filesOf(settings);
         try (GuardedConnection live = GuardedConnection.open(files, false, settings.patience())) {
-            review(files, live.journalMode().equals("wal"), live.sqliteVersion(), settings, Host.current());
+            review(files, live.journalMode().equals("wal"), live.sqliteVersion(), settings, WalSupport.current());
             return live.journalMode();
         }
     }
 
     /** Switches the mode, unless another process has the board open. Returns the old mode. */
     public static String change(OpenSettings settings, String mode) {
-        return change(filesOf(settings), mode, settings.patience(), Host.current());
+        return change(filesOf(settings), mode, settings.patience(), WalSupport.current());
     }
 
-    static String change(BoardFiles files, String mode, Duration patience, Host host) {
+    static String change(BoardFiles files, String mode, Duration patience, WalSupport host) {
         files.requireBoard();
         Optional<String> damage = Quarantine.reason(files);
         if (damage.isPresent()) {
             throw Quarantine.error(files, damage.get(), null);
         }
-        if (!Holders.of(files).isEmpty()) {
-            throw Offline.inUse(files, PURPOSE); // Before connecting, which could mean waiting for one of them.
+        if (!FileHolders.of(files).isEmpty()) {
+            throw ExclusiveAccess.inUse(files, PURPOSE); // Before connecting, which could mean waiting for one of them.
         }
         if (ShmLocks.areRefused(files.directory())) {
             return changeWithoutShm(files, mode);
@@ -63,7 +70,7 @@ public final class JournalMode {
             }
         }
         if (!before.equals(mode)) {
-            try (Offline offline = Offline.begin(files, PURPOSE)) {
+            try (ExclusiveAccess offline = ExclusiveAccess.begin(files, PURPOSE)) {
                 convert(offline.files(), mode, false);
                 verify(files, mode);
             }
@@ -76,7 +83,7 @@ public final class JournalMode {
         if (mode.equals("wal")) {
             throw walRefused(files, ShmLocks.REFUSED);
         }
-        try (Offline offline = Offline.begin(files, PURPOSE)) {
+        try (ExclusiveAccess offline = ExclusiveAccess.begin(files, PURPOSE)) {
             files.requireDatabase();
             String before = convert(offline.files(), mode, true);
             verify(files, mode);
@@ -85,7 +92,7 @@ public final class JournalMode {
     }
 
     /** For every new connection to an existing board, whose mode is never changed on the way. */
-    static void review(BoardFiles files, boolean wal, String sqliteVersion, OpenSettings settings, Host host) {
+    static void review(BoardFiles files, boolean wal, String sqliteVersion, OpenSettings settings, WalSupport host) {
         String mode = wal ? "wal" : "delete";
         String wanted = settings.journalMode();
         if (wanted != null && !wanted.equals(mode)) {
@@ -123,13 +130,13 @@ public final class JournalMode {
     /** Returns the old mode. */
     private static String convert(BoardFiles files, String mode, boolean withoutShm) {
         try {
-            Link link = Link.open(files.database(), false, 0);
+            BoardConnection link = BoardConnection.open(files.database(), false, 0);
             try {
                 if (withoutShm) {
                     link.run("PRAGMA locking_mode = EXCLUSIVE");
                 }
                 boolean wal = Pragmas.apply(link, 0);
-                Schema.isBehind(files, link); // It refuses a database that is no board of a known format.
+                SqliteSchema.isBehind(files, link); // It refuses a database that is no board of a known format.
                 link.run("PRAGMA synchronous = EXTRA");
                 link.run("PRAGMA journal_mode = " + mode);
                 return wal ? "wal" : "delete";
@@ -137,9 +144,11 @@ public final class JournalMode {
                 link.close();
             }
         } catch (SqlFailure failed) {
-            throw Failures.isBusy(failed) ? Offline.inUse(files, PURPOSE) : Failures.of(files, Duration.ZERO, failed);
-        } catch (Damage damage) {
-            throw Quarantine.error(files, Failures.describe(damage), damage);
+            throw SqliteErrors.isBusy(failed)
+                    ? ExclusiveAccess.inUse(files, PURPOSE)
+                    : SqliteErrors.of(files, Duration.ZERO, failed);
+        } catch (DetectedDamage damage) {
+            throw Quarantine.error(files, SqliteErrors.describe(damage), damage);
         }
     }
 
@@ -155,7 +164,7 @@ public final class JournalMode {
                         Quarantine.hint(files));
             }
         } catch (IOException unreadable) {
-            throw Failures.of(files, unreadable);
+            throw SqliteErrors.of(files, unreadable);
         }
     }
 }

@@ -3,6 +3,13 @@ package io.kanban.internal.store.sqlite;
 import io.kanban.BoardDamagedException;
 import io.kanban.KanbanException;
 import io.kanban.internal.store.Deadline;
+import io.kanban.internal.store.sqlite.files.BoardFiles;
+import io.kanban.internal.store.sqlite.files.DetectedDamage;
+import io.kanban.internal.store.sqlite.files.FileIntegrityGuard;
+import io.kanban.internal.store.sqlite.files.OpenLock;
+import io.kanban.internal.store.sqlite.files.Quarantine;
+import io.kanban.internal.store.sqlite.files.SqliteErrors;
+import io.kanban.internal.store.sqlite.files.WriterQueue;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -25,10 +32,10 @@ public final class OpenFiles {
 
     private final BoardFiles files;
     private final File quarantineMarker;
-    private final Guard guard;
-    private final Gate gate;
+    private final FileIntegrityGuard guard;
+    private final OpenLock gate;
     private final WriterQueue writers;
-    private final Deque<Link> idle = new ArrayDeque<>();
+    private final Deque<BoardConnection> idle = new ArrayDeque<>();
 
     /** Guarded by {@link #BOARDS}. */
     private int users;
@@ -42,7 +49,7 @@ public final class OpenFiles {
      */
     private int opening;
 
-    private final Deque<Link> closing = new ArrayDeque<>();
+    private final Deque<BoardConnection> closing = new ArrayDeque<>();
 
     /** The open connections are on files that must no longer be used. */
     private boolean retiring;
@@ -50,13 +57,13 @@ public final class OpenFiles {
     private boolean offline;
 
     /** Closed last on a damaged board: a last writable connection would checkpoint into it and delete the WAL. */
-    private @Nullable Link lastOut;
+    private @Nullable BoardConnection lastOut;
 
     private OpenFiles(BoardFiles files) {
         this.files = files;
         this.quarantineMarker = files.quarantine().toFile();
-        this.guard = new Guard(files);
-        this.gate = new Gate(files.openLock());
+        this.guard = new FileIntegrityGuard(files);
+        this.gate = new OpenLock(files.openLock());
         this.writers = new WriterQueue(files.writeLock());
     }
 
@@ -67,7 +74,7 @@ public final class OpenFiles {
             real = files.directory().toRealPath();
         } catch (IOException failed) {
             files.requireBoard();
-            throw Failures.of(files, failed);
+            throw SqliteErrors.of(files, failed);
         }
         OpenFiles open;
         synchronized (BOARDS) {
@@ -96,7 +103,7 @@ public final class OpenFiles {
         return files;
     }
 
-    Guard guard() {
+    FileIntegrityGuard guard() {
         return guard;
     }
 
@@ -105,11 +112,11 @@ public final class OpenFiles {
     }
 
     /** Writers take from one end and readers from the other, so that the writing connection keeps its page cache. */
-    synchronized @Nullable Link takeIdle(boolean forWriting) {
+    synchronized @Nullable BoardConnection takeIdle(boolean forWriting) {
         return forWriting ? idle.pollFirst() : idle.pollLast();
     }
 
-    synchronized void giveBack(Link link, boolean afterWriting) {
+    synchronized void giveBack(BoardConnection link, boolean afterWriting) {
         if (retiring || offline || !link.isReusable() || (idle.size() >= MOST_IDLE && !afterWriting)) {
             disconnect(link);
         } else if (afterWriting) {
@@ -124,20 +131,20 @@ public final class OpenFiles {
      *
      * @param forCare whether it may join connections that are on damaged files
      */
-    Link connect(boolean readOnly, boolean forCare, Deadline deadline) {
+    BoardConnection connect(boolean readOnly, boolean forCare, Deadline deadline) {
         while (!reserve(forCare)) {
             if (!deadline.pause()) {
-                throw Failures.busy(files, deadline.patience(), null);
+                throw SqliteErrors.busy(files, deadline.patience(), null);
             }
         }
         boolean connected = false;
         try {
             String displaced = guard.displacedFile();
             if (displaced != null) {
-                throw new Damage(displaced);
+                throw new DetectedDamage(displaced);
             }
             files.requireDatabase();
-            Link link = Link.open(files.database(), readOnly, deadline.millisLeft());
+            BoardConnection link = BoardConnection.open(files.database(), readOnly, deadline.millisLeft());
             connected = true;
             return link;
         } finally {
@@ -152,7 +159,7 @@ public final class OpenFiles {
         closeWaiting();
     }
 
-    synchronized void disconnect(Link link) {
+    synchronized void disconnect(BoardConnection link) {
         closing.add(link);
         closeWaiting();
     }
@@ -171,16 +178,17 @@ public final class OpenFiles {
 
     /** The error to show for a failure, raising the quarantine if it means damage. A body's own error is unchanged. */
     RuntimeException explain(RuntimeException failure, Deadline deadline) {
-        if (!(failure instanceof JdbiException || failure instanceof Damage)) {
+        if (!(failure instanceof JdbiException || failure instanceof DetectedDamage)) {
             return failure;
         }
         KanbanException error;
-        boolean fileError = Failures.isFileError(failure) || Failures.is(failure, SQLiteErrorCode.SQLITE_READONLY);
-        String displaced = fileError || Failures.isDamage(failure) ? guard.displacedFile() : null;
-        if (displaced != null || failure instanceof Damage || Failures.isDamage(failure)) {
-            error = quarantine(displaced != null ? displaced : Failures.describe(failure), failure, true);
+        boolean fileError =
+                SqliteErrors.isFileError(failure) || SqliteErrors.is(failure, SQLiteErrorCode.SQLITE_READONLY);
+        String displaced = fileError || SqliteErrors.isDamage(failure) ? guard.displacedFile() : null;
+        if (displaced != null || failure instanceof DetectedDamage || SqliteErrors.isDamage(failure)) {
+            error = quarantine(displaced != null ? displaced : SqliteErrors.describe(failure), failure, true);
         } else {
-            error = Failures.of(files, deadline.patience(), failure);
+            error = SqliteErrors.of(files, deadline.patience(), failure);
         }
         for (Throwable suppressed : failure.getSuppressed()) {
             error.addSuppressed(suppressed);
@@ -198,7 +206,7 @@ public final class OpenFiles {
             offline = connections == 0 && gate.tryEnter(true);
             return offline;
         } catch (IOException failed) {
-            throw Failures.of(files, failed);
+            throw SqliteErrors.of(files, failed);
         }
     }
 
@@ -250,7 +258,7 @@ public final class OpenFiles {
             }
         } catch (IOException failed) {
             files.requireBoard();
-            throw Failures.of(files, failed);
+            throw SqliteErrors.of(files, failed);
         }
         connections++;
         opening++;
@@ -265,7 +273,7 @@ public final class OpenFiles {
     private void closeWaiting() {
         while (opening == 0 && !closing.isEmpty()) {
             if (lastOut == null && quarantineMarker.exists()) {
-                lastOut = Link.openWitness(files, guard);
+                lastOut = BoardConnection.openWitness(files, guard);
             }
             closing.remove().close();
             unreserve();

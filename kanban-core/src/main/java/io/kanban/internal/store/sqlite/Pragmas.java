@@ -18,7 +18,7 @@ final class Pragmas {
     private Pragmas() {}
 
     /** Applies them, leaving the journal mode as the file has it. Returns whether that is WAL. */
-    static boolean apply(Link link, int busyMillis) {
+    static boolean apply(BoardConnection link, int busyMillis) {
         set(link, "busy_timeout", busyMillis);
         set(link, "cell_size_check", 1);
         boolean wal = link.run("PRAGMA journal_mode").equals("wal");
@@ -35,7 +35,7 @@ final class Pragmas {
         return wal;
     }
 
-    private static void set(Link link, String name, long value) {
+    private static void set(BoardConnection link, String name, long value) {
         link.run("PRAGMA " + name + " = " + value);
         String actual = link.run("PRAGMA " + name);
         if (!actual.equals(Long.toString(value))) {

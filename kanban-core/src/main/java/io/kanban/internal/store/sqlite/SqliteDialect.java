@@ -5,9 +5,9 @@ import io.kanban.internal.store.Sql;
 
 /** One writer runs at a time, so there is nothing to lock, and events become visible in the order of their ids. */
 final class SqliteDialect implements Dialect {
-    private final Link link;
+    private final BoardConnection link;
 
-    SqliteDialect(Link link) {
+    SqliteDialect(BoardConnection link) {
         this.link = link;
     }
 

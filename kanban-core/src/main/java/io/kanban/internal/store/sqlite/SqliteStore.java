@@ -1,11 +1,16 @@
 package io.kanban.internal.store.sqlite;
 
-import io.kanban.internal.spi.Site;
+import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.Wakeups;
 import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.sqlite.files.BoardFiles;
+import io.kanban.internal.store.sqlite.files.DetectedDamage;
+import io.kanban.internal.store.sqlite.files.FileWakeups;
+import io.kanban.internal.store.sqlite.files.SqliteErrors;
+import io.kanban.internal.store.sqlite.files.WalSupport;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -14,10 +19,10 @@ import java.util.function.Function;
 
 /** A board in a directory. */
 public final class SqliteStore implements Store {
-    private final Site site;
+    private final BoardLocation site;
     private final Duration patience;
     private final OpenFiles open;
-    private final Connections connections;
+    private final ConnectionFactory connections;
     private final FileWakeups wakeups;
     private final GroupCommit groupCommit;
 
@@ -26,30 +31,30 @@ public final class SqliteStore implements Store {
 
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private SqliteStore(BoardFiles files, OpenSettings settings, Host host) {
+    private SqliteStore(BoardFiles files, OpenSettings settings, WalSupport host) {
         this.site = files.site();
         this.patience = settings.patience();
         this.open = OpenFiles.join(files);
-        this.connections = new Connections(open, settings, host);
+        this.connections = new ConnectionFactory(open, settings, host);
         this.wakeups = new FileWakeups(open.files().wakeSignal(), "Linux".equals(System.getProperty("os.name")));
-        this.groupCommit = new GroupCommit(files, new Writer(connections, open, wakeups));
+        this.groupCommit = new GroupCommit(files, new TransactionWriter(connections, open, wakeups));
     }
 
     public static Store open(Path directory, OpenSettings settings) {
-        return open(directory, settings, Host.current());
+        return open(directory, settings, WalSupport.current());
     }
 
-    static SqliteStore open(Path directory, OpenSettings settings, Host host) {
+    static SqliteStore open(Path directory, OpenSettings settings, WalSupport host) {
         BoardFiles files = new BoardFiles(directory);
         if (settings.create()) {
-            new Creation(files, settings, host).createIfMissing();
+            new BoardCreator(files, settings, host).createIfMissing();
         }
         files.requireBoard();
         SqliteStore store = new SqliteStore(files, settings, host);
         try {
             store.connections.verify(new Deadline(settings.patience()));
             if (settings.create()) {
-                new Creation(files, settings, host).completeIfUnmarked();
+                new BoardCreator(files, settings, host).completeIfUnmarked();
             }
             return store;
         } catch (RuntimeException failure) {
@@ -63,7 +68,7 @@ public final class SqliteStore implements Store {
         beginCall();
         try {
             Deadline deadline = new Deadline(patience);
-            Link link = connections.take(false, deadline);
+            BoardConnection link = connections.take(false, deadline);
             try {
                 return read(link, body);
             } catch (RuntimeException failure) {
@@ -87,7 +92,7 @@ public final class SqliteStore implements Store {
     }
 
     @Override
-    public Site site() {
+    public BoardLocation site() {
         return site;
     }
 
@@ -109,12 +114,12 @@ public final class SqliteStore implements Store {
         return groupCommit.waitingWrites();
     }
 
-    private <T> T read(Link link, Function<Transaction, T> body) {
+    private <T> T read(BoardConnection link, Function<Transaction, T> body) {
         open.refuseIfQuarantined();
         // Otherwise a process that only reads would follow a deleted file for ever.
         String displaced = open.guard().displacedDatabase();
         if (displaced != null) {
-            throw new Damage(displaced);
+            throw new DetectedDamage(displaced);
         }
         try {
             link.transactions().beginRead();
@@ -132,7 +137,7 @@ public final class SqliteStore implements Store {
         do {
             count = uses.get();
             if (count == 0 || closed.get()) {
-                throw Failures.closed();
+                throw SqliteErrors.closed();
             }
         } while (!uses.compareAndSet(count, count + 1));
     }

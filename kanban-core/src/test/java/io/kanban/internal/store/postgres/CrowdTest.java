@@ -15,7 +15,7 @@ import io.kanban.NotFoundException;
 import io.kanban.Task;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
-import io.kanban.internal.care.Invariants;
+import io.kanban.internal.maintenance.doctor.Invariants;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.testing.PostgresCluster;
 import java.time.Duration;

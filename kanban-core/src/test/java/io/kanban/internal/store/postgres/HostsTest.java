@@ -8,8 +8,8 @@ import io.kanban.DispatcherInfo;
 import io.kanban.NewTask;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.DispatchRequest;
-import io.kanban.internal.spi.Site;
 import io.kanban.internal.spi.Supervision;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +32,7 @@ class HostsTest extends PostgresTestBase {
 
     @Test
     void aRestoredDumpDoesNotShareTheOriginalsStateDirectory() {
-        Site original = BoardInternals.of(on("host", schema)).site();
+        BoardLocation original = BoardInternals.of(on("host", schema)).site();
         String copy = cluster.newSchema();
         on("elsewhere", copy).close();
         query("UPDATE " + copy + ".board SET board_id = (SELECT board_id FROM board)");

@@ -15,8 +15,9 @@ import io.kanban.Kanban;
 import io.kanban.KanbanException;
 import io.kanban.NewTask;
 import io.kanban.internal.spi.BoardInternals;
-import io.kanban.internal.spi.Site;
+import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.Wakeups;
+import io.kanban.internal.store.postgres.settings.ServerUrl;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -137,7 +138,7 @@ class OpeningTest extends PostgresTestBase {
                 site(one).hostId(),
                 site(closing(at(cluster.url(schema), "KANBAN_STATE_DIR", state).open()))
                         .hostId());
-        Site byDefault = site(board());
+        BoardLocation byDefault = site(board());
         assertEquals(
                 temporary.resolve(".local/state/kanban"),
                 byDefault.stateDirectory().getParent());
@@ -213,7 +214,7 @@ class OpeningTest extends PostgresTestBase {
         }
     }
 
-    private static Site site(Board board) {
+    private static BoardLocation site(Board board) {
         return BoardInternals.of(board).site();
     }
 

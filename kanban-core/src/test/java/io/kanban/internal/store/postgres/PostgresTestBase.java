@@ -9,7 +9,7 @@ import io.kanban.NewTask;
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
-import io.kanban.internal.store.Stores;
+import io.kanban.internal.store.backend.Stores;
 import io.kanban.testing.PostgresCluster;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -97,11 +97,11 @@ class BusyTest extends StoreTestBase {
     void anOfflineBoardBarsOpenersUntilItIsBack() throws Exception {
         Store store = create();
         Future<?> write;
-        try (Offline offline = Offline.begin(files, "test")) {
+        try (ExclusiveAccess offline = ExclusiveAccess.begin(files, "test")) {
             write = threads.submit(() -> put(store, "a"));
             patience = Duration.ofMillis(50);
             assertBusy(this::open);
-            assertThrows(ConflictException.class, () -> Offline.begin(offline.files(), "test"));
+            assertThrows(ConflictException.class, () -> ExclusiveAccess.begin(offline.files(), "test"));
             assertFalse(write.isDone());
         }
         write.get();

@@ -8,6 +8,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.kanban.BoardDamagedException;
 import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.Store;
+import io.kanban.internal.store.sqlite.files.BoardFiles;
+import io.kanban.internal.store.sqlite.files.FileHolder;
+import io.kanban.internal.store.sqlite.files.FileHolders;
+import io.kanban.internal.store.sqlite.files.Quarantine;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -94,7 +98,7 @@ class DamageTest extends StoreTestBase {
     void damageThatOnlyTheCommitRevealsIsReportedAsCommitted() {
         Store store = filled("wal");
         OpenFiles open = OpenFiles.join(files);
-        Link link = open.takeIdle(true);
+        BoardConnection link = open.takeIdle(true);
         link.connection().addCommitListener(new SQLiteCommitListener() {
             @Override
             public void onCommit() {
@@ -149,7 +153,7 @@ class DamageTest extends StoreTestBase {
     void oneConnectionClosingWhileAnotherOpensIsNoAlarm() {
         create().close();
         OpenFiles open = OpenFiles.join(files);
-        Link newcomer;
+        BoardConnection newcomer;
         try (GuardedConnection only = GuardedConnection.open(files, false, patience)) {
             assertEquals(Optional.empty(), only.headerProblem());
             newcomer = open.connect(false, false, new Deadline(patience));
@@ -194,7 +198,7 @@ class DamageTest extends StoreTestBase {
         assertEquals(-1, Files.mismatch(temporary.resolve("damaged.db"), files.database()), "no checkpoint on closing");
         assertTrue(Files.size(files.wal()) > 0);
 
-        try (Offline offline = Offline.begin(files, "repair")) {
+        try (ExclusiveAccess offline = ExclusiveAccess.begin(files, "repair")) {
             shell("cp ../sound.db board.db");
             Quarantine.clear(offline.files());
         }
@@ -235,13 +239,13 @@ class DamageTest extends StoreTestBase {
         try (GuardedConnection care = GuardedConnection.open(files, false, patience)) {
             assertEquals(Optional.empty(), care.headerProblem());
         }
-        assertEquals(List.of(), Holders.of(files));
+        assertEquals(List.of(), FileHolders.of(files));
         store.write(transaction -> {
             open().close();
             GuardedConnection.open(files, true, patience).close();
             assertEquals(
                     List.of(ProcessHandle.current().pid()),
-                    Holders.writing(files).stream().map(Holder::pid).toList(),
+                    FileHolders.writing(files).stream().map(FileHolder::pid).toList(),
                     "the kernel still shows our write lock");
             return null;
         });

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import io.kanban.BoardOpener;
 import io.kanban.contract.FormatOneContract;
 import io.kanban.internal.store.Store;
+import io.kanban.internal.store.sqlite.files.BoardFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -10,6 +10,10 @@ import io.kanban.BoardDamagedException;
 import io.kanban.BoardUnusableException;
 import io.kanban.ConflictException;
 import io.kanban.internal.store.Store;
+import io.kanban.internal.store.sqlite.files.BoardFiles;
+import io.kanban.internal.store.sqlite.files.FileHolder;
+import io.kanban.internal.store.sqlite.files.FileHolders;
+import io.kanban.internal.store.sqlite.files.WalSupport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,7 +69,7 @@ class JournalModeTest extends StoreTestBase {
         mount("9p");
         Store store = open(true, null);
         notices.clear();
-        JournalMode.change(files, "wal", patience, Host.current());
+        JournalMode.change(files, "wal", patience, WalSupport.current());
         put(store, "a");
         assertEquals(1, notices.size());
     }
@@ -73,7 +77,7 @@ class JournalModeTest extends StoreTestBase {
     @Test
     void aSqliteWithTheWalResetBugIsTreatedLikeAnUnsafeFileSystem() throws IOException {
         create().close();
-        host = new Host(Files.writeString(temporary.resolve("mounts"), ""), "3.46.1");
+        host = new WalSupport(Files.writeString(temporary.resolve("mounts"), ""), "3.46.1");
         open();
         files = new BoardFiles(temporary.resolve("second"));
         create();
@@ -95,7 +99,7 @@ class JournalModeTest extends StoreTestBase {
         "3.54.1,false"
     })
     void knowsWhichVersionsHaveTheBug(String version, boolean buggy) {
-        assertEquals(buggy, Host.hasWalResetBug(version));
+        assertEquals(buggy, WalSupport.hasWalResetBug(version));
     }
 
     @Test
@@ -104,7 +108,7 @@ class JournalModeTest extends StoreTestBase {
         Path shared = Files.createDirectories(root.resolve("my share/deep"));
         Path local = Files.createDirectories(root.resolve("my share/deep/local"));
         Path neighbour = Files.createDirectories(root.resolve("my shared"));
-        Host table = new Host(
+        WalSupport table = new WalSupport(
                 Files.writeString(
                         root.resolve("mounts"),
                         String.join(
@@ -156,7 +160,7 @@ class JournalModeTest extends StoreTestBase {
             assertEquals('h', holder.getInputStream().read());
             assertEquals(
                     List.of(holder.pid()),
-                    Holders.of(files).stream().map(Holder::pid).toList());
+                    FileHolders.of(files).stream().map(FileHolder::pid).toList());
             assertSays(
                     assertThrows(ConflictException.class, () -> opener().switchJournalMode("delete")),
                     "pid " + holder.pid());
@@ -179,6 +183,6 @@ class JournalModeTest extends StoreTestBase {
     }
 
     private void mount(String type) throws IOException {
-        host = new Host(Files.writeString(temporary.resolve("mounts"), "source / " + type + " rw 0 0\n"), null);
+        host = new WalSupport(Files.writeString(temporary.resolve("mounts"), "source / " + type + " rw 0 0\n"), null);
     }
 }

@@ -11,6 +11,7 @@ import io.kanban.KanbanException;
 import io.kanban.NotFoundException;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.sqlite.files.BoardFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +34,7 @@ class OpeningTest extends StoreTestBase {
         assertEquals("rw-------", mode(files.wal()));
         assertTrue(Files.exists(files.marker()));
         assertTrue(Files.isDirectory(store.site().backups()));
-        assertEquals(Schema.APPLICATION_ID, pragma(store, "application_id"));
+        assertEquals(SqliteSchema.APPLICATION_ID, pragma(store, "application_id"));
         assertEquals(Store.FORMAT, pragma(store, "user_version"));
         assertEquals(2, pragma(store, "auto_vacuum"));
         assertEquals(List.of(), notices);
@@ -141,7 +142,7 @@ class OpeningTest extends StoreTestBase {
             assertPragmas(second, mode);
             return null;
         }));
-        Offline.begin(files, "reconnect").close();
+        ExclusiveAccess.begin(files, "reconnect").close();
         store.write(reconnected -> assertPragmas(reconnected, mode));
     }
 
@@ -189,7 +190,7 @@ class OpeningTest extends StoreTestBase {
 
     private void makeFormatZero() throws Exception {
         Files.createDirectory(files.directory());
-        runForeign("PRAGMA application_id = " + Schema.APPLICATION_ID);
+        runForeign("PRAGMA application_id = " + SqliteSchema.APPLICATION_ID);
     }
 
     private static Void assertPragmas(Transaction transaction, String mode) {

@@ -9,6 +9,8 @@ import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.sqlite.files.BoardFiles;
+import io.kanban.internal.store.sqlite.files.WalSupport;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -35,7 +37,7 @@ abstract class StoreTestBase {
     BoardFiles files;
     final List<String> notices = new CopyOnWriteArrayList<>();
     final ExecutorService threads = Executors.newCachedThreadPool();
-    Host host = Host.current();
+    WalSupport host = WalSupport.current();
     Duration patience = Duration.ofSeconds(30);
     private final List<Store> stores = new CopyOnWriteArrayList<>();
 

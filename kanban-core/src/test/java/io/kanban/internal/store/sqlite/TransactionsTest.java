@@ -13,6 +13,7 @@ import io.kanban.internal.store.Dialect;
 import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.sqlite.files.SqliteErrors;
 import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -53,7 +54,7 @@ class TransactionsTest extends StoreTestBase {
         Store store = create();
         try (Connection other = foreign()) {
             run(other, "PRAGMA busy_timeout = 0");
-            assertTrue(Failures.isBusy(
+            assertTrue(SqliteErrors.isBusy(
                     store.write(transaction -> assertThrows(SQLException.class, () -> run(other, "BEGIN IMMEDIATE")))));
         }
     }

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.internal.store.Store;
+import io.kanban.internal.store.sqlite.files.FileWakeups;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;

@@ -1,9 +1,9 @@
 package io.kanban.dispatch.internal.attempt;
 
-import io.kanban.dispatch.internal.support.Complaints;
 import io.kanban.dispatch.internal.support.Executables;
-import io.kanban.dispatch.internal.support.Monotonic;
+import io.kanban.dispatch.internal.support.MonotonicClock;
 import io.kanban.dispatch.internal.support.Pause;
+import io.kanban.dispatch.internal.support.ProblemLog;
 import io.kanban.internal.process.LogCopier;
 import io.kanban.internal.process.RunFile;
 import java.io.File;
@@ -39,7 +39,7 @@ public final class AttemptLog {
 
     private final File file;
     private final boolean ofWorker;
-    private final Complaints complaints = new Complaints(LOG);
+    private final ProblemLog complaints = new ProblemLog(LOG);
     private boolean canCollapse = true;
     private long lastLength;
     private long cutBytes;
@@ -81,8 +81,8 @@ public final class AttemptLog {
             return;
         }
         LogCopier copier = new LogCopier(exit.copierPid(), phase.keeper());
-        long giveUpAt = Monotonic.now() + COPIER_PATIENCE_MILLIS;
-        for (long millis = 1; copier.isBehind() && Monotonic.now() < giveUpAt; millis = Math.min(2 * millis, 50)) {
+        long giveUpAt = MonotonicClock.now() + COPIER_PATIENCE_MILLIS;
+        for (long millis = 1; copier.isBehind() && MonotonicClock.now() < giveUpAt; millis = Math.min(2 * millis, 50)) {
             pause.pause(millis);
         }
     }
@@ -96,7 +96,7 @@ public final class AttemptLog {
                 out.write((before + line(text)).getBytes(StandardCharsets.UTF_8));
             }
         } catch (IOException failed) {
-            complaints.raise("cannot write " + file + ": " + Complaints.describe(failed));
+            complaints.raise("cannot write " + file + ": " + ProblemLog.describe(failed));
         }
     }
 
@@ -127,7 +127,7 @@ public final class AttemptLog {
             try {
                 cut(length, hasWriters);
             } catch (IOException failed) {
-                complaints.raise("cannot cut " + file + ": " + Complaints.describe(failed));
+                complaints.raise("cannot cut " + file + ": " + ProblemLog.describe(failed));
             }
             length = file.length();
         }

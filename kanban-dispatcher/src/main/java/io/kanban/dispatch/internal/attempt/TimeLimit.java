@@ -1,6 +1,6 @@
 package io.kanban.dispatch.internal.attempt;
 
-import io.kanban.dispatch.internal.support.Monotonic;
+import io.kanban.dispatch.internal.support.MonotonicClock;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -10,12 +10,12 @@ final class TimeLimit {
     private static final long SUSPENDED_MILLIS = 500;
 
     private final @Nullable Duration timeout;
-    private final Control control;
+    private final AttemptControl control;
     private long began;
     private long waited;
     private long lookedAt;
 
-    TimeLimit(@Nullable Duration timeout, Control control) {
+    TimeLimit(@Nullable Duration timeout, AttemptControl control) {
         this.timeout = timeout;
         this.control = control;
     }
@@ -36,7 +36,7 @@ final class TimeLimit {
     }
 
     void excuse(long millis) {
-        lookedAt = Monotonic.now();
+        lookedAt = MonotonicClock.now();
         waited += millis;
         if (timeout != null) {
             control.timesOutAt(began + waited + timeout.toMillis());
@@ -45,7 +45,7 @@ final class TimeLimit {
 
     /** Call it often while a command is being prepared. */
     void excuseSuspension(long pausedMillis) {
-        long lost = Monotonic.now() - lookedAt - pausedMillis;
+        long lost = MonotonicClock.now() - lookedAt - pausedMillis;
         excuse(lost > SUSPENDED_MILLIS ? lost : 0);
     }
 }

@@ -1,11 +1,11 @@
 package io.kanban.dispatch.internal.attempt;
 
-import io.kanban.dispatch.internal.Settings;
+import io.kanban.dispatch.internal.support.DispatcherSettings;
 import io.kanban.dispatch.internal.support.Executables;
 import io.kanban.dispatch.internal.workspace.GitVariables;
 import io.kanban.internal.process.ProcessTree;
 import io.kanban.internal.spi.Attempt;
-import io.kanban.internal.spi.Site;
+import io.kanban.internal.spi.BoardLocation;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,7 +57,7 @@ final class WorkerEnvironment {
     private final Map<String, String> pastTheShell = new HashMap<>();
     private final @Nullable Path launcherDirectory;
 
-    WorkerEnvironment(Settings settings, Site site) {
+    WorkerEnvironment(DispatcherSettings settings, BoardLocation site) {
         launcherDirectory = settings.launcherDirectory();
         settings.environment()
                 .forEach((name, value) -> (survivesShell(name) ? inherited : pastTheShell).put(name, value));
@@ -75,7 +75,7 @@ final class WorkerEnvironment {
         }
     }
 
-    static Path passfile(Site site) {
+    static Path passfile(BoardLocation site) {
         return site.runState().resolve("passfile");
     }
 

@@ -1,9 +1,9 @@
 package io.kanban.dispatch.internal.workspace;
 
 import io.kanban.dispatch.internal.support.CannotStart;
-import io.kanban.dispatch.internal.support.Complaints;
 import io.kanban.dispatch.internal.support.Executables;
 import io.kanban.dispatch.internal.support.Pause;
+import io.kanban.dispatch.internal.support.ProblemLog;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,7 +44,7 @@ record Git(Map<String, String> environment, Path scratch, Pause pause) {
         try {
             return FileMutex.lock(repository, "kanban.lock", pause);
         } catch (IOException failed) {
-            throw CannotStart.now("cannot lock the repository: " + Complaints.describe(failed));
+            throw CannotStart.now("cannot lock the repository: " + ProblemLog.describe(failed));
         }
     }
 

@@ -5,10 +5,10 @@ import io.kanban.Run;
 import io.kanban.Task;
 import io.kanban.Tasks;
 import io.kanban.dispatch.internal.support.CannotStart;
-import io.kanban.dispatch.internal.support.Complaints;
+import io.kanban.dispatch.internal.support.ProblemLog;
 import io.kanban.internal.process.NumberedFiles;
 import io.kanban.internal.spi.BoardInternals;
-import io.kanban.internal.spi.Upkeep;
+import io.kanban.internal.spi.MaintenanceInternals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -57,14 +57,14 @@ public final class WorkspaceCollector {
             throws IOException, InterruptedException {
         Instant cutoff = BoardInternals.of(board).now().minus(olderThan);
         List<Verdict> verdicts = new ArrayList<>();
-        List<Long> ids = new ArrayList<>(NumberedFiles.in(root, Deed.SUFFIX));
+        List<Long> ids = new ArrayList<>(NumberedFiles.in(root, WorkspaceMarker.SUFFIX));
         if (!ids.isEmpty()) {
             ids.removeAll(spared.get());
         }
         Map<Long, Long> startedIn = ids.isEmpty() ? Map.of() : startedIn();
         for (long taskId : ids) {
             try (FileMutex lock = FileMutex.lock(root, Workspaces.COLLECTION_LOCK, git.pause())) {
-                Optional<Deed> deed = Deed.read(root, taskId);
+                Optional<WorkspaceMarker> deed = WorkspaceMarker.read(root, taskId);
                 if (deed.isPresent() && isSpent(taskId, cutoff)) {
                     Path directory = root.resolve(Long.toString(taskId));
                     Long user = startedIn.get(taskId);
@@ -84,7 +84,7 @@ public final class WorkspaceCollector {
     private Map<Long, Long> startedIn() throws IOException {
         Map<Long, Long> users = new HashMap<>();
         List<String> spellings = List.of(root + "/", root.toRealPath() + "/");
-        Upkeep.of(board).startDirectories().forEach((directory, task) -> {
+        MaintenanceInternals.of(board).startDirectories().forEach((directory, task) -> {
             for (String prefix : spellings) {
                 String name = directory.startsWith(prefix)
                         ? directory.substring(prefix.length()).split("/", 2)[0]
@@ -110,30 +110,31 @@ public final class WorkspaceCollector {
                         .allMatch(child -> tasks.get(child).status().isFinal());
     }
 
-    private @Nullable String remove(long taskId, Deed deed, Path directory, boolean dryRun)
+    private @Nullable String remove(long taskId, WorkspaceMarker deed, Path directory, boolean dryRun)
             throws InterruptedException {
         if (Files.isSymbolicLink(directory)) {
             return "it was replaced by a symbolic link";
         }
         try {
-            Trees.refuseMounts(directory);
-            Deed.Worktree worktree = deed.worktree();
+            DirectoryTrees.refuseMounts(directory);
+            WorkspaceMarker.Worktree worktree = deed.worktree();
             String kept = worktree == null ? null : removeWorktree(worktree, deed.ready(), directory, dryRun);
             if (kept == null && !dryRun) {
-                Trees.remove(directory);
-                Files.delete(Deed.file(root, taskId).path());
+                DirectoryTrees.remove(directory);
+                Files.delete(WorkspaceMarker.file(root, taskId).path());
             }
             return kept;
         } catch (CannotStart failed) {
             return String.valueOf(failed.getMessage());
         } catch (IOException failed) {
-            return Complaints.describe(failed);
+            return ProblemLog.describe(failed);
         }
     }
 
     // The lock is held for the block, and not otherwise used.
     @SuppressWarnings("try")
-    private @Nullable String removeWorktree(Deed.Worktree worktree, boolean ready, Path directory, boolean dryRun)
+    private @Nullable String removeWorktree(
+            WorkspaceMarker.Worktree worktree, boolean ready, Path directory, boolean dryRun)
             throws CannotStart, IOException, InterruptedException {
         Path repository = worktree.repository();
         if (!Files.isDirectory(repository)) {
@@ -158,11 +159,11 @@ public final class WorkspaceCollector {
                 return null;
             }
             if (checkedOut) {
-                Trees.openUp(directory);
+                DirectoryTrees.openUp(directory);
                 // Without --force, so that git too refuses a worktree that is dirty or locked.
                 git.must(repository, "worktree", "remove", directory.toString());
             } else {
-                Trees.remove(directory);
+                DirectoryTrees.remove(directory);
                 git.ask(repository, "worktree", "remove", "--force", "--force", directory.toString());
             }
             if (tip.isPresent()) {
@@ -187,7 +188,7 @@ public final class WorkspaceCollector {
     }
 
     /** Whether a branch that is no task's, a remote branch or a tag has the commit. */
-    private boolean isMerged(String commit, Deed.Worktree worktree)
+    private boolean isMerged(String commit, WorkspaceMarker.Worktree worktree)
             throws CannotStart, IOException, InterruptedException {
         String ours = "--exclude=" + Workspaces.BRANCH_PREFIX + "*";
         String pushed = "--exclude=*/" + Workspaces.BRANCH_PREFIX + "*";

@@ -43,13 +43,13 @@ public final class Workspaces {
         // A collection that began before the claim finishes first; a later one sees that the task is running.
         FileMutex.lock(root, COLLECTION_LOCK, pause).close();
         Path directory = root.resolve(Long.toString(task.id()));
-        Optional<Deed> deed = Deed.read(root, task.id());
+        Optional<WorkspaceMarker> deed = WorkspaceMarker.read(root, task.id());
         boolean exists = Files.exists(directory, LinkOption.NOFOLLOW_LINKS);
         boolean wantsWorktree = task.workspace().orElse("").startsWith(WORKTREE);
         if (exists && (deed.isEmpty() || !Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS))) {
             throw CannotStart.ever(directory + " is in the way: kanban did not make it");
         }
-        Deed.Worktree known = deed.map(Deed::worktree).orElse(null);
+        WorkspaceMarker.Worktree known = deed.map(WorkspaceMarker::worktree).orElse(null);
         if (exists && deed.get().ready()) {
             if (wantsWorktree && known == null) {
                 throw CannotStart.ever(
@@ -60,7 +60,7 @@ public final class Workspaces {
         } else if (wantsWorktree) {
             makeWorktree(task, known, origin, directory, new Git(environment, root, pause));
         } else {
-            new Deed(null, true).write(root, task.id());
+            new WorkspaceMarker(null, true).write(root, task.id());
             Files.createDirectories(directory);
         }
         return directory;
@@ -68,16 +68,17 @@ public final class Workspaces {
 
     // The lock is held for the block, and not otherwise used.
     @SuppressWarnings("try")
-    private void makeWorktree(Task task, Deed.@Nullable Worktree known, Path origin, Path directory, Git git)
+    private void makeWorktree(Task task, WorkspaceMarker.@Nullable Worktree known, Path origin, Path directory, Git git)
             throws CannotStart, IOException, InterruptedException {
         Path repository = known != null ? known.repository() : repositoryOf(origin, git);
         try (FileMutex lock = git.lock(repository)) {
-            Deed.Worktree worktree = known != null
+            WorkspaceMarker.Worktree worktree = known != null
                     ? known
-                    : new Deed.Worktree(repository, freeBranch(task, repository, git), base(task, origin, git));
-            new Deed(worktree, false).write(root, task.id());
+                    : new WorkspaceMarker.Worktree(
+                            repository, freeBranch(task, repository, git), base(task, origin, git));
+            new WorkspaceMarker(worktree, false).write(root, task.id());
             // What an interrupted making left, or the registration of a worktree that a person removed.
-            Trees.remove(directory);
+            DirectoryTrees.remove(directory);
             if (known != null) {
                 git.ask(repository, "worktree", "remove", "--force", "--force", directory.toString());
             }
@@ -85,12 +86,12 @@ public final class Workspaces {
                 git.must(repository, "branch", "--no-track", worktree.branch(), worktree.base());
             }
             git.must(repository, "worktree", "add", "--quiet", "--force", directory.toString(), worktree.branch());
-            new Deed(worktree, true).write(root, task.id());
+            new WorkspaceMarker(worktree, true).write(root, task.id());
         }
     }
 
     /** Makes sure that git, run in an existing worktree, works on this task's branch and on no other. */
-    private void reconnect(Task task, Deed.Worktree known, Path directory, Git git)
+    private void reconnect(Task task, WorkspaceMarker.Worktree known, Path directory, Git git)
             throws CannotStart, IOException, InterruptedException {
         if (Files.notExists(directory.resolve(".git"))) {
             throw CannotStart.ever(directory + " is no longer a git worktree: save what you need of it, and remove it");
@@ -109,19 +110,20 @@ public final class Workspaces {
      */
     // The lock is held for the block, and not otherwise used.
     @SuppressWarnings("try")
-    private void separateCopy(Task task, Deed.Worktree known, Path directory, Git git)
+    private void separateCopy(Task task, WorkspaceMarker.Worktree known, Path directory, Git git)
             throws CannotStart, IOException, InterruptedException {
         Path repository = known.repository();
         Path standIn = root.resolve("copy-of-" + task.id());
         try (FileMutex lock = git.lock(repository)) {
             String branch = freeBranch(task, repository, git);
-            Trees.remove(standIn);
+            DirectoryTrees.remove(standIn);
             git.must(repository, "branch", "--no-track", branch, git.must(directory, "rev-parse", "HEAD"));
             git.must(repository, "worktree", "add", "--quiet", "--force", "--no-checkout", standIn.toString(), branch);
             git.must(standIn, "read-tree", "HEAD");
-            new Deed(new Deed.Worktree(repository, branch, known.base()), true).write(root, task.id());
+            new WorkspaceMarker(new WorkspaceMarker.Worktree(repository, branch, known.base()), true)
+                    .write(root, task.id());
             new WorktreeLink(directory, WorktreeLink.of(standIn).orElseThrow().gitDirectory()).write();
-            Trees.remove(standIn);
+            DirectoryTrees.remove(standIn);
         }
     }
 
@@ -157,10 +159,11 @@ public final class Workspaces {
 
     private String branchOf(String reference) throws CannotStart, IOException {
         Optional<Task> other = board.tasks().find(reference);
-        Optional<Deed> deed =
-                other.isEmpty() ? Optional.empty() : Deed.read(root, other.get().id());
-        return deed.map(Deed::worktree)
-                .map(Deed.Worktree::ref)
+        Optional<WorkspaceMarker> deed = other.isEmpty()
+                ? Optional.empty()
+                : WorkspaceMarker.read(root, other.get().id());
+        return deed.map(WorkspaceMarker::worktree)
+                .map(WorkspaceMarker.Worktree::ref)
                 .orElseThrow(() -> CannotStart.ever("task " + reference
                         + " has no worktree on this host to branch from; it must have one, and run first (--after)"));
     }

@@ -1,0 +1,44 @@
+package io.kanban.cli.command;
+
+import io.kanban.TaskQuery;
+import io.kanban.cli.framework.CommandContext;
+import io.kanban.format.summary.Report;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that narrow a command to some tasks. */
+public final class FilterOptions {
+    @Option(names = "--lane", paramLabel = "LANE", description = "Only this lane. Repeatable.")
+    private List<String> lanes = new ArrayList<>();
+
+    @Option(names = "--batch", paramLabel = "BATCH", description = "Only this batch.")
+    private @Nullable String batch;
+
+    @Option(
+            names = "--label",
+            paramLabel = "LABEL",
+            description = "Only tasks with this label. Repeat it to need several.")
+    private List<String> labels = new ArrayList<>();
+
+    public boolean isSet() {
+        return batch != null || !lanes.isEmpty() || !labels.isEmpty();
+    }
+
+    public TaskQuery.Builder query() {
+        TaskQuery.Builder query = TaskQuery.builder().batch(batch);
+        lanes.forEach(query::lane);
+        labels.forEach(query::label);
+        return query;
+    }
+
+    /** Like {@link #query}, where a mistyped batch must not pass for one that has nothing to show or to do. */
+    public TaskQuery.Builder ofExistingBatch(CommandContext call) {
+        TaskQuery.Builder query = query();
+        if (batch != null) {
+            Report.requireBatch(call.board(), batch);
+        }
+        return query;
+    }
+}

@@ -1,0 +1,126 @@
+package io.kanban.cli.command.admin;
+
+import io.kanban.Board;
+import io.kanban.Cleanup;
+import io.kanban.cli.framework.CommandContext;
+import io.kanban.cli.framework.Output;
+import io.kanban.cli.framework.Subcommand;
+import io.kanban.dispatch.internal.workspace.WorkspaceCollector;
+import io.kanban.format.ExitCode;
+import io.kanban.format.text.SafeText;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.MaintenanceInternals;
+import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Durations;
+import io.kanban.internal.text.Sizes;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "It removes old final tasks with their history, logs, attachments and workspaces, and gives the"
+                + " space back. It keeps a task that another still needs, or whose worktree is dirty or unmerged.",
+        footer = {"kanban gc --dry-run", "kanban gc --older-than 7d"})
+public final class GcCommand extends Subcommand {
+    private static final int KEPT_SHOWN = 20;
+
+    @Option(
+            names = "--older-than",
+            paramLabel = "D",
+            description = "How long ago a task must have ended. Default: 30d.")
+    private Duration olderThan = Duration.ofDays(30);
+
+    @Option(names = "--dry-run", description = "Say what would be removed, and change nothing.")
+    private boolean dryRun;
+
+    @Option(
+            names = "--compact",
+            description = "Then rewrite the database, however large, so that no trace of removed text is left."
+                    + " Writers wait meanwhile.")
+    private boolean compact;
+
+    /** The library's figures, with what the command did before and after. */
+    record Report(
+            Cleanup cleanup,
+            boolean dryRun,
+            long workspaces,
+            long databaseBytes,
+            boolean scrubbed,
+            Map<Long, String> kept) {}
+
+    @Override
+    public int run(CommandContext call) throws IOException, InterruptedException {
+        Board board = call.board();
+        boolean onServer = BoardInternals.of(board).site().spansHosts();
+        if (compact && (dryRun || onServer)) {
+            throw Checks.invalid(
+                    dryRun
+                            ? "--compact and --dry-run exclude each other"
+                            : "--compact is for boards in a directory; on PostgreSQL, use VACUUM FULL");
+        }
+        Report report = collect(call, board);
+        if (call.json()) {
+            call.out().json(out -> MaintenanceJson.cleanup(out, report));
+        } else {
+            print(call.out(), report);
+        }
+        report.cleanup().warnings().forEach(call::notice);
+        if (!report.scrubbed() && !onServer) {
+            call.notice("the board is too large or too busy to rewrite now, so pieces of removed text may remain in its"
+                    + " files; `kanban gc --compact` removes them");
+        }
+        return report.cleanup().warnings().isEmpty() ? ExitCode.OK : ExitCode.NOT_ALL_WELL;
+    }
+
+    /** Workspaces go first, because a task stays for as long as it has one; but not those of tasks that stay anyway. */
+    private Report collect(CommandContext call, Board board) throws IOException, InterruptedException {
+        MaintenanceInternals upkeep = MaintenanceInternals.of(board);
+        Set<Long> freed = new HashSet<>();
+        Map<Long, String> held = new HashMap<>();
+        Supplier<Set<Long>> needed = () -> {
+            held.putAll(upkeep.previewGc(olderThan, id -> true).kept());
+            return held.keySet();
+        };
+        for (WorkspaceCollector.Verdict verdict :
+                new WorkspaceCollector(board, call.invocation().environment()).collect(olderThan, dryRun, needed)) {
+            if (verdict.keptBecause() == null) {
+                freed.add(verdict.taskId());
+            } else {
+                held.put(verdict.taskId(), "its workspace is kept, because " + verdict.keptBecause());
+            }
+        }
+        Cleanup cleanup = dryRun
+                ? upkeep.previewGc(olderThan, freed::contains)
+                : board.maintenance().gc(olderThan);
+        Map<Long, String> kept = new TreeMap<>(cleanup.kept());
+        kept.replaceAll(held::getOrDefault);
+        long shrunk = cleanup.databaseBytes() + (compact ? board.maintenance().compact() : 0);
+        return new Report(cleanup, dryRun, freed.size(), shrunk, compact || cleanup.scrubbed(), kept);
+    }
+
+    private void print(Output out, Report report) {
+        Cleanup cleanup = report.cleanup();
+        out.line((dryRun ? "Would remove " : "Removed ") + SafeText.count(cleanup.tasks(), "task")
+                + " that ended at least "
+                + Durations.format(olderThan) + " ago: " + SafeText.count(cleanup.runs(), "run") + ", "
+                + SafeText.count(cleanup.events(), "event") + ", " + SafeText.count(report.workspaces(), "workspace")
+                + ", "
+                + Sizes.format(cleanup.fileBytes()) + " of logs and attachments.");
+        if (report.databaseBytes() > 0) {
+            out.line("The database shrank by " + Sizes.format(report.databaseBytes()) + ".");
+        }
+        report.kept().entrySet().stream()
+                .limit(KEPT_SHOWN)
+                .forEach(kept -> out.line("Task " + kept.getKey() + " stays: " + SafeText.line(kept.getValue())));
+        if (report.kept().size() > KEPT_SHOWN) {
+            out.line((report.kept().size() - KEPT_SHOWN) + " more stay; --json lists them all.");
+        }
+    }
+}

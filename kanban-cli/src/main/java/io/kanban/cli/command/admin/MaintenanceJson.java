@@ -1,0 +1,85 @@
+package io.kanban.cli.command.admin;
+
+import io.kanban.Backup;
+import io.kanban.Cleanup;
+import io.kanban.Diagnosis;
+import io.kanban.Recovery;
+import io.kanban.Restoration;
+import io.kanban.format.json.Json;
+import java.nio.file.Path;
+import java.util.List;
+import tools.jackson.core.JsonGenerator;
+
+/** What the commands of this package print under {@code --json}. */
+final class MaintenanceJson {
+    private MaintenanceJson() {}
+
+    static void diagnosis(JsonGenerator out, Diagnosis diagnosis) {
+        out.writeStartObject().writeStringProperty("status", diagnosis.status());
+        Json.array(out, "findings", diagnosis.findings(), (each, finding) -> {
+            each.writeStartObject()
+                    .writeStringProperty("check", finding.check())
+                    .writeStringProperty("level", finding.level())
+                    .writeStringProperty("message", finding.message());
+            Json.string(each, "hint", finding.hint());
+            each.writeEndObject();
+        });
+        out.writeEndObject();
+    }
+
+    static void backup(JsonGenerator out, Backup backup) {
+        out.writeStartObject()
+                .writeStringProperty("file", backup.file().toString())
+                .writeNumberProperty("size", backup.size());
+        Json.time(out, "taken_at", backup.takenAt());
+        out.writeNumberProperty("tasks", backup.tasks()).writeNumberProperty("attachments", backup.attachments());
+        Json.strings(out, "missing_attachments", backup.missingAttachments());
+        out.writeEndObject();
+    }
+
+    static void restoration(JsonGenerator out, Restoration restored) {
+        out.writeStartObject();
+        Json.time(out, "taken_at", restored.takenAt());
+        out.writeNumberProperty("tasks", restored.tasks());
+        Json.string(out, "replaced", restored.replaced().map(Path::toString));
+        Json.ids(out, "interrupted", restored.interrupted());
+        Json.strings(out, "paused_lanes", restored.pausedLanes());
+        out.writeNumberProperty("next_task_id", restored.nextTaskId()).writeEndObject();
+    }
+
+    static void recovery(JsonGenerator out, Recovery recovery) {
+        out.writeStartObject()
+                .writeStringProperty("directory", recovery.directory().toString())
+                .writeBooleanProperty("complete", recovery.complete());
+        Json.array(out, "tables", recovery.tables(), (each, table) -> {
+            each.writeStartObject().writeStringProperty("name", table.name()).writeNumberProperty("kept", table.kept());
+            Json.number(each, "lost", table.lost());
+            each.writeEndObject();
+        });
+        Json.strings(out, "notes", recovery.notes());
+        out.writeEndObject();
+    }
+
+    static void cleanup(JsonGenerator out, GcCommand.Report report) {
+        Cleanup cleanup = report.cleanup();
+        out.writeStartObject()
+                .writeBooleanProperty("dry_run", report.dryRun())
+                .writeNumberProperty("tasks", cleanup.tasks())
+                .writeNumberProperty("runs", cleanup.runs())
+                .writeNumberProperty("events", cleanup.events())
+                .writeNumberProperty("workspaces", report.workspaces())
+                .writeNumberProperty("file_bytes", cleanup.fileBytes())
+                .writeNumberProperty("database_bytes", report.databaseBytes())
+                .writeBooleanProperty("scrubbed", report.scrubbed());
+        Json.array(
+                out,
+                "kept",
+                List.copyOf(report.kept().entrySet()),
+                (each, kept) -> each.writeStartObject()
+                        .writeNumberProperty("id", kept.getKey())
+                        .writeStringProperty("reason", kept.getValue())
+                        .writeEndObject());
+        Json.strings(out, "warnings", cleanup.warnings());
+        out.writeEndObject();
+    }
+}

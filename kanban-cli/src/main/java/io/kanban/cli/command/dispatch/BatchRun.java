@@ -1,0 +1,193 @@
+package io.kanban.cli.command.dispatch;
+
+import io.kanban.Board;
+import io.kanban.BoardDamagedException;
+import io.kanban.Explanation;
+import io.kanban.Task;
+import io.kanban.TaskQuery;
+import io.kanban.TaskStatus;
+import io.kanban.TryLaterException;
+import io.kanban.WaitResult;
+import io.kanban.cli.framework.CommandContext;
+import io.kanban.dispatch.internal.DispatcherLoop;
+import io.kanban.dispatch.internal.support.DispatcherSettings;
+import io.kanban.dispatch.internal.support.MonotonicClock;
+import io.kanban.dispatch.internal.support.ProblemLog;
+import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.process.DispatcherStatus;
+import io.kanban.internal.process.LockStatus;
+import io.kanban.internal.spi.BoardInternals;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Sees a batch through: it dispatches the batch whenever the lock is free, and otherwise watches. */
+final class BatchRun {
+    private static final long LOOK_MILLIS = 200;
+    private static final long EXPLAIN_MILLIS = 2_000;
+    private static final int MOST_STEPS = 200;
+    private static final Set<String> NEEDS_SOMEONE =
+            Set.of("lane_paused", "awaiting_claim", "other_host", "no_command");
+
+    private final Board board;
+    private final DispatcherSettings settings;
+    private final String batch;
+    private final TaskQuery query;
+    private final LockFile lock;
+    private final BatchProgress progress;
+    private @Nullable DispatcherLoop dispatch;
+    private boolean yielded;
+    private long explainAt = MonotonicClock.now() + EXPLAIN_MILLIS;
+
+    BatchRun(CommandContext call, DispatcherSettings settings, String batch, long size) {
+        this.board = call.board();
+        this.settings = settings;
+        this.batch = batch;
+        this.query = queryOf(batch);
+        this.lock = LockFile.of(board);
+        this.progress = new BatchProgress(call, size);
+    }
+
+    static TaskQuery queryOf(String batch) {
+        return TaskQuery.builder().batch(batch).includeArchived(true).build();
+    }
+
+    /** Returns how the batch settled; empty if a signal or {@code kanban stop} came first. */
+    Optional<WaitResult> run(DispatcherHost hosting) throws IOException, InterruptedException {
+        try {
+            long pause = LOOK_MILLIS;
+            while (hosting.signal().isEmpty()
+                    && (dispatch == null || dispatch.stopMode().isEmpty())) {
+                try {
+                    if (dispatch == null && (!yielded || first(TaskStatus.READY).isPresent() || hasAttempts())) {
+                        offerToDispatch(hosting);
+                    }
+                    boolean busy = sitWhileBusy(pause);
+                    long began = MonotonicClock.now();
+                    WaitResult result = board.tasks().await(query, Duration.ofMillis(busy ? 0 : pause));
+                    if (!result.timedOut() && !awaitsProcesses()) {
+                        return Optional.of(result);
+                    }
+                    // Counting a very large batch must not take the time that running it needs.
+                    pause = Math.max(LOOK_MILLIS, busy ? 20 * (MonotonicClock.now() - began) : 0);
+                    progress.show(result.counts());
+                    explainStall();
+                } catch (TryLaterException | BoardDamagedException passing) {
+                    progress.tellOnce("waiting for the board: " + ProblemLog.describe(passing));
+                    Thread.sleep(EXPLAIN_MILLIS);
+                }
+            }
+            hosting.awaitEnd();
+            return Optional.empty();
+        } finally {
+            progress.finish();
+        }
+    }
+
+    private void offerToDispatch(DispatcherHost hosting) throws IOException {
+        Optional<DispatcherLock> taken = lock.tryAcquire(DispatcherLock.DISPATCHER);
+        if (taken.isPresent()) {
+            yielded = false;
+            dispatch = hosting.start(settings, taken.get(), progress::ended, unstarted -> {});
+            return;
+        }
+        LockStatus status = lock.status();
+        Optional<DispatcherStatus> other = DispatcherStatus.read(lock.stateDirectory(), status);
+        if (other.isPresent() && takesAll(other.get())) {
+            progress.tellOnce(status.holder() + " runs this batch, with its own environment and workers");
+        } else if (other.isPresent() || (status.isHeld() && !DispatcherLock.DISPATCHER.equals(status.role()))) {
+            progress.tellOnce("waiting for the lock: " + status.holder() + " holds it, and will not take "
+                    + (other.isPresent() && other.get().batch() == null ? "all of " : "") + "this batch's tasks");
+        }
+    }
+
+    private boolean takesAll(DispatcherStatus other) {
+        return !other.stopping()
+                && (other.batch() == null || batch.equals(other.batch()))
+                && (other.lanes().isEmpty()
+                        || board.tasks()
+                                .list(query.toBuilder()
+                                        .status(TaskStatus.READY)
+                                        .limit(1_000)
+                                        .build())
+                                .allMatch(task -> other.lanes().contains(task.lane())));
+    }
+
+    /** While its own dispatcher works, looking at the board after every commit would only slow that down. */
+    private boolean sitWhileBusy(long millis) throws InterruptedException {
+        if (dispatch == null) {
+            return false;
+        }
+        CompletableFuture<Boolean> idle = dispatch.whenIdle();
+        try {
+            if (!idle.get(millis, TimeUnit.MILLISECONDS)) {
+                dispatch.awaitEnd(Duration.ZERO);
+            }
+            return false;
+        } catch (ExecutionException | TimeoutException stillBusy) {
+            return true;
+        } finally {
+            idle.complete(false);
+        }
+    }
+
+    /** A worker that has reported, or was cancelled, still needs its dispatcher until its processes are gone. */
+    private boolean awaitsProcesses() {
+        return dispatch != null && hasAttempts();
+    }
+
+    private boolean hasAttempts() {
+        return BoardInternals.of(board).supervision().holding().stream()
+                .anyMatch(attempt -> attempt.task().batch().equals(Optional.of(batch)));
+    }
+
+    private void explainStall() {
+        if (MonotonicClock.now() < explainAt) {
+            return;
+        }
+        explainAt = MonotonicClock.now() + EXPLAIN_MILLIS;
+        Optional<Explanation> root =
+                first(TaskStatus.READY).or(() -> first(TaskStatus.TODO)).map(this::rootCause);
+        if (root.isEmpty()) {
+            return;
+        }
+        Explanation why = root.get();
+        boolean outsider =
+                why.reason().equals("no_dispatcher") && !why.task().batch().equals(Optional.of(batch));
+        boolean closed = why.reason().endsWith("_full") && why.waitingFor().isEmpty();
+        if (outsider || closed || NEEDS_SOMEONE.contains(why.reason())) {
+            progress.tellOnce(
+                    "task " + why.task().id() + (outsider ? ", which this batch needs: " : ": ") + why.message());
+        }
+        if (outsider && dispatch != null && dispatch.status().running() == 0) {
+            // It takes only its own batch, and its lock would keep out the dispatcher that the outsider needs.
+            dispatch.close();
+            dispatch = null;
+            yielded = true;
+        }
+    }
+
+    private Optional<Task> first(TaskStatus status) {
+        return board.tasks()
+                .list(query.toBuilder().status(status).limit(1).build())
+                .findFirst();
+    }
+
+    private Explanation rootCause(Task task) {
+        Explanation why = board.tasks().why(task.id());
+        for (int step = 0;
+                step < MOST_STEPS
+                        && why.reason().equals("parents")
+                        && !why.waitingFor().isEmpty();
+                step++) {
+            why = board.tasks().why(why.waitingFor().get(0));
+        }
+        return why;
+    }
+}

@@ -1,0 +1,128 @@
+package io.kanban.cli.command.dispatch;
+
+import io.kanban.Task;
+import io.kanban.cli.framework.CommandContext;
+import io.kanban.cli.framework.LauncherInfo;
+import io.kanban.cli.framework.Signals;
+import io.kanban.cli.warm.WarmServer;
+import io.kanban.dispatch.internal.DispatcherLoop;
+import io.kanban.dispatch.internal.StopMode;
+import io.kanban.dispatch.internal.support.DispatcherSettings;
+import io.kanban.format.Failure;
+import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.text.Checks;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a dispatcher for the length of a command, and stops it as the process's signals ask. */
+final class DispatcherHost implements AutoCloseable {
+    private static final Duration FOR_EVER = Duration.ofDays(365_000);
+
+    private final CommandContext call;
+    private final StopMode onInterrupt;
+    private volatile @Nullable DispatcherLoop dispatch;
+    private volatile Signals.@Nullable Signal signal;
+    private @Nullable WarmServer warm;
+
+    DispatcherHost(CommandContext call) {
+        this(call, StopMode.KILL);
+    }
+
+    DispatcherHost(CommandContext call, StopMode onInterrupt) {
+        this.onInterrupt = onInterrupt;
+        this.call = call;
+        Signals.onEach(received -> {
+            signal = received;
+            passOnSignal();
+        });
+    }
+
+    static DispatcherSettings settings(
+            CommandContext call,
+            @Nullable Integer workers,
+            List<String> lanes,
+            @Nullable String batch,
+            @Nullable Duration crashGrace,
+            @Nullable Duration killGrace) {
+        Map<String, String> environment = call.invocation().environment();
+        return new DispatcherSettings(
+                workers == null ? DispatcherSettings.defaultWorkers() : (int) Checks.atLeast("--workers", workers, 1),
+                lanes.stream()
+                        .map(lane -> Checks.name("--lane", lane))
+                        .distinct()
+                        .toList(),
+                batch,
+                crashGrace != null ? crashGrace : DispatcherSettings.crashGraceFrom(environment, call::notice),
+                killGrace != null ? killGrace : DispatcherSettings.DEFAULT_KILL_GRACE,
+                environment,
+                LauncherInfo.script().map(Path::getParent).orElse(null));
+    }
+
+    /** Starts a dispatcher, which releases the lock when it ends. {@code prepare} sees it just before. */
+    DispatcherLoop start(
+            DispatcherSettings settings, DispatcherLock lock, Consumer<Task> onEnd, Consumer<DispatcherLoop> prepare) {
+        DispatcherLoop started;
+        try {
+            started = new DispatcherLoop(call.board(), settings, lock, onEnd);
+        } catch (RuntimeException cannotOpen) {
+            lock.close();
+            throw cannotOpen;
+        }
+        serveLaunchers();
+        prepare.accept(started);
+        dispatch = started;
+        passOnSignal();
+        return started.start();
+    }
+
+    private void serveLaunchers() {
+        Optional<String> build = LauncherInfo.build();
+        if (warm == null && build.isPresent() && call.choice().directory().isPresent()) {
+            try {
+                warm = WarmServer.start(call.board(), call.invocation().environment(), build.get());
+            } catch (IOException failure) {
+                call.notice("cannot serve short commands, so each will start a JVM: " + Failure.describe(failure));
+            }
+        }
+    }
+
+    /** The last signal that the process received. */
+    Optional<Signals.Signal> signal() {
+        return Optional.ofNullable(signal);
+    }
+
+    void awaitEnd() throws InterruptedException {
+        DispatcherLoop running = dispatch;
+        if (running != null) {
+            running.awaitEnd(FOR_EVER);
+        }
+    }
+
+    /** The board is closed after the command, so the dispatcher must have ended by then, even after an interrupt. */
+    @Override
+    public void close() {
+        DispatcherLoop running = dispatch;
+        try {
+            if (running != null) {
+                running.close();
+            }
+        } finally {
+            if (warm != null) {
+                warm.close();
+            }
+        }
+    }
+
+    private void passOnSignal() {
+        DispatcherLoop running = dispatch;
+        if (running != null && signal != null) {
+            running.stop(signal == Signals.Signal.INT ? onInterrupt : StopMode.LEAVE);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package io.kanban.cli.command.dispatch;
+
+import io.kanban.Board;
+import io.kanban.ConflictException;
+import io.kanban.DispatcherInfo;
+import io.kanban.TaskQuery;
+import io.kanban.TaskStatus;
+import io.kanban.WaitResult;
+import io.kanban.cli.command.transfer.TaskFile;
+import io.kanban.cli.framework.CommandContext;
+import io.kanban.cli.framework.Signals;
+import io.kanban.cli.framework.Subcommand;
+import io.kanban.dispatch.internal.support.DispatcherSettings;
+import io.kanban.format.ExitCode;
+import io.kanban.format.summary.Report;
+import io.kanban.format.text.SafeText;
+import io.kanban.format.time.Zone;
+import io.kanban.internal.text.Checks;
+import java.io.File;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description =
+                "It imports the file as a batch, runs it, prints its report, and exits 0 if every task is done, else"
+                        + " 1. It dispatches the batch itself unless another dispatcher is running. To go on with a batch after"
+                        + " Ctrl-C, give its name again: rows with keys are not added twice.",
+        footer = {"kanban run examples/pipeline.jsonl", "kanban run jobs.csv --batch nightly-42 --workers 8"})
+public final class RunCommand extends Subcommand {
+    @Parameters(paramLabel = "FILE", description = "Tasks in any format that import reads, or - for stdin.")
+    private String file = "";
+
+    @Option(names = "--batch", paramLabel = "BATCH", description = "Default: the file's name and the time.")
+    private @Nullable String batch;
+
+    @Option(
+            names = "--workers",
+            paramLabel = "N",
+            description = "The most tasks at once. Default: the number of cores.")
+    private @Nullable Integer workers;
+
+    @Override
+    public int run(CommandContext call) throws IOException, InterruptedException {
+        String name = batch != null ? batch : newName(call);
+        DispatcherSettings settings = DispatcherHost.settings(call, workers, List.of(), name, null, null);
+        long size = importAs(call, name);
+        if (batch == null && !call.json()) {
+            call.notice("running " + SafeText.count(size, "task") + " as batch " + name);
+        }
+        Optional<WaitResult> result;
+        int whenStopped;
+        try (DispatcherHost hosting = new DispatcherHost(call)) {
+            result = new BatchRun(call, settings, name, size).run(hosting);
+            whenStopped = hosting.signal().map(Signals.Signal::exitCode).orElse(ExitCode.NOT_ALL_WELL);
+        }
+        Report.of(call.board(), name).print(call.out(), call.json());
+        if (result.isEmpty()) {
+            call.notice(whatRemains(call.board(), name));
+        }
+        return result.map(ExitCode::of).orElse(whenStopped);
+    }
+
+    private long importAs(CommandContext call, String name) throws IOException {
+        LockFile.requireUsable(call);
+        try (TaskFile tasks = TaskFile.read(call, file, name)) {
+            if (tasks.size() == 0) {
+                throw Checks.invalid("FILE: there is nothing to run in " + file);
+            }
+            Board board = call.boardToWrite();
+            LockFile.of(board).usableStatus();
+            List<TaskStatus> present = board.tasks().count(BatchRun.queryOf(name)).entrySet().stream()
+                    .filter(count -> count.getValue() > 0)
+                    .map(Map.Entry::getKey)
+                    .toList();
+            if (!present.isEmpty() && present.stream().allMatch(TaskStatus::isFinal)) {
+                throw new ConflictException(
+                        "batch_ended", "batch " + name + " has already ended", hintForEnded(board, name));
+            }
+            long created = tasks.importInto(board, false).created();
+            if (!present.isEmpty() && created > 0) {
+                call.notice("added " + SafeText.count(created, "task") + " to batch " + name + ", which existed");
+            }
+            return tasks.size();
+        }
+    }
+
+    /** Ctrl-C ends only this command's own dispatcher, which has left the board by now. */
+    private static String whatRemains(Board board, String name) {
+        String batch = " --batch " + SafeText.shell(List.of(name));
+        return board.stats().dispatchers().stream()
+                .filter(other -> serves(other, board, name))
+                .findFirst()
+                .map(other -> "no longer watching, but batch " + name + " goes on under the dispatcher with pid "
+                        + other.pid() + " on " + other.host() + "; `kanban wait" + batch + "` waits for it, and"
+                        + " `kanban cancel $(kanban list" + batch + " --status todo,ready,running --ids)` ends it")
+                .orElse("stopped before batch " + name + " had ended; `kanban dispatch --until-idle` runs the rest");
+    }
+
+    private static boolean serves(DispatcherInfo dispatcher, Board board, String name) {
+        TaskQuery.Builder its = BatchRun.queryOf(name).toBuilder().limit(1);
+        dispatcher.lanes().forEach(its::lane);
+        return dispatcher.batch().orElse(name).equals(name)
+                && board.tasks().list(its.build()).findAny().isPresent();
+    }
+
+    /** It names only a retry that would find something to retry. */
+    private static String hintForEnded(Board board, String name) {
+        Map<TaskStatus, Long> counts =
+                board.tasks().count(TaskQuery.builder().batch(name).build());
+        String batch = " --batch " + SafeText.shell(List.of(name));
+        if (counts.getOrDefault(TaskStatus.FAILED, 0L) > 0) {
+            return "Give another --batch, or first use `kanban retry --failed" + batch + "`.";
+        } else if (counts.getOrDefault(TaskStatus.CANCELLED, 0L) > 0) {
+            return "Give another --batch, or first use `kanban retry $(kanban list" + batch
+                    + " --status cancelled --ids)`.";
+        }
+        return "To run the file afresh, give another --batch, or none.";
+    }
+
+    /** The random part keeps two runs of one file in one second apart. */
+    private String newName(CommandContext call) {
+        String stem = new File(file).getName().replaceFirst("\\.[^.]*$", "").replaceAll("[^A-Za-z0-9_]+", "-");
+        String time = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT)
+                .format(Zone.of(call.invocation().environment()).local(Instant.now()));
+        return (stem.isEmpty() || stem.startsWith("-") ? "run" : stem.substring(0, Math.min(stem.length(), 60))) + "-"
+                + time + "-"
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong(), 5);
+    }
+}

@@ -1,0 +1,82 @@
+package io.kanban.cli.command.task;
+
+import io.kanban.Board;
+import io.kanban.Run;
+import io.kanban.Task;
+import io.kanban.Tasks;
+import io.kanban.cli.command.ChangeNotice;
+import io.kanban.cli.command.ChangeWatcher;
+import io.kanban.cli.command.UsageChecks;
+import io.kanban.cli.framework.CommandContext;
+import io.kanban.format.ExitCode;
+import io.kanban.format.Failure;
+import io.kanban.internal.spi.RunOrigin;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        description =
+                "Tasks that need them are skipped. The dispatcher ends a worker that it started; any other worker learns of it at its next heartbeat. Of a task that has ended, only a worker that lingers is ended.",
+        footer = {"kanban cancel 7 8", "kanban cancel build --wait && rm -r out/"})
+public final class CancelCommand extends MoveCommand {
+    @Option(names = "--wait", description = "Return only once their workers' processes are gone.")
+    private boolean waits;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "DURATION",
+            description = "With --wait: exit 124 after this long. The tasks stay cancelled.")
+    private @Nullable Duration timeout;
+
+    @Override
+    public int run(CommandContext call) throws InterruptedException {
+        if (timeout != null && !waits) {
+            throw UsageChecks.error("--timeout needs --wait");
+        }
+        return super.run(call);
+    }
+
+    @Override
+    List<Task> move(Tasks tasks, List<Long> ids) {
+        return tasks.cancel(ids);
+    }
+
+    @Override
+    int conclude(CommandContext call, List<Task> cancelled) throws InterruptedException {
+        ChangeNotice.tasks(call, cancelled);
+        call.out().flush();
+        return waits ? awaitWorkers(call, cancelled) : ExitCode.OK;
+    }
+
+    private int awaitWorkers(CommandContext call, List<Task> cancelled) throws InterruptedException {
+        Board board = call.board();
+        ChangeWatcher changes = new ChangeWatcher(board);
+        // The very runs are awaited, or a retry by somebody else would prolong the wait.
+        List<Run> left = new ArrayList<>();
+        cancelled.forEach(task ->
+                board.tasks().runs(task.id()).stream().filter(Run::holding).forEach(left::add));
+        long start = System.nanoTime();
+        boolean warned = false;
+        while (!left.isEmpty()) {
+            if (!warned
+                    && left.stream().anyMatch(RunOrigin::byDispatcher)
+                    && board.stats().dispatchers().isEmpty()) {
+                call.notice("only a dispatcher ends a worker, and none is running; start one with `kanban dispatch`");
+                warned = true;
+            }
+            if (timeout != null && Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) >= 0) {
+                String message = "task " + left.get(0).taskId() + " is "
+                        + board.tasks().get(left.get(0).taskId()).status() + ", but its worker has not ended yet";
+                return call.fail(new Failure(ExitCode.TIMED_OUT, "timed_out", message, null));
+            }
+            changes.await(Duration.ofMillis(100));
+            left.removeIf(run ->
+                    board.tasks().runs(run.taskId()).stream().noneMatch(now -> now.id() == run.id() && now.holding()));
+        }
+        return ExitCode.OK;
+    }
+}

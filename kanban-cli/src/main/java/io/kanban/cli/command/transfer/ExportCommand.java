@@ -1,0 +1,56 @@
+package io.kanban.cli.command.transfer;
+
+import io.kanban.Task;
+import io.kanban.TaskQuery;
+import io.kanban.cli.framework.CommandContext;
+import io.kanban.cli.framework.Output;
+import io.kanban.cli.framework.Subcommand;
+import io.kanban.format.ExitCode;
+import io.kanban.format.field.InputErrors;
+import io.kanban.format.file.CsvExport;
+import io.kanban.format.json.TaskJson;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "Archived tasks are included, and `kanban import` reads the output back as the same tasks. Runs,"
+                + " comments, attachments and lanes are not in it: `kanban backup` keeps those.",
+        footer = {
+            "kanban export > tasks.jsonl",
+            "kanban export --format csv > tasks.csv",
+            "kanban export | kanban import - --board ../other/.kanban"
+        })
+public final class ExportCommand extends Subcommand {
+    @Option(names = "--format", paramLabel = "FORMAT", description = "jsonl or csv. Default: jsonl.")
+    private String format = "jsonl";
+
+    @Override
+    public int run(CommandContext call) {
+        boolean csv = format.equalsIgnoreCase("csv");
+        if (!csv && !format.equalsIgnoreCase("jsonl")) {
+            throw InputErrors.badValue("--format", format, "is not a format of exports", "Use jsonl or csv.");
+        }
+        if (csv && call.json()) {
+            throw InputErrors.invalid("--json and --format csv exclude each other", null);
+        }
+        Stream<Task> tasks = call.board()
+                .tasks()
+                .list(TaskQuery.builder().includeArchived(true).build());
+        Output out = call.out();
+        if (csv) {
+            out.line(CsvExport.header());
+        }
+        Consumer<Task> write =
+                csv ? task -> out.line(CsvExport.row(task)) : task -> out.json(json -> TaskJson.exported(json, task));
+        if (out.isTerminal()) {
+            tasks.forEachOrdered(write);
+            return ExitCode.OK;
+        }
+        try (ImportProgress progress = ImportProgress.show(call, "exporting", 0)) {
+            tasks.forEachOrdered(write.andThen(task -> progress.advance()));
+        }
+        return ExitCode.OK;
+    }
+}

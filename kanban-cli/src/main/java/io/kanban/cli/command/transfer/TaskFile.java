@@ -1,0 +1,168 @@
+package io.kanban.cli.command.transfer;
+
+import io.kanban.Board;
+import io.kanban.cli.framework.CommandContext;
+import io.kanban.cli.framework.Invocation;
+import io.kanban.format.field.InputErrors;
+import io.kanban.format.file.FileFormat;
+import io.kanban.format.file.ImportOptions;
+import io.kanban.format.file.TaskSource;
+import io.kanban.format.file.TextSource;
+import io.kanban.format.hermes.HermesSource;
+import io.kanban.format.time.Zone;
+import io.kanban.internal.process.TemporaryFolders;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.ImportRow;
+import io.kanban.internal.spi.TaskImporter;
+import io.kanban.internal.text.Checks;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A file of tasks that has been copied aside and checked, so that importing it holds the write lock for nothing else. */
+public final class TaskFile implements AutoCloseable {
+    private static final byte[] SQLITE = "SQLite format 3\0".getBytes(StandardCharsets.US_ASCII);
+
+    private final CommandContext call;
+    private final TaskSource source;
+    private long size;
+
+    private TaskFile(CommandContext call, TaskSource source) {
+        this.call = call;
+        this.source = source;
+    }
+
+    /**
+     * Reads and checks a file of any format, and prints its notices. It does not open the board.
+     *
+     * @param given the FILE argument; {@code -} is stdin
+     * @param batch replaces the rows' own
+     */
+    public static TaskFile read(CommandContext call, String given, @Nullable String batch) throws IOException {
+        return read(call, given, batch, null, null);
+    }
+
+    static TaskFile read(
+            CommandContext call,
+            String given,
+            @Nullable String batch,
+            @Nullable FileFormat format,
+            @Nullable Charset encoding)
+            throws IOException {
+        Invocation invocation = call.invocation();
+        ImportOptions options = new ImportOptions(
+                format,
+                encoding,
+                batch == null ? null : Checks.name("--batch", batch),
+                invocation.directory(),
+                scratch(call),
+                Zone.of(invocation.environment()));
+        try (InputStream input = call.files().open("FILE", given)) {
+            TaskFile file = new TaskFile(call, source(call, given, input, options));
+            try {
+                file.check();
+                return file;
+            } catch (IOException | RuntimeException e) {
+                file.close();
+                throw e;
+            }
+        }
+    }
+
+    /** In a read-only container, the board's directory may be the only one that can be written. */
+    private static Path scratch(CommandContext call) {
+        String named = call.invocation().variable("TMPDIR");
+        Path usual = Path.of("/tmp");
+        if (named != null) {
+            return call.path("TMPDIR", named);
+        }
+        return TemporaryFolders.isUsable(usual.toFile())
+                ? usual
+                : call.choice().directory().filter(Files::isDirectory).orElse(usual);
+    }
+
+    private static TaskSource source(CommandContext call, String given, InputStream input, ImportOptions options)
+            throws IOException {
+        Path path = call.path("FILE", given);
+        boolean named = !given.equals("-");
+        if (named && Files.isDirectory(path)) {
+            throw InputErrors.invalid("FILE: " + given + " is a directory", null);
+        }
+        if (options.format() == FileFormat.HERMES && !(named && Files.isRegularFile(path))) {
+            throw InputErrors.invalid(
+                    "a Hermes board must be named as a file", "Its newest rows may be in the -wal file beside it.");
+        }
+        boolean hermes = options.format() == null
+                ? named && Files.isRegularFile(path) && isDatabase(path)
+                : options.format() == FileFormat.HERMES;
+        return hermes ? new HermesSource(path, options) : new TextSource(input, given, options);
+    }
+
+    private static boolean isDatabase(Path path) throws IOException {
+        try (InputStream head = Files.newInputStream(path)) {
+            return Arrays.equals(SQLITE, head.readNBytes(SQLITE.length));
+        }
+    }
+
+    /** How many rows it has. */
+    public long size() {
+        return size;
+    }
+
+    /** Imports every row or none, and says so if a row's key names a task that is defined otherwise. */
+    public TaskImporter.Summary importInto(Board board, boolean dryRun) {
+        BoardInternals internals = BoardInternals.of(board);
+        Instant now = internals.now();
+        TaskImporter.Summary summary;
+        try (ImportProgress progress = ImportProgress.show(call, "importing", size)) {
+            summary = internals.importing().importRows(() -> rows(now, progress), dryRun);
+        }
+        if (summary.differing() > 0) {
+            call.notice("left " + InputErrors.count(summary.differing(), "task")
+                    + " unchanged, though the file has another definition under the same key");
+        }
+        return summary;
+    }
+
+    private void check() throws IOException {
+        TaskSource.Findings findings;
+        try (ImportProgress progress = ImportProgress.show(call, "checking", 0)) {
+            findings = source.check(progress::advance);
+        }
+        size = findings.rows();
+        findings.notices().forEach(call::notice);
+    }
+
+    private Iterator<ImportRow> rows(Instant now, ImportProgress progress) {
+        try {
+            TaskSource.Pass pass = source.start(now, alreadyTold -> {});
+            return Stream.iterate(pass.next(), Objects::nonNull, previous -> {
+                        progress.advance();
+                        return pass.next();
+                    })
+                    .iterator();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Frees the copy. The import has happened or not by now, and a failure here must not say otherwise. */
+    @Override
+    public void close() {
+        try {
+            source.close();
+        } catch (IOException e) {
+            call.notice("closing the copy of the input failed: " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package io.kanban.cli.command.view;
+
+import io.kanban.Task;
+import io.kanban.TaskQuery;
+import io.kanban.TaskStatus;
+import io.kanban.cli.command.FilterOptions;
+import io.kanban.cli.framework.CommandContext;
+import io.kanban.cli.framework.Output;
+import io.kanban.cli.framework.Subcommand;
+import io.kanban.format.ExitCode;
+import io.kanban.format.json.TaskJson;
+import io.kanban.format.summary.Report;
+import io.kanban.format.text.Style;
+import io.kanban.format.text.Table;
+import io.kanban.format.time.Times;
+import io.kanban.internal.text.Checks;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "Every match is printed, by id, however many there are.",
+        footer = {
+            "kanban list --status ready --status running",
+            "kanban list --batch nightly --json | jq -r '.[].title'",
+            "kanban list --newest --limit 20"
+        })
+public final class ListCommand extends Subcommand {
+    @Option(
+            names = "--status",
+            paramLabel = "STATUS",
+            split = ",",
+            description =
+                    "triage, todo, ready, running, review, blocked, done, failed, skipped or cancelled. Repeatable.")
+    private List<TaskStatus> statuses = new ArrayList<>();
+
+    @Mixin
+    private FilterOptions filter = new FilterOptions();
+
+    @Option(names = "--archived", description = "Include archived tasks.")
+    private boolean archived;
+
+    @Option(names = "--limit", paramLabel = "N", description = "Stop after this many.")
+    private long limit = Long.MAX_VALUE;
+
+    @Option(names = "--newest", description = "Highest id first.")
+    private boolean newest;
+
+    @Option(names = "--ids", description = "Print only the ids, one a line.")
+    private boolean idsOnly;
+
+    @Override
+    public int run(CommandContext call) {
+        TaskQuery.Builder query =
+                filter.query().includeArchived(archived).newestFirst(newest).limit(Checks.atLeast("--limit", limit, 0));
+        statuses.forEach(query::status);
+        Report.noticeMissingBatch(call, query.build().batch().orElse(null));
+        Stream<Task> tasks = call.board().tasks().list(query.build());
+        Output out = call.out();
+        if (call.json()) {
+            out.jsonArray(tasks, idsOnly ? (array, task) -> array.writeNumber(task.id()) : TaskJson::task);
+        } else if (idsOnly) {
+            tasks.forEachOrdered(task -> out.line(Long.toString(task.id())));
+        } else if (print(tasks, out, call.now()) == 0 && call.err().isTerminal()) {
+            call.notice(
+                    filter.isSet() || !statuses.isEmpty()
+                            ? "no task matches"
+                            : "no tasks; add one with `kanban create`");
+        }
+        return ExitCode.OK;
+    }
+
+    private static long print(Stream<Task> tasks, Output out, Instant now) {
+        Style style = out.style();
+        Table table = new Table(out::line, style, out.width(), "ID", "STATUS", "LANE", "PRI", "AGE", "TITLE");
+        tasks.forEachOrdered(task -> table.row(
+                task.id(),
+                task.status(),
+                task.lane(),
+                task.priority(),
+                new Table.Cell(Times.brief(Duration.between(task.createdAt(), now)), style::dim),
+                task.title()
+                        + (task.labels().isEmpty() ? "" : "  " + task.labels())
+                        + (task.archived() ? "  (archived)" : "")));
+        return table.finish();
+    }
+}

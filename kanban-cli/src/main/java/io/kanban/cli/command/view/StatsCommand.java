@@ -1,0 +1,75 @@
+package io.kanban.cli.command.view;
+
+import io.kanban.DispatcherInfo;
+import io.kanban.Lane;
+import io.kanban.Stats;
+import io.kanban.TaskStatus;
+import io.kanban.cli.framework.CommandContext;
+import io.kanban.cli.framework.Output;
+import io.kanban.cli.framework.Subcommand;
+import io.kanban.format.ExitCode;
+import io.kanban.format.json.BoardJson;
+import io.kanban.format.text.SafeText;
+import io.kanban.format.text.Style;
+import io.kanban.format.text.Table;
+import io.kanban.format.time.Times;
+import io.kanban.internal.text.Durations;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import picocli.CommandLine.Command;
+
+@Command(
+        description = "Archived tasks are left out. It is as quick with a million tasks as with ten.",
+        footer = {"kanban stats", "kanban stats --json | jq .counts.ready"})
+public final class StatsCommand extends Subcommand {
+    @Override
+    public int run(CommandContext call) {
+        Stats stats = call.board().stats();
+        Output out = call.out();
+        if (call.json()) {
+            out.json(object -> BoardJson.stats(object, stats));
+            return ExitCode.OK;
+        }
+        Style style = out.style();
+        out.line(SafeText.counts(stats.counts(), style));
+        printLanes(out, stats);
+        out.line("");
+        stats.oldestReadyAge()
+                .ifPresent(age -> out.line("The oldest ready task has waited " + Durations.roughly(age) + "."));
+        if (stats.dispatchers().isEmpty()) {
+            out.line("No dispatcher is running.");
+        }
+        for (DispatcherInfo dispatcher : stats.dispatchers()) {
+            out.line("Dispatcher on " + SafeText.line(dispatcher.host()) + ": pid " + dispatcher.pid() + ", "
+                    + SafeText.count(dispatcher.workers(), "worker") + ", last pass "
+                    + Times.relative(dispatcher.lastPassAt(), call.now())
+                    + dispatcher
+                            .problem()
+                            .map(problem -> "; " + style.red(SafeText.line(problem)))
+                            .orElse("."));
+        }
+        return ExitCode.OK;
+    }
+
+    private static void printLanes(Output out, Stats stats) {
+        if (stats.lanes().isEmpty()) {
+            return;
+        }
+        List<TaskStatus> used = Arrays.stream(TaskStatus.values())
+                .filter(status -> stats.counts().getOrDefault(status, 0L) > 0)
+                .toList();
+        List<String> headings = new ArrayList<>(List.of("LANE"));
+        used.forEach(status -> headings.add(status.name()));
+        headings.add("");
+        Table table = new Table(out::line, out.style(), out.width(), headings.toArray(String[]::new));
+        for (Lane lane : stats.lanes()) {
+            List<Object> row = new ArrayList<>(List.of(lane.name()));
+            used.forEach(status -> row.add(lane.counts().getOrDefault(status, 0L)));
+            row.add(new Table.Cell(lane.paused() ? "paused" : "", out.style()::yellow));
+            table.row(row.toArray());
+        }
+        out.line("");
+        table.finish();
+    }
+}

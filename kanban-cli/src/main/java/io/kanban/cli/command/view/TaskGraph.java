@@ -1,0 +1,131 @@
+package io.kanban.cli.command.view;
+
+import io.kanban.Task;
+import io.kanban.TaskQuery;
+import io.kanban.TaskStatus;
+import io.kanban.Tasks;
+import io.kanban.cli.framework.Output;
+import io.kanban.format.json.Json;
+import io.kanban.format.text.SafeText;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import tools.jackson.core.JsonGenerator;
+
+/** Tasks and their dependencies, as Graphviz, Mermaid or JSON. */
+final class TaskGraph {
+    private static final int LABEL_COLUMNS = 60;
+    private static final int IDS_A_QUERY = 500;
+
+    private record Node(long id, Optional<String> key, String title, TaskStatus status) {
+        String label() {
+            return id + ": " + SafeText.fit(SafeText.line(title), LABEL_COLUMNS);
+        }
+    }
+
+    private record Arrow(long parent, long child, boolean any) {}
+
+    private final Map<Long, Node> nodes = new TreeMap<>();
+    private final List<Arrow> arrows = new ArrayList<>();
+
+    TaskGraph(Tasks tasks, TaskQuery query) {
+        tasks.list(query).forEachOrdered(task -> {
+            add(task);
+            task.after().forEach(parent -> arrows.add(new Arrow(parent, task.id(), false)));
+            task.afterAny().forEach(parent -> arrows.add(new Arrow(parent, task.id(), true)));
+        });
+        List<Long> outside = arrows.stream()
+                .map(Arrow::parent)
+                .filter(id -> !nodes.containsKey(id))
+                .distinct()
+                .toList();
+        for (int from = 0; from < outside.size(); from += IDS_A_QUERY) {
+            List<Long> ids = outside.subList(from, Math.min(outside.size(), from + IDS_A_QUERY));
+            tasks.list(TaskQuery.builder().ids(ids).includeArchived(true).build())
+                    .forEach(this::add);
+        }
+    }
+
+    void json(JsonGenerator out) {
+        out.writeStartObject();
+        Json.array(out, "nodes", nodes.values(), (array, node) -> {
+            array.writeStartObject().writeNumberProperty("id", node.id());
+            Json.string(array, "key", node.key());
+            array.writeStringProperty("title", node.title());
+            array.writeStringProperty("status", node.status().toString()).writeEndObject();
+        });
+        Json.array(
+                out,
+                "edges",
+                arrows,
+                (array, arrow) -> array.writeStartObject()
+                        .writeNumberProperty("parent", arrow.parent())
+                        .writeNumberProperty("child", arrow.child())
+                        .writeBooleanProperty("any", arrow.any())
+                        .writeEndObject());
+        out.writeEndObject();
+    }
+
+    void dot(Output out) {
+        out.line("digraph kanban {");
+        out.line("  rankdir=LR;");
+        out.line("  node [shape=box, style=\"rounded,filled\", fontname=\"sans-serif\"];");
+        for (Node node : nodes.values()) {
+            String label =
+                    node.label().replace("\\", "\\\\").replace("\"", "\\\"").replace("&", "&amp;");
+            out.line("  " + node.id() + " [label=\"" + label + "\\n" + node.status() + "\", fillcolor=\""
+                    + fill(node.status()) + "\"];");
+        }
+        arrows.forEach(arrow ->
+                out.line("  " + arrow.parent() + " -> " + arrow.child() + (arrow.any() ? " [style=dashed];" : ";")));
+        out.line("}");
+    }
+
+    void mermaid(Output out) {
+        out.line("flowchart LR");
+        Set<TaskStatus> used = EnumSet.noneOf(TaskStatus.class);
+        for (Node node : nodes.values()) {
+            out.line("  t" + node.id() + "[\"" + asEntities(node.label()) + "<br>" + node.status() + "\"]:::"
+                    + node.status());
+            used.add(node.status());
+        }
+        arrows.forEach(
+                arrow -> out.line("  t" + arrow.parent() + (arrow.any() ? " -.-> t" : " --> t") + arrow.child()));
+        used.forEach(status -> out.line("  classDef " + status + " fill:" + fill(status) + ",color:#000"));
+    }
+
+    private void add(Task task) {
+        nodes.put(task.id(), new Node(task.id(), task.key(), task.title(), task.status()));
+    }
+
+    /** A Mermaid label is read as HTML and as Markdown, so only punctuation that means nothing in either stays. */
+    private static String asEntities(String text) {
+        StringBuilder safe = new StringBuilder();
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c > 0x7F || Character.isLetterOrDigit(c) || " .,:/-".indexOf(c) >= 0) {
+                safe.append(c);
+            } else {
+                safe.append('#').append((int) c).append(';');
+            }
+        }
+        return safe.toString();
+    }
+
+    private static String fill(TaskStatus status) {
+        return switch (status) {
+            case TRIAGE, TODO -> "#ffffff";
+            case READY -> "#dbeafe";
+            case RUNNING -> "#a5f3fc";
+            case REVIEW -> "#e9d5ff";
+            case BLOCKED -> "#fde68a";
+            case DONE -> "#bbf7d0";
+            case FAILED -> "#fecaca";
+            case SKIPPED, CANCELLED -> "#e5e7eb";
+        };
+    }
+}

@@ -1,0 +1,171 @@
+package io.kanban.cli.command.view;
+
+import io.kanban.Attachment;
+import io.kanban.Comment;
+import io.kanban.Explanation;
+import io.kanban.Run;
+import io.kanban.Task;
+import io.kanban.TaskQuery;
+import io.kanban.TaskStatus;
+import io.kanban.Tasks;
+import io.kanban.cli.framework.CommandContext;
+import io.kanban.cli.framework.Output;
+import io.kanban.format.text.SafeText;
+import io.kanban.format.text.Style;
+import io.kanban.format.text.Table;
+import io.kanban.format.time.Times;
+import io.kanban.format.time.Zone;
+import io.kanban.internal.text.Durations;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+
+/** One task in full, for a person. Fields that are not set are left out. */
+final class TaskPage {
+    private static final int MOST_RELATIVES = 20;
+    private static final Set<TaskStatus> SELF_EVIDENT = Set.of(TaskStatus.DONE, TaskStatus.FAILED, TaskStatus.BLOCKED);
+
+    private final Tasks tasks;
+    private final Output out;
+    private final Style style;
+    private final Instant now;
+    private final Zone zone;
+
+    TaskPage(CommandContext call) {
+        tasks = call.board().tasks();
+        out = call.out();
+        style = out.style();
+        now = call.now();
+        zone = Zone.of(call.invocation().environment());
+    }
+
+    void print(Explanation why) {
+        Task task = why.task();
+        out.line(style.bold("Task " + task.id() + ": " + SafeText.line(task.title())));
+        out.line(label("Status") + style.status(task.status()) + (task.archived() ? " (archived)" : ""));
+        if (!SELF_EVIDENT.contains(task.status())) {
+            // It may quote the last error, which follows in full.
+            field("Why", SafeText.fit(SafeText.line(why.message()), 300));
+        }
+        printSettings(task);
+        field("Created", when(task.createdAt()));
+        field("Finished", task.finishedAt().map(this::when).orElse(""));
+        field("Version", Long.toString(task.version()));
+        task.body().ifPresent(text -> section("Body", text));
+        task.payload().ifPresent(text -> section("Payload", text));
+        task.result().ifPresent(text -> section("Result", text));
+        task.lastError()
+                .ifPresent(text -> section(task.status() == TaskStatus.BLOCKED ? "Blocked" : "Last error", text));
+        relatives("After", task.after());
+        relatives("After any end of", task.afterAny());
+        relatives("Followed by", tasks.children(task.id()));
+        List<Run> runs = tasks.runs(task.id());
+        printRuns(runs);
+        for (Run run : runs) {
+            if (!run.result().equals(task.result())) {
+                run.result().ifPresent(text -> section("Result of run " + run.number(), text));
+            }
+        }
+        for (Comment comment : tasks.comments(task.id())) {
+            section("Comment by " + SafeText.line(comment.author()) + ", " + when(comment.createdAt()), comment.text());
+        }
+        printAttachments(tasks.attachments(task.id()));
+    }
+
+    private void printSettings(Task task) {
+        field("Key", task.key().orElse(""));
+        field("Lane", task.lane());
+        field("Batch", task.batch().orElse(""));
+        field("Priority", task.priority() == 0 ? "" : Integer.toString(task.priority()));
+        field("Labels", String.join(", ", task.labels()));
+        field("Command", SafeText.shell(task.command()));
+        field("Directory", task.directory().orElse(""));
+        field(
+                "Env",
+                SafeText.shell(task.env().entrySet().stream()
+                        .map(entry -> entry.getKey() + "=" + entry.getValue())
+                        .toList()));
+        field("Workspace", task.workspace().orElse(""));
+        field("Resources", String.join(", ", task.resources()));
+        field("Verify", task.verify().orElse(""));
+        field("Review", task.review() ? "required" : "");
+        field(
+                "Attempts",
+                task.attempts() + " of " + task.maxAttempts() + " used, back-off " + Durations.format(task.backoff()));
+        field("Timeout", task.timeout().map(Durations::format).orElse(""));
+        field("Not before", task.notBefore().map(this::when).orElse(""));
+    }
+
+    private void relatives(String heading, List<Long> ids) {
+        if (ids.isEmpty()) {
+            return;
+        }
+        heading(heading);
+        Table table = table("ID", "STATUS", "TITLE");
+        List<Long> shown = ids.subList(0, Math.min(ids.size(), MOST_RELATIVES));
+        tasks.list(TaskQuery.builder().ids(shown).includeArchived(true).build())
+                .forEachOrdered(task -> table.row(task.id(), task.status(), task.title()));
+        table.finish();
+        if (shown.size() < ids.size()) {
+            out.line(style.dim("  … and " + (ids.size() - shown.size()) + " more; --json lists all"));
+        }
+    }
+
+    private void printRuns(List<Run> runs) {
+        if (runs.isEmpty()) {
+            return;
+        }
+        heading("Runs");
+        Table table = table("#", "OUTCOME", "STARTED", "TOOK", "WORKER", "ERROR");
+        for (Run run : runs) {
+            table.row(
+                    run.number(),
+                    run.outcome().orElse("running")
+                            + (run.exitCode().orElse(0) == 0
+                                    ? ""
+                                    : " (exit " + run.exitCode().getAsInt() + ")"),
+                    Times.local(run.startedAt(), zone),
+                    Durations.roughly(Times.took(run, now)),
+                    run.worker() + " on " + run.host(),
+                    run.error().orElse(""));
+        }
+        table.finish();
+    }
+
+    private void printAttachments(List<Attachment> attachments) {
+        if (attachments.isEmpty()) {
+            return;
+        }
+        heading("Attachments");
+        Table table = table("BYTES", "BY", "NAME");
+        attachments.forEach(attachment -> table.row(attachment.size(), attachment.author(), attachment.name()));
+        table.finish();
+    }
+
+    private Table table(String... headings) {
+        return new Table(line -> out.line("  " + line), style, out.width() - 2, headings);
+    }
+
+    private void field(String name, String value) {
+        if (!value.isEmpty()) {
+            out.line(label(name) + SafeText.line(value));
+        }
+    }
+
+    private String label(String name) {
+        return "  " + style.dim(SafeText.pad(name, 12));
+    }
+
+    private void heading(String text) {
+        out.line("\n" + style.bold(text));
+    }
+
+    private void section(String heading, String text) {
+        heading(heading);
+        out.print(SafeText.indented("  ", text));
+    }
+
+    private String when(Instant time) {
+        return Times.local(time, zone) + " (" + Times.relative(time, now) + ")";
+    }
+}

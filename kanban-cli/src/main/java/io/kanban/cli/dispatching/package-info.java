@@ -1,5 +1,0 @@
-/** The commands that run the dispatcher, and those about it and its lock. */
-@NullMarked
-package io.kanban.cli.dispatching;
-
-import org.jspecify.annotations.NullMarked;

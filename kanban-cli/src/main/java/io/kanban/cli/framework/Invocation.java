@@ -1,0 +1,36 @@
+package io.kanban.cli.framework;
+
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a command may know of the world. Commands use nothing else, so many can run at once in one JVM.
+ *
+ * @param arguments the command line after {@code kanban}
+ * @param directory the absolute working directory
+ */
+public record Invocation(
+        List<String> arguments,
+        Map<String, String> environment,
+        Path directory,
+        InputStream in,
+        OutputStream out,
+        OutputStream err,
+        Terminal terminal,
+        BoardSource boards) {
+
+    /** A variable's value; null if it is unset or empty. */
+    public @Nullable String variable(String name) {
+        String value = environment.get(name);
+        return value == null || value.isEmpty() ? null : value;
+    }
+
+    @Override
+    public String toString() {
+        return "an invocation in " + directory; // Arguments and variables may hold tokens and passwords.
+    }
+}

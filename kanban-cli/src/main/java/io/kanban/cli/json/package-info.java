@@ -1,5 +1,0 @@
-/** The JSON shapes that the command line, the web board, MCP and exports share. */
-@NullMarked
-package io.kanban.cli.json;
-
-import org.jspecify.annotations.NullMarked;

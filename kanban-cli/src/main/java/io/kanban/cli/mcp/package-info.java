@@ -1,5 +1,0 @@
-/** The board as tools for agents, over the Model Context Protocol. */
-@NullMarked
-package io.kanban.cli.mcp;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Digests of a board that several commands share: a batch's report, a worker's context, the end of a log. */
-@NullMarked
-package io.kanban.cli.summary;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reads and writes files of tasks. An import is copied aside and checked in full before it touches the board. */
-@NullMarked
-package io.kanban.cli.transfer;
-
-import org.jspecify.annotations.NullMarked;

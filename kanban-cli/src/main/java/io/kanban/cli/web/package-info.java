@@ -1,5 +1,0 @@
-/** {@code kanban serve}: the web board and the HTTP API. */
-@NullMarked
-package io.kanban.cli.web;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,66 @@
+package io.kanban.format.file;
+
+import io.kanban.Task;
+import io.kanban.format.field.JsonValues;
+import io.kanban.format.field.RowField;
+import io.kanban.format.field.Values;
+import io.kanban.format.json.Json;
+import io.kanban.format.json.TaskJson;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.QuoteMode;
+import org.jspecify.annotations.Nullable;
+
+/** A task's exported JSON fields as a line of CSV, which {@link CsvRows} reads back as the same values. */
+public final class CsvExport {
+    private static final List<String> COLUMNS = EnumSet.range(RowField.ID, RowField.FINISHED_AT).stream()
+            .map(RowField::toString)
+            .toList();
+
+    private static final CSVFormat QUOTING =
+            CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
+
+    private CsvExport() {}
+
+    public static String header() {
+        return String.join(",", COLUMNS);
+    }
+
+    public static String row(Task task) {
+        Map<?, ?> fields = (Map<?, ?>)
+                Objects.requireNonNull(JsonValues.parse("a task", Json.text(out -> TaskJson.exported(out, task))));
+        StringBuilder line = new StringBuilder();
+        try {
+            for (String column : COLUMNS) {
+                Object cell = cell(column, fields.get(column));
+                // Unasked, the printer protects a trailing space only if it is an ASCII one.
+                boolean padded = cell instanceof String text && !text.equals(text.stripTrailing());
+                (padded ? QUOTING : CSVFormat.RFC4180).print(cell, line, line.isEmpty());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return line.toString();
+    }
+
+    private static @Nullable Object cell(String column, @Nullable Object value) {
+        if (value == null || value.equals(List.of()) || value.equals(Map.of())) {
+            return null;
+        }
+        if (value instanceof Number || value instanceof Boolean) {
+            return value;
+        }
+        if (value instanceof List<?> items
+                && !column.equals(RowField.COMMAND.toString())
+                && items.stream().allMatch(item -> Values.isPlainItem(item.toString()))) {
+            return FormulaGuard.add(items.stream().map(Object::toString).collect(Collectors.joining(", ")));
+        }
+        return FormulaGuard.add(Values.textOrJson(value));
+    }
+}

@@ -1,0 +1,82 @@
+package io.kanban.format.file;
+
+import io.kanban.format.field.RowField;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Where a table's header is, and what parts its cells.
+ *
+ * @param linesAbove how many lines come before the header
+ * @param titled whether any of them holds text
+ * @param unixLineEnds whether the header ends with a bare line feed
+ */
+record CsvLayout(int linesAbove, boolean titled, char delimiter, boolean unixLineEnds) {
+    /** For a table of one column, whose cells a spreadsheet does not quote for the sake of a comma. */
+    private static final char NO_DELIMITER = '\u001f';
+
+    private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
+    private static final int LINES_SEARCHED = 50;
+    private static final Pattern BLANK = Pattern.compile("[\\s\\p{Z},;|\"]*");
+    private static final Pattern EXCEL_HINT = Pattern.compile("\"?sep=.\"?", Pattern.CASE_INSENSITIVE);
+
+    /**
+     * The header is the first line that names two fields, one of which gives a title. Failing that it is the line that
+     * comes nearest, so that one column will do, and an error can name the others.
+     *
+     * @param start the beginning of the file
+     */
+    static CsvLayout find(String start) {
+        List<String> lines = start.lines().limit(LINES_SEARCHED).toList();
+        int best = -1;
+        int bestScore = -1;
+        char bestDelimiter = ',';
+        for (int i = 0; i < lines.size(); i++) {
+            if (isFiller(lines.get(i))) {
+                continue;
+            }
+            for (char delimiter : DELIMITERS) {
+                int score = score(lines.get(i), delimiter);
+                if (score > bestScore) {
+                    best = i;
+                    bestScore = score;
+                    bestDelimiter = delimiter;
+                }
+            }
+        }
+        if (best < 0) {
+            return new CsvLayout(0, false, ',', true);
+        }
+        String header = lines.get(best);
+        return new CsvLayout(
+                best,
+                !lines.subList(0, best).stream().allMatch(CsvLayout::isFiller),
+                delimiterOf(header, bestDelimiter),
+                start.startsWith("\n", start.indexOf(header) + header.length()));
+    }
+
+    private static char delimiterOf(String header, char best) {
+        return Stream.concat(Stream.of(best), DELIMITERS.stream())
+                .filter(delimiter -> header.indexOf(delimiter) >= 0)
+                .findFirst()
+                .orElse(NO_DELIMITER);
+    }
+
+    private static boolean isFiller(String line) {
+        return BLANK.matcher(line).matches() || EXCEL_HINT.matcher(line).matches();
+    }
+
+    private static int score(String line, char delimiter) {
+        Set<RowField> named = EnumSet.noneOf(RowField.class);
+        for (String cell : line.replace("\"", "").split(Pattern.quote(String.valueOf(delimiter)), -1)) {
+            RowField field = RowField.spelled(cell);
+            if (field != null) {
+                named.add(field);
+            }
+        }
+        return Math.min(named.size(), 2) + (named.stream().anyMatch(RowField::namesTask) ? 2 : 0);
+    }
+}

@@ -1,0 +1,49 @@
+package io.kanban.format.file;
+
+import io.kanban.format.field.InputErrors;
+import io.kanban.internal.spi.ImportRow;
+import io.kanban.internal.text.Checks;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** An input that gives the same rows at each pass, whatever happens to the original. */
+public interface TaskSource extends AutoCloseable {
+    /** One pass over the rows. */
+    interface Pass {
+        /** The next row, or null after the last. */
+        @Nullable
+        ImportRow next();
+    }
+
+    /** Starts a pass, whose delays count from {@code now}. It tells {@code notices} what it guesses, skips or changes. */
+    Pass start(Instant now, Consumer<String> notices) throws IOException;
+
+    /** Reads every row, and throws at the first that is wrong. */
+    default Findings check(Runnable onRow) throws IOException {
+        List<String> notices = new ArrayList<>();
+        Pass pass = start(Instant.now(), notices::add);
+        long rows = 0;
+        for (ImportRow row = pass.next(); row != null; row = pass.next()) {
+            if (++rows > Checks.MAX_IMPORT_TASKS) {
+                throw InputErrors.invalid(
+                        row.place() + ": the limit of an import is "
+                                + InputErrors.count(Checks.MAX_IMPORT_TASKS, "task"),
+                        "Split the file.");
+            }
+            onRow.run();
+        }
+        if (rows == 0) {
+            notices.add("the file holds no tasks");
+        }
+        return new Findings(rows, notices);
+    }
+
+    record Findings(long rows, List<String> notices) {}
+
+    @Override
+    void close() throws IOException;
+}

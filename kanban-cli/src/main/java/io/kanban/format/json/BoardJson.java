@@ -1,0 +1,101 @@
+package io.kanban.format.json;
+
+import io.kanban.DispatcherInfo;
+import io.kanban.Event;
+import io.kanban.Lane;
+import io.kanban.Resource;
+import io.kanban.Stats;
+import io.kanban.TaskStatus;
+import io.kanban.WaitResult;
+import java.util.Map;
+import tools.jackson.core.JsonGenerator;
+
+/** The shapes that describe the board as a whole. Each method but {@link #counts} writes one whole object. */
+public final class BoardJson {
+    private BoardJson() {}
+
+    public static void event(JsonGenerator out, Event event) {
+        out.writeStartObject();
+        out.writeNumberProperty("id", event.id());
+        Json.number(out, "task_id", event.taskId());
+        Json.number(out, "run_id", event.runId());
+        out.writeStringProperty("kind", event.kind());
+        out.writeStringProperty("actor", event.actor());
+        Json.time(out, "at", event.at());
+        out.writeObjectPropertyStart("data");
+        event.data().forEach((name, value) -> {
+            if (value instanceof Boolean flag) {
+                out.writeBooleanProperty(name, flag);
+            } else if (value instanceof Number number) {
+                out.writeNumberProperty(name, number.longValue());
+            } else {
+                out.writeStringProperty(name, value.toString());
+            }
+        });
+        out.writeEndObject().writeEndObject();
+    }
+
+    public static void lane(JsonGenerator out, Lane lane) {
+        out.writeStartObject();
+        out.writeStringProperty("name", lane.name());
+        Json.number(out, "limit", lane.limit());
+        out.writeBooleanProperty("paused", lane.paused());
+        Json.strings(out, "command", lane.command());
+        Json.string(out, "cwd", lane.cwd());
+        out.writeBooleanProperty("must_report", lane.mustReport());
+        Json.number(out, "max_attempts", lane.maxAttempts());
+        Json.seconds(out, "backoff_seconds", lane.backoff().orElse(null));
+        Json.seconds(out, "timeout_seconds", lane.timeout().orElse(null));
+        Json.seconds(out, "lease_seconds", lane.lease().orElse(null));
+        Json.time(out, "cooling_until", lane.coolingUntil().orElse(null));
+        counts(out, lane.counts());
+        out.writeEndObject();
+    }
+
+    public static void resource(JsonGenerator out, Resource resource) {
+        out.writeStartObject();
+        out.writeStringProperty("name", resource.name());
+        out.writeNumberProperty("limit", resource.limit());
+        out.writeNumberProperty("in_use", resource.inUse());
+        out.writeEndObject();
+    }
+
+    public static void stats(JsonGenerator out, Stats stats) {
+        out.writeStartObject();
+        counts(out, stats.counts());
+        Json.array(out, "lanes", stats.lanes(), BoardJson::lane);
+        Json.seconds(out, "oldest_ready_age_seconds", stats.oldestReadyAge().orElse(null));
+        Json.array(out, "dispatchers", stats.dispatchers(), BoardJson::dispatcher);
+        out.writeEndObject();
+    }
+
+    public static void dispatcher(JsonGenerator out, DispatcherInfo dispatcher) {
+        out.writeStartObject();
+        out.writeStringProperty("host", dispatcher.host());
+        out.writeNumberProperty("pid", dispatcher.pid());
+        out.writeNumberProperty("workers", dispatcher.workers());
+        Json.strings(out, "lanes", dispatcher.lanes());
+        Json.string(out, "batch", dispatcher.batch());
+        Json.time(out, "started_at", dispatcher.startedAt());
+        Json.time(out, "last_pass_at", dispatcher.lastPassAt());
+        Json.string(out, "problem", dispatcher.problem());
+        out.writeEndObject();
+    }
+
+    public static void waitResult(JsonGenerator out, WaitResult result) {
+        out.writeStartObject();
+        out.writeBooleanProperty("all_done", result.allDone());
+        out.writeBooleanProperty("timed_out", result.timedOut());
+        counts(out, result.counts());
+        out.writeEndObject();
+    }
+
+    /** The field {@code counts}, with every status. */
+    public static void counts(JsonGenerator out, Map<TaskStatus, Long> counts) {
+        out.writeObjectPropertyStart("counts");
+        for (TaskStatus status : TaskStatus.values()) {
+            out.writeNumberProperty(status.toString(), counts.getOrDefault(status, 0L));
+        }
+        out.writeEndObject();
+    }
+}

@@ -1,0 +1,173 @@
+package io.kanban.format.json;
+
+import io.kanban.Attachment;
+import io.kanban.Claim;
+import io.kanban.Comment;
+import io.kanban.CreatedTask;
+import io.kanban.Explanation;
+import io.kanban.NewTask;
+import io.kanban.Run;
+import io.kanban.SearchHit;
+import io.kanban.Task;
+import io.kanban.Tasks;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import tools.jackson.core.JsonGenerator;
+
+/** The shapes of a task and of what belongs to it. Each method but {@link #fields} writes one whole object. */
+public final class TaskJson {
+    private TaskJson() {}
+
+    public static void task(JsonGenerator out, Task task) {
+        out.writeStartObject();
+        fields(out, task);
+        out.writeEndObject();
+    }
+
+    /** A task's fields, into an object that the caller has opened in order to add more. */
+    public static void fields(JsonGenerator out, Task task) {
+        fields(out, task, OptionalInt.of(task.maxAttempts()), Optional.of(task.backoff()), task.timeout());
+    }
+
+    /** What {@code export} prints: a setting that the task leaves to its lane is null, so that it still does so later. */
+    public static void exported(JsonGenerator out, Task task) {
+        NewTask own = task.definition();
+        out.writeStartObject();
+        fields(out, task, own.maxAttempts(), own.backoff(), own.timeout());
+        out.writeEndObject();
+    }
+
+    private static void fields(
+            JsonGenerator out,
+            Task task,
+            OptionalInt maxAttempts,
+            Optional<Duration> backoff,
+            Optional<Duration> timeout) {
+        out.writeNumberProperty("id", task.id());
+        Json.string(out, "key", task.key());
+        out.writeStringProperty("title", task.title());
+        Json.string(out, "body", task.body());
+        out.writeStringProperty("lane", task.lane());
+        out.writeStringProperty("status", task.status().toString());
+        out.writeNumberProperty("priority", task.priority());
+        Json.strings(out, "labels", task.labels());
+        Json.string(out, "batch", task.batch());
+        Json.strings(out, "command", task.command());
+        Json.string(out, "cwd", task.cwd());
+        Json.string(out, "payload", task.payload());
+        Json.string(out, "result", task.result());
+        Json.ids(out, "after", task.after());
+        Json.ids(out, "after_any", task.afterAny());
+        out.writeNumberProperty("attempts", task.attempts());
+        Json.number(out, "max_attempts", maxAttempts);
+        Json.seconds(out, "backoff_seconds", backoff.orElse(null));
+        Json.seconds(out, "timeout_seconds", timeout.orElse(null));
+        Json.time(out, "not_before", task.notBefore().orElse(null));
+        out.writeObjectPropertyStart("env");
+        task.env().forEach(out::writeStringProperty);
+        out.writeEndObject();
+        Json.strings(out, "resources", task.resources());
+        out.writeBooleanProperty("review", task.review());
+        Json.string(out, "verify", task.verify());
+        Json.string(out, "workspace", task.workspace());
+        Json.string(out, "last_error", task.lastError());
+        out.writeBooleanProperty("archived", task.archived());
+        out.writeNumberProperty("version", task.version());
+        Json.time(out, "created_at", task.createdAt());
+        Json.time(out, "updated_at", task.updatedAt());
+        Json.time(out, "finished_at", task.finishedAt().orElse(null));
+    }
+
+    /** What {@code create} prints. */
+    public static void created(JsonGenerator out, CreatedTask task) {
+        out.writeStartObject();
+        fields(out, task);
+        out.writeBooleanProperty("created", task.created());
+        out.writeEndObject();
+    }
+
+    /** What {@code show} prints. It reads the task's runs, comments, children and attachments. */
+    public static void detail(JsonGenerator out, Tasks tasks, Task task) {
+        List<Run> runs = tasks.runs(task.id());
+        List<Comment> comments = tasks.comments(task.id());
+        List<Long> children = tasks.children(task.id());
+        List<Attachment> attachments = tasks.attachments(task.id());
+        out.writeStartObject();
+        fields(out, task);
+        Json.string(out, "directory", task.directory());
+        Json.array(out, "runs", runs, TaskJson::run);
+        Json.array(out, "comments", comments, TaskJson::comment);
+        Json.ids(out, "children", children);
+        Json.array(out, "attachments", attachments, TaskJson::attachment);
+        out.writeEndObject();
+    }
+
+    /** What {@code search} prints. */
+    public static void hit(JsonGenerator out, SearchHit hit) {
+        out.writeStartObject();
+        fields(out, hit.task());
+        out.writeStringProperty("snippet", hit.snippet()).writeEndObject();
+    }
+
+    public static void run(JsonGenerator out, Run run) {
+        out.writeStartObject();
+        out.writeNumberProperty("id", run.id());
+        out.writeNumberProperty("task_id", run.taskId());
+        out.writeNumberProperty("number", run.number());
+        out.writeStringProperty("worker", run.worker());
+        out.writeStringProperty("host", run.host());
+        Json.number(out, "pid", run.pid());
+        Json.string(out, "outcome", run.outcome());
+        Json.number(out, "exit_code", run.exitCode());
+        Json.string(out, "error", run.error());
+        Json.time(out, "started_at", run.startedAt());
+        Json.time(out, "ended_at", run.endedAt().orElse(null));
+        Json.time(out, "lease_expires_at", run.leaseExpiresAt().orElse(null));
+        Json.string(out, "result", run.result());
+        out.writeEndObject();
+    }
+
+    public static void claim(JsonGenerator out, Claim claim) {
+        out.writeStartObject();
+        out.writeStringProperty("token", claim.token());
+        Json.time(out, "lease_expires_at", claim.leaseExpiresAt());
+        task(out.writeName("task"), claim.task());
+        out.writeEndObject();
+    }
+
+    public static void comment(JsonGenerator out, Comment comment) {
+        out.writeStartObject();
+        out.writeNumberProperty("id", comment.id());
+        out.writeNumberProperty("task_id", comment.taskId());
+        out.writeStringProperty("author", comment.author());
+        out.writeStringProperty("text", comment.text());
+        Json.time(out, "created_at", comment.createdAt());
+        out.writeEndObject();
+    }
+
+    public static void attachment(JsonGenerator out, Attachment attachment) {
+        out.writeStartObject();
+        out.writeNumberProperty("task_id", attachment.taskId());
+        out.writeStringProperty("name", attachment.name());
+        out.writeNumberProperty("size", attachment.size());
+        out.writeStringProperty("sha256", attachment.sha256());
+        out.writeStringProperty("author", attachment.author());
+        Json.time(out, "created_at", attachment.createdAt());
+        Json.string(out, "path", attachment.path().map(Path::toString));
+        out.writeEndObject();
+    }
+
+    public static void explanation(JsonGenerator out, Explanation why) {
+        out.writeStartObject();
+        out.writeNumberProperty("id", why.task().id());
+        out.writeStringProperty("status", why.task().status().toString());
+        out.writeStringProperty("reason", why.reason());
+        out.writeStringProperty("message", why.message());
+        Json.ids(out, "waiting_for", why.waitingFor());
+        Json.time(out, "until", why.until().orElse(null));
+        out.writeEndObject();
+    }
+}

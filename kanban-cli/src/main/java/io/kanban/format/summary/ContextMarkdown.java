@@ -1,0 +1,106 @@
+package io.kanban.format.summary;
+
+import io.kanban.Attachment;
+import io.kanban.Comment;
+import io.kanban.Run;
+import io.kanban.Task;
+import io.kanban.TaskStatus;
+import io.kanban.format.json.Json;
+import io.kanban.format.text.SafeText;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A briefing as Markdown. What others wrote is fenced, so that it cannot pass for part of the page. */
+final class ContextMarkdown {
+    private final ContextDocument.Facts facts;
+    private final SizeBudget allowance;
+    private final StringBuilder page = new StringBuilder();
+
+    ContextMarkdown(ContextDocument.Facts facts, SizeBudget allowance) {
+        this.facts = facts;
+        this.allowance = allowance;
+    }
+
+    String render() {
+        Task task = facts.task();
+        page.append("# Task " + task.id() + ": " + SafeText.line(allowance.title(task.title())) + "\n");
+        paragraph("Status: " + task.status() + ". Lane: " + SafeText.line(task.lane()) + ". Attempts used: "
+                + task.attempts() + " of " + task.maxAttempts() + "."
+                + (task.review() ? " Its result will be reviewed." : ""));
+        task.body()
+                .ifPresent(body -> paragraph(SafeText.block(allowance.own(body)).stripTrailing()));
+        task.payload().ifPresent(payload -> fenced("## Payload", allowance.own(payload)));
+        task.verify().ifPresent(verify -> fenced("## This must exit 0 afterwards", allowance.text(verify)));
+        task.result().ifPresent(result -> fenced("## Result so far", allowance.text(result)));
+        task.lastError()
+                .filter(error ->
+                        facts.runs().stream().noneMatch(run -> run.error().equals(task.lastError())))
+                .ifPresent(error -> fenced(
+                        task.status() == TaskStatus.BLOCKED ? "## Blocked" : "## Last error", allowance.ending(error)));
+        section("Parents", facts.parents(), facts.parentCount(), this::parent);
+        section("Earlier attempts", facts.runs(), facts.runs().size(), this::run);
+        facts.logTail().ifPresent(tail -> fenced("### End of the last attempt's log", allowance.ending(tail)));
+        section("Comments", facts.comments(), facts.comments().size(), this::comment);
+        section("Attachments", facts.attachments(), facts.attachments().size(), this::attachment);
+        if (allowance.hasCut()) {
+            paragraph("Cut to fit; `kanban show ID` prints a task in full.");
+        }
+        return page.toString();
+    }
+
+    private <T> void section(String heading, List<T> all, int total, Consumer<T> entry) {
+        if (total > 0) {
+            List<T> shown = allowance.latest(all, total);
+            paragraph("## " + heading
+                    + (shown.size() < total ? " (" + (total - shown.size()) + " earlier left out)" : ""));
+            shown.forEach(entry);
+        }
+    }
+
+    private void parent(ContextDocument.Parent parent) {
+        String heading = "### Task " + parent.id() + " (" + parent.status() + "): "
+                + SafeText.line(allowance.title(parent.title()));
+        allowance.result(parent).ifPresentOrElse(result -> fenced(heading, result), () -> paragraph(heading));
+    }
+
+    private void run(Run run) {
+        String heading = "### Attempt " + run.number() + ": " + run.outcome().orElse("running")
+                + (run.exitCode().isPresent() ? ", exit code " + run.exitCode().getAsInt() : "");
+        run.error().ifPresentOrElse(error -> fenced(heading, allowance.ending(error)), () -> paragraph(heading));
+        if (!run.result().equals(facts.task().result())) {
+            run.result().ifPresent(result -> fenced("#### Result of attempt " + run.number(), allowance.text(result)));
+        }
+    }
+
+    private void comment(Comment comment) {
+        fenced(
+                "### " + SafeText.line(comment.author()) + ", " + Json.iso(comment.createdAt()),
+                allowance.text(comment.text()));
+    }
+
+    private void attachment(Attachment attachment) {
+        String where = attachment
+                .path()
+                .map(Path::toString)
+                .orElseGet(() -> SafeText.shell(List.of(
+                        "kanban", "show", Long.toString(attachment.taskId()), "--attachment", attachment.name())));
+        paragraph("- "
+                + SafeText.line(attachment.name() + " (" + SafeText.count(attachment.size(), "byte") + "): " + where));
+    }
+
+    private void fenced(String heading, String text) {
+        int longest = 2;
+        for (int i = 0, run = 0; i < text.length(); i++) {
+            run = text.charAt(i) == '`' ? run + 1 : 0;
+            longest = Math.max(longest, run);
+        }
+        String fence = "`".repeat(longest + 1);
+        paragraph(heading);
+        paragraph(fence + "\n" + SafeText.block(text) + (text.endsWith("\n") ? "" : "\n") + fence);
+    }
+
+    private void paragraph(String text) {
+        page.append('\n').append(text).append('\n');
+    }
+}

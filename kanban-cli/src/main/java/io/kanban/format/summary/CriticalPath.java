@@ -1,0 +1,133 @@
+package io.kanban.format.summary;
+
+import io.kanban.Run;
+import io.kanban.Task;
+import io.kanban.TaskQuery;
+import io.kanban.TaskStatus;
+import io.kanban.Tasks;
+import io.kanban.format.time.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The chain of dependent tasks whose runs took longest in sum: what more workers would not have shortened. */
+final class CriticalPath {
+    private static final Set<TaskStatus> UNSTARTED =
+            Set.of(TaskStatus.TRIAGE, TaskStatus.TODO, TaskStatus.READY, TaskStatus.SKIPPED);
+
+    /** A task on the path, and the time that all of its runs took. */
+    record Step(Task task, Duration took) {}
+
+    private static final class Node {
+        final long id;
+        final long[] parents;
+        final long millis;
+        int nextParent;
+        boolean visited;
+        long longest;
+
+        @Nullable
+        Node before;
+
+        Node(long id, long[] parents, long millis) {
+            this.id = id;
+            this.parents = parents;
+            this.millis = millis;
+            this.longest = millis;
+        }
+    }
+
+    private final Tasks tasks;
+    private final Map<Long, Node> nodes = new LinkedHashMap<>();
+    private final Deque<Node> path = new ArrayDeque<>();
+
+    private CriticalPath(Tasks tasks) {
+        this.tasks = tasks;
+    }
+
+    static CriticalPath none(Tasks tasks) {
+        return new CriticalPath(tasks);
+    }
+
+    static CriticalPath among(Tasks tasks, TaskQuery query, Instant now) {
+        CriticalPath critical = new CriticalPath(tasks);
+        tasks.list(query).forEachOrdered(task -> critical.add(task, now));
+        Node last = null;
+        for (Node node : critical.nodes.values()) {
+            critical.measure(node);
+            if (last == null || node.longest >= last.longest) {
+                last = node;
+            }
+        }
+        for (Node node = last; node != null; node = node.before) {
+            critical.path.addFirst(node);
+        }
+        return critical;
+    }
+
+    int length() {
+        return path.size();
+    }
+
+    Duration total() {
+        return path.isEmpty() ? Duration.ZERO : Duration.ofMillis(path.getLast().longest);
+    }
+
+    /** First to last. */
+    Stream<Step> steps() {
+        return path.stream().map(node -> new Step(tasks.get(node.id), Duration.ofMillis(node.millis)));
+    }
+
+    private void add(Task task, Instant now) {
+        if (task.attempts() == 0 && UNSTARTED.contains(task.status())) {
+            return; // Spares a query for each task of a long queue.
+        }
+        List<Run> runs = tasks.runs(task.id());
+        if (!runs.isEmpty()) {
+            long[] parents = Stream.concat(task.after().stream(), task.afterAny().stream())
+                    .mapToLong(Long::longValue)
+                    .toArray();
+            nodes.put(
+                    task.id(),
+                    new Node(
+                            task.id(),
+                            parents,
+                            runs.stream()
+                                    .mapToLong(run -> Times.took(run, now).toMillis())
+                                    .sum()));
+        }
+    }
+
+    /** Depth first on a stack of its own, since a parent may have the higher id and a chain may be very long. */
+    private void measure(Node start) {
+        Deque<Node> stack = new ArrayDeque<>(List.of(start));
+        start.visited = true;
+        while (!stack.isEmpty()) {
+            Node node = stack.element();
+            if (node.nextParent == node.parents.length) {
+                stack.pop();
+                continue;
+            }
+            Node parent = nodes.get(node.parents[node.nextParent]);
+            if (parent != null && !parent.visited) {
+                parent.visited = true;
+                stack.push(parent);
+                continue;
+            }
+            // Links that change between pages can look like a cycle; an unmeasured parent is that case.
+            boolean measured = parent != null && parent.nextParent == parent.parents.length;
+            if (parent != null && measured && (node.before == null || parent.longest > node.before.longest)) {
+                node.before = parent;
+                node.longest = parent.longest + node.millis;
+            }
+            node.nextParent++;
+        }
+    }
+}

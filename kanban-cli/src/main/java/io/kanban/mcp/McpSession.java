@@ -1,0 +1,117 @@
+package io.kanban.mcp;
+
+import io.kanban.Board;
+import io.kanban.Claims;
+import io.kanban.Task;
+import io.kanban.TaskStatus;
+import io.kanban.Tasks;
+import io.kanban.cli.framework.CommandContext;
+import io.kanban.cli.framework.OwnTask;
+import io.kanban.format.field.TaskFields;
+import io.kanban.format.summary.ContextDocument;
+import io.kanban.format.time.Zone;
+import io.kanban.internal.text.Checks;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What the tools share: the board, what this agent may do, and what it holds. */
+final class McpSession {
+    static final ToolParameter ID = ToolParameter.task("id", "The task's id or key. Default: the task you hold.");
+
+    private final CommandContext call;
+
+    private final Set<Permit> permits;
+    private final SessionClaims holdings = new SessionClaims();
+    private volatile Board board;
+
+    /** Under the dispatcher, the session starts out holding the worker's task. */
+    McpSession(CommandContext call, Set<Permit> permits) {
+        this.call = call;
+        this.board = call.boardToWrite();
+        this.permits = permits;
+        String own = OwnTask.reference(call);
+        if (own != null) {
+            long id = call.id(own);
+            holdings.add(id, OwnTask.token(call, id));
+        }
+    }
+
+    /** Signs what follows with the client's name, so that the history tells an agent from its user. */
+    void actFor(String client) {
+        String name = Checks.storable(client, 60).replaceAll("\\p{Cc}", " ").strip();
+        board = call.board().actingAs(name.isEmpty() ? "mcp" : "mcp:" + name);
+    }
+
+    Board board() {
+        return board;
+    }
+
+    Tasks tasks() {
+        return board.tasks();
+    }
+
+    Claims claims() {
+        return board.claims();
+    }
+
+    Set<Permit> permits() {
+        return permits;
+    }
+
+    SessionClaims holdings() {
+        return holdings;
+    }
+
+    TaskFields taskFields() {
+        return new TaskFields(
+                call.invocation().directory(),
+                call.now(),
+                Zone.of(call.invocation().environment()));
+    }
+
+    String context(long id, int maxBytes) {
+        return ContextDocument.of(board, id, maxBytes).markdown();
+    }
+
+    /** The task that the call names, else the one that is held. */
+    long id(ToolArguments given) {
+        return given.text("id").map(this::id).orElseGet(holdings::current);
+    }
+
+    long id(String idOrKey) {
+        return call.id(idOrKey);
+    }
+
+    /** Whether the call asks for force. Without the permit, the argument has been refused already. */
+    boolean forces(ToolArguments given, long id) {
+        if (given.flag("force")) {
+            OwnTask.refuse(call, id, "force");
+        }
+        return given.flag("force");
+    }
+
+    void requireApprover(long id, String action) {
+        Permit.APPROVE.require(permits, action);
+        OwnTask.refuse(call, id, action);
+    }
+
+    /** Letting a task go past a parent would also let it past every review that the parent still waits for. */
+    void requireNoReviewAbove(long parent, String action) {
+        Set<Long> seen = new HashSet<>(Set.of(parent));
+        for (Deque<Long> next = new ArrayDeque<>(seen); !next.isEmpty(); ) {
+            Task task = tasks().get(next.remove());
+            if (task.status() != TaskStatus.DONE) {
+                if (task.review()) {
+                    requireApprover(
+                            task.id(), action + " task " + parent + " before task " + task.id() + " is approved");
+                }
+                Stream.concat(task.after().stream(), task.afterAny().stream())
+                        .filter(seen::add)
+                        .forEach(next::add);
+            }
+        }
+    }
+}

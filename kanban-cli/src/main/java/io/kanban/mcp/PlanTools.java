@@ -1,0 +1,238 @@
+package io.kanban.mcp;
+
+import io.kanban.CreatedTask;
+import io.kanban.InvalidInputException;
+import io.kanban.NewTask;
+import io.kanban.Task;
+import io.kanban.Tasks;
+import io.kanban.format.ParentReference;
+import io.kanban.format.field.TaskFields;
+import io.kanban.format.field.Values;
+import io.kanban.format.json.Json;
+import io.kanban.internal.text.Checks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The tools that add, change and move tasks. */
+final class PlanTools {
+    private static final int MOST_TASKS = 1_000;
+    private static final List<String> MOVES =
+            List.of("promote", "unblock", "request_changes", "retry", "cancel", "archive", "approve");
+
+    private static final List<ToolParameter> EDITABLE = List.of(
+            ToolParameter.text("title", "One line."),
+            ToolParameter.text("body", "All that a worker needs, who has not seen this conversation."),
+            ToolParameter.text("lane", "The queue. Default: default."),
+            ToolParameter.whole("priority", "Higher goes first. Default: 0."),
+            ToolParameter.texts("labels", "Tags to filter by."),
+            ToolParameter.text("payload", "Input for the worker."),
+            ToolParameter.tasks("after", "Ids or keys of tasks that must be done first."),
+            ToolParameter.tasks("after_any", "Ids or keys of tasks that must end first, in any way."),
+            ToolParameter.text("not_before", "The earliest start: an ISO 8601 time, or a delay like 2h."),
+            ToolParameter.whole("max_attempts", "Default: the lane's, else 3."),
+            ToolParameter.text("backoff", "The first pause between attempts, like 30s."),
+            ToolParameter.text("timeout", "The longest an attempt may take, like 1h."),
+            ToolParameter.texts("resources", "Limited things of which a run takes one slot each."),
+            ToolParameter.flag("review", "Wait for approval after success."),
+            ToolParameter.texts("command", "A program and its arguments, for the dispatcher to run.")
+                    .behind(Permit.COMMANDS),
+            ToolParameter.text("shell", "Instead of command: text for sh -c.").behind(Permit.COMMANDS),
+            ToolParameter.text("verify", "Shell text that must exit 0 after the command.")
+                    .behind(Permit.COMMANDS),
+            ToolParameter.of("env", "object", "Variables for the command.")
+                    .with("additionalProperties", Map.of("type", "string"))
+                    .behind(Permit.COMMANDS),
+            ToolParameter.text("cwd", "Where the command starts.").behind(Permit.COMMANDS),
+            ToolParameter.text("workspace", "scratch, worktree, worktree:REF or worktree:task:ID.")
+                    .behind(Permit.COMMANDS));
+
+    private static final List<ToolParameter> NEW_TASK = Stream.concat(
+                    EDITABLE.stream(),
+                    Stream.of(
+                            ToolParameter.text("key", "A unique name, not all digits. Makes the call safe to repeat."),
+                            ToolParameter.text("batch", "A group. Key k is then stored as BATCH/k."),
+                            ToolParameter.flag("triage", "An idea, which runs only once promoted.")))
+            .toList();
+
+    private final McpSession session;
+
+    PlanTools(McpSession session) {
+        this.session = session;
+    }
+
+    List<Tool> tools() {
+        return List.of(
+                new Tool(
+                        "create_tasks",
+                        Tool.Effect.ADDS,
+                        "Adds tasks, all or none. They may name each other's keys in after and after_any, in any"
+                                + " order. A task whose key exists is returned unchanged.",
+                        List.of(ToolParameter.of("tasks", "array", "The tasks. Each needs a title.")
+                                .with("items", ToolParameter.objectSchema(NEW_TASK, session.permits()))
+                                .required()),
+                        this::create),
+                new Tool(
+                        "edit_task",
+                        Tool.Effect.CHANGES,
+                        "Changes the fields given; null resets an optional one. Lists are replaced, but after and after_any add"
+                                + " parents or change their kind. Of a running task only title, body, labels and priority can change.",
+                        Stream.of(
+                                        List.of(ToolParameter.task("id", "The task's id or key.")
+                                                .required()),
+                                        EDITABLE.stream()
+                                                .map(PlanTools::resettable)
+                                                .toList(),
+                                        List.of(
+                                                ToolParameter.task(
+                                                        "unlink", "Instead: the id or key of a parent to remove."),
+                                                ToolParameter.whole(
+                                                        "if_version", "Refuse unless this is still its version.")))
+                                .flatMap(List::stream)
+                                .toList(),
+                        this::edit),
+                new Tool(
+                        "move_task",
+                        Tool.Effect.CHANGES,
+                        "Moves a task as an operator: promote from triage; unblock with the answer to its question;"
+                                + " request_changes in review; retry if failed or cancelled; cancel; archive if ended.",
+                        List.of(
+                                ToolParameter.task("id", "The task's id or key.")
+                                        .required(),
+                                ToolParameter.text("action", "The move.")
+                                        .with("enum", offeredMoves())
+                                        .required(),
+                                ToolParameter.text(
+                                        "comment", "For unblock, the answer. For request_changes, the reason."),
+                                ToolParameter.flag("force", "For retry: run a done task again.")
+                                        .behind(Permit.FORCE)),
+                        this::move));
+    }
+
+    private static ToolParameter resettable(ToolParameter field) {
+        return switch (field.name()) {
+            case "title", "after", "after_any" -> field;
+            case "env" -> field.orNull().with("additionalProperties", Map.of("type", List.of("string", "null")));
+            default -> field.orNull();
+        };
+    }
+
+    private List<String> offeredMoves() {
+        return MOVES.stream()
+                .filter(move -> !move.equals("approve") || session.permits().contains(Permit.APPROVE))
+                .toList();
+    }
+
+    private String create(ToolArguments given) {
+        if (!(given.value("tasks").orElseThrow() instanceof List<?> items)
+                || items.isEmpty()
+                || items.size() > MOST_TASKS) {
+            throw Checks.invalid("tasks must be an array of 1 to " + MOST_TASKS + " objects");
+        }
+        TaskFields fields = session.taskFields();
+        List<NewTask> tasks = new ArrayList<>();
+        for (Object item : items) {
+            try {
+                if (!(item instanceof Map<?, ?> members)) {
+                    throw Checks.invalid("a task must be an object, like {\"title\": \"…\"}");
+                }
+                tasks.add(fields.create(new ToolArguments(members, NEW_TASK, session.permits()).except()));
+            } catch (InvalidInputException e) {
+                throw new InvalidInputException(
+                        e.code(),
+                        "tasks[" + tasks.size() + "]: " + e.getMessage(),
+                        e.hint().orElse(null));
+            }
+        }
+        List<CreatedTask> created = session.tasks().createAll(tasks);
+        return ToolReplies.object(out -> Json.array(out, "tasks", created, (json, task) -> {
+            json.writeStartObject().writeNumberProperty("id", task.id());
+            task.key().ifPresent(key -> json.writeStringProperty("key", key));
+            json.writeStringProperty("status", task.status().toString());
+            json.writeBooleanProperty("created", task.created());
+            if (task.differs()) {
+                json.writeBooleanProperty("differs", true);
+            }
+            json.writeEndObject();
+        }));
+    }
+
+    private String edit(ToolArguments given) {
+        long id = session.id(given);
+        Optional<String> parent = given.text("unlink");
+        if (parent.isPresent()) {
+            if (!given.except("id", "unlink").isEmpty()) {
+                throw Checks.invalid("unlink takes a call of its own, with no other field but id");
+            }
+            session.requireNoReviewAbove(session.id(parent.get()), "unlinking");
+            return ToolReplies.changed(session.tasks().unlink(session.id(parent.get()), id));
+        }
+        Map<String, @Nullable Object> changes = given.except("id", "if_version", "unlink");
+        if (changes.isEmpty()) {
+            throw Checks.invalid("no field to change is given");
+        }
+        for (String name : List.of("after", "after_any")) {
+            if (changes.containsKey(name) && changes.get(name) == null) {
+                throw new InvalidInputException(
+                        "invalid_input", name + " cannot be reset", "Remove each parent with unlink.");
+            }
+        }
+        given.value("after_any")
+                .ifPresent(parents -> requireMayLoosen(session.tasks().get(id), parents));
+        if (changes.containsKey("review") && !given.flag("review")) {
+            session.requireApprover(id, "turning review off");
+        }
+        TaskFields fields = session.taskFields();
+        Consumer<NewTask.Builder> change = task -> fields.change(task, changes);
+        return ToolReplies.changed(given.whole("if_version", 0, Long.MAX_VALUE)
+                .map(version -> session.tasks().editIfVersion(id, version, change))
+                .orElseGet(() -> session.tasks().edit(id, change)));
+    }
+
+    private void requireMayLoosen(Task task, Object parents) {
+        for (String reference : Values.references("after_any", parents)) {
+            ParentReference.find(session.tasks(), task, reference)
+                    .filter(task.after()::contains)
+                    .ifPresent(needed -> session.requireNoReviewAbove(needed, "no longer needing"));
+        }
+    }
+
+    private String move(ToolArguments given) {
+        String action = given.text("action").orElseThrow();
+        Optional<String> comment = given.text("comment");
+        if (comment.isPresent() && !action.equals("unblock") && !action.equals("request_changes")) {
+            throw new InvalidInputException(
+                    "invalid_input", "comment goes only with unblock and request_changes", "Use comment_task.");
+        }
+        if (given.flag("force") && !action.equals("retry")) {
+            throw Checks.invalid("force goes only with retry");
+        }
+        long id = session.id(given);
+        List<Long> ids = List.of(id);
+        Tasks tasks = session.tasks();
+        return ToolReplies.changed(
+                switch (action) {
+                    case "promote" -> tasks.promote(ids).get(0);
+                    case "unblock" -> tasks.unblock(ids, comment.orElse(null)).get(0);
+                    case "cancel" -> tasks.cancel(ids).get(0);
+                    case "archive" -> tasks.archive(ids).get(0);
+                    case "retry" -> (session.forces(given, id) ? tasks.forceRetry(ids) : tasks.retry(ids)).get(0);
+                    case "request_changes" ->
+                        tasks.requestChanges(
+                                id, comment.orElseThrow(() -> Checks.invalid("request_changes needs a comment")));
+                    case "approve" -> {
+                        session.requireApprover(id, "approve");
+                        yield tasks.approve(id);
+                    }
+                    default ->
+                        throw new InvalidInputException(
+                                "invalid_input",
+                                "action '" + Checks.storable(action, 60) + "' is not a move",
+                                "Use one of: " + String.join(", ", offeredMoves()) + ".");
+                });
+    }
+}

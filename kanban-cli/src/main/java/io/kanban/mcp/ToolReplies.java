@@ -1,0 +1,45 @@
+package io.kanban.mcp;
+
+import io.kanban.Task;
+import io.kanban.format.json.Json;
+import java.util.function.Consumer;
+import tools.jackson.core.JsonGenerator;
+
+/** Replies cost an agent room in its context, so they say what it needs next and leave out what is unset. */
+final class ToolReplies {
+    private ToolReplies() {}
+
+    static String object(Consumer<JsonGenerator> fields) {
+        return Json.text(out -> {
+            out.writeStartObject();
+            fields.accept(out);
+            out.writeEndObject();
+        });
+    }
+
+    /** A task after a change. */
+    static String changed(Task task) {
+        return object(out -> {
+            brief(out, task);
+            out.writeNumberProperty("version", task.version());
+        });
+    }
+
+    /** A few of a task's fields, under their usual names, into an open object. */
+    static void brief(JsonGenerator out, Task task) {
+        out.writeNumberProperty("id", task.id());
+        task.key().ifPresent(key -> out.writeStringProperty("key", key));
+        out.writeStringProperty("title", task.title());
+        out.writeStringProperty("lane", task.lane());
+        out.writeStringProperty("status", task.status().toString());
+        if (task.priority() != 0) {
+            out.writeNumberProperty("priority", task.priority());
+        }
+        if (!task.labels().isEmpty()) {
+            Json.strings(out, "labels", task.labels());
+        }
+        if (task.archived()) {
+            out.writeBooleanProperty("archived", true);
+        }
+    }
+}

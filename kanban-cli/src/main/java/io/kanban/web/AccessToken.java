@@ -1,0 +1,106 @@
+package io.kanban.web;
+
+import io.kanban.BoardUnusableException;
+import io.kanban.InvalidInputException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The secret that opens the server. It outlives a restart, so that open pages, workers and scrapers carry on. */
+public final class AccessToken {
+    public static final String VARIABLE = "KANBAN_SERVE_TOKEN";
+    private static final Pattern FORM = Pattern.compile("[A-Za-z0-9._~-]{16,512}");
+    private static final String FORM_IN_WORDS = "16 to 512 letters, digits, dots, dashes, tildes or underscores";
+
+    private final String text;
+    private final String pagePass;
+
+    private AccessToken(String text) {
+        this.text = text;
+        this.pagePass = HexFormat.of().formatHex(sha256(("page " + text).getBytes(StandardCharsets.UTF_8)));
+    }
+
+    public static @Nullable AccessToken fromVariable(@Nullable String value) {
+        if (value != null && !FORM.matcher(value).matches()) {
+            throw new InvalidInputException(
+                    "invalid_input", VARIABLE + " must be " + FORM_IN_WORDS, "`openssl rand -hex 24` makes one.");
+        }
+        return value == null ? null : new AccessToken(value);
+    }
+
+    /** The token in the directory's file, which is made if there is none. */
+    public static AccessToken keptIn(Path directory) throws IOException {
+        Path file = directory.resolve("serve.token");
+        if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+            create(file);
+        }
+        String text = Files.readString(file, StandardCharsets.ISO_8859_1).strip();
+        if (!FORM.matcher(text).matches()) {
+            throw new BoardUnusableException(
+                    "bad_token_file", file + " does not hold " + FORM_IN_WORDS, "Delete it to get a new token.");
+        }
+        return new AccessToken(text);
+    }
+
+    /** The file appears whole and private, and of two servers that start together, both use the first one's. */
+    private static void create(Path file) throws IOException {
+        byte[] random = new byte[24];
+        new SecureRandom().nextBytes(random);
+        Path draft = Files.createTempFile(file.getParent(), "serve", ".tmp");
+        try (FileChannel out = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+            out.write(ByteBuffer.wrap((HexFormat.of().formatHex(random) + "\n").getBytes(StandardCharsets.UTF_8)));
+            out.force(true);
+            Files.createLink(file, draft);
+        } catch (FileAlreadyExistsException lostTheRace) {
+            // The other server's token is as good.
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    public String text() {
+        return text;
+    }
+
+    /**
+     * What a browser's cookie holds. Browsers send a cookie to every port of a host, so this opens only the page's own
+     * files, which hold no data, and the token cannot be worked out from it.
+     */
+    String pagePass() {
+        return pagePass;
+    }
+
+    boolean is(@Nullable String offered) {
+        return same(text, offered);
+    }
+
+    boolean hasPagePass(@Nullable String offered) {
+        return same(pagePass, offered);
+    }
+
+    private static boolean same(String secret, @Nullable String offered) {
+        return offered != null
+                && MessageDigest.isEqual(
+                        offered.getBytes(StandardCharsets.UTF_8), secret.getBytes(StandardCharsets.UTF_8));
+    }
+
+    static byte[] sha256(byte[] bytes) {
+        try {
+            return MessageDigest.getInstance("SHA-256").digest(bytes);
+        } catch (NoSuchAlgorithmException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+}

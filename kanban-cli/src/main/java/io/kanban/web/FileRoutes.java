@@ -1,0 +1,111 @@
+package io.kanban.web;
+
+import static io.kanban.web.Route.TASK;
+
+import io.kanban.NotFoundException;
+import io.kanban.Run;
+import io.kanban.format.json.TaskJson;
+import io.kanban.format.summary.ContextDocument;
+import io.kanban.format.summary.RunLog;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URLEncoder;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** What workers leave for each other: attachments, logs and a task's context. No browser is asked to render them. */
+final class FileRoutes {
+    private static final String ATTACHMENT = TASK + "/attachments/{name}";
+    private static final int ATTACHMENT_LIMIT_MIB = 25;
+    private static final String TEXT = "text/plain; charset=utf-8";
+
+    private FileRoutes() {}
+
+    static List<Route> all(OpenTransfers transfers) {
+        return List.of(
+                Route.of("PUT", ATTACHMENT, FileRoutes::attach),
+                Route.get(ATTACHMENT, transfers.counted(FileRoutes::download)),
+                Route.get(TASK + "/log", transfers.counted(FileRoutes::log), "attempt", "offset", "tail_bytes"),
+                Route.get(TASK + "/context", FileRoutes::context, "max_bytes"));
+    }
+
+    private static void attach(Exchange call) throws IOException {
+        byte[] content = call.bytes("an attachment", ATTACHMENT_LIMIT_MIB);
+        call.reply(call.tasks().attach(call.id(), call.http().pathParam("name"), content), TaskJson::attachment);
+    }
+
+    private static void download(Exchange call) throws IOException {
+        String name = call.http().pathParam("name");
+        byte[] content = call.tasks().attachmentContent(call.id(), name);
+        String encoded = URLEncoder.encode(name, StandardCharsets.UTF_8)
+                .replace("+", "%20")
+                .replace("*", "%2A");
+        String plain = name.replaceAll("[^\\w. -]", "_");
+        call.http()
+                .header("Content-Disposition", "attachment; filename=\"" + plain + "\"; filename*=UTF-8''" + encoded);
+        call.http().res().setContentLength(content.length);
+        call.open("application/octet-stream").write(content);
+    }
+
+    private static void context(Exchange call) throws IOException {
+        long most = call.query().number("max_bytes", 1, Integer.MAX_VALUE).orElse(ContextDocument.DEFAULT_BYTES);
+        String json = ContextDocument.of(call.board(), call.id(), (int) most).json();
+        call.open(Exchange.JSON).write(json.getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static void log(Exchange call) throws IOException {
+        Run run = chosenRun(call);
+        RunLog log = RunLog.of(call.board(), run);
+        if (log.isHere()) {
+            try (FileChannel file = FileChannel.open(log.file())) {
+                sendFile(call, file);
+                return;
+            } catch (NoSuchFileException noFile) {
+                // The board may still have its end.
+            }
+        }
+        String why = log.isHere()
+                ? "only an attempt that the dispatcher ran has one"
+                : "it is on " + run.host() + ", and its end shows here once the attempt is over";
+        byte[] end = log.stored()
+                .orElseThrow(() ->
+                        new NotFoundException("no_log", "attempt " + run.number() + " has no log here: " + why, null))
+                .getBytes(StandardCharsets.UTF_8);
+        int start = (int) startOf(call, end.length);
+        call.open(TEXT).write(end, start, end.length - start);
+    }
+
+    private static Run chosenRun(Exchange call) {
+        long id = call.task().id();
+        OptionalLong number = call.query().number("attempt", 1, Integer.MAX_VALUE);
+        String missing = number.isEmpty() ? "has not run yet" : "has no attempt " + number.getAsLong();
+        return call.tasks().runs(id).stream()
+                .filter(run -> number.isEmpty() || run.number() == number.getAsLong())
+                .reduce((earlier, later) -> later)
+                .orElseThrow(() -> new NotFoundException("no_attempt", "task " + id + " " + missing, null));
+    }
+
+    /** Sends no more than the file held at the start, since the offset in the header is already on its way. */
+    private static void sendFile(Exchange call, FileChannel file) throws IOException {
+        long size = file.size();
+        long at = startOf(call, size);
+        OutputStream out = call.open(TEXT);
+        ByteBuffer block = ByteBuffer.allocate(32_768);
+        while (at < size && file.read(block.clear().limit((int) Math.min(block.capacity(), size - at)), at) > 0) {
+            out.write(block.array(), 0, block.position());
+            at += block.position();
+        }
+    }
+
+    /** Where the answer starts. An offset past the end means that the log was cut to its cap, so it starts over. */
+    private static long startOf(Exchange call, long size) {
+        long offset = call.query().count("offset").orElse(0);
+        long tail = call.query().count("tail_bytes").orElse(size);
+        call.http().header("Kanban-Log-Offset", Long.toString(size));
+        return Math.max(offset > size ? 0 : offset, size - tail);
+    }
+}

@@ -1,0 +1,44 @@
+package io.kanban.web;
+
+import io.kanban.Task;
+import io.kanban.Tasks;
+import io.kanban.format.json.TaskJson;
+import java.util.List;
+
+/** An operator's moves. Each answers with the task as it is afterwards. */
+final class MoveRoutes {
+    private MoveRoutes() {}
+
+    private interface Move {
+        Task make(Tasks tasks, long id, RequestBody body);
+    }
+
+    static List<Route> all() {
+        return List.of(
+                move("promote", (tasks, id, body) -> tasks.promote(List.of(id)).get(0)),
+                move(
+                        "unblock",
+                        (tasks, id, body) ->
+                                tasks.unblock(List.of(id), body.text("comment")).get(0),
+                        "comment"),
+                move("cancel", (tasks, id, body) -> tasks.cancel(List.of(id)).get(0)),
+                move("retry", MoveRoutes::retry, "force"),
+                move("archive", (tasks, id, body) -> tasks.archive(List.of(id)).get(0)),
+                move("approve", (tasks, id, body) -> tasks.approve(id)),
+                move(
+                        "request-changes",
+                        (tasks, id, body) -> tasks.requestChanges(id, body.requiredText("reason")),
+                        "reason"));
+    }
+
+    private static Route move(String verb, Move move, String... fields) {
+        return Route.post(
+                Route.TASK + "/" + verb,
+                call -> call.reply(move.make(call.tasks(), call.id(), call.body()), TaskJson::task),
+                fields);
+    }
+
+    private static Task retry(Tasks tasks, long id, RequestBody body) {
+        return (body.flag("force") ? tasks.forceRetry(List.of(id)) : tasks.retry(List.of(id))).get(0);
+    }
+}

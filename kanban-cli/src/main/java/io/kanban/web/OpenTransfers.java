@@ -1,0 +1,36 @@
+package io.kanban.web;
+
+import io.kanban.TryLaterException;
+import java.io.IOException;
+import java.util.concurrent.Semaphore;
+
+/** The uploads and downloads that hold a thread for as long as their client takes. They leave threads for the rest. */
+final class OpenTransfers {
+    static final int MOST = 500;
+
+    private final Semaphore free = new Semaphore(MOST);
+
+    interface Transfer<T> {
+        T run() throws IOException;
+    }
+
+    <T> T during(Transfer<T> transfer) throws IOException {
+        if (!free.tryAcquire()) {
+            throw new TryLaterException(
+                    "too_many_transfers", MOST + " uploads and downloads are under way already", "Try again.");
+        }
+        try {
+            return transfer.run();
+        } finally {
+            free.release();
+        }
+    }
+
+    /** The action, as one transfer from its start to its end. */
+    Route.Action counted(Route.Action action) {
+        return exchange -> during(() -> {
+            action.answer(exchange);
+            return exchange;
+        });
+    }
+}

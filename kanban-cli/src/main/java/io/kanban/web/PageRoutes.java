@@ -1,0 +1,115 @@
+package io.kanban.web;
+
+import io.kanban.Board;
+import io.kanban.Event;
+import io.kanban.Explanation;
+import io.kanban.Stats;
+import io.kanban.Task;
+import io.kanban.format.json.BoardJson;
+import io.kanban.format.json.Json;
+import io.kanban.format.json.TaskJson;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.text.Checks;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import tools.jackson.core.JsonGenerator;
+
+/** What the page reads, a view at a time. These routes are the page's own, and may change with it. */
+final class PageRoutes {
+    private static final int RELATIVES_SHOWN = 50;
+    private static final int EVENTS_SHOWN = 30;
+    private static final Map<Long, Integer> STEP_MINUTES_BY_HOURS = Map.of(1L, 1, 6L, 5, 24L, 15);
+
+    private final Board board;
+    private final Activity activity;
+    private final ColumnPages columns;
+
+    PageRoutes(Board board, Activity activity) {
+        this.board = board;
+        this.activity = activity;
+        this.columns = new ColumnPages(board);
+    }
+
+    List<Route> all() {
+        return List.of(
+                Route.get("/page/overview", this::overview),
+                Route.get("/page/columns", columns::answer, "lane", "batch", "label", "q", "status", "page"),
+                Route.get("/page/graph", GraphSlice::answer, "lane", "batch", "label", "q", "around"),
+                Route.get("/page/tasks/{id}", this::task),
+                Route.get("/page/history", this::history, "hours"));
+    }
+
+    private void overview(Exchange call) throws IOException {
+        long event = board.events().latestId();
+        Stats stats = board.stats();
+        call.reply(out -> {
+            out.writeStartObject().writeStringProperty("name", name(board.location()));
+            Json.time(out, "now", BoardInternals.of(board).now());
+            out.writeNumberProperty("event_id", event);
+            BoardJson.stats(out.writeName("stats"), stats);
+            Json.array(out, "resources", board.lanes().resources(), BoardJson::resource);
+            out.writeEndObject();
+        });
+    }
+
+    /** The last part of the location that says something: a project's folder, or a database. */
+    static String name(String location) {
+        String path = location.startsWith("/") ? location : location.replaceFirst("\\?.*", "");
+        String last = path.replaceFirst("/\\.kanban$", "").replaceFirst("(?s).*/", "");
+        return last.isEmpty() ? "kanban" : last;
+    }
+
+    private void task(Exchange call) throws IOException {
+        Explanation why = board.tasks().why(call.id());
+        Task task = why.task();
+        List<Task> parents = some(Cards.parentsOf(task));
+        List<Task> children = some(board.tasks().children(task.id()));
+        Deque<Event> latest = new ArrayDeque<>();
+        AtomicLong earlier = new AtomicLong();
+        board.events().ofTask(task.id(), 0).forEachOrdered(event -> {
+            latest.addLast(event);
+            if (latest.size() > EVENTS_SHOWN) {
+                latest.removeFirst();
+                earlier.incrementAndGet();
+            }
+        });
+        call.reply(out -> {
+            TaskJson.detail(out.writeStartObject().writeName("task"), board.tasks(), task);
+            TaskJson.explanation(out.writeName("why"), why);
+            Json.array(out, "parents", parents, Cards::brief);
+            Json.array(out, "children", children, Cards::brief);
+            Json.array(out, "events", latest, BoardJson::event);
+            out.writeNumberProperty("earlier_events", earlier.get()).writeEndObject();
+        });
+    }
+
+    private List<Task> some(List<Long> ids) {
+        return Cards.load(board.tasks(), ids.subList(0, Math.min(ids.size(), RELATIVES_SHOWN)));
+    }
+
+    private void history(Exchange call) throws IOException {
+        long hours = call.query().count("hours").orElse(1);
+        Integer step = STEP_MINUTES_BY_HOURS.get(hours);
+        if (step == null) {
+            throw Checks.invalid("hours must be 1, 6 or 24");
+        }
+        List<Activity.Point> points = activity.points((int) (hours * 60 / step), step);
+        call.reply(out -> {
+            out.writeStartObject().writeNumberProperty("step_seconds", step * 60);
+            Json.array(out, "points", points, PageRoutes::point);
+            out.writeEndObject();
+        });
+    }
+
+    private static void point(JsonGenerator out, Activity.Point point) {
+        Json.time(out.writeStartObject(), "at", point.at());
+        Json.number(out, "completed", point.completed());
+        Json.number(out, "failed", point.failed());
+        Json.seconds(out, "queue_age_seconds", point.queueAge());
+        out.writeEndObject();
+    }
+}

@@ -1,0 +1,156 @@
+package io.kanban.web;
+
+import static io.kanban.web.Route.API;
+import static io.kanban.web.Route.TASK;
+
+import io.kanban.Claim;
+import io.kanban.ClaimRef;
+import io.kanban.ClaimRequest;
+import io.kanban.Claims;
+import io.kanban.Completion;
+import io.kanban.format.json.TaskJson;
+import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Durations;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Claiming tasks and reporting on them. */
+final class WorkerRoutes {
+    private static final Duration LONGEST_WAIT = Duration.ofHours(1);
+    /** How often a waiting claim looks whether its client is still there. */
+    private static final Duration LOOK_EVERY = Duration.ofSeconds(5);
+
+    private final WaitingRequests waiters;
+
+    WorkerRoutes(WaitingRequests waiters) {
+        this.waiters = waiters;
+    }
+
+    List<Route> all() {
+        return List.of(
+                Route.post(API + "/claims", this::claimAny, "lanes", "wait", "lease", "worker"),
+                Route.post(TASK + "/claim", this::claimThis, "wait", "lease", "worker"),
+                Route.post(TASK + "/heartbeat", WorkerRoutes::heartbeat, "token", "force", "lease", "note"),
+                Route.post(TASK + "/complete", WorkerRoutes::complete, "token", "force", "result", "successors"),
+                Route.post(TASK + "/fail", WorkerRoutes::fail, "token", "force", "error", "permanent"),
+                Route.post(TASK + "/release", WorkerRoutes::release, "token", "force", "for"),
+                Route.post(TASK + "/block", WorkerRoutes::block, "token", "force", "reason"));
+    }
+
+    private void claimAny(Exchange call) throws IOException {
+        RequestBody body = call.body();
+        ClaimRequest.Builder request = terms(body);
+        Duration wait = waitOf(body);
+        Optional<Claim> claim = call.board().claims().claim(request.build());
+        if (claim.isEmpty() && !wait.isZero()) {
+            claim = deliverable(call, waiters.during(() -> awaitClaim(call, request, wait)));
+        }
+        answer(call, claim);
+    }
+
+    private static Optional<Claim> awaitClaim(Exchange call, ClaimRequest.Builder request, Duration wait) {
+        long deadline = System.nanoTime() + wait.toNanos();
+        for (long left = wait.toNanos(); left > 0; left = deadline - System.nanoTime()) {
+            Duration slice = Duration.ofNanos(Math.min(left, LOOK_EVERY.toNanos()));
+            Optional<Claim> claim =
+                    call.board().claims().claim(request.maxWait(slice).build());
+            if (claim.isPresent() || Thread.currentThread().isInterrupted() || call.clientLeft()) {
+                return claim;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private void claimThis(Exchange call) throws IOException {
+        RequestBody body = call.body();
+        ClaimRequest request = terms(body).maxWait(waitOf(body)).build();
+        WaitingRequests.Wait<Optional<Claim>> claim =
+                () -> Optional.of(call.board().claims().claimTask(call.id(), request));
+        answer(call, request.maxWait().isZero() ? claim.run() : deliverable(call, waiters.during(claim)));
+    }
+
+    /** A claim for a client that gave up waiting would hold its task for a whole lease, and then use an attempt. */
+    private static Optional<Claim> deliverable(Exchange call, Optional<Claim> claim) {
+        if (claim.isPresent() && call.clientLeft()) {
+            call.board().claims().release(claim.get().ref());
+            return Optional.empty();
+        }
+        return claim;
+    }
+
+    private static void answer(Exchange call, Optional<Claim> claim) throws IOException {
+        if (claim.isPresent()) {
+            call.reply(claim.get(), TaskJson::claim);
+        } else {
+            call.http().status(204);
+        }
+    }
+
+    private static ClaimRequest.Builder terms(RequestBody body) {
+        ClaimRequest.Builder request = ClaimRequest.builder();
+        body.texts("lanes").forEach(request::lane);
+        Optional.ofNullable(body.duration("lease")).ifPresent(request::lease);
+        Optional.ofNullable(body.text("worker")).ifPresent(request::worker);
+        return request;
+    }
+
+    private static Duration waitOf(RequestBody body) {
+        Duration wait = Objects.requireNonNullElse(body.duration("wait"), Duration.ZERO);
+        if (wait.compareTo(LONGEST_WAIT) > 0) {
+            throw Checks.invalid("wait may be at most " + Durations.format(LONGEST_WAIT));
+        }
+        return wait;
+    }
+
+    private static ClaimRef claimOf(Exchange call, RequestBody body) {
+        String token = body.text("token");
+        if (token != null && body.flag("force")) {
+            throw Checks.invalid("give token or force, not both");
+        }
+        if (token != null) {
+            return ClaimRef.of(call.id(), token);
+        }
+        return body.flag("force") ? ClaimRef.forced(call.id()) : ClaimRef.withoutToken(call.id());
+    }
+
+    private static void heartbeat(Exchange call) throws IOException {
+        RequestBody body = call.body();
+        call.reply(
+                call.board().claims().heartbeat(claimOf(call, body), body.duration("lease"), body.text("note")),
+                TaskJson::run);
+    }
+
+    private static void complete(Exchange call) throws IOException {
+        RequestBody body = call.body();
+        Completion completion = Completion.of(claimOf(call, body))
+                .withResult(body.textOrJson("result"))
+                .withSuccessors(TaskRoutes.definitions(call.taskFields(), body.list("successors")));
+        call.reply(call.board().claims().complete(completion), TaskJson::task);
+    }
+
+    private static void fail(Exchange call) throws IOException {
+        RequestBody body = call.body();
+        Claims claims = call.board().claims();
+        ClaimRef claim = claimOf(call, body);
+        String error = body.text("error");
+        call.reply(
+                body.flag("permanent") ? claims.failPermanently(claim, error) : claims.fail(claim, error),
+                TaskJson::task);
+    }
+
+    private static void release(Exchange call) throws IOException {
+        RequestBody body = call.body();
+        Claims claims = call.board().claims();
+        ClaimRef claim = claimOf(call, body);
+        Duration delay = body.duration("for");
+        call.reply(delay == null ? claims.release(claim) : claims.defer(claim, delay), TaskJson::task);
+    }
+
+    private static void block(Exchange call) throws IOException {
+        RequestBody body = call.body();
+        call.reply(call.board().claims().block(claimOf(call, body), body.requiredText("reason")), TaskJson::task);
+    }
+}

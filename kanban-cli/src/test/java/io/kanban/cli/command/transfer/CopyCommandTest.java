@@ -1,0 +1,69 @@
+package io.kanban.cli.command.transfer;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import io.kanban.cli.testing.CommandTest;
+import io.kanban.cli.testing.Result;
+import io.kanban.testing.PostgresCluster;
+import java.nio.file.Files;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class CopyCommandTest extends CommandTest {
+    @Test
+    void aBoardGoesToTheServerAndBackWithItsHistory() {
+        PostgresCluster cluster = PostgresCluster.shared();
+        String schema = cluster.newSchema();
+        String url = cluster.url(schema);
+        kanban("create", "first", "--key", "k").ok();
+        kanban("create", "second", "--after", "k").ok();
+        kanban("complete", "k", "--result", "42").ok();
+
+        kanban("copy", "--to", url)
+                .ok()
+                .prints("copied to " + cluster.urlWithoutPassword(schema) + " and verified: 2 tasks, 0 runs, 4 events");
+        assertEquals(
+                folder.resolve("back").toString(),
+                kanban("copy", "--board", url, "--to", "back", "--json")
+                        .ok()
+                        .json()
+                        .text("board"));
+        for (String command : List.of("export", "events")) {
+            assertEquals(
+                    kanban(command, "--json").ok().out(),
+                    kanban(command, "--json", "--board", "back").ok().out());
+        }
+        kanban("copy", "--to", url).fails(4, "of its own");
+    }
+
+    @Test
+    void aMissingSourceCreatesNoTarget() {
+        kanban("copy", "--board", "absent", "--to", "new").fails(5);
+        assertFalse(Files.exists(folder.resolve("new")));
+        kanban("copy", "--to", "board").fails(2, "the same board");
+        kanban("copy", "--to", "mysql://127.0.0.1/db").fails(2, "postgresql://");
+    }
+
+    @Test
+    void noFormOfAUrlShowsItsPassword() {
+        PostgresCluster cluster = PostgresCluster.shared();
+        String server = "127.0.0.1:" + cluster.port() + "/postgres";
+        for (String url : List.of(
+                "postgresql://kanban:hidden@" + server,
+                "postgresql://me@corp:hidden@" + server,
+                "postgresql://kanban:x/hidden@" + server,
+                "postgresql://" + server + "?user=kanban&password=x@hidden")) {
+            for (Result result : List.of(
+                    kanban("where", "--board", url),
+                    kanban("list", "--verbose", "--board", url),
+                    kanban("status", "--json", "--board", url),
+                    kanban("list", "--bord", url),
+                    kanban("list", "--bord=" + url),
+                    kanban("copy", url),
+                    kanban("copy", "--verbose", "--to", url))) {
+                assertFalse((result.out() + result.err()).contains("hidden"), result.toString());
+            }
+        }
+    }
+}

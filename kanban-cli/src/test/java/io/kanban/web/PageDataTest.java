@@ -1,0 +1,98 @@
+package io.kanban.web;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.kanban.NewTask;
+import io.kanban.cli.testing.Tree;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+class PageDataTest extends ServedTest {
+    private void createMany(int count, NewTask.Builder task) {
+        board.tasks().createAll(Collections.nCopies(count, task.build()));
+    }
+
+    private List<Object> column(String status, String query) {
+        return get("/page/columns?status=" + status + query)
+                .ok()
+                .at("columns." + status + ".cards")
+                .each("id");
+    }
+
+    @Test
+    void pagesHoldEveryTaskOnceWithTheLastFinishedFirst() {
+        createMany(130, NewTask.titled("t"));
+        board.tasks().cancel(LongStream.rangeClosed(2, 130).boxed().toList());
+        clock.advance(Duration.ofSeconds(1));
+        board.tasks().cancel(List.of(1L));
+
+        List<Object> ids = IntStream.range(0, 4)
+                .boxed()
+                .flatMap(page -> column("cancelled", "&page=cancelled:" + page).stream())
+                .toList();
+
+        assertEquals(List.of(1L, 130L), ids.subList(0, 2));
+        assertEquals(130, ids.size());
+        assertEquals(130, Set.copyOf(ids).size());
+        assertEquals(ids.subList(120, 130), column("cancelled", "&page=cancelled:99"));
+    }
+
+    @Test
+    void readyTasksAreInTheOrderOfClaims() {
+        createMany(50, NewTask.titled("t"));
+        create(NewTask.titled("urgent").priority(5));
+        create(NewTask.titled("soon").priority(9).notBefore(clock.instant().plusSeconds(1)));
+        create(NewTask.titled("elsewhere").priority(7).lane("other"));
+        clock.advance(Duration.ofSeconds(1));
+
+        assertEquals(List.of(52L, 53L, 51L, 1L), column("ready", "").subList(0, 4));
+        assertEquals(LongStream.rangeClosed(39, 50).boxed().toList(), column("ready", "&lane=default&page=ready:1"));
+    }
+
+    @Test
+    void theSearchBoxTakesWordsIdsAndKeys() {
+        create(NewTask.titled("Resize 2 images").key("zq"));
+        create(NewTask.titled("Send mail").lane("mail"));
+
+        assertEquals(List.of(1L), column("ready", "&q=resi"));
+        assertEquals(List.of(1L), column("ready", "&q=zq"));
+        assertEquals(List.of(2L), column("ready", "&q=%232"));
+        assertEquals(List.of(), column("ready", "&q=%231&lane=mail"));
+        assertEquals(List.of(), column("ready", "&q=%2399999999999999999999"));
+    }
+
+    @Test
+    void theGraphIsBoundedAndSaysSo() {
+        create("alone");
+        create("root");
+        create(NewTask.titled("middle").after(2));
+        create(NewTask.titled("last").afterAny(3));
+        Tree small = get("/page/graph").ok();
+        assertEquals(List.of(2L, 3L, 4L), small.at("nodes").each("id"));
+        assertEquals(List.of(false, true), small.at("edges").each("any"));
+        assertEquals(true, small.get("complete"));
+
+        createMany(200, NewTask.titled("fan").after(2));
+
+        for (String query : List.of("", "?around=2", "?q=fan")) {
+            Tree large = get("/page/graph" + query).ok();
+            assertTrue(large.at("nodes").each("id").size() <= 150, query);
+            assertEquals(false, large.get("complete"), query);
+        }
+        assertEquals(small, get("/page/graph?around=4").ok());
+    }
+
+    @Test
+    void aBoardIsNamedAfterItsProjectOrDatabase() {
+        assertEquals("shop", PageRoutes.name("/srv/shop/.kanban"));
+        assertEquals("jobs", PageRoutes.name("/srv/jobs"));
+        assertEquals("jobs", PageRoutes.name("postgresql://me@db/jobs?schema=a"));
+        assertEquals("kanban", PageRoutes.name("/.kanban"));
+    }
+}

@@ -1,6 +1,0 @@
-package io.kanban.internal.care;
-
-import java.util.List;
-
-/** What bringing a restored board to rest did: the tasks whose runs were interrupted, and the lanes that are paused. */
-public record Standstill(List<Long> interrupted, List<String> pausedLanes) {}

@@ -1,5 +1,0 @@
-/** Care of a board: checks, search and clean-up, in SQL that both databases run. */
-@NullMarked
-package io.kanban.internal.care;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Full-text search, from a disposable index that follows the event log. */
-@NullMarked
-package io.kanban.internal.care.search;
-
-import org.jspecify.annotations.NullMarked;

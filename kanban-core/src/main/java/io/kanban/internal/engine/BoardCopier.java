@@ -1,0 +1,164 @@
+package io.kanban.internal.engine;
+
+import io.kanban.BoardCopy;
+import io.kanban.BoardUnusableException;
+import io.kanban.ConflictException;
+import io.kanban.internal.engine.context.Engine;
+import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.engine.tasks.AttachmentWriter;
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.spi.BoardLocation;
+import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.TableCopy;
+import io.kanban.internal.text.Checks;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Copies one snapshot of a board into an empty one, in one transaction that commits only if the copy verifies. */
+final class BoardCopier {
+    private final Engine from;
+    private final Engine to;
+    private @Nullable Map<TableCopy.Table, Long> copied;
+
+    BoardCopier(Engine from, Engine to) {
+        this.from = from;
+        this.to = to;
+    }
+
+    BoardCopy run() {
+        BoardLocation source = from.store().site();
+        BoardLocation target = to.store().site();
+        if (source.location().equals(target.location())) {
+            throw Checks.invalid("the source and the target are the same board");
+        }
+        Map<TableCopy.Table, Long> counts = from.read(this::copyOnce);
+        long events = from.read(scope -> TableCopy.eventCount(scope.transaction.sql()));
+        String[] workspaces = source.workspaces().toFile().list((folder, name) -> Checks.isId(name));
+        return new View(
+                counts.getOrDefault(TableCopy.Table.TASKS, 0L),
+                counts.getOrDefault(TableCopy.Table.RUNS, 0L),
+                counts.getOrDefault(TableCopy.Table.EVENTS, 0L),
+                counts.getOrDefault(TableCopy.Table.COMMENTS, 0L),
+                counts.getOrDefault(TableCopy.Table.ATTACHMENTS, 0L),
+                copyLogs(source.logs(), target.logs()),
+                workspaces == null ? 0 : workspaces.length,
+                events != counts.getOrDefault(TableCopy.Table.EVENTS, 0L));
+    }
+
+    /** The source's read is run again if its connection is lost, which may be after the target has committed. */
+    private Map<TableCopy.Table, Long> copyOnce(ReadContext source) {
+        if (copied == null) {
+            requireNoWorkers(source);
+            try {
+                copied = to.write(target -> copy(source, target));
+            } catch (SourceFailed failed) {
+                throw failed.reason;
+            }
+        }
+        return copied;
+    }
+
+    /** They would report to the source, and the target would run their tasks again. */
+    private static void requireNoWorkers(ReadContext source) {
+        for (RunRow run : source.runs.holding()) {
+            if (run.dispatched && !(source.site().spansHosts() && run.leaseExpiresAt <= source.now)) {
+                throw new ConflictException(
+                        "workers_running",
+                        "a dispatcher on " + run.host + " has started task " + run.taskId + ", and not yet seen it end",
+                        "Run `kanban stop --drain` there. If its dispatcher has gone, start one first.");
+            }
+        }
+    }
+
+    private static Map<TableCopy.Table, Long> copy(ReadContext source, WriteContext target) {
+        TableCopy.Source questions = new TableCopy.Source() {
+            @Override
+            public <T> T ask(Function<Sql, T> question) {
+                return ofSource(() -> question.apply(source.transaction.sql()));
+            }
+        };
+        TableCopy tables = new TableCopy(
+                questions,
+                source.site().hostId(),
+                target.transaction,
+                target.site().hostId());
+        if (!tables.claimEmptyTarget()) {
+            throw new ConflictException(
+                    "board_not_empty",
+                    "the board at " + target.site().location() + " has tasks, lanes or a history of its own",
+                    "Copy into a new directory or schema. To merge boards, use export and import.");
+        }
+        Map<TableCopy.Table, Long> counts = tables.copyAll();
+        for (Map.Entry<Long, String> named : questions.ask(TableCopy::attachments)) {
+            byte[] content = ofSource(() -> AttachmentWriter.content(source, named.getKey(), named.getValue()));
+            AttachmentWriter attaching = new AttachmentWriter(target.site(), named.getKey(), named.getValue(), content);
+            attaching.writeFile();
+            attaching.storeContent(target);
+            AttachmentWriter.content(target, named.getKey(), named.getValue()); // Checks the digest.
+        }
+        return counts;
+    }
+
+    private static <T> T ofSource(Supplier<T> question) {
+        try {
+            return question.get();
+        } catch (RuntimeException failed) {
+            throw new SourceFailed(failed);
+        }
+    }
+
+    private static long copyLogs(Path from, Path to) {
+        if (!Files.isDirectory(from)) {
+            return 0;
+        }
+        try (Stream<Path> files = Files.find(from, 2, (path, attributes) -> attributes.isRegularFile())) {
+            long count = 0;
+            for (Iterator<Path> each = files.iterator(); each.hasNext(); count++) {
+                Path log = each.next();
+                Path copy = to.resolve(from.relativize(log));
+                Files.createDirectories(Objects.requireNonNull(copy.getParent()));
+                Files.copy(log, copy, StandardCopyOption.REPLACE_EXISTING);
+            }
+            return count;
+        } catch (IOException | UncheckedIOException failed) {
+            throw new BoardUnusableException(
+                    "logs_not_copied",
+                    "the board was copied and verified, but not all of its logs: " + failed,
+                    "Copy " + from + " to " + to + " by hand.",
+                    failed);
+        }
+    }
+
+    /** Carries the source's error through the target's store, which would take a cause for an error of its own. */
+    private static final class SourceFailed extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        private final RuntimeException reason;
+
+        SourceFailed(RuntimeException reason) {
+            this.reason = reason;
+        }
+    }
+
+    private record View(
+            long tasks,
+            long runs,
+            long events,
+            long comments,
+            long attachments,
+            long logs,
+            long workspacesLeft,
+            boolean sourceChanged)
+            implements BoardCopy {}
+}

@@ -1,0 +1,140 @@
+package io.kanban.internal.engine;
+
+import io.kanban.Claim;
+import io.kanban.ClaimRef;
+import io.kanban.ClaimRequest;
+import io.kanban.Run;
+import io.kanban.internal.engine.admission.ClaimFilter;
+import io.kanban.internal.engine.claims.ClaimForecast;
+import io.kanban.internal.engine.claims.Claimant;
+import io.kanban.internal.engine.claims.OutcomeRecorder;
+import io.kanban.internal.engine.claims.TaskClaimer;
+import io.kanban.internal.engine.context.Engine;
+import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.engine.context.Tokens;
+import io.kanban.internal.model.ClaimReport;
+import io.kanban.internal.model.RunEnd;
+import io.kanban.internal.model.RunOutcome;
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.spi.Supervision;
+import io.kanban.internal.spi.WorkerBackend;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The use cases of {@link WorkerBackend}. */
+final class WorkerFacet implements WorkerBackend {
+    private final Engine engine;
+    private final String workerId = "worker " + Tokens.next();
+
+    WorkerFacet(Engine engine) {
+        this.engine = engine;
+    }
+
+    @Override
+    public List<Claim> exchange(
+            List<ClaimReport> reports, ClaimRequest request, int starting, int prefetching, Collection<Claim> held) {
+        Claimant claimant = Claimant.of(request, engine.actor()).asWorker(workerId);
+        Set<Long> living = runIds(held);
+        ClaimFilter demand = demand(request, held);
+        return engine.write(change -> {
+            OutcomeRecorder.recordCurrent(change, reports, living);
+            return starting == 0 && prefetching == 0
+                    ? List.of()
+                    : TaskClaimer.views(
+                            change,
+                            new TaskClaimer(change, claimant).sparing(living).claimBest(demand, starting, prefetching));
+        });
+    }
+
+    @Override
+    public void releaseAllBut(Collection<Claim> held) {
+        Set<Long> living = runIds(held);
+        engine.write(change -> {
+            List<ClaimReport> unknown = change.runs.holding().stream()
+                    .filter(run -> workerId.equals(run.claimer) && !living.contains(run.id))
+                    .map(run ->
+                            ClaimReport.of(ClaimRef.of(run.taskId, run.token), RunEnd.of(RunOutcome.RELEASED, null)))
+                    .toList();
+            OutcomeRecorder.recordCurrent(change, unknown, living);
+            return true;
+        });
+    }
+
+    /** It locks no task, since a large write can hold a task for longer than a lease. */
+    @Override
+    public Set<Long> renew(List<Claim> claims, Set<Long> started) {
+        return engine.write(change -> {
+            Set<Long> busy = runIds(claims);
+            for (RunRow run : own(claims, change.runs::lockFree)) {
+                busy.remove(run.id);
+                if (run.holding) {
+                    run.prefetched &= !started.contains(run.id);
+                    run.renew(change.now);
+                    change.save(run);
+                }
+            }
+            if (!busy.isEmpty()) {
+                busy.retainAll(ids(own(claims, change.runs::byIds)));
+            }
+            return busy;
+        });
+    }
+
+    @Override
+    public Set<Long> openRuns(List<Claim> claims) {
+        return engine.read(scope -> openRuns(scope, claims));
+    }
+
+    /** Unlike a heartbeat, it leaves the lease alone, and so needs no lock. */
+    @Override
+    public Set<Long> note(List<Note> notes) {
+        return engine.write(change -> {
+            Set<Long> open = openRuns(change, notes.stream().map(Note::claim).toList());
+            for (Note note : notes) {
+                Run run = note.claim().run();
+                if (open.contains(run.id())) {
+                    change.event(run.taskId(), run.id(), "heartbeat", Map.of("note", note.text()));
+                }
+            }
+            return open;
+        });
+    }
+
+    @Override
+    public Supervision.Outlook outlook(ClaimRequest request, Collection<Claim> held) {
+        return engine.read(scope -> ClaimForecast.ahead(scope, demand(request, held)));
+    }
+
+    private static ClaimFilter demand(ClaimRequest request, Collection<Claim> held) {
+        Set<Long> tasks = held.stream().map(claim -> claim.task().id()).collect(Collectors.toSet());
+        return new ClaimFilter(false, request.lanes(), null, tasks);
+    }
+
+    private static Set<Long> openRuns(ReadContext scope, List<Claim> claims) {
+        return ids(
+                own(claims, scope.runs::byIds).stream().filter(RunRow::isOpen).toList());
+    }
+
+    /** Reads the claims' runs, and drops any that has the right id but another token. */
+    private static List<RunRow> own(List<Claim> claims, Function<Collection<Long>, List<RunRow>> reader) {
+        Map<Long, String> tokens = new HashMap<>();
+        claims.forEach(claim -> tokens.put(claim.run().id(), claim.ref().token().orElseThrow()));
+        return reader.apply(tokens.keySet()).stream()
+                .filter(run -> run.token.equals(tokens.get(run.id)))
+                .toList();
+    }
+
+    private static Set<Long> ids(List<RunRow> runs) {
+        return runs.stream().map(run -> run.id).collect(Collectors.toSet());
+    }
+
+    private static Set<Long> runIds(Collection<Claim> claims) {
+        return claims.stream().map(claim -> claim.run().id()).collect(Collectors.toCollection(HashSet::new));
+    }
+}

@@ -1,0 +1,26 @@
+package io.kanban.internal.engine.admission;
+
+import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.text.Checks;
+import java.util.List;
+import java.util.Optional;
+
+/** What earlier runs have left behind that ties a task to one host. */
+public final class HostAffinity {
+    private HostAffinity() {}
+
+    /** The host that holds the task's workspace, or the branch that it starts from, if that is not this host. */
+    public static boolean belongsElsewhere(ReadContext scope, TaskRow task) {
+        if (!scope.site().spansHosts()) {
+            return false;
+        }
+        String host = task.workspaceHost;
+        Optional<String> base = task.definition.baseTask();
+        if (host == null && base.isPresent()) {
+            List<TaskRow> found = scope.tasks.read(List.of(Checks.id(base.get())));
+            host = found.isEmpty() ? null : found.get(0).workspaceHost;
+        }
+        return host != null && !host.equals(scope.site().hostId());
+    }
+}

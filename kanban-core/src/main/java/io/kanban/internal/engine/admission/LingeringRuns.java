@@ -1,0 +1,108 @@
+package io.kanban.internal.engine.admission;
+
+import io.kanban.internal.engine.context.HoldCache.Finding;
+import io.kanban.internal.engine.context.HoldCache.Hold;
+import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.model.Edge;
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.model.TaskRow;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says which tasks must not start while the work of a settled run goes on: the run's own task, and those that an
+ * operator has readied by cancelling or forcing it. It walks up from the task that is asked about, so the number of
+ * the cancelled task's descendants costs other tasks nothing.
+ */
+public final class LingeringRuns {
+    private final ReadContext scope;
+    private final Set<Long> held = new HashSet<>();
+    private final Map<Long, RunRow> overruled = new HashMap<>();
+    private final boolean forDispatcher;
+
+    /** @param forDispatcher whether a dispatched run holds back descendants; a library worker's run always does */
+    public LingeringRuns(ReadContext scope, boolean forDispatcher) {
+        this.scope = scope;
+        this.forDispatcher = forDispatcher;
+        for (RunRow run : scope.runs.lingering()) {
+            held.add(run.taskId);
+            if (run.overruled && (forDispatcher || run.handlerLingers())) {
+                overruled.put(run.taskId, run);
+            }
+        }
+    }
+
+    public @Nullable Hold holdOn(TaskRow task) {
+        if (held.contains(task.id)) {
+            return new Hold(task.id, task.id);
+        }
+        if (overruled.isEmpty() || task.parentCount == 0) {
+            return null;
+        }
+        Map<Long, Finding> findings = scope.engine.lingeringCache(forDispatcher).findingsFor(overruled.values());
+        Finding known = findings.get(task.id);
+        if (known != null && known.version() == task.version) {
+            return known.hold();
+        }
+        return walkUp(task, findings);
+    }
+
+    private @Nullable Hold walkUp(TaskRow task, Map<Long, Finding> findings) {
+        long since = firstOverruledAt();
+        Map<Long, TaskRow> rows = new HashMap<>(Map.of(task.id, task));
+        Map<Long, Long> reachedFrom = new HashMap<>();
+        for (List<Long> frontier = List.of(task.id); !frontier.isEmpty(); ) {
+            List<Long> reached = new ArrayList<>();
+            for (Edge edge : scope.edges.toChildren(frontier)) {
+                if (reachedFrom.putIfAbsent(edge.parent(), edge.child()) == null) {
+                    reached.add(edge.parent());
+                }
+            }
+            frontier = new ArrayList<>();
+            for (TaskRow ancestor : scope.tasks.readOutlines(reached)) {
+                Finding known = findings.get(ancestor.id);
+                Hold hold = null;
+                if (overruled.containsKey(ancestor.id)) {
+                    hold = new Hold(ancestor.id, ancestor.id);
+                } else if (ancestor.finishedAt == null || ancestor.finishedAt < since) {
+                    continue; // It is unfinished or had ended before, so it has passed nothing on.
+                } else if (known != null && known.version() == ancestor.version) {
+                    hold = known.hold();
+                } else {
+                    rows.put(ancestor.id, ancestor);
+                    frontier.add(ancestor.id);
+                }
+                if (hold != null) {
+                    for (long parent = ancestor.id; parent != task.id; ) {
+                        TaskRow child = Objects.requireNonNull(rows.get(reachedFrom.get(parent)));
+                        hold = new Hold(hold.owner(), parent);
+                        findings.put(child.id, new Finding(child.version, hold));
+                        parent = child.id;
+                    }
+                    return hold;
+                }
+            }
+        }
+        rows.values().forEach(row -> findings.put(row.id, new Finding(row.version, null)));
+        return null;
+    }
+
+    private long firstOverruledAt() {
+        long first = Long.MAX_VALUE;
+        for (TaskRow task : scope.tasks.readOutlines(overruled.keySet())) {
+            Long runEnd = Objects.requireNonNull(overruled.get(task.id)).endedAt;
+            first = Math.min(
+                    first,
+                    Math.min(
+                            Objects.requireNonNullElse(runEnd, first),
+                            Objects.requireNonNullElse(task.finishedAt, first)));
+        }
+        return first;
+    }
+}

@@ -1,0 +1,68 @@
+package io.kanban.internal.engine.admission;
+
+import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.EffectiveSettings;
+import io.kanban.internal.store.LaneTable;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The free slots of lanes and resources. In a write, each is locked before it is counted, and counted once. */
+public final class Slots {
+    private final ReadContext scope;
+    private final Map<String, Integer> freeInLane = new HashMap<>();
+    private final Map<String, Integer> freeOfResource = new HashMap<>();
+
+    public Slots(ReadContext scope) {
+        this.scope = scope;
+    }
+
+    public int freeIn(LaneRow lane) {
+        Integer limit = lane.limit;
+        if (limit == null) {
+            return Integer.MAX_VALUE;
+        }
+        return freeInLane.computeIfAbsent(lane.name, name -> {
+            lock("lane " + name);
+            return limit - scope.runs.holdingInLane(name);
+        });
+    }
+
+    /** The first of the task's resources that has no free slot. */
+    public @Nullable String fullResource(TaskRow task) {
+        for (String resource : task.definition.resources) {
+            if (freeOfResource.computeIfAbsent(resource, this::countResource) <= 0) {
+                return resource;
+            }
+        }
+        return null;
+    }
+
+    public int limitOf(String resource) {
+        return new LaneTable(scope.transaction)
+                .resourceLimit(resource)
+                .orElse(EffectiveSettings.DEFAULT_RESOURCE_LIMIT);
+    }
+
+    /** Call it only for a task whose slots were found free. */
+    void take(TaskRow task) {
+        freeInLane.computeIfPresent(task.lane(), (lane, free) -> free - 1);
+        for (String resource : task.definition.resources) {
+            freeOfResource.merge(resource, -1, Integer::sum);
+        }
+    }
+
+    private int countResource(String resource) {
+        lock("resource " + resource);
+        return limitOf(resource) - scope.runs.holdingResource(resource);
+    }
+
+    private void lock(String name) {
+        if (scope instanceof WriteContext) {
+            scope.transaction.dialect().lock(scope.transaction.sql(), name);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Decides which ready tasks may start. */
+@NullMarked
+package io.kanban.internal.engine.admission;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,51 @@
+package io.kanban.internal.engine.claims;
+
+import io.kanban.internal.engine.admission.ClaimFilter;
+import io.kanban.internal.engine.admission.TaskSelector;
+import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.engine.context.TaskView;
+import io.kanban.internal.engine.runs.LostRunReclaimer;
+import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.spi.Supervision;
+import io.kanban.internal.store.QueueSnapshot;
+import io.kanban.internal.store.ReadyQueue;
+import io.kanban.internal.store.StatsQueries;
+import java.util.Map;
+
+/** Tells a claimer, without the write lock, whether a claim is worth trying and when to look again. */
+public final class ClaimForecast {
+    private ClaimForecast() {}
+
+    public static Supervision.Outlook ahead(ReadContext scope, ClaimFilter demand) {
+        String hostId = scope.site().hostId();
+        QueueSnapshot survey = new QueueSnapshot(scope.transaction, scope.now, hostId);
+        TaskSelector picking = new TaskSelector(scope, demand, survey);
+        boolean claimable = survey.anyDue()
+                || survey.anyLapsed()
+                || scope.engine.clockWatch().anyAhead(scope)
+                || !picking.pick(1, 0).isEmpty()
+                || (survey.anyWatched()
+                        && !LostRunReclaimer.deadProcesses(scope).isEmpty());
+        long next = new StatsQueries(scope.transaction).nextDeadline(hostId).orElse(Long.MAX_VALUE);
+        for (LaneRow lane : scope.lanes().values()) {
+            Long coolingUntil = lane.coolingUntil;
+            if (coolingUntil != null && coolingUntil > scope.now && demand.covers(lane.name)) {
+                next = Math.min(next, coolingUntil);
+            }
+        }
+        boolean pending = claimable || picking.waitsForRoom() || anyRetrying(scope, demand);
+        return new Supervision.Outlook(claimable, TaskView.instant(next == Long.MAX_VALUE ? null : next), pending);
+    }
+
+    private static boolean anyRetrying(ReadContext scope, ClaimFilter demand) {
+        for (Map.Entry<String, Boolean> queue :
+                ReadyQueue.retrying(scope.transaction.sql(), scope.now, demand.batch())) {
+            LaneRow lane = scope.lane(queue.getKey());
+            boolean hasCommand = queue.getValue() || !lane.command.isEmpty();
+            if (demand.covers(lane.name) && TaskSelector.isOpen(lane) && hasCommand == demand.dispatcher()) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

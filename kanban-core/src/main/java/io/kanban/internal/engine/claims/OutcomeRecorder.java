@@ -1,0 +1,263 @@
+package io.kanban.internal.engine.claims;
+
+import io.kanban.ClaimLostException;
+import io.kanban.ClaimRef;
+import io.kanban.ConflictException;
+import io.kanban.NewTask;
+import io.kanban.TaskStatus;
+import io.kanban.internal.engine.context.ClockStepRepair;
+import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.engine.context.Tokens;
+import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.engine.runs.EarlierResults;
+import io.kanban.internal.engine.runs.RunFinisher;
+import io.kanban.internal.engine.tasks.TaskCreator;
+import io.kanban.internal.model.ClaimReport;
+import io.kanban.internal.model.RunOutcome;
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.Readiness;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Checks by what right a report is made, and records it. */
+public final class OutcomeRecorder {
+    private final WriteContext change;
+    private final Map<Long, TaskRow> tasks;
+    private final Map<Long, RunRow> runs;
+    private final List<NewTask> successors = new ArrayList<>();
+
+    public OutcomeRecorder(WriteContext change, Collection<Long> taskIds) {
+        this.change = change;
+        tasks = ReadContext.byId(change.tasks.lock(taskIds));
+        runs = change.runs.holdingOf(tasks.keySet());
+    }
+
+    /** Records all of the reports or none, and returns their tasks. */
+    public static List<TaskRow> recordAll(WriteContext change, List<ClaimReport> reports) {
+        OutcomeRecorder reporting = of(change, reports);
+        List<TaskRow> tasks = new ArrayList<>(reports.size());
+        for (ClaimReport report : reports) {
+            tasks.add(reporting.record(report));
+        }
+        reporting.finish();
+        return tasks;
+    }
+
+    /**
+     * Records a library worker's reports whose claims still hold, and frees their tasks.
+     *
+     * @param living the runs whose handlers have not returned, which go on holding their tasks
+     */
+    public static void recordCurrent(WriteContext change, List<ClaimReport> reports, Set<Long> living) {
+        OutcomeRecorder reporting = of(change, reports);
+        for (ClaimReport report : reports) {
+            RunRow run = reporting.runs.get(report.claim().taskId());
+            if (run == null
+                    || !run.holding
+                    || !Tokens.same(run.token, report.claim().token().orElse(""))) {
+                continue;
+            }
+            run.holding = living.contains(run.id);
+            if (run.isOpen()) {
+                reporting.record(report);
+            } else if (!run.holding) {
+                change.save(run);
+                change.event(run.taskId, run.id, "freed", Map.of());
+            }
+        }
+        reporting.finish();
+    }
+
+    /** The open run that this token belongs to. */
+    @Nullable
+    RunRow currentRun(ClaimRef claim) {
+        RunRow run = runs.get(claim.taskId());
+        return run != null
+                        && run.isOpen()
+                        && Tokens.same(run.token, claim.token().orElse(""))
+                ? run
+                : null;
+    }
+
+    public RunRow heartbeat(ClaimRef claim, @Nullable Duration lease, @Nullable String note) {
+        TaskRow task = task(claim);
+        RunRow run = authorisedRun(task, claim);
+        if (run == null) {
+            throw WriteContext.wrongStatus(task, change.now, "not running", null);
+        }
+        ClockStepRepair.follow(change, run);
+        // A supervisor renews its runs at a pace that suits the lease which it knows.
+        if (lease != null && !run.isSupervised()) {
+            run.leaseMillis = lease.toMillis();
+        }
+        run.renew(change.transaction.now()); // Not the start of this write, which may have waited for the task's lock.
+        change.save(run);
+        if (note != null || claim.isForced()) {
+            Map<String, Object> details = new HashMap<>(claim.isForced() ? Map.of("forced", true) : Map.of());
+            details.put("note", Objects.requireNonNullElse(note, ""));
+            change.event(task.id, run.id, "heartbeat", details);
+        }
+        return run;
+    }
+
+    private static OutcomeRecorder of(WriteContext change, List<ClaimReport> reports) {
+        List<Long> ids = new ArrayList<>(reports.size());
+        for (ClaimReport report : reports) {
+            ids.add(report.claim().taskId());
+        }
+        return new OutcomeRecorder(change, ids);
+    }
+
+    private TaskRow record(ClaimReport report) {
+        ClaimRef claim = report.claim();
+        TaskRow task = task(claim);
+        boolean completion = report.ending().outcome() == RunOutcome.COMPLETED;
+        if (completion && repeatsCompletion(task, claim)) {
+            return task;
+        }
+        RunRow run = authorisedRun(task, claim);
+        if (run == null) {
+            requireMovableCard(task, report);
+        }
+        Map<String, Object> details = new HashMap<>();
+        if (completion) {
+            requireAcceptedAtOnce(task, report);
+            if (task.status() == TaskStatus.REVIEW) {
+                details = EarlierResults.keep(change, task);
+            }
+            task.result = report.result();
+            successors.addAll(report.successors());
+        }
+        if (run == null) {
+            String question = report.ending().error();
+            if (question != null) {
+                // No run keeps it, and the answer will make no sense without it.
+                change.comment(task.id, question);
+            }
+            RunFinisher.conclude(change, task, null, report.ending(), change.now, claim.isForced(), details);
+        } else if (completion && task.definition.verify != null && !claim.isForced()) {
+            awaitVerification(task, run);
+        } else {
+            RunFinisher.settle(change, task, run, report.ending(), change.now, claim.isForced());
+        }
+        return task;
+    }
+
+    private void finish() {
+        change.flush();
+        if (!successors.isEmpty()) {
+            TaskCreator.create(change, successors);
+        }
+    }
+
+    private TaskRow task(ClaimRef claim) {
+        TaskRow task = tasks.get(claim.taskId());
+        if (task == null) {
+            throw ReadContext.noSuchTask(claim.taskId());
+        }
+        return task;
+    }
+
+    /** The open run, if the claim may act on it; null if no token was given and the task is not running. */
+    private @Nullable RunRow authorisedRun(TaskRow task, ClaimRef claim) {
+        if (claim.token().isPresent()) {
+            RunRow run = currentRun(claim);
+            if (run == null) {
+                String state = task.status() == TaskStatus.RUNNING
+                        ? "running under another claim"
+                        : task.statusAt(change.now).toString();
+                throw new ClaimLostException("the token for task " + task.id + " is not current: the task is " + state);
+            }
+            return run;
+        }
+        if (task.status() == TaskStatus.RUNNING && !claim.isForced()) {
+            throw new ConflictException(
+                    "token_required",
+                    "task " + task.id + " is running, so this needs the token of its claim",
+                    "Give --token or set KANBAN_TOKEN. An operator can add --force.");
+        }
+        return task.status() == TaskStatus.RUNNING ? runs.get(task.id) : null;
+    }
+
+    private boolean repeatsCompletion(TaskRow task, ClaimRef claim) {
+        RunRow current = currentRun(claim);
+        if (current != null) {
+            return current.reported;
+        }
+        if (claim.token().isEmpty() || (task.status() != TaskStatus.DONE && task.status() != TaskStatus.REVIEW)) {
+            return false;
+        }
+        RunRow last = runs.containsKey(task.id)
+                ? runs.get(task.id)
+                : change.runs.numbered(task.id, task.runCount).orElse(null);
+        return last != null
+                && RunOutcome.COMPLETED.text().equals(last.outcome)
+                && Tokens.same(last.token, claim.token().orElse(""));
+    }
+
+    private void requireMovableCard(TaskRow task, ClaimReport report) {
+        TaskStatus status = task.statusAt(change.now);
+        RunOutcome outcome = report.ending().outcome();
+        if (outcome == RunOutcome.BLOCKED) {
+            if (status != TaskStatus.TODO && status != TaskStatus.READY) {
+                throw WriteContext.wrongStatus(
+                        task, change.now, "and only a todo, ready or running task can be blocked", null);
+            }
+        } else if (outcome != RunOutcome.COMPLETED) {
+            throw WriteContext.wrongStatus(
+                    task, change.now, "not running", status.isFinal() ? null : "To stop it, use cancel.");
+        } else if (status.isFinal()) {
+            throw WriteContext.wrongStatus(task, change.now, "so it cannot be completed", null);
+        } else if (!report.claim().isForced()) {
+            if (status != TaskStatus.READY && status != TaskStatus.BLOCKED) {
+                String hint = status == TaskStatus.REVIEW ? "Use approve." : "An operator can add --force.";
+                throw WriteContext.wrongStatus(
+                        task, change.now, "and only a ready or blocked task can be completed without a claim", hint);
+            }
+            if (!Readiness.parentsAllow(task)) {
+                throw WriteContext.wrongStatus(
+                        task,
+                        change.now,
+                        task.brokenParents > 0
+                                ? "and a parent that it needs did not succeed"
+                                : "and its parents are open",
+                        "`kanban show " + task.id + "` lists them. An operator can add --force.");
+            }
+            if (change.hasCommand(task) || task.definition.verify != null) {
+                throw new ConflictException(
+                        "has_command",
+                        "task " + task.id + " has a command, which has to run",
+                        "An operator can add --force.");
+            }
+        }
+    }
+
+    /** Successors would otherwise start before the verdict, and be created again after each rework. */
+    private static void requireAcceptedAtOnce(TaskRow task, ClaimReport report) {
+        boolean verified = task.definition.verify != null;
+        if ((verified || task.definition.review)
+                && !report.claim().isForced()
+                && !report.successors().isEmpty()) {
+            throw new ConflictException(
+                    verified ? "unverified" : "unreviewed",
+                    "task " + task.id + " is still to be " + (verified ? "verified" : "reviewed")
+                            + ", so its completion cannot create tasks",
+                    "Create them first, with this task as their parent.");
+        }
+    }
+
+    private void awaitVerification(TaskRow task, RunRow run) {
+        run.reported = true;
+        change.save(run);
+        change.save(task);
+        change.event(task.id, run.id, "reported", Map.of());
+    }
+}

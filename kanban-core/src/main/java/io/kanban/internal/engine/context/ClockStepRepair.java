@@ -1,0 +1,109 @@
+package io.kanban.internal.engine.context;
+
+import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.ClockSteps;
+import io.kanban.internal.rules.ExitRules;
+import io.kanban.internal.store.LaneTable;
+import io.kanban.internal.store.StoredTimes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Applies {@link ClockSteps} to the board. The search for rows from the future reads every waiting and running task, so
+ * a process makes it only at first, when it has seen the board's clock fall behind its own timer, and once a minute.
+ */
+public final class ClockStepRepair {
+    private static final long SEARCH_INTERVAL_MILLIS = 60_000;
+
+    /** The furthest that the board's clock has been ahead of the timer since the last search that found nothing. */
+    private volatile long greatestLead = Long.MIN_VALUE;
+
+    private volatile long nextSearch = timer();
+
+    /** Moves a run back if the clock was set back since its last renewal. The caller holds the lock of its task. */
+    public static void follow(WriteContext change, RunRow run) {
+        // The clock is read afresh, since this write may have waited for the one that renewed the run.
+        if (ClockSteps.isAhead(run, change.now) && ClockSteps.isAhead(run, change.transaction.now())) {
+            ClockSteps.followRun(run, change.transaction.now());
+            new StoredTimes(change.transaction).updateStartAndDeadline(run);
+            change.save(run);
+        }
+    }
+
+    void observe(long now) {
+        long lead = now - timer();
+        if (lead > greatestLead) {
+            greatestLead = lead;
+        }
+    }
+
+    /** Whether {@link #catchUp} has anything to do. */
+    public boolean anyAhead(ReadContext scope) {
+        return !lanesAhead(scope).isEmpty() || !tasksAhead(scope).isEmpty();
+    }
+
+    public void catchUp(WriteContext change) {
+        List<Long> ids = tasksAhead(change);
+        if (!ids.isEmpty()) {
+            List<TaskRow> tasks = change.tasks.lockFreeOutlines(ids);
+            long now = change.transaction.now();
+            change.tasks.updateReadiness(tasks.stream()
+                    .filter(task -> ClockSteps.followPause(task, now))
+                    .toList());
+            List<Long> runIds = change
+                    .runs
+                    .holdingOf(tasks.stream().map(task -> task.id).toList())
+                    .values()
+                    .stream()
+                    .map(run -> run.id)
+                    .toList();
+            change.runs.lock(runIds).forEach(run -> follow(change, run));
+            change.flush();
+        }
+        for (String name : lanesAhead(change)) {
+            LaneTable table = new LaneTable(change.transaction);
+            LaneRow lane = table.lock(name).orElse(null);
+            long now = change.transaction.now();
+            if (lane != null && ClockSteps.isAhead(lane, now)) {
+                lane.coolingUntil = now + ExitRules.COOL_DOWN_MILLIS;
+                table.save(lane);
+            }
+        }
+    }
+
+    private static List<String> lanesAhead(ReadContext scope) {
+        List<String> names = new ArrayList<>(0);
+        for (LaneRow lane : scope.lanes().values()) {
+            if (ClockSteps.isAhead(lane, scope.now)) {
+                names.add(lane.name);
+            }
+        }
+        return names;
+    }
+
+    private List<Long> tasksAhead(ReadContext scope) {
+        long timer = timer();
+        long now = scope.transaction.now();
+        observe(now);
+        if (timer < nextSearch && now - timer >= greatestLead - ClockSteps.TOLERANCE_MILLIS) {
+            return List.of();
+        }
+        StoredTimes times = new StoredTimes(scope.transaction);
+        long future = now + ClockSteps.TOLERANCE_MILLIS;
+        List<Long> ids = new ArrayList<>(times.tasksPausedAfter(future));
+        ids.addAll(times.tasksHeldAfter(future, scope.site().hostId()));
+        // Only a search that finds nothing ends the suspicion, because a write may yet be rolled back.
+        if (ids.isEmpty()) {
+            greatestLead = now - timer;
+            nextSearch = timer + SEARCH_INTERVAL_MILLIS;
+        }
+        return ids;
+    }
+
+    private static long timer() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+    }
+}

@@ -1,0 +1,138 @@
+package io.kanban.internal.engine.context;
+
+import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.process.Processes;
+import io.kanban.internal.store.LaneTable;
+import io.kanban.internal.store.MergeableWrite;
+import io.kanban.internal.store.Store;
+import io.kanban.internal.store.Transaction;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Runs use cases in transactions, on behalf of one actor. */
+public final class Engine {
+    private static final long PROBE_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    private final Store store;
+    private final String actor;
+    private final String hostName;
+    private final AtomicReference<LaneTable.@Nullable Snapshot> laneCache;
+    private final AtomicLong lastProbe;
+    private final ClockStepRepair clockWatch;
+    private final HoldCache dispatchersCache;
+    private final HoldCache claimersCache;
+
+    public Engine(Store store, String actor) {
+        this.store = store;
+        this.actor = actor;
+        hostName = Processes.hostName();
+        laneCache = new AtomicReference<>();
+        lastProbe = new AtomicLong(System.nanoTime() - PROBE_INTERVAL_NANOS);
+        clockWatch = new ClockStepRepair();
+        dispatchersCache = new HoldCache();
+        claimersCache = new HoldCache();
+    }
+
+    private Engine(Engine shared, String actor) {
+        this.actor = actor;
+        store = shared.store;
+        hostName = shared.hostName;
+        laneCache = shared.laneCache;
+        lastProbe = shared.lastProbe;
+        clockWatch = shared.clockWatch;
+        dispatchersCache = shared.dispatchersCache;
+        claimersCache = shared.claimersCache;
+    }
+
+    public Engine actingAs(String other) {
+        return new Engine(this, other);
+    }
+
+    public <T> T read(Function<ReadContext, T> useCase) {
+        return store.read(transaction -> useCase.apply(new ReadContext(this, transaction)));
+    }
+
+    public <T> T write(Function<WriteContext, T> useCase) {
+        LockTime lockTime = new LockTime();
+        return lockTime.write(() -> store.write(transaction -> run(transaction, lockTime, useCase)));
+    }
+
+    /** A write that callers of the same kind, at the same time, may share. The use case answers each input in turn. */
+    public <I, R> R writeMerging(Object kind, I input, BiFunction<WriteContext, List<I>, List<R>> useCase) {
+        LockTime lockTime = new LockTime();
+        return lockTime.write(() -> store.write(new MergeableWrite<I, R>(
+                List.of(actor, kind),
+                input,
+                (transaction, inputs) -> run(transaction, lockTime, change -> useCase.apply(change, inputs)))));
+    }
+
+    private <T> T run(Transaction transaction, LockTime lockTime, Function<WriteContext, T> useCase) {
+        long beganAt = System.nanoTime();
+        WriteContext change = new WriteContext(this, transaction, lockTime);
+        clockWatch.observe(change.now);
+        T result = useCase.apply(change);
+        change.flush();
+        LockTime.giveBack(change, beganAt);
+        return result;
+    }
+
+    /** Runs a write for its answer, and rolls it back. */
+    public <T> T rehearse(Function<WriteContext, T> useCase) {
+        AtomicReference<@Nullable T> answer = new AtomicReference<>();
+        try {
+            return write(change -> {
+                answer.set(useCase.apply(change));
+                throw new RehearsalOver();
+            });
+        } catch (RehearsalOver expected) {
+            return Objects.requireNonNull(answer.get());
+        }
+    }
+
+    Map<String, LaneRow> lanes(Transaction transaction) {
+        LaneTable.Snapshot cached = laneCache.get();
+        if (cached == null || cached.stamp() != transaction.lanesStamp()) {
+            cached = new LaneTable(transaction).readAll();
+            laneCache.set(cached);
+        }
+        return cached.lanes();
+    }
+
+    /** Paces the probing of claimers' processes, which costs too much for every claim. */
+    public boolean probeIsDue() {
+        long last = lastProbe.get();
+        long now = System.nanoTime();
+        return now - last >= PROBE_INTERVAL_NANOS && lastProbe.compareAndSet(last, now);
+    }
+
+    public ClockStepRepair clockWatch() {
+        return clockWatch;
+    }
+
+    public HoldCache lingeringCache(boolean forDispatcher) {
+        return forDispatcher ? dispatchersCache : claimersCache;
+    }
+
+    public Store store() {
+        return store;
+    }
+
+    public String actor() {
+        return actor;
+    }
+
+    public String hostName() {
+        return hostName;
+    }
+
+    private static final class RehearsalOver extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+}

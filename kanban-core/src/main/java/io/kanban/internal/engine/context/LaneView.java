@@ -1,0 +1,74 @@
+package io.kanban.internal.engine.context;
+
+import io.kanban.Lane;
+import io.kanban.TaskStatus;
+import io.kanban.internal.model.LaneRow;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** A lane as callers see it. */
+public record LaneView(LaneRow row, Map<TaskStatus, Long> counts, long readAt) implements Lane {
+    @Override
+    public String name() {
+        return row.name;
+    }
+
+    @Override
+    public OptionalInt limit() {
+        return RunView.optional(row.limit);
+    }
+
+    @Override
+    public boolean paused() {
+        return row.paused;
+    }
+
+    @Override
+    public List<String> command() {
+        return row.command;
+    }
+
+    @Override
+    public Optional<String> cwd() {
+        return Optional.ofNullable(row.cwd);
+    }
+
+    @Override
+    public boolean mustReport() {
+        return row.mustReport;
+    }
+
+    @Override
+    public OptionalInt maxAttempts() {
+        return RunView.optional(row.maxAttempts);
+    }
+
+    @Override
+    public Optional<Duration> backoff() {
+        return TaskView.duration(row.backoffMillis);
+    }
+
+    @Override
+    public Optional<Duration> timeout() {
+        return TaskView.duration(row.timeoutMillis);
+    }
+
+    @Override
+    public Optional<Duration> lease() {
+        return TaskView.duration(row.leaseMillis);
+    }
+
+    @Override
+    public Optional<Instant> coolingUntil() {
+        return TaskView.instant(row.coolsAt(readAt) ? row.coolingUntil : null);
+    }
+
+    @Override
+    public String toString() {
+        return "lane " + row.name;
+    }
+}

@@ -1,0 +1,73 @@
+package io.kanban.internal.engine.context;
+
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.store.StoredTimes;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+
+/**
+ * Keeps the time for which the board is locked from costing anyone a claim, since no heartbeat gets through meanwhile.
+ * A long write gives that time back to the leases. Other programs' locks give nothing back, so a claim that had to wait
+ * also lets the waiting heartbeats go first before it takes a lease for lapsed. One object serves one call.
+ */
+public final class LockTime {
+    private static final long LONG_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    /** Longer than a waiting writer sleeps between two tries of the lock. */
+    private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    private final long askedAt = System.nanoTime();
+    private volatile boolean mayProceed;
+
+    /** Runs the write, and once more after a pause if it had to {@link #requireNoLongWait wait}. */
+    <T> T write(Supplier<T> write) {
+        try {
+            return write.get();
+        } catch (HeartbeatsFirst waited) {
+            mayProceed = true;
+            LockSupport.parkNanos(PAUSE_NANOS);
+            return write.get();
+        }
+    }
+
+    /** Call it before a lease is taken for lapsed. It rolls the write back if heartbeats may be waiting behind it. */
+    public void requireNoLongWait() {
+        if (!mayProceed && System.nanoTime() - askedAt >= LONG_NANOS) {
+            throw new HeartbeatsFirst();
+        }
+        mayProceed = true; // The time that it takes to settle many leases is no wait.
+    }
+
+    /** Call it at the end of a write that began at this reading of {@link System#nanoTime}. */
+    static void giveBack(WriteContext change, long beganAt) {
+        if (System.nanoTime() - beganAt < LONG_NANOS) {
+            return;
+        }
+        long end = change.transaction.now();
+        // Where writers overlap, a write holds up only the heartbeats of the tasks that it has locked.
+        boolean wholeBoard = !change.transaction.dialect().writersOverlap();
+        Set<Long> locked = change.tasks.lockedWhileRunning();
+        if (end <= change.now || (!wholeBoard && locked.isEmpty())) {
+            return;
+        }
+        List<Long> runIds = new StoredTimes(change.transaction)
+                .leasesSpentBetween(change.now, end, change.site().hostId()).stream()
+                        .filter(lease -> wholeBoard || locked.contains(lease.getValue()))
+                        .map(Map.Entry::getKey)
+                        .toList();
+        for (RunRow run : change.runs.lock(runIds)) {
+            long renewedAt = run.leaseExpiresAt - run.leaseMillis;
+            run.renew(Math.min(end, renewedAt + end - change.now));
+            change.save(run);
+        }
+        change.flush();
+    }
+
+    private static final class HeartbeatsFirst extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+}

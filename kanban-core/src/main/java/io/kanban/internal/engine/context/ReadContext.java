@@ -1,0 +1,129 @@
+package io.kanban.internal.engine.context;
+
+import io.kanban.NotFoundException;
+import io.kanban.Run;
+import io.kanban.Task;
+import io.kanban.internal.model.Edge;
+import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.EffectiveSettings;
+import io.kanban.internal.spi.BoardLocation;
+import io.kanban.internal.store.EdgeTable;
+import io.kanban.internal.store.RunTable;
+import io.kanban.internal.store.TaskTable;
+import io.kanban.internal.store.Transaction;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a use case can read in its transaction, at one instant. */
+public class ReadContext {
+    public final Engine engine;
+    public final Transaction transaction;
+    public final long now;
+    public final TaskTable tasks;
+    public final RunTable runs;
+    public final EdgeTable edges;
+
+    ReadContext(Engine engine, Transaction transaction) {
+        this.engine = engine;
+        this.transaction = transaction;
+        now = transaction.now();
+        tasks = new TaskTable(transaction);
+        runs = new RunTable(transaction);
+        edges = new EdgeTable(transaction);
+    }
+
+    public static NotFoundException noSuchTask(Object reference) {
+        return new NotFoundException("no_task", "there is no task " + reference, "`kanban list` shows the tasks.");
+    }
+
+    public final BoardLocation site() {
+        return engine.store().site();
+    }
+
+    /** The lanes that have settings. */
+    public final Map<String, LaneRow> lanes() {
+        return engine.lanes(transaction);
+    }
+
+    public final LaneRow lane(String name) {
+        LaneRow lane = lanes().get(name);
+        return lane != null ? lane : new LaneRow(name);
+    }
+
+    public final boolean hasCommand(TaskRow task) {
+        return !EffectiveSettings.command(task.definition, lane(task.lane())).isEmpty();
+    }
+
+    public final TaskRow task(long id) {
+        return inOrder(List.of(id), tasks.read(List.of(id))).get(0);
+    }
+
+    public final void requireTask(long id) {
+        inOrder(List.of(id), tasks.readOutlines(List.of(id)));
+    }
+
+    public final Task view(TaskRow task) {
+        return views(List.of(task)).get(0);
+    }
+
+    public final List<Task> views(List<TaskRow> rows) {
+        return List.copyOf(taskViews(rows));
+    }
+
+    public final List<TaskView> taskViews(List<TaskRow> rows) {
+        Set<Long> children = new HashSet<>();
+        for (TaskRow row : rows) {
+            if (row.parentCount > 0) {
+                children.add(row.id);
+            }
+        }
+        Map<Long, List<Edge>> parents = new HashMap<>();
+        for (Edge edge : edges.toChildren(children)) {
+            parents.computeIfAbsent(edge.child(), child -> new ArrayList<>()).add(edge);
+        }
+        List<TaskView> views = new ArrayList<>(rows.size());
+        for (TaskRow row : rows) {
+            views.add(new TaskView(row, lane(row.lane()), parents.getOrDefault(row.id, List.of()), now));
+        }
+        return views;
+    }
+
+    public final Run view(RunRow run) {
+        return view(run, null);
+    }
+
+    public final Run view(RunRow run, @Nullable String result) {
+        return new RunView(run, !run.dispatched || site().spansHosts(), result);
+    }
+
+    /** The rows in the order of the ids, each once. Throws if one is missing. */
+    public static List<TaskRow> inOrder(Collection<Long> ids, List<TaskRow> rows) {
+        Map<Long, TaskRow> byId = byId(rows);
+        List<TaskRow> ordered = new ArrayList<>(rows.size());
+        for (long id : new LinkedHashSet<>(ids)) {
+            TaskRow row = byId.get(id);
+            if (row == null) {
+                throw noSuchTask(id);
+            }
+            ordered.add(row);
+        }
+        return ordered;
+    }
+
+    public static Map<Long, TaskRow> byId(List<TaskRow> rows) {
+        Map<Long, TaskRow> byId = new HashMap<>();
+        for (TaskRow row : rows) {
+            byId.put(row.id, row);
+        }
+        return byId;
+    }
+}

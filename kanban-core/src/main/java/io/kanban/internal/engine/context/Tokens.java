@@ -1,0 +1,45 @@
+package io.kanban.internal.engine.context;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+
+/** Unguessable claim tokens. */
+public final class Tokens {
+    private static final int TOKEN_BYTES = 16;
+    private static final byte[] POOL = new byte[256 * TOKEN_BYTES];
+    private static int used = POOL.length;
+
+    private Tokens() {}
+
+    public static synchronized String next() {
+        if (used == POOL.length) {
+            refill();
+            used = 0;
+        }
+        used += TOKEN_BYTES;
+        return HexFormat.of().formatHex(POOL, used - TOKEN_BYTES, used);
+    }
+
+    /** Compares in a time that tells nothing about where two tokens differ. */
+    public static boolean same(String one, String other) {
+        int difference = one.length() ^ other.length();
+        for (int i = 0; i < Math.min(one.length(), other.length()); i++) {
+            difference |= one.charAt(i) ^ other.charAt(i);
+        }
+        return difference == 0;
+    }
+
+    /** Reads the kernel's generator directly, because starting the security providers slows a short command. */
+    private static void refill() {
+        try (InputStream random = new FileInputStream("/dev/urandom")) {
+            if (random.readNBytes(POOL, 0, POOL.length) < POOL.length) {
+                throw new IOException("short read");
+            }
+        } catch (IOException unavailable) {
+            new SecureRandom().nextBytes(POOL);
+        }
+    }
+}

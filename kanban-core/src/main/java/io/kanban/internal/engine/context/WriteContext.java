@@ -1,0 +1,112 @@
+package io.kanban.internal.engine.context;
+
+import io.kanban.Comment;
+import io.kanban.ConflictException;
+import io.kanban.TaskStatus;
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.ClockSteps;
+import io.kanban.internal.rules.StateMachine;
+import io.kanban.internal.store.CommentTable;
+import io.kanban.internal.store.Transaction;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A use case's write. It gathers the changed rows, and {@link #flush} writes them and then carries their consequences
+ * down the graph. A row that was loaded before a flush is stale after it, and must not be saved again.
+ */
+public final class WriteContext extends ReadContext {
+    public final LockTime lockTime;
+
+    private final Map<Long, TaskRow> changedTasks = new LinkedHashMap<>();
+    private final Map<Long, RunRow> changedRuns = new LinkedHashMap<>();
+    private final Cascade cascade = new Cascade();
+
+    WriteContext(Engine engine, Transaction transaction, LockTime lockTime) {
+        super(engine, transaction);
+        this.lockTime = lockTime;
+    }
+
+    public static ConflictException wrongStatus(TaskRow task, long now, String wanted, @Nullable String hint) {
+        TaskStatus status = task.statusAt(now);
+        boolean place = status == TaskStatus.TRIAGE || status == TaskStatus.REVIEW;
+        return new ConflictException(
+                "wrong_status", "task " + task.id + (place ? " is in " : " is ") + status + ", " + wanted, hint);
+    }
+
+    public TaskRow lock(long id) {
+        return lockAll(List.of(id)).get(0);
+    }
+
+    public List<TaskRow> lockAll(Collection<Long> ids) {
+        return inOrder(ids, tasks.lock(ids));
+    }
+
+    /** Moves a task, saves it, and appends the event with its new status. */
+    public void move(TaskRow task, TaskStatus to, String eventKind, @Nullable Long runId, Map<String, ?> details) {
+        setStatus(task, to);
+        save(task);
+        Map<String, Object> data = new HashMap<>(details);
+        data.put("status", to.toString());
+        event(task.id, runId, eventKind, data);
+    }
+
+    /** Moves a task, keeps the counters, and notes what its children must hear. The caller writes the row. */
+    public void setStatus(TaskRow task, TaskStatus to) {
+        TaskStatus from = task.status();
+        if (task.retryAt != null) {
+            // The task's time of change is about to be replaced, and with it the only sign of a clock step.
+            ClockSteps.followPause(task, transaction.now());
+        }
+        count(task, -1);
+        StateMachine.move(task, to, now);
+        count(task, 1);
+        cascade.note(task.id, from, to);
+    }
+
+    /** Adds the task to its counter ({@code sign} 1), or takes it off (-1). */
+    public void count(TaskRow task, int sign) {
+        if (!task.archived) {
+            transaction.ledger().count(task.lane(), task.status(), sign);
+        }
+    }
+
+    public void save(TaskRow task) {
+        if (changedTasks.put(task.id, task) == null) {
+            touch(task);
+        }
+    }
+
+    void touch(TaskRow task) {
+        task.version++;
+        task.updatedAt = now;
+    }
+
+    public void save(RunRow run) {
+        changedRuns.put(run.id, run);
+    }
+
+    public void event(@Nullable Long taskId, @Nullable Long runId, String kind, Map<String, ?> data) {
+        transaction.ledger().append(taskId, runId, kind, engine.actor(), now, data);
+    }
+
+    /** Adds a comment and its event. The caller holds the task's lock. */
+    public Comment comment(long id, String text) {
+        Comment comment = new CommentTable(transaction).insert(id, engine.actor(), text, now);
+        event(id, null, "commented", Map.of("comment_id", comment.id()));
+        return comment;
+    }
+
+    public void flush() {
+        runs.update(changedRuns.values());
+        changedRuns.clear();
+        tasks.updateState(changedTasks.values());
+        changedTasks.clear();
+        cascade.run(this);
+    }
+}

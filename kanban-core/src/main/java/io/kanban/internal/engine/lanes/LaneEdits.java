@@ -1,0 +1,76 @@
+package io.kanban.internal.engine.lanes;
+
+import io.kanban.LaneSettings;
+import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.Required;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Checks and keeps the settings that a caller changes, to apply them under the lock. */
+final class LaneEdits implements LaneSettings {
+    private final List<Consumer<LaneRow>> edits = new ArrayList<>();
+
+    void applyTo(LaneRow lane) {
+        edits.forEach(edit -> edit.accept(lane));
+    }
+
+    @Override
+    public LaneSettings limit(@Nullable Integer limit) {
+        Integer checked = limit == null ? null : (int) Checks.atLeast("limit", limit, 0);
+        return add(lane -> lane.limit = checked);
+    }
+
+    @Override
+    public LaneSettings command(List<String> argv) {
+        Required.argument("argv", argv);
+        List<String> checked = Checks.command(argv);
+        return add(lane -> lane.command = checked);
+    }
+
+    @Override
+    public LaneSettings cwd(@Nullable Path directory) {
+        return add(lane ->
+                lane.cwd = directory == null ? null : directory.toAbsolutePath().toString());
+    }
+
+    @Override
+    public LaneSettings mustReport(boolean mustReport) {
+        return add(lane -> lane.mustReport = mustReport);
+    }
+
+    @Override
+    public LaneSettings maxAttempts(@Nullable Integer maxAttempts) {
+        Integer checked = maxAttempts == null ? null : (int) Checks.atLeast("max_attempts", maxAttempts, 1);
+        return add(lane -> lane.maxAttempts = checked);
+    }
+
+    @Override
+    public LaneSettings backoff(@Nullable Duration backoff) {
+        Long millis =
+                backoff == null ? null : Checks.notNegative("backoff", backoff).toMillis();
+        return add(lane -> lane.backoffMillis = millis);
+    }
+
+    @Override
+    public LaneSettings timeout(@Nullable Duration timeout) {
+        Long millis =
+                timeout == null ? null : Checks.positive("timeout", timeout).toMillis();
+        return add(lane -> lane.timeoutMillis = millis);
+    }
+
+    @Override
+    public LaneSettings lease(@Nullable Duration lease) {
+        Long millis = lease == null ? null : Checks.positive("lease", lease).toMillis();
+        return add(lane -> lane.leaseMillis = millis);
+    }
+
+    private LaneSettings add(Consumer<LaneRow> edit) {
+        edits.add(edit);
+        return this;
+    }
+}

@@ -1,0 +1,95 @@
+package io.kanban.internal.engine.query;
+
+import io.kanban.DispatcherInfo;
+import io.kanban.Lane;
+import io.kanban.Stats;
+import io.kanban.TaskStatus;
+import io.kanban.internal.engine.context.LaneView;
+import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.process.DispatcherStatus;
+import io.kanban.internal.process.DispatcherView;
+import io.kanban.internal.process.Liveness;
+import io.kanban.internal.process.ProcessIdentity;
+import io.kanban.internal.process.Processes;
+import io.kanban.internal.spi.BoardLocation;
+import io.kanban.internal.store.DispatcherTable;
+import io.kanban.internal.store.StatsQueries;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The board at a glance. */
+public final class StatsReader {
+    private StatsReader() {}
+
+    public static Stats stats(ReadContext scope) {
+        List<Lane> lanes = lanes(scope);
+        Map<TaskStatus, Long> counts = StatsQueries.zeroes();
+        lanes.forEach(lane -> lane.counts().forEach((status, count) -> counts.merge(status, count, Long::sum)));
+        Optional<Duration> age = new StatsQueries(scope.transaction)
+                .oldestReadyAt(scope.now)
+                .map(since -> Duration.ofMillis(scope.now - since));
+        return new StatsView(Collections.unmodifiableMap(counts), lanes, age, dispatchers(scope));
+    }
+
+    public static List<Lane> lanes(ReadContext scope) {
+        Map<String, Map<TaskStatus, Long>> counts = new StatsQueries(scope.transaction).byLane(scope.now);
+        scope.lanes().keySet().forEach(name -> counts.putIfAbsent(name, StatsQueries.zeroes()));
+        List<Lane> lanes = new ArrayList<>();
+        counts.forEach((name, byStatus) ->
+                lanes.add(new LaneView(scope.lane(name), Collections.unmodifiableMap(byStatus), scope.now)));
+        return Collections.unmodifiableList(lanes);
+    }
+
+    /** This host's dispatcher is read from its status file, which it can write when it cannot write to the board. */
+    static List<DispatcherInfo> dispatchers(ReadContext scope) {
+        List<DispatcherInfo> dispatchers = new ArrayList<>();
+        Optional<DispatcherStatus> written = statusFile(scope.site());
+        written.filter(status -> status.holds(DispatcherLock.status(scope.site().dispatcherLock())))
+                .ifPresent(status -> dispatchers.add(status.view(Instant.ofEpochMilli(scope.now))));
+        boolean hasLocal = !dispatchers.isEmpty();
+        for (DispatcherTable.Row row : new DispatcherTable(scope.transaction).all()) {
+            Optional<ProcessIdentity> process = ProcessIdentity.decode(row.process());
+            if (process.isEmpty() || Processes.probe(process.get()) == Liveness.DEAD) {
+                continue;
+            }
+            // One that wrote the file and lacks the lock serves the board that this one was copied from.
+            boolean wroteFile =
+                    written.isPresent() && written.get().pid() == process.get().pid();
+            if (row.hostId().equals(scope.site().hostId()) && (hasLocal || wroteFile)) {
+                continue;
+            }
+            dispatchers.add(new DispatcherView(
+                    row.host(),
+                    process.get().pid(),
+                    row.workers(),
+                    row.lanes(),
+                    Optional.ofNullable(row.batch()),
+                    Instant.ofEpochMilli(row.startedAt()),
+                    Instant.ofEpochMilli(row.lastPassAt()),
+                    DispatcherView.problemOf(row.problem(), Duration.ofMillis(scope.now - row.lastPassAt()))));
+        }
+        return Collections.unmodifiableList(dispatchers);
+    }
+
+    private static Optional<DispatcherStatus> statusFile(BoardLocation site) {
+        try {
+            return DispatcherStatus.last(site.stateDirectory());
+        } catch (IOException anotherUsers) {
+            return Optional.empty();
+        }
+    }
+
+    private record StatsView(
+            Map<TaskStatus, Long> counts,
+            List<Lane> lanes,
+            Optional<Duration> oldestReadyAge,
+            List<DispatcherInfo> dispatchers)
+            implements Stats {}
+}

@@ -1,0 +1,151 @@
+package io.kanban.internal.engine.tasks;
+
+import io.kanban.Attachment;
+import io.kanban.BoardDamagedException;
+import io.kanban.NotFoundException;
+import io.kanban.TryLaterException;
+import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.engine.context.Tokens;
+import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.spi.BoardLocation;
+import io.kanban.internal.store.AttachmentDao;
+import io.kanban.internal.text.Checks;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+
+/** Stores one attachment. On a file board its file is synced before its row is written, so a row never lacks one. */
+public final class AttachmentWriter {
+    private final BoardLocation site;
+    private final long taskId;
+    private final String name;
+    private final byte[] content;
+    private final String sha256;
+
+    public AttachmentWriter(BoardLocation site, long taskId, String name, byte[] content) {
+        if (Checks.name("attachment name", name).contains("/") || name.equals(".") || name.equals("..")) {
+            throw Checks.invalid("attachment name '" + name + "' must be a plain file name");
+        }
+        if (content.length > Checks.MAX_ATTACHMENT_BYTES) {
+            throw Checks.invalid("attachment " + name + " is " + content.length + " bytes; the limit is 25 MiB");
+        }
+        this.site = site;
+        this.taskId = taskId;
+        this.name = name;
+        this.content = content;
+        sha256 = sha256(content);
+    }
+
+    public static List<Attachment> list(ReadContext scope, long taskId) {
+        scope.requireTask(taskId);
+        return dao(scope).ofTask(taskId).stream()
+                .map(row -> view(scope.site(), row))
+                .toList();
+    }
+
+    public static byte[] content(ReadContext scope, long taskId, String name) {
+        Attachment attachment = list(scope, taskId).stream()
+                .filter(candidate -> candidate.name().equals(name))
+                .findFirst()
+                .orElseThrow(() ->
+                        new NotFoundException("no_attachment", "task " + taskId + " has no attachment " + name, null));
+        try {
+            Optional<Path> file = attachment.path();
+            byte[] content = file.isPresent()
+                    ? Files.readAllBytes(file.get())
+                    : dao(scope).content(taskId, name).orElse(new byte[0]);
+            if (!sha256(content).equals(attachment.sha256())) {
+                throw new IOException("its content has changed");
+            }
+            return content;
+        } catch (IOException unreadable) {
+            String cause = unreadable instanceof NoSuchFileException ? "its file is missing" : unreadable.getMessage();
+            throw new BoardDamagedException(
+                    "attachment_unreadable",
+                    "attachment " + name + " of task " + taskId + " cannot be read: " + cause,
+                    "Attach it again, or restore a backup.",
+                    unreadable);
+        }
+    }
+
+    public void writeFile() {
+        if (site.spansHosts()) {
+            return;
+        }
+        Path file = site.attachmentFile(taskId, sha256);
+        Path partial = file.resolveSibling(Tokens.next() + ".partial");
+        try {
+            Path directory = Files.createDirectories(site.attachments().resolve(Long.toString(taskId)));
+            try (FileOutputStream out = new FileOutputStream(partial.toFile())) {
+                out.write(content);
+                out.getFD().sync();
+            }
+            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+            for (Path entries : List.of(directory, site.attachments())) {
+                try (FileChannel channel = FileChannel.open(entries)) {
+                    channel.force(true);
+                }
+            }
+        } catch (IOException failed) {
+            boolean cleaned = partial.toFile().delete();
+            throw new TryLaterException(
+                    "attachment_not_stored",
+                    "attachment " + name + " could not be stored" + (cleaned ? " in full: " : ": ")
+                            + failed.getMessage(),
+                    "Check the free space and the permissions of " + site.attachments() + ".",
+                    failed);
+        }
+    }
+
+    public Attachment record(WriteContext change, String author, long at) {
+        AttachmentDao.Row row = new AttachmentDao.Row(taskId, name, content.length, sha256, author, at);
+        dao(change).save(row);
+        storeContent(change);
+        return view(site, row);
+    }
+
+    public void storeContent(WriteContext change) {
+        if (site.spansHosts()) {
+            dao(change).storeContent(taskId, name, content);
+        }
+    }
+
+    private static AttachmentDao dao(ReadContext scope) {
+        return scope.transaction.sql().dao(AttachmentDao.class);
+    }
+
+    private static Attachment view(BoardLocation site, AttachmentDao.Row row) {
+        Optional<Path> path =
+                site.spansHosts() ? Optional.empty() : Optional.of(site.attachmentFile(row.taskId(), row.sha256()));
+        return new View(
+                row.taskId(),
+                row.name(),
+                row.size(),
+                row.sha256(),
+                row.author(),
+                Instant.ofEpochMilli(row.createdAt()),
+                path);
+    }
+
+    private static String sha256(byte[] content) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
+        } catch (NoSuchAlgorithmException impossible) {
+            throw new IllegalStateException("every JVM has SHA-256", impossible);
+        }
+    }
+
+    private record View(
+            long taskId, String name, long size, String sha256, String author, Instant createdAt, Optional<Path> path)
+            implements Attachment {}
+}

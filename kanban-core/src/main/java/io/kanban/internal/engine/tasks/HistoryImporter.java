@@ -1,0 +1,95 @@
+package io.kanban.internal.engine.tasks;
+
+import io.kanban.internal.engine.context.Tokens;
+import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.spi.ImportRow;
+import io.kanban.internal.store.CommentTable;
+import io.kanban.internal.store.Dialect;
+import io.kanban.internal.store.Transaction;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives an imported task what had already happened to it. */
+final class HistoryImporter {
+    private HistoryImporter() {}
+
+    static void fill(TaskRow task, ImportRow.Past past, long now) {
+        task.result = past.result();
+        task.attempts = past.attempts();
+        task.lastError = past.lastError();
+        task.runCount = past.history().runs().size();
+        task.createdAt = millis(past.createdAt(), now);
+        task.updatedAt = millis(past.updatedAt(), now);
+        if (task.status().isFinal()) {
+            task.archived = past.archived();
+            task.finishedAt = millis(past.finishedAt(), now);
+        }
+    }
+
+    /** A rehearsal leaves out attachments, whose files no rollback would remove. */
+    static void writeHistory(WriteContext change, TaskRow task, ImportRow.History history, boolean rehearsal) {
+        Transaction transaction = change.transaction;
+        long[] runIds = writeRuns(change, task, history.runs());
+        for (ImportRow.PastComment comment : history.comments()) {
+            new CommentTable(transaction)
+                    .insert(
+                            task.id,
+                            comment.author(),
+                            comment.text(),
+                            comment.at().toEpochMilli());
+        }
+        for (ImportRow.PastEvent event : history.events()) {
+            Integer number = event.runNumber();
+            Long runId = number == null ? null : runIds[number - 1];
+            transaction
+                    .ledger()
+                    .append(
+                            task.id,
+                            runId,
+                            event.kind(),
+                            event.actor(),
+                            event.at().toEpochMilli(),
+                            event.data());
+        }
+        for (ImportRow.PastAttachment past : rehearsal ? List.<ImportRow.PastAttachment>of() : history.attachments()) {
+            AttachmentWriter attaching = new AttachmentWriter(
+                    change.site(), task.id, past.name(), past.content().get());
+            attaching.writeFile();
+            attaching.record(change, past.author(), past.at().toEpochMilli());
+        }
+    }
+
+    private static long[] writeRuns(WriteContext change, TaskRow task, List<ImportRow.PastRun> pasts) {
+        if (pasts.isEmpty()) {
+            return new long[0];
+        }
+        long[] ids = change.transaction.dialect().nextIds(change.transaction.sql(), Dialect.IdKind.RUN, pasts.size());
+        List<RunRow> runs = new ArrayList<>();
+        for (ImportRow.PastRun past : pasts) {
+            RunRow run = new RunRow();
+            run.id = ids[runs.size()];
+            run.taskId = task.id;
+            run.number = runs.size() + 1;
+            run.token = Tokens.next();
+            run.lane = task.lane();
+            run.worker = past.worker();
+            run.host = past.host();
+            run.pid = past.pid();
+            run.outcome = past.outcome();
+            run.error = past.error();
+            run.startedAt = past.startedAt().toEpochMilli();
+            run.endedAt = past.endedAt().toEpochMilli();
+            runs.add(run);
+        }
+        change.runs.insert(runs);
+        return ids;
+    }
+
+    private static long millis(@Nullable Instant time, long fallback) {
+        return time == null ? fallback : time.toEpochMilli();
+    }
+}

@@ -1,0 +1,88 @@
+package io.kanban.internal.engine.tasks;
+
+import io.kanban.NotFoundException;
+import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.model.Definition;
+import io.kanban.internal.text.Checks;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Turns the ids and keys by which some definitions name other tasks into ids, with one look-up for all of them. */
+final class ReferenceResolver {
+    private final ReadContext scope;
+    private final Map<String, Long> idsOfKeys;
+    private final CreatedIds roster;
+
+    /** If the roster's rows carry ids, an id names one of those rows. */
+    ReferenceResolver(ReadContext scope, List<Definition> definitions, CreatedIds roster) {
+        this.scope = scope;
+        this.roster = roster;
+        Set<String> keys = new HashSet<>();
+        for (Definition task : definitions) {
+            Stream.concat(task.parents.keySet().stream(), task.baseTask().stream())
+                    .filter(reference -> !Checks.isId(reference))
+                    .forEach(key -> keys.addAll(spellings(key, task)));
+        }
+        idsOfKeys = scope.tasks.idsOfKeys(keys);
+    }
+
+    static NotFoundException missing(String place, String reference) {
+        return new NotFoundException(
+                "no_task",
+                TaskCreator.at(place, "there is no task " + reference + " to depend on"),
+                "Check the id or the key.");
+    }
+
+    /** Each parent's id, and whether it must succeed. An id that was given as such may yet name no task. */
+    Map<Long, Boolean> parentsOf(Definition task, String place) {
+        Map<Long, Boolean> parents = new LinkedHashMap<>();
+        task.parents.forEach((reference, mustSucceed) ->
+                parents.merge(resolve(reference, task, place), mustSucceed, Boolean::logicalOr));
+        return parents;
+    }
+
+    /** The workspace with its base task's id filled in, if it has a base task. */
+    Optional<String> workspaceOf(Definition task, long ownId, String place) {
+        return task.baseTask().map(reference -> {
+            long id = resolve(reference, task, place);
+            if (scope.tasks.readOutlines(List.of(id)).isEmpty()) {
+                throw missing(place, reference);
+            }
+            if (id == ownId) {
+                throw Checks.invalid(TaskCreator.at(place, "a worktree cannot branch from its own task"));
+            }
+            return Definition.TASK_WORKTREE + id;
+        });
+    }
+
+    private long resolve(String reference, Definition task, String place) {
+        if (!Checks.isId(reference)) {
+            return spellings(reference, task).stream()
+                    .map(idsOfKeys::get)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElseThrow(() -> missing(place, "'" + reference + "'"));
+        }
+        Long id = roster.rowsCarryIds() ? roster.idOfFileId(Checks.id(reference)) : Long.valueOf(Checks.id(reference));
+        if (id == null) {
+            throw new NotFoundException(
+                    "no_task",
+                    TaskCreator.at(place, "no row has the id " + reference),
+                    "Where rows carry ids, an id names a row. Name a task on the board by its key.");
+        }
+        if (!roster.rowsCarryIds() && roster.createdIndex(id) >= 0) {
+            throw missing(place, reference); // The caller cannot have meant an id that was given out only now.
+        }
+        return id;
+    }
+
+    private static List<String> spellings(String key, Definition task) {
+        return task.batch == null ? List.of(key) : List.of(task.batch + "/" + key, key);
+    }
+}

@@ -1,0 +1,261 @@
+package io.kanban.internal.engine.tasks;
+
+import io.kanban.CreatedTask;
+import io.kanban.InvalidInputException;
+import io.kanban.NewTask;
+import io.kanban.TaskStatus;
+import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.engine.context.TaskView;
+import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.model.Definition;
+import io.kanban.internal.model.DefinitionField;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.Readiness;
+import io.kanban.internal.rules.StateMachine;
+import io.kanban.internal.spi.ImportRow;
+import io.kanban.internal.spi.TaskImporter;
+import io.kanban.internal.store.Dialect;
+import io.kanban.internal.store.Transaction;
+import io.kanban.internal.text.Checks;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Creates tasks, from one to millions, in bounded memory. A first pass inserts the rows; if any names another task, a
+ * second pass ({@link DependencyResolver}) adds the edges, so that rows may refer forward.
+ */
+public final class TaskCreator {
+    private static final int CHUNK_ROWS = 256;
+    private static final int CHUNK_CHARS = 4 << 20;
+
+    private final WriteContext change;
+    private final Iterable<ImportRow> rows;
+    private final Purpose purpose;
+    private final CreatedIds roster = new CreatedIds();
+    private final Map<Long, TaskRow> keptRows = new HashMap<>();
+    private boolean anyReference;
+
+    enum Purpose {
+        CREATE,
+        IMPORT,
+        REHEARSAL
+    }
+
+    private TaskCreator(WriteContext change, Iterable<ImportRow> rows, Purpose purpose) {
+        this.change = change;
+        this.rows = rows;
+        this.purpose = purpose;
+    }
+
+    public static List<CreatedTask> create(WriteContext change, List<NewTask> tasks) {
+        List<ImportRow> rows = new ArrayList<>(tasks.size());
+        for (NewTask task : tasks) {
+            rows.add(new ImportRow(
+                    tasks.size() == 1 ? "" : "task " + (rows.size() + 1) + " of the list", null, task, null));
+        }
+        TaskCreator creation = new TaskCreator(change, rows, Purpose.CREATE);
+        creation.run();
+        return creation.answers();
+    }
+
+    public static TaskImporter.Summary importRows(WriteContext change, Iterable<ImportRow> rows, boolean dryRun) {
+        TaskCreator creation = new TaskCreator(change, rows, dryRun ? Purpose.REHEARSAL : Purpose.IMPORT);
+        creation.run();
+        return creation.roster.summary();
+    }
+
+    /** The key as it is stored. One that already starts with its batch, as in an export, is not prefixed again. */
+    static @Nullable String storedKey(Definition task) {
+        if (task.key == null || task.batch == null || task.key.startsWith(task.batch + "/")) {
+            return task.key;
+        }
+        return Checks.key(task.batch + "/" + task.key);
+    }
+
+    static void requireCommandToVerify(ReadContext scope, TaskRow task, String place) {
+        if (task.definition.verify != null && !scope.hasCommand(task)) {
+            throw Checks.invalid(at(place, "verify needs a command, the task's own or its lane's"));
+        }
+    }
+
+    static InvalidInputException repeatedKey(ImportRow row) {
+        return Checks.invalid(at(
+                row.place(), "key '" + Definition.of(row.task()).key + "' is also on an earlier row, which differs"));
+    }
+
+    static String at(String place, String message) {
+        return place.isEmpty() ? message : place + ": " + message;
+    }
+
+    /** Hands the rows over in groups that are small enough to hold. */
+    static void inChunks(Iterable<ImportRow> rows, Consumer<List<ImportRow>> action) {
+        List<ImportRow> chunk = new ArrayList<>();
+        long chars = 0;
+        for (ImportRow row : rows) {
+            chunk.add(row);
+            chars += weight(row);
+            if (chunk.size() == CHUNK_ROWS || chars > CHUNK_CHARS) {
+                action.accept(chunk);
+                chunk = new ArrayList<>();
+                chars = 0;
+            }
+        }
+        if (!chunk.isEmpty()) {
+            action.accept(chunk);
+        }
+    }
+
+    private void run() {
+        inChunks(rows, this::insert);
+        if (anyReference) {
+            new DependencyResolver(change, roster, purpose != Purpose.CREATE).wire(rows);
+        }
+    }
+
+    private void insert(List<ImportRow> chunk) {
+        List<Definition> definitions = new ArrayList<>(chunk.size());
+        Set<String> keys = new HashSet<>();
+        int unkeyed = 0;
+        for (ImportRow row : chunk) {
+            Definition definition = toStore(row);
+            definitions.add(definition);
+            if (definition.key == null) {
+                unkeyed++;
+            } else {
+                keys.add(definition.key);
+            }
+        }
+        Map<String, TaskRow> byKey = new HashMap<>();
+        for (TaskRow existing : change.tasks.readByKeys(keys)) {
+            byKey.put(Objects.requireNonNull(existing.definition.key), existing);
+        }
+        int count = unkeyed + keys.size() - byKey.size();
+        Transaction transaction = change.transaction;
+        long[] ids =
+                count == 0 ? new long[0] : transaction.dialect().nextIds(transaction.sql(), Dialect.IdKind.TASK, count);
+        List<TaskRow> fresh = new ArrayList<>(count);
+        List<ImportRow> sources = new ArrayList<>(count);
+        for (int i = 0; i < chunk.size(); i++) {
+            ImportRow row = chunk.get(i);
+            Definition definition = definitions.get(i);
+            TaskRow task = definition.key == null ? null : byKey.get(definition.key);
+            if (task == null) {
+                task = newRow(ids[fresh.size()], definition, row);
+                fresh.add(task);
+                sources.add(row);
+                roster.addCreated(row, task.id);
+                if (definition.key != null) {
+                    byKey.put(definition.key, task);
+                }
+            } else {
+                meetExisting(row, definition, task);
+            }
+            anyReference |= DependencyResolver.hasReferences(definition) || task.parentCount > 0;
+            if (purpose == Purpose.CREATE) {
+                keptRows.put(task.id, task);
+            }
+        }
+        change.tasks.insert(fresh);
+        for (int i = 0; i < fresh.size(); i++) {
+            announce(fresh.get(i), sources.get(i).past());
+        }
+    }
+
+    private static Definition toStore(ImportRow row) {
+        Definition definition = Definition.of(row.task()).copy();
+        try {
+            definition.key = row.keyIsStored() ? definition.key : storedKey(definition);
+        } catch (InvalidInputException tooLong) {
+            throw Checks.invalid(at(row.place(), "with its batch, the " + tooLong.getMessage()));
+        }
+        if (definition.createdFrom == null) {
+            definition.createdFrom = System.getProperty("user.dir");
+        }
+        return definition;
+    }
+
+    private void meetExisting(ImportRow row, Definition asked, TaskRow existing) {
+        Definition comparable = asked.copy();
+        if (asked.baseTask().isPresent() && existing.definition.baseTask().isPresent()) {
+            comparable.workspace = existing.definition.workspace; // Wiring compares them, once it knows the id.
+        }
+        boolean differs =
+                !DefinitionField.differing(comparable, existing.definition).isEmpty();
+        if (differs && purpose != Purpose.CREATE && roster.createdIndex(existing.id) >= 0) {
+            throw repeatedKey(row);
+        }
+        roster.addExisting(row, existing.id, differs);
+    }
+
+    private TaskRow newRow(long id, Definition definition, ImportRow source) {
+        ImportRow.Past past = source.past();
+        TaskStatus asked = past != null ? past.status() : TaskStatus.TODO;
+        boolean derived = asked == TaskStatus.TODO || asked == TaskStatus.READY || asked == TaskStatus.RUNNING;
+        TaskRow task =
+                new TaskRow(id, definition, !derived ? asked : definition.triage ? TaskStatus.TRIAGE : TaskStatus.TODO);
+        task.createdAt = change.now;
+        task.updatedAt = change.now;
+        if (task.status() == TaskStatus.TODO && definition.parents.isEmpty()) {
+            StateMachine.move(task, Readiness.derive(task, change.now), change.now);
+        }
+        if (past != null) {
+            HistoryImporter.fill(task, past, change.now);
+        }
+        // An export holds no lanes, so the command may be still to come. Until then `why` says what is missing.
+        if (!task.status().isFinal() && !source.keyIsStored()) {
+            requireCommandToVerify(change, task, source.place());
+        }
+        return task;
+    }
+
+    private void announce(TaskRow task, ImportRow.@Nullable Past past) {
+        change.count(task, 1);
+        if (past != null) {
+            HistoryImporter.writeHistory(change, task, past.history(), purpose == Purpose.REHEARSAL);
+        }
+        change.event(task.id, null, "created", Map.of("status", task.status().toString()));
+    }
+
+    private List<CreatedTask> answers() {
+        Map<Long, TaskRow> current = anyReference ? ReadContext.byId(change.tasks.read(keptRows.keySet())) : keptRows;
+        List<TaskRow> ordered = new ArrayList<>(roster.size());
+        for (int row = 0; row < roster.size(); row++) {
+            ordered.add(Objects.requireNonNull(current.get(roster.idOf(row))));
+        }
+        List<CreatedTask> answers = new ArrayList<>(ordered.size());
+        for (TaskView view : change.taskViews(ordered)) {
+            int row = answers.size();
+            answers.add(new TaskView.Created(view, roster.wasCreated(row), roster.differs(row)));
+        }
+        return Collections.unmodifiableList(answers);
+    }
+
+    private static long weight(ImportRow row) {
+        Definition task = Definition.of(row.task());
+        ImportRow.Past past = row.past();
+        return length(task.body)
+                + length(task.payload)
+                + (past == null ? 0 : length(past.result()) + weight(past.history()))
+                + 64L * task.parents.size();
+    }
+
+    private static long weight(ImportRow.History history) {
+        long chars = 256L * (history.runs().size() + history.events().size());
+        for (ImportRow.PastComment comment : history.comments()) {
+            chars += comment.text().length();
+        }
+        return chars;
+    }
+
+    private static int length(@Nullable String text) {
+        return text == null ? 0 : text.length();
+    }
+}

@@ -1,0 +1,136 @@
+package io.kanban.internal.engine.tasks;
+
+import io.kanban.ConflictException;
+import io.kanban.KanbanException;
+import io.kanban.NewTask;
+import io.kanban.TaskStatus;
+import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.model.Definition;
+import io.kanban.internal.model.DefinitionField;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.Readiness;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Applies the difference between two definitions to a task, so that others' edits of other fields survive. */
+public final class TaskEditor {
+    private static final Set<String> EDITABLE_WHILE_RUNNING = Set.of("title", "body", "labels", "priority");
+
+    private final Definition before;
+    private final Definition after;
+
+    /** Another edit has changed one of the same fields since this one read the task. Nothing was written. */
+    public static final class Overtaken extends KanbanException {
+        private static final long serialVersionUID = 1L;
+
+        Overtaken() {
+            super("overtaken", "the task was edited meanwhile", null, null);
+        }
+    }
+
+    public TaskEditor(NewTask before, NewTask after) {
+        this.before = Definition.of(before);
+        this.after = Definition.of(after);
+    }
+
+    public static void requireVersion(long id, long actual, @Nullable Long expected) {
+        if (expected != null && expected != actual) {
+            throw new ConflictException(
+                    "stale_version",
+                    "task " + id + " is at version " + actual + ", not " + expected,
+                    "Read it again, and repeat the edit if it still makes sense.");
+        }
+    }
+
+    public void apply(WriteContext change, long id, @Nullable Long expectedVersion) {
+        TaskRow task = change.lock(id);
+        requireVersion(id, task.version, expectedVersion);
+        ReferenceResolver references = new ReferenceResolver(change, List.of(after), new CreatedIds());
+        Definition wanted = after.copy();
+        if (!Objects.equals(before.key, after.key)) {
+            wanted.key = TaskCreator.storedKey(after);
+        }
+        if (!Objects.equals(before.workspace, after.workspace)) {
+            references.workspaceOf(after, id, "").ifPresent(workspace -> wanted.workspace = workspace);
+        }
+        List<DefinitionField> fields = DefinitionField.differing(before, wanted);
+        if (!Collections.disjoint(fields, DefinitionField.differing(before, task.definition))) {
+            throw new Overtaken();
+        }
+        // Naming the workspace again is the way to free a task from a host that is gone.
+        if (after.workspaceNamed && task.workspaceHost != null && change.site().spansHosts()) {
+            fields = Stream.concat(fields.stream(), Stream.of(DefinitionField.WORKSPACE))
+                    .distinct()
+                    .toList();
+        }
+        if (!fields.isEmpty() || before.triage != after.triage) {
+            editFields(change, task, wanted, fields);
+            change.flush();
+        }
+        Map<Long, Boolean> oldParents = references.parentsOf(before, "");
+        Map<Long, Boolean> newParents = references.parentsOf(after, "");
+        // A parent that the edit names by its key outranks the same one, carried over by its id.
+        Definition named = after.copy();
+        named.parents.entrySet().removeAll(before.parents.entrySet());
+        newParents.putAll(references.parentsOf(named, ""));
+        for (long parent : oldParents.keySet()) {
+            if (!newParents.containsKey(parent)
+                    && change.edges.between(parent, id).isPresent()) {
+                DependencyEditor.unlink(change, parent, id);
+            }
+        }
+        newParents.forEach((parent, mustSucceed) -> {
+            if (!mustSucceed.equals(oldParents.get(parent))) {
+                DependencyEditor.link(change, parent, id, mustSucceed);
+            }
+        });
+    }
+
+    private void editFields(WriteContext change, TaskRow task, Definition wanted, List<DefinitionField> fields) {
+        List<String> names = fields.stream().map(DefinitionField::name).toList();
+        if (task.status() == TaskStatus.RUNNING && !EDITABLE_WHILE_RUNNING.containsAll(names)) {
+            throw WriteContext.wrongStatus(
+                    task,
+                    change.now,
+                    "so only its title, body, labels and priority can change",
+                    "Wait for the run to end, or cancel it.");
+        }
+        String key = wanted.key;
+        if (names.contains("key") && key != null) {
+            Long owner = change.tasks.idsOfKeys(List.of(key)).get(key);
+            if (owner != null && owner != task.id) {
+                throw new ConflictException("key_taken", "key '" + key + "' belongs to task " + owner, null);
+            }
+        }
+        change.count(task, -1);
+        fields.forEach(field -> field.copy().accept(wanted, task.definition));
+        change.count(task, 1);
+        if (names.contains("verify") || names.contains("command") || names.contains("lane")) {
+            TaskCreator.requireCommandToVerify(change, task, "");
+        }
+        if (names.contains("workspace")) {
+            task.workspaceHost = null;
+        }
+        change.move(task, statusAfterEdit(change, task), "edited", null, Map.of("fields", String.join(",", names)));
+        change.tasks.updateDefinition(task);
+    }
+
+    private TaskStatus statusAfterEdit(WriteContext change, TaskRow task) {
+        TaskStatus status = task.status();
+        boolean waiting = status == TaskStatus.TODO || status == TaskStatus.READY;
+        if (after.triage && !before.triage) {
+            if (!waiting && status != TaskStatus.TRIAGE) {
+                throw WriteContext.wrongStatus(
+                        task, change.now, "and only a todo or ready task can go back to triage", null);
+            }
+            return TaskStatus.TRIAGE;
+        }
+        boolean promoted = before.triage && !after.triage && status == TaskStatus.TRIAGE;
+        return waiting || promoted ? Readiness.derive(task, change.now) : status;
+    }
+}

@@ -1,0 +1,99 @@
+package io.kanban.internal.maintenance.backup;
+
+import io.kanban.Backup;
+import io.kanban.TryLaterException;
+import io.kanban.internal.maintenance.support.FileOperations;
+import io.kanban.internal.store.sqlite.files.BoardFiles;
+import io.kanban.internal.text.Sizes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The few backups that a board keeps in a folder. They are numbered, so a clock that jumps reorders nothing. */
+public final class BackupRotation {
+    private static final Pattern NAME = Pattern.compile("auto-(\\d{1,18})-\\w+\\.backup");
+    private static final long SPARE_BYTES = 64 << 20;
+
+    private final BoardFiles files;
+    private final Path folder;
+    private final Duration patience;
+
+    public BackupRotation(BoardFiles files, Path folder, Duration patience) {
+        this.folder = folder;
+        this.files = files;
+        this.patience = patience;
+    }
+
+    /** See {@link io.kanban.internal.spi.MaintenanceInternals#rotateBackups}. */
+    public Optional<Backup> rotate(Duration interval, int keep, long now, long lastEvent) {
+        try {
+            NavigableMap<Long, Path> existing = existing();
+            Optional<BackupTrailer> newest = existing.isEmpty()
+                    ? Optional.empty()
+                    : BackupTrailer.read(existing.lastEntry().getValue());
+            if (newest.isPresent()
+                    && (newest.get().lastEvent() == lastEvent
+                            || Math.abs(now - newest.get().takenAt()) < interval.toMillis())) {
+                return Optional.empty();
+            }
+            FileOperations.createPrivateDirectories(folder);
+            requireRoom();
+            long number = existing.isEmpty() ? 1 : existing.lastKey() + 1;
+            Backup backup = new Backups(files, patience)
+                    .take(folder.resolve("auto-" + number + "-" + FileOperations.stamp(now) + ".backup"), now);
+            prune(List.copyOf(existing.descendingMap().values()), keep - 1, backup);
+            return Optional.of(backup);
+        } catch (IOException failed) {
+            throw FileOperations.explain("rotate the backups", failed);
+        }
+    }
+
+    /** It runs only after a new backup was verified. One that lacks attachments never displaces the last whole one. */
+    private static void prune(List<Path> newestFirst, int keep, Backup fresh) throws IOException {
+        boolean haveGood = fresh.missingAttachments().isEmpty();
+        for (int i = 0; i < newestFirst.size(); i++) {
+            Path file = newestFirst.get(i);
+            if (!haveGood
+                    && BackupTrailer.read(file)
+                            .filter(seal -> seal.missing() == 0)
+                            .isPresent()
+                    && BackupTrailer.isIntact(file)) {
+                haveGood = true;
+            } else if (i >= keep) {
+                Files.deleteIfExists(file);
+            }
+        }
+    }
+
+    /** A backup that filled the board's own disk would stop the work that it is there to protect. */
+    private void requireRoom() throws IOException {
+        long needed = FileOperations.size(files.database())
+                + FileOperations.sizeOfTree(files.site().attachments())
+                + SPARE_BYTES;
+        long free = folder.toFile().getUsableSpace();
+        if (free < needed) {
+            throw new TryLaterException(
+                    "disk_full",
+                    "no backup was made: it needs " + Sizes.format(needed) + ", and " + Sizes.format(free) + " is free",
+                    "Free some space.");
+        }
+    }
+
+    private NavigableMap<Long, Path> existing() {
+        NavigableMap<Long, Path> found = new TreeMap<>();
+        for (Path file : FileOperations.list(folder)) {
+            Matcher name = NAME.matcher(String.valueOf(file.getFileName()));
+            if (name.matches()) {
+                found.put(Long.parseLong(name.group(1)), file);
+            }
+        }
+        return found;
+    }
+}

@@ -1,0 +1,255 @@
+package io.kanban.internal.maintenance.backup;
+
+import io.kanban.BoardUnusableException;
+import io.kanban.ConflictException;
+import io.kanban.InvalidInputException;
+import io.kanban.Restoration;
+import io.kanban.TryLaterException;
+import io.kanban.internal.maintenance.doctor.IntegrityChecks;
+import io.kanban.internal.maintenance.pages.PageFile;
+import io.kanban.internal.maintenance.recover.HighestIds;
+import io.kanban.internal.maintenance.support.AttachmentFiles;
+import io.kanban.internal.maintenance.support.FileOperations;
+import io.kanban.internal.maintenance.support.SideDatabase;
+import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.process.LiveAttempts;
+import io.kanban.internal.process.Liveness;
+import io.kanban.internal.process.Processes;
+import io.kanban.internal.store.OpenSettings;
+import io.kanban.internal.store.Store;
+import io.kanban.internal.store.sqlite.ExclusiveAccess;
+import io.kanban.internal.store.sqlite.files.BoardFiles;
+import io.kanban.internal.store.sqlite.files.Quarantine;
+import io.kanban.internal.store.sqlite.files.WalSupport;
+import io.kanban.internal.text.Checks;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** Replaces a board with a backup. All is verified and prepared in a scratch directory before the board is touched. */
+public final class Restorer {
+
+    private final BoardFiles board;
+    private final OpenSettings settings;
+    private final Function<OpenSettings, RestoreEffects> halting;
+    private final long now;
+
+    private record Restored(
+            Instant takenAt,
+            long tasks,
+            Optional<Path> replaced,
+            List<Long> interrupted,
+            List<String> pausedLanes,
+            long nextTaskId)
+            implements Restoration {}
+
+    public Restorer(BoardFiles board, OpenSettings settings, Function<OpenSettings, RestoreEffects> halting, long now) {
+        this.board = board;
+        this.settings = settings;
+        this.halting = halting;
+        this.now = now;
+    }
+
+    // The lock is held for the block, and not otherwise used.
+    @SuppressWarnings("try")
+    public Restoration restore(Path source) {
+        try {
+            requireSource(source);
+            // The lock file shows that the folders are those of a board that has lost its database.
+            if (!Files.exists(board.site().dispatcherLock())) {
+                board.refuseOthersFolders();
+            }
+            if (FileOperations.list(FileOperations.createPrivateDirectories(board.directory()))
+                    .isEmpty()) {
+                board.hideFromGit();
+            }
+            // One restore at a time. Whatever scratch directory its holder finds, a killed one left.
+            try (DispatcherLock alone = DispatcherLock.tryAcquire(
+                            board.directory().resolve("restore.lock"), "restore")
+                    .orElseThrow(() -> new ConflictException("board_in_use", "another restore is under way", null))) {
+                BoardFiles prepared = new BoardFiles(board.directory().resolve(".restoring"));
+                FileOperations.deleteTree(prepared.directory());
+                try {
+                    FileOperations.createPrivateDirectories(prepared.directory());
+                    return replace(prepared, unpack(source, prepared));
+                } finally {
+                    FileOperations.deleteTree(prepared.directory());
+                }
+            }
+        } catch (IOException failed) {
+            throw FileOperations.explain("restore " + source, failed);
+        } catch (SideDatabase.Failure failed) {
+            throw failed.isContent() ? unfit(source, failed.getMessage()) : failed.explain("restore " + source);
+        }
+    }
+
+    private void requireSource(Path source) throws IOException {
+        if (!Files.isReadable(source)) {
+            throw Checks.invalid(
+                    "cannot read " + source + ": " + (Files.exists(source) ? "permission denied" : "no such file"));
+        }
+        if (!Files.isDirectory(source)) {
+            if (BackupTrailer.read(source).isEmpty()) {
+                throw unfit(source, "it was not made by `kanban backup`, or its end is cut off");
+            }
+        } else if (!new BoardFiles(source).exists()) {
+            throw unfit(source, "it is a directory that holds no board");
+        } else if (Files.exists(board.directory()) && Files.isSameFile(source, board.directory())) {
+            throw unfit(source, "it is the board itself");
+        }
+    }
+
+    /** Checks the copy and not the original, so that what is verified is what gets installed. */
+    private BackupTrailer unpack(Path source, BoardFiles prepared) throws IOException {
+        Path database = prepared.database();
+        if (Files.isDirectory(source)) {
+            Files.move(
+                    new Backups(new BoardFiles(source), settings.patience())
+                            .write(prepared.directory().resolve("copy"), now)
+                            .file(),
+                    database);
+        } else {
+            try (OutputStream out = Files.newOutputStream(FileOperations.createPrivateFile(database))) {
+                Files.copy(source, out);
+            }
+        }
+        Optional<BackupTrailer> seal = BackupTrailer.read(database);
+        if (seal.isEmpty() || !BackupTrailer.isIntact(database)) {
+            throw unfit(source, "its checksum does not match, so it has changed since it was taken");
+        }
+        BackupTrailer.remove(database);
+        try (SideDatabase copy = SideDatabase.draft(database)) {
+            long format = copy.call(sql -> sql.number("PRAGMA user_version"));
+            if (format > Store.FORMAT) {
+                throw new BoardUnusableException(
+                        "format_too_new",
+                        source + " has format " + format + ", which this release does not know",
+                        "Upgrade kanban.");
+            }
+            Optional<String> problem = copy.call(IntegrityChecks::problem);
+            if (problem.isPresent()) {
+                throw unfit(source, problem.get());
+            }
+            copy.write(sql -> AttachmentFiles.unpack(sql, prepared.site(), null))
+                    .forEach(lost -> settings.notices().accept("attachment " + lost + " is not in the backup"));
+            copy.pragma("incremental_vacuum");
+        }
+        return seal.get();
+    }
+
+    private Restoration replace(BoardFiles prepared, BackupTrailer seal) throws IOException {
+        try (ExclusiveAccess offline = ExclusiveAccess.begin(board, "restore")) {
+            BoardSwap swap = new BoardSwap(offline.files());
+            HighestIds used = landmarks(swap);
+            requireNoAttempts(used);
+            if (!used.boardId.isEmpty() && !used.boardId.equals(seal.boardId())) {
+                requireExpendable(used);
+                settings.notices().accept("the backup is of another board than the one that it replaces");
+            }
+            long tasks;
+            long nextTaskId;
+            try (SideDatabase copy = SideDatabase.draft(prepared.database())) {
+                nextTaskId = copy.write(sql -> {
+                    used.applyTo(sql, "restored", "restore", now);
+                    sql.update("DELETE FROM dispatchers");
+                    return 1
+                            + sql.number(
+                                    "SELECT MAX(task_id_floor, (SELECT IFNULL(MAX(id), 0) FROM tasks)) FROM board");
+                });
+                tasks = copy.call(sql -> sql.number("SELECT COUNT(*) FROM tasks"));
+                if (wantsWal(copy, seal)) {
+                    copy.pragma("journal_mode = WAL");
+                }
+            }
+            RestoreEffects still = halting.apply(settings.forDirectory(prepared.directory()));
+            if (FileOperations.size(prepared.wal()) > 0) {
+                throw new TryLaterException(
+                        "io_error", "the restored board could not be written out in full", "Check the disk.");
+            }
+            Optional<Path> replaced = swap.install(prepared, now);
+            return new Restored(
+                    Instant.ofEpochMilli(seal.takenAt()),
+                    tasks,
+                    replaced,
+                    still.interrupted(),
+                    still.pausedLanes(),
+                    nextTaskId);
+        }
+    }
+
+    private HighestIds landmarks(BoardSwap swap) throws IOException {
+        HighestIds used = new HighestIds().readFolders(board.site());
+        FileOperations.numbered(board.site().attachments()).keySet().forEach(id -> used.task = Math.max(used.task, id));
+        // The evidence has the files that were deleted under a live process.
+        List<Path> others = new ArrayList<>(Quarantine.evidence(board).stream().toList());
+        if (Quarantine.reason(board).equals(Optional.of(BoardSwap.INTERRUPTED))) {
+            others.addAll(swap.replacedBoards());
+        }
+        for (Path other : others) {
+            used.readDatabase(new BoardFiles(other).database());
+        }
+        return used.readDatabase(board.database());
+    }
+
+    /** With no board named, a restore can find some other board than the one that was lost. */
+    private void requireExpendable(HighestIds used) {
+        if (used.task > 0 && Quarantine.reason(board).isEmpty()) {
+            throw new ConflictException(
+                    "other_board",
+                    "the backup is of another board than the one at " + board.directory()
+                            + ", which has tasks of its own",
+                    "Restore into a new directory with --board, or move that board away first.");
+        }
+    }
+
+    private void requireNoAttempts(HighestIds used) throws IOException {
+        Map<Long, String> live = new TreeMap<>();
+        used.supervisors.forEach((task, process) -> {
+            if (Processes.probe(process) == Liveness.ALIVE) {
+                live.put(task, "task " + task + " (pid " + process.pid() + ")");
+            }
+        });
+        LiveAttempts.in(board.site().runState()).forEach(attempt -> live.put(attempt.taskId(), attempt.toString()));
+        if (!live.isEmpty()) {
+            throw new ConflictException(
+                    "attempts_live",
+                    "cannot restore while attempts may be running: " + String.join(", ", live.values()),
+                    "Wait for them to end, or end them with `" + board.command("stop --kill") + "`.");
+        }
+    }
+
+    /** The board keeps the mode that it had, or else the backup's, unless WAL is unsafe here. */
+    private boolean wantsWal(SideDatabase copy, BackupTrailer seal) throws IOException {
+        if (settings.journalMode() != null) {
+            return settings.journalMode().equals("wal");
+        }
+        String version = copy.call(sql -> sql.first("SELECT sqlite_version()", row -> row.getString(1)))
+                .orElseThrow();
+        try (PageFile old = new PageFile(board.database())) {
+            boolean forgotten = old.format() == 0;
+            boolean wal = (forgotten ? seal.wal() : !old.usesRollbackJournal())
+                    && WalSupport.current()
+                            .walHazard(board.directory(), version)
+                            .isEmpty();
+            if (forgotten && wal && board.exists()) {
+                settings.notices().accept("the old board's journal mode cannot be read, so the restored one uses wal");
+            }
+            return wal;
+        }
+    }
+
+    private static InvalidInputException unfit(Path source, String why) {
+        return new InvalidInputException(
+                "bad_backup",
+                "cannot restore " + source + ": " + why,
+                "The board was not changed. Try another backup.");
+    }
+}

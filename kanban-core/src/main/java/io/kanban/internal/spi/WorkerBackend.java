@@ -1,0 +1,49 @@
+package io.kanban.internal.spi;
+
+import io.kanban.Claim;
+import io.kanban.ClaimRequest;
+import io.kanban.internal.model.ClaimReport;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What a long-lived worker needs: many reports, claims or renewals in one transaction, where a lost claim spoils no
+ * other. A run that is claimed here holds its task until it is reported here, whoever settles it meanwhile. Runs are
+ * matched by their tokens, because a restored board may use their ids again.
+ */
+public interface WorkerBackend {
+    /** A handler's word on its progress. */
+    record Note(Claim claim, String text) {}
+
+    /**
+     * Records the reports whose claims still hold, then claims.
+     *
+     * @param starting how many tasks to claim that start at once
+     * @param prefetching how many more to claim ahead of their turn; their lapse costs no attempt
+     * @param held what this worker still works on. These runs keep their tasks even if they are reported or a stall has
+     *     left them unrenewed, and their tasks are not claimed a second time even if another claimer has expired them.
+     */
+    List<Claim> exchange(
+            List<ClaimReport> reports, ClaimRequest request, int starting, int prefetching, Collection<Claim> held);
+
+    /** Releases the other runs that were claimed through this object, as by a commit that got no answer. */
+    void releaseAllBut(Collection<Claim> held);
+
+    /**
+     * Renews the runs that still hold their tasks. It waits for no row, and returns the ids of the runs that it passed
+     * over because another writer has them.
+     *
+     * @param started the runs that are no longer merely prefetched
+     */
+    Set<Long> renew(List<Claim> claims, Set<Long> started);
+
+    /** The ids of those runs that have no outcome yet. */
+    Set<Long> openRuns(List<Claim> claims);
+
+    /** Appends the notes of open runs as events, and returns the ids of those runs. */
+    Set<Long> note(List<Note> notes);
+
+    /** What is left for a claimer of these lanes, apart from what it holds. It takes no write lock. */
+    Supervision.Outlook outlook(ClaimRequest request, Collection<Claim> held);
+}

@@ -1,0 +1,133 @@
+package io.kanban.internal.store;
+
+import io.kanban.TaskStatus;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers a transaction's events and counter changes, to write them in a few statements at its end. */
+public final class EventBuffer {
+    private static final int MOST_BUFFERED_EVENTS = 2_000;
+
+    private final Sql sql;
+    private final Dialect dialect;
+    private final List<@Nullable Object[]> events = new ArrayList<>();
+    private final Map<Counter, Long> bodyCounts = new HashMap<>();
+
+    /** Sorted, so that overlapping writers lock counters in one order. */
+    private final Map<Counter, Long> counts = new TreeMap<>();
+
+    private int eventsOfEarlierBodies;
+    private boolean appended;
+
+    EventBuffer(Sql sql, Dialect dialect) {
+        this.sql = sql;
+        this.dialect = dialect;
+    }
+
+    /** Appends an event; {@code data} holds strings, longs and booleans. */
+    public void append(
+            @Nullable Long taskId, @Nullable Long runId, String kind, String actor, long at, Map<String, ?> data) {
+        events.add(Sql.row(taskId, runId, kind, actor, at, FlatJson.object(data)));
+        if (events.size() >= MOST_BUFFERED_EVENTS) {
+            writeEvents();
+        }
+    }
+
+    /** Changes the number of unarchived tasks with this lane and stored status. */
+    public void count(String lane, TaskStatus status, long change) {
+        bodyCounts.merge(new Counter(lane, status), change, Long::sum);
+    }
+
+    /** The lanes that have gained ready tasks which the counters do not show yet. */
+    public Set<String> lanesWithUncountedReady() {
+        Set<String> lanes = new HashSet<>();
+        for (Map<Counter, Long> pending : List.of(counts, bodyCounts)) {
+            pending.forEach((counter, change) -> {
+                if (counter.status() == TaskStatus.READY && change > 0) {
+                    lanes.add(counter.lane());
+                }
+            });
+        }
+        return lanes;
+    }
+
+    void endBody(boolean succeeded) {
+        if (succeeded) {
+            bodyCounts.forEach((counter, change) -> counts.merge(counter, change, Long::sum));
+        } else {
+            events.subList(eventsOfEarlierBodies, events.size()).clear();
+        }
+        bodyCounts.clear();
+        eventsOfEarlierBodies = events.size();
+    }
+
+    boolean finish() {
+        endBody(true);
+        int shard = dialect.counterShard();
+        List<@Nullable Object[]> rows = new ArrayList<>();
+        counts.forEach((counter, change) -> {
+            if (change != 0) {
+                rows.add(Sql.row(counter.lane(), counter.status().toString(), shard, change));
+            }
+        });
+        counts.clear();
+        sql.insert(
+                "INSERT INTO counters (lane, status, shard, tasks)",
+                rows,
+                " ON CONFLICT (lane, status, shard) DO UPDATE SET tasks = counters.tasks + excluded.tasks");
+        writeEvents();
+        return appended;
+    }
+
+    /** Writes the events so far at once, as a body must before it deletes tasks or events. */
+    public void writeEvents() {
+        if (!events.isEmpty() && !appended) {
+            dialect.beforeEvents(sql);
+            appended = true;
+        }
+        sql.insert("INSERT INTO events (task_id, run_id, kind, actor, at, data)", events, "");
+        events.clear();
+        eventsOfEarlierBodies = 0;
+    }
+
+    private static final class Counter implements Comparable<Counter> {
+        private final String lane;
+        private final TaskStatus status;
+
+        Counter(String lane, TaskStatus status) {
+            this.lane = lane;
+            this.status = status;
+        }
+
+        String lane() {
+            return lane;
+        }
+
+        TaskStatus status() {
+            return status;
+        }
+
+        @Override
+        public int compareTo(Counter other) {
+            int byLane = lane.compareTo(other.lane);
+            return byLane != 0 ? byLane : status.compareTo(other.status);
+        }
+
+        // Written out: a record's would cost every command the start-up of method handles.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Counter counter && compareTo(counter) == 0;
+        }
+
+        @Override
+        public int hashCode() {
+            return lane.hashCode() * 31 + status.hashCode();
+        }
+    }
+}

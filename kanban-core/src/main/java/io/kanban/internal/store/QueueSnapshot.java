@@ -1,0 +1,54 @@
+package io.kanban.internal.store;
+
+import java.util.BitSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** All that a claim must know before it picks, read in one statement. */
+public final class QueueSnapshot {
+    private static final String QUERY =
+            "SELECT 0, lane FROM counters WHERE status = 'ready' GROUP BY lane HAVING sum(tasks) > 0"
+                    + " UNION ALL SELECT 1, '' WHERE EXISTS (SELECT 1 FROM tasks WHERE status = 'todo' AND ready_at <= ?)"
+                    + " UNION ALL SELECT 2, '' WHERE EXISTS (SELECT 1 FROM runs WHERE " + RunTable.LAPSED + ")"
+                    + " UNION ALL SELECT 3, '' WHERE EXISTS (SELECT 1 FROM runs WHERE " + RunTable.WATCHED + ")"
+                    + " UNION ALL SELECT 4, '' WHERE EXISTS (SELECT 1 FROM runs WHERE " + RunTable.LINGERING + ")";
+
+    private final EventBuffer ledger;
+    private final Set<String> readyLanes = new TreeSet<>();
+    private final BitSet found = new BitSet();
+
+    public QueueSnapshot(Transaction transaction, long now, String hostId) {
+        ledger = transaction.ledger();
+        for (Map.Entry<Integer, String> fact : transaction
+                .sql()
+                .list(QUERY, row -> Map.entry(row.getInt(1), row.getString(2)), now, now, hostId, hostId)) {
+            found.set(fact.getKey());
+            if (fact.getKey() == 0) {
+                readyLanes.add(fact.getValue());
+            }
+        }
+    }
+
+    /** The lanes that may have a ready task, counting what this transaction has readied since. */
+    public Set<String> readyLanes() {
+        readyLanes.addAll(ledger.lanesWithUncountedReady());
+        return readyLanes;
+    }
+
+    public boolean anyDue() {
+        return found.get(1);
+    }
+
+    public boolean anyLapsed() {
+        return found.get(2);
+    }
+
+    public boolean anyWatched() {
+        return found.get(3);
+    }
+
+    public boolean anyLingering() {
+        return found.get(4);
+    }
+}

@@ -1,0 +1,5 @@
+/** Chooses the store for a board's address. */
+@NullMarked
+package io.kanban.internal.store.backend;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,108 @@
+package io.kanban.internal.store.postgres;
+
+import io.kanban.BoardDamagedException;
+import io.kanban.BoardUnusableException;
+import io.kanban.internal.store.Store;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/**
+ * What every transaction must know first: the time, the lanes' stamp, and that this is still the board and the format
+ * that were opened. To spare a round trip, a body starts on the last known values, which are checked together with its
+ * first statement.
+ */
+final class TransactionHeader {
+    private static final String QUERY =
+            "SELECT " + ServerClock.MICROS + ", lanes_stamp, board_id, format FROM board, board_format";
+
+    private static final String ADDRESS =
+            "SELECT left(encode(sha256(convert_to(current_database() || '/' || current_schema(), 'UTF8')), 'hex'), 8)";
+
+    private final ServerClock clock = new ServerClock();
+    private final String location;
+    private final String boardId;
+    private final String address;
+    private volatile long lanesStamp;
+
+    TransactionHeader(StatementPipeline sql, String location) {
+        this.location = location;
+        String[] hash = {""};
+        sql.later(answer -> hash[0] = onlyText(answer.getResultSet()), ADDRESS);
+        long askedAt = ServerClock.timer();
+        boardId = sql.first(QUERY, row -> {
+                    clock.adjust(askedAt, row.getLong(1));
+                    lanesStamp = row.getLong(2);
+                    return row.getString(3);
+                })
+                .orElseThrow(this::missing);
+        address = hash[0];
+    }
+
+    String boardId() {
+        return boardId;
+    }
+
+    /** Unlike the id, it differs for a dump that was restored into another database or schema. */
+    String identity() {
+        return boardId + "_" + address;
+    }
+
+    ServerClock clock() {
+        return clock;
+    }
+
+    /** Adds the check to the transaction that has just begun. */
+    Check check(StatementPipeline sql) {
+        Check check = new Check();
+        sql.later(check::read, QUERY);
+        return check;
+    }
+
+    private static String onlyText(ResultSet row) throws SQLException {
+        row.next();
+        return row.getString(1);
+    }
+
+    private BoardDamagedException missing() {
+        return PostgresErrors.damaged(location, "the row that describes it is missing", null);
+    }
+
+    final class Check {
+        private final long askedAt = ServerClock.timer();
+        private long stamp = lanesStamp;
+        private boolean relied;
+        private boolean done;
+
+        /** If this comes before the answer, and the answer differs, the transaction must start again. */
+        long lanesStamp() {
+            relied = true;
+            return stamp;
+        }
+
+        boolean done() {
+            return done;
+        }
+
+        private void read(PreparedStatement answer) throws SQLException {
+            done = true;
+            ResultSet row = answer.getResultSet();
+            if (!row.next()) {
+                throw missing();
+            } else if (row.getLong(4) > Store.FORMAT) {
+                throw PostgresMigrations.tooNew(location, row.getLong(4));
+            } else if (!row.getString(3).equals(boardId)) {
+                throw new BoardUnusableException(
+                        "board_replaced",
+                        "the board at " + location + " was replaced by another while in use",
+                        "Open it again.");
+            }
+            boolean asExpected = clock.adjust(askedAt, row.getLong(1)) && stamp == row.getLong(2);
+            stamp = row.getLong(2);
+            lanesStamp = stamp;
+            if (relied && !asExpected) {
+                throw new BodyRestart();
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package io.kanban.internal.store.sqlite;
+
+import io.kanban.BoardUnusableException;
+import io.kanban.internal.store.Store;
+import io.kanban.internal.store.sqlite.files.BoardFiles;
+import io.kanban.internal.store.sqlite.files.DetectedDamage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** The format of a board's database: its identity, its version, and the scripts that bring it up to date. */
+public final class SqliteSchema {
+    /** "KANB". */
+    public static final int APPLICATION_ID = 0x4B414E42;
+
+    private SqliteSchema() {}
+
+    /** The statements that turn the format before this one into it. */
+    public static List<String> statements(int format) {
+        String name = "format-" + format + ".sql";
+        try (InputStream in = Objects.requireNonNull(SqliteSchema.class.getResourceAsStream(name), name)) {
+            List<String> statements = new ArrayList<>();
+            for (String text : new String(in.readAllBytes(), StandardCharsets.UTF_8).split(";\n", -1)) {
+                if (!text.isBlank()) {
+                    statements.add(text.strip());
+                }
+            }
+            return statements;
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
+    }
+
+    /** Refuses a database that is not a board, or is too new. Returns whether it needs {@link #migrate}. */
+    static boolean isBehind(BoardFiles files, BoardConnection link) {
+        if (link.number("PRAGMA application_id") != APPLICATION_ID) {
+            if (files.marker().toFile().exists()) {
+                throw new DetectedDamage("board.db is a SQLite database, but not a board's");
+            }
+            throw new BoardUnusableException(
+                    "not_a_board",
+                    files.database() + " is another program's database",
+                    "Choose another directory for the board.");
+        }
+        return version(files, link) < Store.FORMAT;
+    }
+
+    /** For each transaction, because a newer release may migrate the board while this one has it open. */
+    static void requireCurrent(BoardFiles files, BoardConnection link) {
+        long version = version(files, link);
+        if (version < Store.FORMAT) {
+            throw new DetectedDamage("the format of board.db went back to " + version + " while in use");
+        }
+    }
+
+    /** The caller holds the write lock. The version is read again, as another process may have got here first. */
+    static void migrate(BoardFiles files, BoardConnection link, long now) {
+        long version = version(files, link);
+        for (int format = (int) version + 1; format <= Store.FORMAT; format++) {
+            for (String statement : statements(format)) {
+                link.run(statement);
+            }
+            link.run("PRAGMA user_version = " + format);
+        }
+        if (version == 0) {
+            link.run("INSERT INTO board (singleton, board_id, created_at) VALUES (1, lower(hex(randomblob(16))), " + now
+                    + ")");
+        }
+    }
+
+    private static long version(BoardFiles files, BoardConnection link) {
+        long version = link.number("PRAGMA user_version");
+        if (version < 0) {
+            throw new DetectedDamage("board.db gives its format as " + version);
+        }
+        if (version > Store.FORMAT) {
+            throw new BoardUnusableException(
+                    "format_too_new",
+                    "the board at " + files.directory() + " has format " + version + ", and this release knows"
+                            + " formats up to " + Store.FORMAT,
+                    "Upgrade kanban. The board was not changed.");
+        }
+        return version;
+    }
+}

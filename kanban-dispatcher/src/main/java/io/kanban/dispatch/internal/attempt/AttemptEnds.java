@@ -1,0 +1,82 @@
+package io.kanban.dispatch.internal.attempt;
+
+import io.kanban.KanbanException;
+import io.kanban.dispatch.internal.support.CannotStart;
+import io.kanban.dispatch.internal.support.ProblemLog;
+import io.kanban.internal.spi.Attempt;
+import io.kanban.internal.spi.AttemptEnd;
+import io.kanban.internal.spi.AttemptEnd.Kind;
+import io.kanban.internal.text.Durations;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Puts what was seen of an attempt into the board's terms. What follows from that is the board's to decide. */
+record AttemptEnds(Attempt attempt, AttemptLog log) {
+    /** The log's note before a verification's output. */
+    static final String VERIFYING = "verifying";
+
+    private static final int DETAIL_BYTES = 4 << 10;
+
+    AttemptEnd of(Kind kind, @Nullable String detail) {
+        return AttemptEnd.of(attempt.run().id(), kind, detail);
+    }
+
+    AttemptEnd ofWork(CommandEnd seen) {
+        if (seen.stop() != null) {
+            return stopped(seen.stop());
+        } else if (seen.endedByShutdown()) {
+            return of(Kind.INTERRUPTED, "the machine or container was shut down");
+        } else if (seen.neverStarted()) {
+            return of(Kind.NEVER_STARTED, "its keeper ended before starting it");
+        } else if (seen.wasNotExecuted()) {
+            return of(Kind.SPAWN_FAILED, ("cannot execute the command\n" + log.tail(DETAIL_BYTES)).strip());
+        }
+        Integer code = seen.exitCode();
+        return code != null
+                ? of(Kind.EXITED, ExitCodes.explain(code).orElse(null))
+                : of(Kind.CRASHED, "the worker is gone and left no exit code");
+    }
+
+    AttemptEnd ofVerification(CommandEnd seen) {
+        AttemptEnd end = ofWork(seen);
+        Integer code = seen.exitCode();
+        if (end.kind() != Kind.EXITED || code == null) {
+            return afterWork(end);
+        } else if (code == 0) {
+            return of(Kind.VERIFIED, null);
+        }
+        String tail = log.tail(DETAIL_BYTES);
+        String note = AttemptLog.line(VERIFYING);
+        String output = tail.contains(note) ? tail.substring(tail.lastIndexOf(note) + note.length()) : tail;
+        return of(
+                Kind.VERIFICATION_FAILED,
+                (ExitCodes.explain(code).orElse("exit code " + code) + "\n" + output).strip());
+    }
+
+    /** Once the worker has run, the attempt cannot be handed back as if nothing had happened. */
+    AttemptEnd afterWork(AttemptEnd end) {
+        return end.kind() == Kind.NEVER_STARTED ? of(Kind.INTERRUPTED, "not verified: " + end.detail()) : end;
+    }
+
+    /** The command was not given to a keeper. */
+    AttemptEnd ofRefusal(Exception failure, @Nullable StopCause stop) {
+        if (stop != null) {
+            return stop == StopCause.TIMEOUT ? stopped(stop) : of(Kind.NEVER_STARTED, stop.reason());
+        } else if (failure instanceof IOException || failure instanceof KanbanException) {
+            // The host or the board is at fault, not the task.
+            return of(Kind.NEVER_STARTED, ProblemLog.describe(failure));
+        }
+        boolean permanent = failure instanceof CannotStart cause && cause.isPermanent();
+        String reason =
+                failure instanceof CannotStart ? String.valueOf(failure.getMessage()) : ProblemLog.describe(failure);
+        log.note(reason);
+        return of(permanent ? Kind.UNRUNNABLE : Kind.SPAWN_FAILED, reason);
+    }
+
+    private AttemptEnd stopped(StopCause cause) {
+        String limit = attempt.task().timeout().map(Durations::format).orElse("its time");
+        return cause == StopCause.TIMEOUT
+                ? of(Kind.TIMED_OUT, "timed out after " + limit)
+                : of(Kind.INTERRUPTED, cause.reason());
+    }
+}

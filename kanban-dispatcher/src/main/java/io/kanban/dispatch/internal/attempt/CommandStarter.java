@@ -1,0 +1,233 @@
+package io.kanban.dispatch.internal.attempt;
+
+import io.kanban.Board;
+import io.kanban.dispatch.internal.support.CannotStart;
+import io.kanban.dispatch.internal.support.DispatcherSettings;
+import io.kanban.dispatch.internal.support.Executables;
+import io.kanban.dispatch.internal.support.Pause;
+import io.kanban.dispatch.internal.support.ProblemLog;
+import io.kanban.dispatch.internal.workspace.Workspaces;
+import io.kanban.internal.process.FieldFile;
+import io.kanban.internal.process.ProcessIdentity;
+import io.kanban.internal.process.ProcessTree;
+import io.kanban.internal.process.RunFile;
+import io.kanban.internal.spi.Attempt;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.BoardLocation;
+import io.kanban.internal.spi.MaintenanceInternals;
+import io.kanban.internal.text.Argv;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts attempts' commands, and owns the files and processes that they share. */
+public final class CommandStarter {
+    private static final Logger LOG = LoggerFactory.getLogger(CommandStarter.class);
+    private static final String PAYLOAD_SUFFIX = ".payload";
+    private static final String SCRIPT_SUFFIX = ".sh";
+
+    private final BoardLocation site;
+    private final MaintenanceInternals upkeep;
+    private final WorkerEnvironment environment;
+    private final KeeperPool keepers;
+    private final Workspaces workspaces;
+
+    public CommandStarter(Board board, DispatcherSettings settings) {
+        site = BoardInternals.of(board).site();
+        upkeep = MaintenanceInternals.of(board);
+        environment = new WorkerEnvironment(settings, site);
+        keepers = new KeeperPool(environment.inherited(), site.runState());
+        workspaces = new Workspaces(board);
+    }
+
+    /** Makes what every attempt needs. A dispatcher that fails here claims nothing, and so spends no task's attempts. */
+    public synchronized void prepare() throws IOException {
+        for (Path directory : List.of(site.runState(), site.logs())) {
+            // Never the parents: a board that was removed must stay so.
+            directory.toFile().mkdir();
+            // A full disk shows only by writing.
+            Path trial = directory.resolve(".trial");
+            Files.write(trial, new byte[1]);
+            Files.delete(trial);
+        }
+        upkeep.followMove(LOG::info);
+        String password = site.password();
+        if (password != null) {
+            FieldFile.replace(WorkerEnvironment.passfile(site), password + "\n", false);
+        }
+        keepers.giveBack(keepers.take());
+    }
+
+    /** Removes what earlier dispatchers left beside the run files. Call it only while there is no attempt. */
+    public void tidy() throws IOException {
+        site.runState().toFile().mkdir();
+        try (Stream<Path> files = Files.list(site.runState())) {
+            for (Path file : files.toList()) {
+                String name = file.getFileName().toString();
+                if (name.endsWith(PAYLOAD_SUFFIX)
+                        || name.endsWith(SCRIPT_SUFFIX)
+                        || (name.startsWith(KeeperPool.WITNESS_PREFIX) && !file.equals(keepers.witness()))) {
+                    Files.deleteIfExists(file);
+                }
+            }
+        }
+    }
+
+    /** Removes the files of a run whose end the board has recorded. */
+    public void forget(long runId) {
+        payloadFile(runId).toFile().delete();
+        scriptFile(runId).toFile().delete();
+        RunFile.of(site.runState(), runId).path().toFile().delete();
+    }
+
+    public void dismissSpareKeepers() {
+        keepers.trim();
+    }
+
+    public void close(boolean workersRemain) {
+        keepers.close();
+        if (!workersRemain) {
+            WorkerEnvironment.passfile(site).toFile().delete();
+        }
+    }
+
+    KeeperPool keepers() {
+        return keepers;
+    }
+
+    /** Where the attempt's commands start. It makes the task's workspace, if that is still to be done. */
+    Path directoryOf(Attempt attempt, Pause pause) throws CannotStart, IOException, InterruptedException {
+        if (attempt.task().workspace().isPresent()) {
+            Map<String, String> marked = new HashMap<>(environment.inherited());
+            marked.put(ProcessTree.MARK_VARIABLE, WorkerEnvironment.mark(attempt));
+            try {
+                return workspaces.prepare(attempt.task(), Path.of(attempt.directory()), marked, pause);
+            } catch (IOException failed) {
+                prepare();
+                throw CannotStart.now("cannot make the workspace: " + ProblemLog.describe(failed));
+            }
+        }
+        Path directory = Path.of(attempt.directory());
+        if (!Files.isDirectory(directory)) {
+            throw Files.notExists(directory) || Files.exists(directory)
+                    ? CannotStart.ever("the directory " + directory + " does not exist")
+                    : CannotStart.now("the directory " + directory + " cannot be reached");
+        }
+        return directory;
+    }
+
+    /** Something that must be on record before a keeper is given its job. */
+    interface Journal {
+        void record(ProcessIdentity keeper) throws IOException;
+    }
+
+    /**
+     * Returns the keeper that runs the command. Whether it really started shows in the run file.
+     *
+     * @throws IOException if no task could be started now
+     */
+    Keeper start(
+            Attempt attempt, List<String> argv, Path directory, AttemptLog log, Journal journal, AttemptControl control)
+            throws CannotStart, IOException {
+        try {
+            return startOnce(attempt, argv, directory, log, journal, control);
+        } catch (IOException whoseFaultIsOpen) {
+            prepare();
+        }
+        try {
+            return startOnce(attempt, argv, directory, log, journal, control);
+        } catch (FileAlreadyExistsException | AccessDeniedException thisTasksAlone) {
+            // Any other failure, such as a lack of descriptors, would strike every task, although prepare() got by.
+            throw CannotStart.now(ProblemLog.describe(thisTasksAlone));
+        }
+    }
+
+    private Keeper startOnce(
+            Attempt attempt, List<String> argv, Path directory, AttemptLog log, Journal journal, AttemptControl control)
+            throws CannotStart, IOException {
+        long runId = attempt.run().id();
+        Optional<String> payload = attempt.task().payload();
+        Map<String, String> added = environment.of(attempt, directory, payload.isPresent() ? payloadFile(runId) : null);
+        List<String> arguments = new ArrayList<>(
+                List.of(RunFile.of(site.runState(), runId).path().toString(), log.path(), directory.toString()));
+        List<String> command = checked(argv, attempt, environment.searchPath(added), directory);
+        arguments.addAll(WorkerEnvironment.words(added, withLongTextInFile(command, runId)));
+        log.makeDirectory();
+        if (payload.isPresent()) {
+            Files.writeString(payloadFile(runId), payload.get());
+        }
+        Keeper keeper = keepers.take();
+        try {
+            journal.record(keeper.identity());
+        } catch (IOException failed) {
+            keepers.giveBack(keeper);
+            throw failed;
+        }
+        try {
+            keeper.run(arguments, control::nudge);
+        } catch (IOException keeperGone) {
+            LOG.debug("the keeper of {} ended before its job", attempt, keeperGone);
+        }
+        return keeper;
+    }
+
+    /** Looked up here, because afterwards a missing program could not be told from one that exits 127. */
+    private static List<String> checked(List<String> argv, Attempt attempt, String searchPath, Path directory)
+            throws CannotStart {
+        if (argv.isEmpty()) {
+            throw CannotStart.now("the task has no command: its lane's was removed");
+        }
+        String name = argv.get(0);
+        File program = Executables.find(name, searchPath, directory.toFile())
+                .orElseThrow(() -> CannotStart.ever("the program '" + name + "' was not found"
+                        + whereSought(name, attempt, searchPath, directory)));
+        if (!Executables.isRunnable(program)) {
+            throw CannotStart.now(program + " is not an executable file");
+        }
+        // setsid would take it for an option.
+        return name.startsWith("-")
+                ? Stream.concat(Stream.of(program.getPath()), argv.stream().skip(1))
+                        .toList()
+                : argv;
+    }
+
+    private static String whereSought(String name, Attempt attempt, String searchPath, Path directory) {
+        if (name.contains("/")) {
+            return name.startsWith("/") ? "" : " from " + directory;
+        }
+        return attempt.task().env().containsKey("PATH")
+                ? " on the task's PATH, " + searchPath
+                : " on the dispatcher's PATH, " + searchPath + ". Give its full path, give the task your own PATH with"
+                        + " --env PATH=\"$PATH\", or restart the dispatcher from a shell that finds it";
+    }
+
+    /** Shell text may be longer than the system allows an argument to be. The shell then reads it from a file. */
+    private List<String> withLongTextInFile(List<String> argv, long runId) throws IOException {
+        if (!Argv.isShellText(argv) || !Argv.isTooLong(argv.get(Argv.SHELL_TEXT))) {
+            return argv;
+        }
+        Files.writeString(scriptFile(runId), argv.get(Argv.SHELL_TEXT));
+        List<String> shorter = new ArrayList<>(argv);
+        shorter.set(Argv.SHELL_TEXT, ". " + Keeper.quote(scriptFile(runId).toString()));
+        return shorter;
+    }
+
+    private Path scriptFile(long runId) {
+        return site.runState().resolve(runId + SCRIPT_SUFFIX);
+    }
+
+    private Path payloadFile(long runId) {
+        return site.runState().resolve(runId + PAYLOAD_SUFFIX);
+    }
+}

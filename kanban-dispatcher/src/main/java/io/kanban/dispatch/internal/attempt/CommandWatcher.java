@@ -1,0 +1,236 @@
+package io.kanban.dispatch.internal.attempt;
+
+import io.kanban.dispatch.internal.attempt.CommandEnd.Fate;
+import io.kanban.dispatch.internal.support.MonotonicClock;
+import io.kanban.dispatch.internal.support.ProblemLog;
+import io.kanban.internal.process.LiveAttempts;
+import io.kanban.internal.process.Liveness;
+import io.kanban.internal.process.ProcessIdentity;
+import io.kanban.internal.process.ProcessTree;
+import io.kanban.internal.process.Processes;
+import io.kanban.internal.process.RunFile;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Watches one command of an attempt until it has ended, and carries out a stop. It works alike for an adopted one. */
+final class CommandWatcher {
+    /** A shorter job ends before its run file is first read, and before its pid would cost a commit. */
+    private static final long FIRST_LOOK_MILLIS = 25;
+
+    private static final long LOOK_MILLIS = 250;
+    private static final long ADOPTED_LOOK_MILLIS = 100;
+    private static final long CLOSE_LOOK_MILLIS = 20;
+    private static final long WITNESS_LOOK_MILLIS = 1_000;
+    /** A keeper writes the exit as soon as it has reaped its worker. Looks are counted, because a suspend takes none. */
+    private static final int LOOKS_FOR_EXIT = 50;
+
+    private final RunFile file;
+    private final String mark;
+    private final AttemptControl control;
+    private final ProcessTerminator reaper;
+    private final AttemptLog log;
+    private @Nullable StopCause stop;
+
+    CommandWatcher(RunFile file, String mark, AttemptControl control, ProcessTerminator reaper, AttemptLog log) {
+        this.mark = mark;
+        this.file = file;
+        this.control = control;
+        this.reaper = reaper;
+        this.log = log;
+    }
+
+    /** The run file, unless it is another attempt's. One that cannot be read is waited for: the attempt may be alive. */
+    Optional<RunFile.Contents> read() throws InterruptedException {
+        while (true) {
+            try {
+                return file.read().filter(contents -> contents.header().mark().equals(mark));
+            } catch (IOException unreadable) {
+                reaper.complain("cannot read its run file: " + ProblemLog.describe(unreadable));
+                control.pause(WITNESS_LOOK_MILLIS);
+            }
+        }
+    }
+
+    /** Follows the job that this dispatcher has just given to a keeper. */
+    CommandEnd follow(Keeper keeper) throws InterruptedException {
+        RunFile.Phase phase = new RunFile.Phase(keeper.identity(), null, null, false, null);
+        long firstLook = MonotonicClock.now() + FIRST_LOOK_MILLIS;
+        while (keeper.exit() == null && !keeper.isGone() && MonotonicClock.now() < firstLook) {
+            control.pause(FIRST_LOOK_MILLIS);
+        }
+        while (true) {
+            boolean gone = keeper.isGone();
+            RunFile.Exit exit = keeper.exit();
+            if (gone || exit != null || phase.worker() == null) {
+                phase = refreshed(phase);
+            }
+            // The file has the exit a moment before the keeper says so, and only then is the keeper free again.
+            if (exit != null || (gone && phase.exit() != null)) {
+                return ended(Fate.EXITED, exit != null ? phase.withExit(exit) : phase);
+            } else if (gone) {
+                return outliveKeeper(phase, Fate.KEEPER_DIED);
+            }
+            control.pause(tend(phase, LOOK_MILLIS));
+        }
+    }
+
+    /**
+     * Follows what an earlier dispatcher started. In a copy of the board, the file may show as running what has long
+     * ended, and name a keeper that has gone on to other jobs.
+     *
+     * @param inOwnPool tells the pids of the keepers that serve this dispatcher's other attempts
+     */
+    CommandEnd adopt(RunFile.Contents contents, LongPredicate inOwnPool) throws InterruptedException {
+        if (contents.stop() != null) {
+            stop = StopCause.parse(contents.stop());
+            control.stop(stop);
+        }
+        RunFile.Phase phase = contents.current();
+        if (!Processes.isVisible(phase.keeper())) {
+            return followUnseen(phase);
+        }
+        for (int looksWithoutWorker = 0; ; ) {
+            Liveness keeper = probe(phase.keeper());
+            boolean movedOn = keeper == Liveness.ALIVE
+                    && (inOwnPool.test(phase.keeper().pid()) || looksWithoutWorker > LOOKS_FOR_EXIT);
+            phase = refreshed(phase);
+            ProcessIdentity worker = phase.worker();
+            // An exit beside a living worker is that of another run with this id, unsigned as release 1 wrote them.
+            if (phase.exit() != null && (worker == null || Processes.probe(worker) != Liveness.ALIVE)) {
+                return ended(Fate.EXITED, phase);
+            } else if (movedOn && worker == null) {
+                return adoptWithoutFile(null);
+            } else if (keeper == Liveness.DEAD || movedOn) {
+                return outliveKeeper(phase, Fate.MISSING);
+            }
+            looksWithoutWorker +=
+                    worker != null && ProcessHandle.of(worker.pid()).isEmpty() ? 1 : 0;
+            control.pause(tend(phase, ADOPTED_LOOK_MILLIS));
+        }
+    }
+
+    /** Follows an attempt whose run file is lost, by its mark and by the worker that the board knows of. */
+    CommandEnd adoptWithoutFile(@Nullable ProcessIdentity worker) throws InterruptedException {
+        if (worker == null) {
+            while (reaper.anyRemain()) {
+                carryOutStop(null);
+                control.pause(LOOK_MILLIS);
+            }
+            return new CommandEnd(Fate.MISSING, null, stop);
+        }
+        RunFile.Phase phase = new RunFile.Phase(worker, worker, null, false, null);
+        return Processes.isVisible(worker) ? outliveKeeper(phase, Fate.MISSING) : followUnseen(phase);
+    }
+
+    /** A worker whose keeper was killed runs on, and may still report. Only its exit code is lost. */
+    private CommandEnd outliveKeeper(RunFile.Phase known, Fate fate) throws InterruptedException {
+        for (RunFile.Phase phase = known; ; control.pause(tend(phase, ADOPTED_LOOK_MILLIS))) {
+            ProcessIdentity worker = phase.worker();
+            if (worker == null) {
+                reaper.tree().learn(phase);
+                boolean forkRemains = reaper.anyRemain();
+                phase = refreshed(phase);
+                if (!forkRemains && phase.worker() == null) {
+                    return ended(fate, phase);
+                }
+            } else if (probe(worker) == Liveness.DEAD) {
+                return ended(fate, phase);
+            }
+        }
+    }
+
+    /** From another PID namespace, only the run file and the witness lock can be seen, and no signal can be sent. */
+    private CommandEnd followUnseen(RunFile.Phase known) throws InterruptedException {
+        for (RunFile.Phase phase = known; ; control.pause(WITNESS_LOOK_MILLIS)) {
+            Liveness liveness =
+                    Processes.fromAnotherBoot(phase.keeper()) ? Liveness.DEAD : LiveAttempts.byWitness(file, phase);
+            phase = refreshed(phase);
+            StopCause wanted = control.stopCause();
+            boolean givenUp =
+                    wanted == StopCause.CANCEL || wanted == StopCause.OVERRULED || wanted == StopCause.FORGOTTEN;
+            if (phase.exit() != null || liveness == Liveness.DEAD || (liveness == Liveness.UNKNOWN && givenUp)) {
+                return new CommandEnd(phase.exit() != null ? Fate.EXITED : Fate.MACHINE_GONE, phase, stop);
+            } else if (liveness == Liveness.UNKNOWN) {
+                reaper.complain("it was started in another PID namespace, and whether it lives is unknown."
+                        + " If it is gone, cancel the task and retry it");
+            } else if (wanted != null) {
+                reaper.complain("it runs in another PID namespace, and cannot be ended from here");
+            }
+            log.keepCap(true);
+        }
+    }
+
+    private Liveness probe(ProcessIdentity process) throws InterruptedException {
+        Liveness liveness = Processes.probeClosely(process);
+        if (liveness == Liveness.UNKNOWN) {
+            reaper.complain("whether process " + process.pid() + " lives cannot be told, so the task stays held");
+            control.pause(WITNESS_LOOK_MILLIS);
+        }
+        return liveness;
+    }
+
+    /** Does what a running command needs, and returns how long the next look can wait. */
+    private long tend(RunFile.Phase known, long usualPause) throws InterruptedException {
+        RunFile.Phase phase = known.worker() == null && control.stopCause() != null ? withMarkedWorker(known) : known;
+        ProcessIdentity worker = phase.worker();
+        if (worker == null) {
+            return CLOSE_LOOK_MILLIS;
+        }
+        control.found(worker);
+        reaper.tree().learn(phase);
+        carryOutStop(phase);
+        return log.keepCap(true) ? CLOSE_LOOK_MILLIS : stop != null ? ADOPTED_LOOK_MILLIS : usualPause;
+    }
+
+    /** The run file may have been lost before the worker's line was read, and a stop must reach that worker too. */
+    private RunFile.Phase withMarkedWorker(RunFile.Phase phase) {
+        try {
+            return new ProcessTree(mark, parent -> false)
+                    .survey().stream()
+                            .findFirst()
+                            .map(oldest -> new RunFile.Phase(phase.keeper(), oldest, null, false, null))
+                            .orElse(phase);
+        } catch (IOException failed) {
+            reaper.complain("cannot look for its processes: " + ProblemLog.describe(failed));
+            return phase;
+        }
+    }
+
+    private void carryOutStop(RunFile.@Nullable Phase phase) throws InterruptedException {
+        StopCause wanted = control.stopCause();
+        if (wanted == null) {
+            return;
+        }
+        // A command that has ended is judged by its exit, however late this thread comes to look at it.
+        if (stop == null && (phase == null || !hasEnded(phase))) {
+            stop = wanted;
+            try {
+                if (read().isPresent()) {
+                    file.recordStop(wanted.word());
+                }
+            } catch (IOException failed) {
+                reaper.complain("cannot write its run file: " + ProblemLog.describe(failed));
+            }
+        }
+        reaper.strike((stop != null ? stop : wanted).reason());
+    }
+
+    private boolean hasEnded(RunFile.Phase phase) throws InterruptedException {
+        ProcessIdentity worker = phase.worker();
+        Liveness liveness = worker == null ? Liveness.UNKNOWN : Processes.probe(worker);
+        return liveness == Liveness.UNKNOWN ? refreshed(phase).exit() != null : liveness == Liveness.DEAD;
+    }
+
+    private CommandEnd ended(Fate fate, RunFile.Phase phase) {
+        reaper.tree().learn(phase);
+        return new CommandEnd(fate, phase, stop);
+    }
+
+    private RunFile.Phase refreshed(RunFile.Phase phase) throws InterruptedException {
+        return read().map(RunFile.Contents::current)
+                .filter(current -> current.keeper().equals(phase.keeper()))
+                .orElse(phase);
+    }
+}

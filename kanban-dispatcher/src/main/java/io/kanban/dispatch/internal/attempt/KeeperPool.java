@@ -1,0 +1,122 @@
+package io.kanban.dispatch.internal.attempt;
+
+import io.kanban.dispatch.internal.support.Executables;
+import io.kanban.internal.process.Processes;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The pool of keepers. */
+final class KeeperPool {
+    static final String WITNESS_PREFIX = "witness-";
+
+    private final Map<String, String> environment;
+    private final Path witness;
+    private final Deque<Keeper> idle = new ArrayDeque<>();
+    private final Set<Long> pids = ConcurrentHashMap.newKeySet();
+    private boolean closed;
+
+    KeeperPool(Map<String, String> environment, Path runDirectory) {
+        this.environment = environment;
+        this.witness = runDirectory.resolve(
+                WITNESS_PREFIX + Processes.current().pidNamespace().replaceAll("\\D", ""));
+    }
+
+    Keeper take() throws IOException {
+        for (Keeper keeper; (keeper = nextIdle()) != null; ) {
+            if (!keeper.isGone()) {
+                return keeper;
+            }
+            discard(keeper);
+        }
+        Keeper keeper = Keeper.start(
+                shell(),
+                script()
+                        + "kanban_use_pipe "
+                        + Keeper.quote(Executables.tool("tee").orElse("")) + "\n"
+                        + "kanban_testify " + Keeper.quote(witness.toString()) + "\n");
+        pids.add(keeper.identity().pid());
+        return keeper;
+    }
+
+    /** Takes back a keeper. One that is still at work is dismissed, and ends when its job does. */
+    synchronized void giveBack(Keeper keeper) {
+        if (closed || keeper.isAtWork()) {
+            discard(keeper);
+        } else {
+            idle.push(keeper);
+        }
+    }
+
+    void discard(Keeper keeper) {
+        pids.remove(keeper.identity().pid());
+        keeper.dismiss();
+    }
+
+    boolean isKeeper(long pid) {
+        return pids.contains(pid);
+    }
+
+    Path witness() {
+        return witness;
+    }
+
+    /** Dismisses all idle keepers but one, which is kept so that the next task starts at once. */
+    synchronized void trim() {
+        while (idle.size() > 1) {
+            discard(idle.removeLast());
+        }
+    }
+
+    synchronized void close() {
+        closed = true;
+        idle.forEach(this::discard);
+        idle.clear();
+    }
+
+    private synchronized @Nullable Keeper nextIdle() {
+        for (Keeper keeper : idle) {
+            if (!keeper.isCopying()) {
+                idle.remove(keeper);
+                return keeper;
+            }
+        }
+        // What their jobs left behind may keep them for ever, and a new keeper is about to take their place.
+        idle.forEach(this::discard);
+        idle.clear();
+        return null;
+    }
+
+    private ProcessBuilder shell() throws IOException {
+        List<String> argv = new ArrayList<>(Executables.IN_NEW_SESSION);
+        argv.addAll(DefaultSignals.prefix());
+        argv.addAll(List.of("/bin/sh", "-s", "kanban-keeper"));
+        ProcessBuilder shell = new ProcessBuilder(argv).directory(new File("/"));
+        // An inherited variable that is left alone keeps its bytes, even if they are not valid text.
+        Map<String, String> inherited = shell.environment();
+        inherited.keySet().removeIf(name -> !environment.containsKey(name));
+        environment.forEach((name, value) -> {
+            if (!value.equals(System.getenv(name))) {
+                inherited.put(name, value);
+            }
+        });
+        return shell;
+    }
+
+    private static String script() throws IOException {
+        try (InputStream in = Objects.requireNonNull(KeeperPool.class.getResourceAsStream("keeper.sh"))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+}

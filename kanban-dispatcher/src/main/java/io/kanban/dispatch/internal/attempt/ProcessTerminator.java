@@ -1,0 +1,105 @@
+package io.kanban.dispatch.internal.attempt;
+
+import io.kanban.dispatch.internal.support.MonotonicClock;
+import io.kanban.dispatch.internal.support.ProblemLog;
+import io.kanban.internal.process.ProcessIdentity;
+import io.kanban.internal.process.ProcessTree;
+import io.kanban.internal.process.Processes;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Ends the processes of one attempt: TERM, then KILL after the grace, until none is left. */
+final class ProcessTerminator {
+    private static final Logger LOG = LoggerFactory.getLogger(ProcessTerminator.class);
+    /** Lets a straggler such as the reader of a pipe finish by itself. */
+    private static final long COURTESY_MILLIS = 500;
+
+    private static final long UNKILLABLE_MILLIS = 10_000;
+
+    private final ProcessTree tree;
+    private final AttemptControl control;
+    private final AttemptLog log;
+    private final Duration killGrace;
+    private final ProblemLog complaints = new ProblemLog(LOG);
+    private final String name;
+    private long killAt = MonotonicClock.NEVER;
+
+    ProcessTerminator(String name, ProcessTree tree, AttemptControl control, AttemptLog log, Duration killGrace) {
+        this.name = name;
+        this.tree = tree;
+        this.control = control;
+        this.log = log;
+        this.killGrace = killGrace;
+    }
+
+    ProcessTree tree() {
+        return tree;
+    }
+
+    /** Whether any process lives, or may. */
+    boolean anyRemain() {
+        return survey().map(members -> !members.isEmpty()).orElse(true);
+    }
+
+    /** One step towards ending the tree; call it until the tree is gone. */
+    void strike(String reason) {
+        survey().ifPresent(members -> strike(members, reason));
+    }
+
+    /** Returns once the tree is gone, ending what does not end by itself. */
+    void clear() throws InterruptedException {
+        long began = MonotonicClock.now();
+        for (long pause = 2; ; pause = Math.min(pause * 2, complaints.problem().isPresent() ? 1_000 : 100)) {
+            Optional<List<ProcessIdentity>> members = survey();
+            if (members.isPresent() && members.get().isEmpty()) {
+                break;
+            }
+            StopCause stop = control.stopCause();
+            if (members.isPresent() && (stop != null || MonotonicClock.now() - began >= COURTESY_MILLIS)) {
+                strike(members.get(), stop != null ? stop.reason() : "the command ended and left them behind");
+            }
+            log.keepCap(true);
+            control.pause(pause);
+        }
+        killAt = MonotonicClock.NEVER;
+        control.problem(null);
+    }
+
+    void complain(String problem) {
+        control.problem(name + ": " + problem);
+        complaints.raise(name + ": " + problem);
+    }
+
+    private void strike(List<ProcessIdentity> members, String reason) {
+        if (members.isEmpty()) {
+            return;
+        }
+        long now = MonotonicClock.now();
+        List<Long> pids = members.stream().map(ProcessIdentity::pid).limit(20).toList();
+        if (killAt == MonotonicClock.NEVER) {
+            // Only once, so that what a TERM handler starts can finish. Oldest first, so that no shell goes on to its
+            // next command when its child dies.
+            killAt = Math.min(now + killGrace.toMillis(), control.killNoLaterThan());
+            log.note("ending processes " + pids + ": " + reason);
+            members.forEach(member -> Processes.signal(member, false));
+        } else if (now >= killAt) {
+            members.forEach(member -> Processes.signal(member, true));
+            if (now >= killAt + UNKILLABLE_MILLIS) {
+                complain("processes " + pids + " survive KILL, so the task stays held");
+            }
+        }
+    }
+
+    private Optional<List<ProcessIdentity>> survey() {
+        try {
+            return Optional.of(tree.survey());
+        } catch (IOException failed) {
+            complain("cannot look for its processes: " + ProblemLog.describe(failed));
+            return Optional.empty();
+        }
+    }
+}

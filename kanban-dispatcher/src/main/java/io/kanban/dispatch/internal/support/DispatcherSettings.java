@@ -1,0 +1,60 @@
+package io.kanban.dispatch.internal.support;
+
+import io.kanban.internal.spi.DispatchRequest;
+import io.kanban.internal.text.Durations;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a dispatcher works.
+ *
+ * @param lanes empty for all
+ * @param batch null for all
+ * @param environment what workers inherit
+ * @param launcherDirectory holds the {@code kanban} command, for workers' {@code PATH}
+ */
+public record DispatcherSettings(
+        int workers,
+        List<String> lanes,
+        @Nullable String batch,
+        Duration crashGrace,
+        Duration killGrace,
+        Map<String, String> environment,
+        @Nullable Path launcherDirectory) {
+
+    public static final Duration DEFAULT_KILL_GRACE = Duration.ofSeconds(5);
+    private static final Duration DEFAULT_CRASH_GRACE = Duration.ofSeconds(30);
+    private static final String CRASH_GRACE_VARIABLE = "KANBAN_CRASH_GRACE_SECONDS";
+
+    public static int defaultWorkers() {
+        return Runtime.getRuntime().availableProcessors();
+    }
+
+    /** The variable's value, or the default, with a notice if the variable is set to anything but a number. */
+    public static Duration crashGraceFrom(Map<String, String> environment, Consumer<String> notices) {
+        String value = environment.get(CRASH_GRACE_VARIABLE);
+        if (value == null) {
+            return DEFAULT_CRASH_GRACE;
+        }
+        if (value.strip().matches("\\d{1,9}(\\.\\d+)?")) {
+            return Durations.parse(CRASH_GRACE_VARIABLE, value);
+        }
+        notices.accept(CRASH_GRACE_VARIABLE + " is '" + value + "', not a number of seconds; the crash grace is "
+                + Durations.format(DEFAULT_CRASH_GRACE));
+        return DEFAULT_CRASH_GRACE;
+    }
+
+    public DispatchRequest request(int slots, Set<Long> excludedTasks) {
+        return new DispatchRequest(lanes, batch, slots, excludedTasks);
+    }
+
+    @Override
+    public String toString() {
+        return "settings for " + workers + " workers"; // The environment may hold secrets.
+    }
+}
