@@ -1,0 +1,49 @@
+package io.kanban.internal.store.schema;
+
+import static io.kanban.internal.store.schema.Table.Kind.CONTENT;
+import static io.kanban.internal.store.schema.Table.Kind.DERIVED;
+import static io.kanban.internal.store.schema.Table.Kind.IDENTITY;
+import static io.kanban.internal.store.schema.Table.Kind.TRANSIENT;
+
+import java.util.List;
+
+/**
+ * Every table of a board, declared once. Copying, recovery, clean-up and the doctor all work from this list, so a new
+ * table needs only an entry here beside its SQL. {@code TablesTest} compares the list with the real schemas.
+ */
+public final class Tables {
+    /** A table comes after those that its foreign keys refer to. */
+    private static final List<Table> ALL = List.of(
+            Table.of("board", 1, IDENTITY, "singleton"),
+            Table.of("board_format", 1, IDENTITY).onServerOnly(),
+            Table.of("lanes", 1, CONTENT, "name"),
+            Table.of("resources", 1, CONTENT, "name"),
+            Table.of("tasks", 1, CONTENT, "id").idsFrom("task_ids", "task_id_floor"),
+            Table.of("edges", 1, CONTENT, "parent_id", "child_id").ownedByTask("parent_id", "child_id"),
+            Table.of("runs", 1, CONTENT, "id").ownedByTask("task_id").idsFrom("run_ids", "run_id_floor"),
+            Table.of("events", 1, CONTENT, "id").ownedByTask("task_id").idsFrom("event_ids"),
+            Table.of("comments", 1, CONTENT, "id").ownedByTask("task_id").idsFrom("comment_ids"),
+            Table.of("attachments", 1, CONTENT, "task_id", "name").ownedByTask("task_id"),
+            Table.of("counters", 1, DERIVED, "lane", "status", "shard"),
+            Table.of("dispatchers", 1, TRANSIENT, "host_id"),
+            Table.of("receipts", 1, TRANSIENT, "writer").onServerOnly());
+
+    private Tables() {}
+
+    /** The tables that a board of this format has on PostgreSQL, in an order in which they can be filled. */
+    public static List<Table> onServer(int format) {
+        return ALL.stream().filter(table -> table.since() <= format).toList();
+    }
+
+    /** The tables that every board of this format has, in an order in which they can be filled. */
+    public static List<Table> of(int format) {
+        return onServer(format).stream().filter(table -> !table.serverOnly()).toList();
+    }
+
+    /** The tables of this format whose rows are removed with a task. */
+    public static List<Table> ownedByTasks(int format) {
+        return of(format).stream()
+                .filter(table -> !table.taskColumns().isEmpty())
+                .toList();
+    }
+}
