@@ -9,17 +9,20 @@ public final class Transaction {
     private final Dialect dialect;
     private final LongSupplier clock;
     private final EventBuffer ledger;
+    private final int format;
     private long lanesStamp;
 
     /**
      * @param clock the board's time, in epoch milliseconds
      * @param lanesStamp the value of {@code board.lanes_stamp} in this transaction
+     * @param format the board's format in this transaction
      */
-    public Transaction(Sql sql, Dialect dialect, LongSupplier clock, long lanesStamp) {
+    public Transaction(Sql sql, Dialect dialect, LongSupplier clock, long lanesStamp, int format) {
         this.sql = sql;
         this.dialect = dialect;
         this.clock = clock;
         this.lanesStamp = lanesStamp;
+        this.format = format;
         this.ledger = new EventBuffer(sql, dialect);
     }
 
@@ -53,6 +56,14 @@ public final class Transaction {
 
     public long now() {
         return clock.getAsLong();
+    }
+
+    /**
+     * The format of the board, from 1 to {@link Store#FORMAT}, which says what tables and columns it has. It holds for
+     * this transaction only, since another process may upgrade the board before the next one.
+     */
+    public int format() {
+        return format;
     }
 
     public long lanesStamp() {

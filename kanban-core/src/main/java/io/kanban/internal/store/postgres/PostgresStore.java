@@ -200,7 +200,7 @@ public final class PostgresStore implements Store {
             }
             Dialect dialect =
                     new PostgresDialect(sql, check, locks, () -> writing ? horizon.find(sql) : horizonBeforeSnapshot());
-            Transaction transaction = new Transaction(sql, dialect, clock, check.lanesStamp());
+            Transaction transaction = new Transaction(sql, dialect, clock, check.lanesStamp(), check.format());
             T result;
             try {
                 result = transaction.run(body);

@@ -8,8 +8,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 
 /**
- * What every transaction must know first: the time, the lanes' stamp, and that this is still the board and the format
- * that were opened. To spare a round trip, a body starts on the last known values, which are checked together with its
+ * What every transaction must know first: the time, the lanes' stamp, the format, and that this is still the board that
+ * was opened. To spare a round trip, a body starts on the last known values, which are checked together with its
  * first statement.
  */
 final class TransactionHeader {
@@ -24,6 +24,7 @@ final class TransactionHeader {
     private final String boardId;
     private final String address;
     private volatile long lanesStamp;
+    private volatile int lastFormat;
 
     TransactionHeader(StatementPipeline sql, String location) {
         this.location = location;
@@ -33,6 +34,7 @@ final class TransactionHeader {
         boardId = sql.first(QUERY, row -> {
                     clock.adjust(askedAt, row.getLong(1));
                     lanesStamp = row.getLong(2);
+                    lastFormat = row.getInt(4);
                     return row.getString(3);
                 })
                 .orElseThrow(this::missing);
@@ -71,6 +73,7 @@ final class TransactionHeader {
     final class Check {
         private final long askedAt = ServerClock.timer();
         private long stamp = lanesStamp;
+        private int format = lastFormat;
         private boolean relied;
         private boolean done;
 
@@ -78,6 +81,12 @@ final class TransactionHeader {
         long lanesStamp() {
             relied = true;
             return stamp;
+        }
+
+        /** Like the stamp, it is a guess until the answer has come. */
+        int format() {
+            relied = true;
+            return format;
         }
 
         boolean done() {
@@ -97,9 +106,12 @@ final class TransactionHeader {
                         "the board at " + location + " was replaced by another while in use",
                         "Open it again.");
             }
-            boolean asExpected = clock.adjust(askedAt, row.getLong(1)) && stamp == row.getLong(2);
+            boolean asExpected =
+                    clock.adjust(askedAt, row.getLong(1)) && stamp == row.getLong(2) && format == row.getInt(4);
             stamp = row.getLong(2);
             lanesStamp = stamp;
+            format = row.getInt(4);
+            lastFormat = format;
             if (relied && !asExpected) {
                 throw new BodyRestart();
             }

@@ -45,8 +45,9 @@ final class ConnectionFactory implements LongSupplier {
 
     /** Starts the work of a transaction that has just begun. */
     Transaction transaction(BoardConnection link) {
-        SqliteSchema.requireCurrent(open.files(), link);
-        return new Transaction(link.sql(), new SqliteDialect(link), this, link.number("SELECT lanes_stamp FROM board"));
+        int format = SqliteSchema.format(open.files(), link);
+        return new Transaction(
+                link.sql(), new SqliteDialect(link), this, link.number("SELECT lanes_stamp FROM board"), format);
     }
 
     /** The header check outside a transaction. What it finds is only a suspicion until seen under the write lock. */

@@ -49,12 +49,13 @@ public final class SqliteSchema {
         return version(files, link) < Store.FORMAT;
     }
 
-    /** For each transaction, because a newer release may migrate the board while this one has it open. */
-    static void requireCurrent(BoardFiles files, BoardConnection link) {
+    /** Read for each transaction, because another process may upgrade the board while this one has it open. */
+    static int format(BoardFiles files, BoardConnection link) {
         long version = version(files, link);
-        if (version < Store.FORMAT) {
-            throw new DetectedDamage("the format of board.db went back to " + version + " while in use");
+        if (version == 0) {
+            throw new DetectedDamage("the format of board.db went back to 0 while in use");
         }
+        return (int) version;
     }
 
     /** The caller holds the write lock. The version is read again, as another process may have got here first. */
