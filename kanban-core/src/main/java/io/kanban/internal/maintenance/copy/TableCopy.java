@@ -1,6 +1,9 @@
-package io.kanban.internal.store;
+package io.kanban.internal.maintenance.copy;
 
 import io.kanban.BoardDamagedException;
+import io.kanban.internal.store.Dialect;
+import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.Transaction;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
