@@ -32,6 +32,7 @@ public class Sql {
     private final Supplier<Handle> handle;
     private final Runnable beforeStatement;
     private long writes;
+    private @Nullable Daos daos;
 
     /** @param beforeStatement throws if the database has ended the transaction by itself */
     public Sql(Handle handle, Runnable beforeStatement) {
@@ -197,6 +198,33 @@ public class Sql {
         beforeStatement.run();
         writes++;
         return handle.get().attach(type);
+    }
+
+    /** The handle for named parameters on this connection. Its statements keep their order with this object's. */
+    public Daos daos() {
+        if (daos == null) {
+            daos = new Daos(Shared.HANDLES.open(connection(), new ObservedStatements(statements(), mayWrite -> {
+                beforeOtherStatement();
+                writes += mayWrite ? 1 : 0;
+            })));
+        }
+        return daos;
+    }
+
+    private static final class Shared {
+        static final Handles HANDLES = new Handles();
+    }
+
+    protected java.sql.Connection connection() {
+        return handle.get().getConnection();
+    }
+
+    protected org.jdbi.v3.core.statement.StatementBuilder statements() {
+        return handle.get().getStatementBuilder();
+    }
+
+    protected void beforeOtherStatement() {
+        beforeStatement.run();
     }
 
     public static String marks(int count) {

@@ -2,6 +2,7 @@ package io.kanban.internal.store;
 
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import org.jdbi.v3.core.Handle;
 
 /** An open transaction. Under group commit, several bodies share one. */
 public final class Transaction {
@@ -48,6 +49,16 @@ public final class Transaction {
 
     public Sql sql() {
         return sql;
+    }
+
+    /** A SqlObject DAO whose statements run in this transaction. Flags are bound as 0 and 1. */
+    public <T> T dao(Class<T> type) {
+        return sql.daos().get(type);
+    }
+
+    /** Fluent Jdbi in this transaction, for SQL that is put together at run time. Do not close it. */
+    public Handle handle() {
+        return sql.daos().handle();
     }
 
     public Dialect dialect() {

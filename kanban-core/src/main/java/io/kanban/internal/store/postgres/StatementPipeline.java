@@ -120,6 +120,21 @@ final class StatementPipeline extends Sql {
         return super.dao(type);
     }
 
+    @Override
+    protected Connection connection() {
+        return connection;
+    }
+
+    @Override
+    protected org.jdbi.v3.core.statement.StatementBuilder statements() {
+        return new org.jdbi.v3.core.statement.DefaultStatementBuilder();
+    }
+
+    @Override
+    protected void beforeOtherStatement() {
+        flush();
+    }
+
     /** One round trip, if anything waits. */
     void flush() {
         if (waiting.isEmpty()) {

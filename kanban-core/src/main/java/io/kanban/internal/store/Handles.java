@@ -1,0 +1,53 @@
+package io.kanban.internal.store;
+
+import java.sql.Connection;
+import java.sql.Types;
+import org.jdbi.v3.core.ConnectionFactory;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.argument.AbstractArgumentFactory;
+import org.jdbi.v3.core.argument.Argument;
+import org.jdbi.v3.core.config.ConfigRegistry;
+import org.jdbi.v3.core.statement.StatementBuilder;
+import org.jdbi.v3.core.statement.StatementExceptions;
+import org.jdbi.v3.sqlobject.SqlObjectPlugin;
+
+/**
+ * A store's {@link Jdbi}. The store manages its connections and transactions itself, so this opens a handle on a
+ * connection that the store hands it, and never closes that connection.
+ */
+public final class Handles {
+    private static final ThreadLocal<Connection> OFFERED = new ThreadLocal<>();
+    private final Jdbi jdbi;
+
+    public Handles() {
+        jdbi = Jdbi.create(new ConnectionFactory() {
+            @Override
+            public Connection openConnection() {
+                return OFFERED.get();
+            }
+
+            @Override
+            public void closeConnection(Connection connection) {}
+        });
+        jdbi.installPlugin(new SqlObjectPlugin());
+        jdbi.setTransactionHandler(new EnclosingTransaction());
+        jdbi.registerArgument(new AbstractArgumentFactory<Boolean>(Types.INTEGER) {
+            @Override
+            protected Argument build(Boolean flag, ConfigRegistry config) {
+                return (position, statement, context) -> statement.setInt(position, flag ? 1 : 0);
+            }
+        });
+        // Otherwise bound values, which are users' text and tokens, appear in error messages.
+        jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
+    }
+
+    public Handle open(Connection connection, StatementBuilder statements) {
+        OFFERED.set(connection);
+        try {
+            return jdbi.open().setStatementBuilder(statements);
+        } finally {
+            OFFERED.remove();
+        }
+    }
+}
