@@ -56,7 +56,7 @@ abstract class TimeContract extends BoardContract {
         FutureTask<Run> heartbeat = new FutureTask<>(() -> claims.heartbeat(held.ref()));
         try (Board other = openAgain()) {
             Boards.storeOf(other).write(write -> {
-                write.dialect().excludeWriters(write.sql());
+                write.dialect().excludeWriters();
                 write.sql().number("SELECT count(*) FROM tasks");
                 clock.advance(SHORT.multipliedBy(2));
                 for (Runnable call : List.<Runnable>of(rival, heartbeat)) {

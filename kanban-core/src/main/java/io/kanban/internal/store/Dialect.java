@@ -17,25 +17,42 @@ public interface Dialect {
     }
 
     /** Waits for a lock with this name on this board, which is held until the transaction ends. */
-    void lock(Sql sql, String name);
+    void lock(String name);
 
     /** Fresh, growing ids. The caller inserts their rows before it asks for more. */
-    long[] nextIds(Sql sql, IdKind kind, int count);
+    long[] nextIds(IdKind kind, int count);
 
     /** Which row of each counter this transaction adds to, so that unrelated writers do not meet. */
     int counterShard();
 
     /** Runs before a transaction inserts its first event. */
-    void beforeEvents(Sql sql);
+    void beforeEvents();
 
     /** The highest event id such that no event at or below it can still appear, as seen by this transaction. */
-    long eventHorizon(Sql sql);
+    long eventHorizon();
 
     /** Makes every other writer wait until this transaction ends. */
-    default void excludeWriters(Sql sql) {}
+    default void excludeWriters() {}
 
     /** For after rows were inserted with ids from elsewhere: new ids will exceed them, and the floors. */
-    default void continueAfterStoredIds(Sql sql) {}
+    default void continueAfterStoredIds() {}
+
+    /** Goes once its last caller uses the form without an argument, as do the next three. */
+    default void beforeEvents(Sql unused) {
+        beforeEvents();
+    }
+
+    default long eventHorizon(Sql unused) {
+        return eventHorizon();
+    }
+
+    default void excludeWriters(Sql unused) {
+        excludeWriters();
+    }
+
+    default void continueAfterStoredIds(Sql unused) {
+        continueAfterStoredIds();
+    }
 
     enum IdKind {
         TASK,

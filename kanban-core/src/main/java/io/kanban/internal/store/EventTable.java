@@ -32,15 +32,15 @@ public final class EventTable {
     }
 
     public List<Event> pageAfter(long afterId) {
-        return page(SELECT + PAGE, afterId, dialect.eventHorizon(sql));
+        return page(SELECT + PAGE, afterId, dialect.eventHorizon());
     }
 
     public List<Event> pageOfTask(long taskId, long afterId) {
-        return page(SELECT + " AND task_id = ?" + PAGE, afterId, dialect.eventHorizon(sql), taskId);
+        return page(SELECT + " AND task_id = ?" + PAGE, afterId, dialect.eventHorizon(), taskId);
     }
 
     public long latestId() {
-        return sql.number("SELECT max(id) FROM events WHERE id <= ?", dialect.eventHorizon(sql));
+        return sql.number("SELECT max(id) FROM events WHERE id <= ?", dialect.eventHorizon());
     }
 
     /** The number of the run that last completed the task. Empty if that was done without a claim, or never. */

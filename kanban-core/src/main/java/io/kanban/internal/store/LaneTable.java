@@ -39,7 +39,7 @@ public final class LaneTable {
 
     /** A fresh row to change and {@link #save}, if the lane has settings. */
     public Optional<LaneRow> lock(String name) {
-        transaction.dialect().lock(sql, "lane " + name);
+        transaction.dialect().lock("lane " + name);
         return sql.first("SELECT " + COLUMNS + " FROM lanes WHERE name = ?", LaneTable::read, name);
     }
 

@@ -62,7 +62,7 @@ public final class Slots {
 
     private void lock(String name) {
         if (scope instanceof WriteContext) {
-            scope.transaction.dialect().lock(scope.transaction.sql(), name);
+            scope.transaction.dialect().lock(name);
         }
     }
 }

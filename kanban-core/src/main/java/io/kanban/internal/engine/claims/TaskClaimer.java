@@ -109,7 +109,7 @@ public final class TaskClaimer {
         if (tasks.isEmpty()) {
             return List.of();
         }
-        long[] ids = change.transaction.dialect().nextIds(change.transaction.sql(), Dialect.IdKind.RUN, tasks.size());
+        long[] ids = change.transaction.dialect().nextIds(Dialect.IdKind.RUN, tasks.size());
         List<RunRow> runs = new ArrayList<>(tasks.size());
         List<Held> held = new ArrayList<>(tasks.size());
         // Not the transaction's start: it may have waited for a lock since, or for the run before this one to end.

@@ -100,7 +100,7 @@ public final class LanesFacet implements Lanes {
         Checks.name("resource", name);
         Checks.atLeast("limit", limit, 0);
         return engine.write(change -> {
-            change.transaction.dialect().lock(change.transaction.sql(), "resource " + name);
+            change.transaction.dialect().lock("resource " + name);
             new LaneTable(change.transaction).resources().setLimit(name, limit);
             change.event(null, null, "resource_set", Map.of("resource", name, "limit", limit));
             return new ResourceView(name, limit, change.runs.holdingResource(name));

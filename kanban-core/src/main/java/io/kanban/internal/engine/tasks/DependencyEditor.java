@@ -40,7 +40,7 @@ public final class DependencyEditor {
 
     public static void link(WriteContext change, long parentId, long childId, boolean mustSucceed) {
         // Two links that together close a cycle need share no task, so row locks would not order them.
-        change.transaction.dialect().lock(change.transaction.sql(), "graph");
+        change.transaction.dialect().lock("graph");
         Map<Long, TaskRow> pair = ReadContext.byId(change.lockAll(List.of(parentId, childId)));
         TaskRow parent = Objects.requireNonNull(pair.get(parentId));
         TaskRow child = Objects.requireNonNull(pair.get(childId));

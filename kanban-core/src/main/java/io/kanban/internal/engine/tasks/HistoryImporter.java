@@ -67,7 +67,7 @@ final class HistoryImporter {
         if (pasts.isEmpty()) {
             return new long[0];
         }
-        long[] ids = change.transaction.dialect().nextIds(change.transaction.sql(), Dialect.IdKind.RUN, pasts.size());
+        long[] ids = change.transaction.dialect().nextIds(Dialect.IdKind.RUN, pasts.size());
         List<RunRow> runs = new ArrayList<>();
         for (ImportRow.PastRun past : pasts) {
             RunRow run = new RunRow();

@@ -139,8 +139,7 @@ public final class TaskCreator {
         }
         int count = unkeyed + keys.size() - byKey.size();
         Transaction transaction = change.transaction;
-        long[] ids =
-                count == 0 ? new long[0] : transaction.dialect().nextIds(transaction.sql(), Dialect.IdKind.TASK, count);
+        long[] ids = count == 0 ? new long[0] : transaction.dialect().nextIds(Dialect.IdKind.TASK, count);
         List<TaskRow> fresh = new ArrayList<>(count);
         List<ImportRow> sources = new ArrayList<>(count);
         for (int i = 0; i < chunk.size(); i++) {

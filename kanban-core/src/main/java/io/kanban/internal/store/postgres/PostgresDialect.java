@@ -1,7 +1,6 @@
 package io.kanban.internal.store.postgres;
 
 import io.kanban.internal.store.Dialect;
-import io.kanban.internal.store.Sql;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;
@@ -45,14 +44,14 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public void lock(Sql sql, String name) {
+    public void lock(String name) {
         locks.take(pipeline, name);
     }
 
     @Override
-    public long[] nextIds(Sql sql, IdKind kind, int count) {
+    public long[] nextIds(IdKind kind, int count) {
         // None is taken on a wrong guess about the lanes, since starting again would leave a gap in the ids.
-        List<Long> given = sql.list(
+        List<Long> given = pipeline.list(
                 (kind == IdKind.TASK ? "SELECT nextval('task_ids')" : "SELECT nextval('run_ids')")
                         + " FROM generate_series(1, ?), board WHERE lanes_stamp = coalesce(?, lanes_stamp)",
                 row -> row.getLong(1),
@@ -74,17 +73,17 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public void beforeEvents(Sql sql) {
+    public void beforeEvents() {
         EventHorizon.mark(pipeline);
     }
 
     @Override
-    public void excludeWriters(Sql sql) {
+    public void excludeWriters() {
         pipeline.later("LOCK TABLE tasks, lanes, resources, events IN EXCLUSIVE MODE");
     }
 
     @Override
-    public void continueAfterStoredIds(Sql sql) {
+    public void continueAfterStoredIds() {
         continueAfter("task", "task_id_floor");
         continueAfter("run", "run_id_floor");
         continueAfter("event", "0");
@@ -99,7 +98,7 @@ final class PostgresDialect implements Dialect {
 
     /** An id that is stored: after a crash, the server may give out again those that were not. */
     @Override
-    public long eventHorizon(Sql sql) {
-        return sql.number("SELECT max(id) FROM events WHERE id <= ?", horizon.getAsLong());
+    public long eventHorizon() {
+        return pipeline.number("SELECT max(id) FROM events WHERE id <= ?", horizon.getAsLong());
     }
 }

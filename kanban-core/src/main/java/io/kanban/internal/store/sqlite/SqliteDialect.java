@@ -1,7 +1,6 @@
 package io.kanban.internal.store.sqlite;
 
 import io.kanban.internal.store.Dialect;
-import io.kanban.internal.store.Sql;
 
 /** One writer runs at a time, so there is nothing to lock, and events become visible in the order of their ids. */
 final class SqliteDialect implements Dialect {
@@ -27,10 +26,10 @@ final class SqliteDialect implements Dialect {
     }
 
     @Override
-    public void lock(Sql sql, String name) {}
+    public void lock(String name) {}
 
     @Override
-    public long[] nextIds(Sql sql, IdKind kind, int count) {
+    public long[] nextIds(IdKind kind, int count) {
         long last = link.number(
                 kind == IdKind.TASK
                         ? "SELECT max(task_id_floor, coalesce((SELECT max(id) FROM tasks), 0)) FROM board"
@@ -48,10 +47,10 @@ final class SqliteDialect implements Dialect {
     }
 
     @Override
-    public void beforeEvents(Sql sql) {}
+    public void beforeEvents() {}
 
     @Override
-    public long eventHorizon(Sql sql) {
+    public long eventHorizon() {
         return link.number("SELECT max(id) FROM events");
     }
 }

@@ -220,7 +220,7 @@ class RaceTest extends PostgresTestBase {
     void namedLocksTakenInOppositeOrdersDoNotDeadlock() throws Exception {
         int logged = cluster.serverLog().length();
         assertEquals(3, crossing(store(), (tx, id) -> {
-            tx.dialect().lock(tx.sql(), "resource " + id);
+            tx.dialect().lock("resource " + id);
             tx.sql().number("SELECT 1");
         }));
         assertFalse(cluster.serverLog().substring(logged).contains("deadlock"));

@@ -160,8 +160,8 @@ class TransactionsTest extends StoreTestBase {
     void idsStartAboveTheFloor() {
         Store store = create();
         store.write(transaction -> transaction.sql().update("UPDATE board SET task_id_floor = 40, run_id_floor = 7"));
-        assertArrayEquals(new long[] {41, 42}, store.write(t -> t.dialect().nextIds(t.sql(), Dialect.IdKind.TASK, 2)));
-        assertArrayEquals(new long[] {8}, store.write(t -> t.dialect().nextIds(t.sql(), Dialect.IdKind.RUN, 1)));
+        assertArrayEquals(new long[] {41, 42}, store.write(t -> t.dialect().nextIds(Dialect.IdKind.TASK, 2)));
+        assertArrayEquals(new long[] {8}, store.write(t -> t.dialect().nextIds(Dialect.IdKind.RUN, 1)));
     }
 
     @Test
