@@ -2,17 +2,14 @@ package io.kanban.web;
 
 import io.kanban.BoardUnusableException;
 import io.kanban.InvalidInputException;
+import io.kanban.internal.files.DraftFile;
+import io.kanban.internal.files.Sha256;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
@@ -29,7 +26,7 @@ public final class AccessToken {
 
     private AccessToken(String text) {
         this.text = text;
-        this.pagePass = HexFormat.of().formatHex(sha256(("page " + text).getBytes(StandardCharsets.UTF_8)));
+        this.pagePass = Sha256.hex(("page " + text).getBytes(StandardCharsets.UTF_8));
     }
 
     public static @Nullable AccessToken fromVariable(@Nullable String value) {
@@ -58,15 +55,8 @@ public final class AccessToken {
     private static void create(Path file) throws IOException {
         byte[] random = new byte[24];
         new SecureRandom().nextBytes(random);
-        Path draft = Files.createTempFile(file.getParent(), "serve", ".tmp");
-        try (FileChannel out = FileChannel.open(draft, StandardOpenOption.WRITE)) {
-            out.write(ByteBuffer.wrap((HexFormat.of().formatHex(random) + "\n").getBytes(StandardCharsets.UTF_8)));
-            out.force(true);
-            Files.createLink(file, draft);
-        } catch (FileAlreadyExistsException lostTheRace) {
-            // The other server's token is as good.
-        } finally {
-            Files.deleteIfExists(draft);
+        try (DraftFile draft = DraftFile.unique(file, "serve")) {
+            draft.write(HexFormat.of().formatHex(random) + "\n", true).publishIfAbsent();
         }
     }
 
@@ -94,13 +84,5 @@ public final class AccessToken {
         return offered != null
                 && MessageDigest.isEqual(
                         offered.getBytes(StandardCharsets.UTF_8), secret.getBytes(StandardCharsets.UTF_8));
-    }
-
-    static byte[] sha256(byte[] bytes) {
-        try {
-            return MessageDigest.getInstance("SHA-256").digest(bytes);
-        } catch (NoSuchAlgorithmException impossible) {
-            throw new IllegalStateException(impossible);
-        }
     }
 }

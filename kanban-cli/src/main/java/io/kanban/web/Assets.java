@@ -1,6 +1,7 @@
 package io.kanban.web;
 
 import io.javalin.http.Context;
+import io.kanban.internal.files.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -42,7 +43,8 @@ final class Assets {
     static void lockedPage(Context http) {
         String page = new String(read("locked.html"), StandardCharsets.UTF_8);
         String style = page.substring(page.indexOf("<style>") + "<style>".length(), page.indexOf("</style>"));
-        String hash = Base64.getEncoder().encodeToString(AccessToken.sha256(style.getBytes(StandardCharsets.UTF_8)));
+        String hash =
+                Base64.getEncoder().encodeToString(Sha256.newDigest().digest(style.getBytes(StandardCharsets.UTF_8)));
         http.header(
                 "Content-Security-Policy",
                 "default-src 'none'; style-src 'sha256-" + hash

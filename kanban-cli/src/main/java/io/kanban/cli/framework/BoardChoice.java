@@ -3,7 +3,7 @@ package io.kanban.cli.framework;
 import com.sun.security.auth.module.UnixSystem;
 import io.kanban.BoardUnusableException;
 import io.kanban.NotFoundException;
-import io.kanban.format.Failure;
+import io.kanban.internal.files.FileErrors;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.DatabaseNames;
 import java.io.IOException;
@@ -151,7 +151,7 @@ public record BoardChoice(String location, Rule rule) {
             return;
         } catch (IOException failure) {
             throw new BoardUnusableException(
-                    "unsafe_board", "cannot tell who owns " + board + ": " + Failure.describe(failure), null, failure);
+                    "unsafe_board", "cannot tell who owns " + board + ": " + FileErrors.reason(failure), null, failure);
         }
         if (!isCaller(nameOwner) || !isCaller(attributes.get("uid"))) {
             throw new BoardUnusableException(

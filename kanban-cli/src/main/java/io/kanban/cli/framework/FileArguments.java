@@ -1,7 +1,7 @@
 package io.kanban.cli.framework;
 
 import io.kanban.InvalidInputException;
-import io.kanban.format.Failure;
+import io.kanban.internal.files.FileErrors;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.text.Checks;
 import java.io.FilterInputStream;
@@ -120,7 +120,7 @@ public final class FileArguments {
     private static InvalidInputException unreadable(String name, String given, IOException failure) {
         return new InvalidInputException(
                 "invalid_input",
-                name + ": cannot read " + shown(given) + ": " + Failure.describe(failure),
+                name + ": cannot read " + shown(given) + ": " + FileErrors.reason(failure),
                 null,
                 failure);
     }

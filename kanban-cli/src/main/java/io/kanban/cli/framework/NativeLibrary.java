@@ -1,10 +1,10 @@
 package io.kanban.cli.framework;
 
+import io.kanban.internal.files.FileTrees;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -39,7 +39,7 @@ public final class NativeLibrary {
             try {
                 return unpackAndLoad(folder).isPresent() && tellDriver(folder);
             } finally {
-                deleteTree(folder);
+                FileTrees.delete(folder);
             }
         } catch (IOException unusablePlace) {
             return false;
@@ -70,16 +70,6 @@ public final class NativeLibrary {
             return Optional.of(copy);
         } catch (UnsatisfiedLinkError cannotRun) {
             return Optional.empty();
-        }
-    }
-
-    public static void deleteTree(Path root) throws IOException {
-        if (Files.exists(root)) {
-            try (Stream<Path> paths = Files.walk(root)) {
-                for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.deleteIfExists(path);
-                }
-            }
         }
     }
 }

@@ -1,8 +1,8 @@
 package io.kanban.cli.framework;
 
-import io.kanban.format.Failure;
 import io.kanban.format.json.Json;
 import io.kanban.format.text.Style;
+import io.kanban.internal.files.FileErrors;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -33,7 +33,7 @@ public final class Output {
         private static final long serialVersionUID = 1L;
 
         Lost(IOException cause) {
-            super(Failure.describe(cause), cause);
+            super(FileErrors.reason(cause), cause);
         }
 
         /** Whether the reader has had enough, as {@code head} does, and nothing is wrong. */

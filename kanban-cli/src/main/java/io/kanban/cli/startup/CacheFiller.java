@@ -1,6 +1,8 @@
 package io.kanban.cli.startup;
 
 import io.kanban.cli.framework.NativeLibrary;
+import io.kanban.internal.files.FileSync;
+import io.kanban.internal.files.FileTrees;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -50,14 +52,14 @@ public final class CacheFiller {
 
     private void fill() throws IOException, InterruptedException {
         removeOutdatedNeighbours();
-        NativeLibrary.deleteTree(scratch);
+        FileTrees.delete(scratch);
         Files.createDirectory(scratch);
         try {
             cacheNativeLibrary();
             cacheClasses();
             publish(Files.writeString(scratch.resolve(FILLED), jar.toString()));
         } finally {
-            NativeLibrary.deleteTree(scratch);
+            FileTrees.delete(scratch);
         }
     }
 
@@ -68,7 +70,7 @@ public final class CacheFiller {
         Path staged = Files.createDirectory(scratch.resolve("native"));
         Optional<Path> library = NativeLibrary.unpackAndLoad(staged);
         if (library.isPresent()) {
-            sync(library.get());
+            FileSync.sync(library.get());
             publish(staged);
         }
     }
@@ -128,14 +130,8 @@ public final class CacheFiller {
     }
 
     private void publish(Path staged) throws IOException {
-        sync(staged);
+        FileSync.sync(staged);
         Files.move(staged, folder.resolve(staged.getFileName()), StandardCopyOption.ATOMIC_MOVE);
-    }
-
-    private static void sync(Path path) throws IOException {
-        try (FileChannel channel = FileChannel.open(path)) {
-            channel.force(true);
-        }
     }
 
     /** Removes the folders of installations that are gone, and those of earlier builds of this one. */
@@ -146,7 +142,7 @@ public final class CacheFiller {
                     Path itsJar = Path.of(Files.readString(neighbour.resolve(FILLED)));
                     if (!Files.exists(itsJar)
                             || (itsJar.equals(jar) && !buildOf(neighbour).equals(buildOf(folder)))) {
-                        NativeLibrary.deleteTree(neighbour);
+                        FileTrees.delete(neighbour);
                     }
                 } catch (IOException | UncheckedIOException inAnotherLaunchersHands) {
                     // It is being filled or removed.

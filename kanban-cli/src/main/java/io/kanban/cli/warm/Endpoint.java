@@ -1,11 +1,11 @@
 package io.kanban.cli.warm;
 
-import io.kanban.internal.process.OwnerOnly;
+import io.kanban.internal.files.DraftFile;
+import io.kanban.internal.files.OwnerOnly;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
@@ -41,21 +41,14 @@ final class Endpoint {
     }
 
     void publish(String build, int port) throws IOException {
-        Path staged = file.resolveSibling(file.getFileName() + ".new");
-        Files.deleteIfExists(staged);
-        Files.createFile(staged, OwnerOnly.FILE);
-        try {
-            if (!PosixFilePermissions.toString(Files.getPosixFilePermissions(staged))
+        try (DraftFile draft = DraftFile.named(file, file.getFileName() + ".new", OwnerOnly.FILE)) {
+            if (!PosixFilePermissions.toString(Files.getPosixFilePermissions(draft.path()))
                     .endsWith("------")) {
                 throw new IOException("the file system cannot keep " + file + " private");
             }
-            Files.writeString(
-                    staged,
-                    build + " " + ProcessHandle.current().pid() + " " + port + " " + clientSecret + " " + serverSecret
-                            + "\n");
-            Files.move(staged, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(staged);
+            String line =
+                    build + " " + ProcessHandle.current().pid() + " " + port + " " + clientSecret + " " + serverSecret;
+            draft.write(line + "\n", false).publish();
         }
     }
 

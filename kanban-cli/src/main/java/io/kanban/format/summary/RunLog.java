@@ -2,7 +2,7 @@ package io.kanban.format.summary;
 
 import io.kanban.Board;
 import io.kanban.Run;
-import io.kanban.format.Failure;
+import io.kanban.internal.files.FileErrors;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.RunOrigin;
 import java.io.IOException;
@@ -62,7 +62,7 @@ public final class RunLog {
             } catch (NoSuchFileException noLog) {
                 // The board may still have its end.
             } catch (IOException failure) {
-                return Optional.of("[cannot read " + file() + ": " + Failure.describe(failure) + "]");
+                return Optional.of("[cannot read " + file() + ": " + FileErrors.reason(failure) + "]");
             }
         }
         return stored().map(text -> lastLines(text, lines)).filter(tail -> !tail.isBlank());

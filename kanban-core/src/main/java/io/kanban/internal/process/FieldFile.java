@@ -1,13 +1,13 @@
 package io.kanban.internal.process;
 
-import java.io.FileOutputStream;
+import io.kanban.internal.files.DraftFile;
+import io.kanban.internal.files.OwnerOnly;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -19,20 +19,8 @@ public record FieldFile(Path path, String format) {
 
     /** Writes a file that only its owner can read, and that appears whole or not at all. */
     public static void replace(Path file, String text, boolean sync) throws IOException {
-        Path draft = file.resolveSibling(
-                file.getFileName() + "." + ProcessHandle.current().pid() + ".tmp");
-        try {
-            Files.deleteIfExists(draft);
-            Files.createFile(draft, OwnerOnly.FILE);
-            try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
-                out.write(text.getBytes(StandardCharsets.UTF_8));
-                if (sync) {
-                    out.getFD().sync();
-                }
-            }
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
+        try (DraftFile draft = DraftFile.ofThisProcess(file, OwnerOnly.FILE)) {
+            draft.write(text, sync).publish();
         }
     }
 

@@ -1,10 +1,10 @@
 package io.kanban.internal.process;
 
+import io.kanban.internal.files.DraftFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Optional;
 
 /**
@@ -52,9 +52,9 @@ public record WorktreeLink(Path worktree, Path gitDirectory) {
     /** By renaming, since a copy that {@code cp -al} made shares its files with the original. */
     private static void replace(Path file, String line) throws IOException {
         if (!line(file).equals(Optional.of(line))) {
-            Path draft = file.resolveSibling(
-                    file.getFileName() + "." + ProcessHandle.current().pid() + ".tmp");
-            Files.move(Files.writeString(draft, line + "\n"), file, StandardCopyOption.ATOMIC_MOVE);
+            try (DraftFile draft = DraftFile.ofThisProcess(file)) {
+                draft.write(line + "\n", false).publish();
+            }
         }
     }
 }

@@ -2,7 +2,6 @@ package io.kanban.internal.store;
 
 import io.kanban.TaskStatus;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +16,7 @@ public final class EventBuffer {
     private final Sql sql;
     private final Dialect dialect;
     private final List<@Nullable Object[]> events = new ArrayList<>();
-    private final Map<Counter, Long> bodyCounts = new HashMap<>();
+    private final Map<Counter, Long> bodyCounts = new TreeMap<>();
 
     /** Sorted, so that overlapping writers lock counters in one order. */
     private final Map<Counter, Long> counts = new TreeMap<>();
@@ -96,38 +95,11 @@ public final class EventBuffer {
         eventsOfEarlierBodies = 0;
     }
 
-    private static final class Counter implements Comparable<Counter> {
-        private final String lane;
-        private final TaskStatus status;
-
-        Counter(String lane, TaskStatus status) {
-            this.lane = lane;
-            this.status = status;
-        }
-
-        String lane() {
-            return lane;
-        }
-
-        TaskStatus status() {
-            return status;
-        }
-
+    private record Counter(String lane, TaskStatus status) implements Comparable<Counter> {
         @Override
         public int compareTo(Counter other) {
             int byLane = lane.compareTo(other.lane);
             return byLane != 0 ? byLane : status.compareTo(other.status);
-        }
-
-        // Written out: a record's would cost every command the start-up of method handles.
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Counter counter && compareTo(counter) == 0;
-        }
-
-        @Override
-        public int hashCode() {
-            return lane.hashCode() * 31 + status.hashCode();
         }
     }
 }

@@ -10,8 +10,8 @@ import io.kanban.internal.model.ClaimReport;
 import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.ChangeWatcher;
 import io.kanban.internal.spi.Supervision;
-import io.kanban.internal.spi.Wakeups;
 import io.kanban.internal.spi.WorkerBackend;
 import java.time.Duration;
 import java.util.Collections;
@@ -56,14 +56,11 @@ final class ClaimLoop {
     /** Passes the board's wake-ups on to the loop, until interrupted. */
     void listen() {
         try {
-            Wakeups wakeups = board.wakeups();
-            for (long seen = wakeups.generation(); !Thread.interrupted(); ) {
-                wakeups.await(seen, POLL);
-                long generation = wakeups.generation();
-                if (generation != seen && starved) {
+            ChangeWatcher changes = new ChangeWatcher(board.wakeups());
+            while (true) {
+                if (changes.await(POLL) && starved) {
                     queue.nudge();
                 }
-                seen = generation;
                 // A busy board would otherwise wake this thread for every commit, to no purpose.
                 TimeUnit.MILLISECONDS.sleep(starved ? 1 : 20);
             }

@@ -19,7 +19,7 @@ import io.kanban.NewTask;
 import io.kanban.Restoration;
 import io.kanban.TaskStatus;
 import io.kanban.TryLaterException;
-import io.kanban.internal.maintenance.support.FileOperations;
+import io.kanban.internal.files.FileTrees;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.spi.Attempt;
@@ -200,7 +200,7 @@ class RestoreTest extends MaintenanceTestBase {
         board.close();
         Files.createDirectories(files.journal().resolve("in the way"));
         assertThrows(BoardUnusableException.class, () -> opener().restore(file));
-        FileOperations.deleteTree(files.journal());
+        FileTrees.delete(files.journal());
         assertSays("restore was interrupted", assertThrows(BoardDamagedException.class, this::reopen));
         Files.delete(files.database());
         assertEquals(3, restore(file).nextTaskId());

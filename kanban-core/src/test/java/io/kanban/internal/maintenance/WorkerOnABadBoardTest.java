@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.kanban.KanbanException;
 import io.kanban.NewTask;
 import io.kanban.internal.engine.Boards;
-import io.kanban.internal.maintenance.support.FileOperations;
+import io.kanban.internal.files.FileTrees;
 import io.kanban.worker.Outcome;
 import io.kanban.worker.Worker;
 import java.time.Duration;
@@ -47,7 +47,7 @@ class WorkerOnABadBoardTest extends MaintenanceTestBase {
     void aWorkerWhoseBoardIsRemovedSaysSo() throws Exception {
         try (Worker worker = Worker.on(board).start(job -> Outcome.done())) {
             assertTrue(worker.awaitIdle(PATIENCE));
-            FileOperations.deleteTree(home);
+            FileTrees.delete(home);
             assertThrows(KanbanException.class, () -> worker.awaitIdle(PATIENCE));
         }
     }

@@ -12,7 +12,7 @@ import io.kanban.dispatch.internal.support.WakeSignal;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.process.DispatcherStatus;
 import io.kanban.internal.spi.BoardInternals;
-import io.kanban.internal.spi.Wakeups;
+import io.kanban.internal.spi.ChangeWatcher;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -324,16 +324,11 @@ public final class DispatcherLoop {
     }
 
     private void listen() throws InterruptedException {
-        Wakeups wakeups = board.wakeups();
-        long seen = wakeups.generation();
-        bell.ring();
-        for (long now; ; seen = now) {
-            wakeups.await(seen, TRIM_INTERVAL);
-            now = wakeups.generation();
-            if (now == seen) {
-                return; // A closed board answers at once, and the chore's interval keeps that from spinning.
-            }
+        ChangeWatcher changes = new ChangeWatcher(board.wakeups());
+        // This ends on a timeout, and at once on a closed board. It is called again after an interval, so it cannot
+        // spin.
+        do {
             bell.ring();
-        }
+        } while (changes.await(TRIM_INTERVAL));
     }
 }

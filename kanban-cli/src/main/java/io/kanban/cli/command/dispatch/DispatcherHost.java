@@ -8,7 +8,7 @@ import io.kanban.cli.warm.WarmServer;
 import io.kanban.dispatch.internal.DispatcherLoop;
 import io.kanban.dispatch.internal.StopMode;
 import io.kanban.dispatch.internal.support.DispatcherSettings;
-import io.kanban.format.Failure;
+import io.kanban.internal.files.FileErrors;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.text.Checks;
 import java.io.IOException;
@@ -87,7 +87,7 @@ final class DispatcherHost implements AutoCloseable {
             try {
                 warm = WarmServer.start(call.board(), call.invocation().environment(), build.get());
             } catch (IOException failure) {
-                call.notice("cannot serve short commands, so each will start a JVM: " + Failure.describe(failure));
+                call.notice("cannot serve short commands, so each will start a JVM: " + FileErrors.reason(failure));
             }
         }
     }

@@ -9,9 +9,9 @@ import io.kanban.dispatch.internal.DispatcherLoop;
 import io.kanban.dispatch.internal.StopMode;
 import io.kanban.dispatch.internal.StopRequest;
 import io.kanban.format.ExitCode;
-import io.kanban.format.Failure;
 import io.kanban.format.json.Json;
 import io.kanban.format.text.SafeText;
+import io.kanban.internal.files.FileErrors;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.process.DispatcherStatus;
 import io.kanban.internal.process.LockStatus;
@@ -112,7 +112,7 @@ public final class StopCommand extends Subcommand {
         } catch (IOException failed) {
             throw new TryLaterException(
                     "stop_not_sent",
-                    "cannot write the stop request: " + Failure.describe(failed),
+                    "cannot write the stop request: " + FileErrors.reason(failed),
                     "`kill " + dispatcher.pid() + "` ends the dispatcher too.",
                     failed);
         }

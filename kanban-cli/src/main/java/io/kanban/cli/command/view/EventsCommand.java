@@ -2,7 +2,6 @@ package io.kanban.cli.command.view;
 
 import io.kanban.Event;
 import io.kanban.Events;
-import io.kanban.cli.command.ChangeWatcher;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
@@ -11,6 +10,7 @@ import io.kanban.format.text.SafeText;
 import io.kanban.format.text.Style;
 import io.kanban.format.time.Times;
 import io.kanban.format.time.Zone;
+import io.kanban.internal.spi.ChangeWatcher;
 import io.kanban.internal.text.Checks;
 import java.time.Duration;
 import java.util.Iterator;

@@ -1,6 +1,6 @@
 package io.kanban.internal.engine.context;
 
-import io.kanban.internal.spi.Wakeups;
+import io.kanban.internal.spi.ChangeWatcher;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -10,16 +10,18 @@ import org.jspecify.annotations.Nullable;
 public final class ChangeWait {
     private static final Duration POLL = Duration.ofMillis(500);
 
-    private final Wakeups wakeups;
+    /** Null for a wait of no time, which should not make the store start listening to other processes. */
+    private final @Nullable ChangeWatcher changes;
+
     private final long start = System.nanoTime();
     private final @Nullable Duration timeout;
-    private long seen;
 
     /** Create it before the first look at the board, so that no change is missed. Null waits without limit. */
     public ChangeWait(Engine engine, @Nullable Duration timeout) {
         this.timeout = timeout;
-        wakeups = engine.store().wakeups();
-        seen = Duration.ZERO.equals(timeout) ? 0 : wakeups.generation();
+        changes = Duration.ZERO.equals(timeout)
+                ? null
+                : new ChangeWatcher(engine.store().wakeups());
     }
 
     /** Waits until another look is worthwhile. False if the time is up or the thread is interrupted. */
@@ -29,16 +31,15 @@ public final class ChangeWait {
 
     /** Like {@link #pause()}, but for no longer than this. */
     public boolean pause(Duration atMost) {
-        if (isOver()) {
+        if (changes == null || isOver()) {
             return false;
         }
         try {
-            wakeups.await(seen, Collections.min(List.of(left(), atMost, POLL)));
+            changes.await(Collections.min(List.of(left(), atMost, POLL)));
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             return false;
         }
-        seen = wakeups.generation();
         return true;
     }
 

@@ -3,6 +3,8 @@ package io.kanban.internal.engine.context;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
@@ -25,11 +27,7 @@ public final class Tokens {
 
     /** Compares in a time that tells nothing about where two tokens differ. */
     public static boolean same(String one, String other) {
-        int difference = one.length() ^ other.length();
-        for (int i = 0; i < Math.min(one.length(), other.length()); i++) {
-            difference |= one.charAt(i) ^ other.charAt(i);
-        }
-        return difference == 0;
+        return MessageDigest.isEqual(one.getBytes(StandardCharsets.UTF_8), other.getBytes(StandardCharsets.UTF_8));
     }
 
     /** Reads the kernel's generator directly, because starting the security providers slows a short command. */

@@ -7,20 +7,17 @@ import io.kanban.TryLaterException;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.Tokens;
 import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.files.DraftFile;
+import io.kanban.internal.files.FileSync;
+import io.kanban.internal.files.Sha256;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.store.AttachmentDao;
 import io.kanban.internal.text.Checks;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 
@@ -43,7 +40,7 @@ public final class AttachmentWriter {
         this.taskId = taskId;
         this.name = name;
         this.content = content;
-        sha256 = sha256(content);
+        sha256 = Sha256.hex(content);
     }
 
     public static List<Attachment> list(ReadContext scope, long taskId) {
@@ -64,7 +61,7 @@ public final class AttachmentWriter {
             byte[] content = file.isPresent()
                     ? Files.readAllBytes(file.get())
                     : dao(scope).content(taskId, name).orElse(new byte[0]);
-            if (!sha256(content).equals(attachment.sha256())) {
+            if (!Sha256.hex(content).equals(attachment.sha256())) {
                 throw new IOException("its content has changed");
             }
             return content;
@@ -83,25 +80,19 @@ public final class AttachmentWriter {
             return;
         }
         Path file = site.attachmentFile(taskId, sha256);
-        Path partial = file.resolveSibling(Tokens.next() + ".partial");
+        boolean begun = false;
         try {
             Path directory = Files.createDirectories(site.attachments().resolve(Long.toString(taskId)));
-            try (FileOutputStream out = new FileOutputStream(partial.toFile())) {
-                out.write(content);
-                out.getFD().sync();
+            try (DraftFile draft = DraftFile.named(file, Tokens.next() + ".partial")) {
+                begun = true;
+                draft.write(content, true).publish();
             }
-            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-            for (Path entries : List.of(directory, site.attachments())) {
-                try (FileChannel channel = FileChannel.open(entries)) {
-                    channel.force(true);
-                }
-            }
+            FileSync.sync(directory);
+            FileSync.sync(site.attachments());
         } catch (IOException failed) {
-            boolean cleaned = partial.toFile().delete();
             throw new TryLaterException(
                     "attachment_not_stored",
-                    "attachment " + name + " could not be stored" + (cleaned ? " in full: " : ": ")
-                            + failed.getMessage(),
+                    "attachment " + name + " could not be stored" + (begun ? " in full: " : ": ") + failed.getMessage(),
                     "Check the free space and the permissions of " + site.attachments() + ".",
                     failed);
         }
@@ -135,14 +126,6 @@ public final class AttachmentWriter {
                 row.author(),
                 Instant.ofEpochMilli(row.createdAt()),
                 path);
-    }
-
-    private static String sha256(byte[] content) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
-        } catch (NoSuchAlgorithmException impossible) {
-            throw new IllegalStateException("every JVM has SHA-256", impossible);
-        }
     }
 
     private record View(

@@ -2,6 +2,7 @@ package io.kanban.internal.maintenance.backup;
 
 import io.kanban.Backup;
 import io.kanban.TryLaterException;
+import io.kanban.internal.files.FileTrees;
 import io.kanban.internal.maintenance.support.FileOperations;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import io.kanban.internal.text.Sizes;
@@ -75,7 +76,7 @@ public final class BackupRotation {
     /** A backup that filled the board's own disk would stop the work that it is there to protect. */
     private void requireRoom() throws IOException {
         long needed = FileOperations.size(files.database())
-                + FileOperations.sizeOfTree(files.site().attachments())
+                + FileTrees.size(files.site().attachments())
                 + SPARE_BYTES;
         long free = folder.toFile().getUsableSpace();
         if (free < needed) {

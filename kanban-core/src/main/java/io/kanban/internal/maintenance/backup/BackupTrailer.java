@@ -1,6 +1,6 @@
 package io.kanban.internal.maintenance.backup;
 
-import io.kanban.internal.maintenance.support.FileOperations;
+import io.kanban.internal.files.Sha256;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
@@ -72,7 +72,7 @@ record BackupTrailer(String boardId, long takenAt, long lastEvent, long missing,
     }
 
     private static String digest(RandomAccessFile file, long length) throws IOException {
-        MessageDigest digest = FileOperations.sha256();
+        MessageDigest digest = Sha256.newDigest();
         byte[] buffer = new byte[1 << 16];
         file.seek(0);
         for (long left = length; left > 0; left -= buffer.length) {

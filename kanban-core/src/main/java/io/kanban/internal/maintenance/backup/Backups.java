@@ -4,6 +4,8 @@ import io.kanban.Backup;
 import io.kanban.BoardDamagedException;
 import io.kanban.InvalidInputException;
 import io.kanban.KanbanException;
+import io.kanban.internal.files.DraftFile;
+import io.kanban.internal.files.FileSync;
 import io.kanban.internal.maintenance.doctor.IntegrityChecks;
 import io.kanban.internal.maintenance.support.AttachmentFiles;
 import io.kanban.internal.maintenance.support.AttachmentFiles.Entry;
@@ -20,7 +22,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -67,14 +68,11 @@ public final class Backups {
             Path directory = file.resolveSibling("");
             String prefix = ".kanban-backup-";
             removeAbandoned(directory, prefix);
-            Path partial = Files.createTempFile(directory, prefix, ".partial");
-            try {
-                Backup backup = fill(live, partial, file, now);
-                Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-                BoardFiles.sync(directory);
+            try (DraftFile draft = DraftFile.unique(file, prefix)) {
+                Backup backup = fill(live, draft.path(), file, now);
+                draft.publish();
+                FileSync.sync(directory);
                 return backup;
-            } finally {
-                Files.deleteIfExists(partial);
             }
         } catch (IOException failed) {
             throw FileOperations.explain("write the backup " + given, failed);

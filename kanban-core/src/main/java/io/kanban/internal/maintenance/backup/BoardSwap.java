@@ -1,5 +1,6 @@
 package io.kanban.internal.maintenance.backup;
 
+import io.kanban.internal.files.FileSync;
 import io.kanban.internal.maintenance.search.SearchIndex;
 import io.kanban.internal.maintenance.support.FileOperations;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
@@ -44,13 +45,13 @@ final class BoardSwap {
                 board.exists() || Files.exists(attachments) ? Optional.of(keep(now, earlier)) : Optional.empty();
         if (kept.isPresent() && Files.exists(attachments)) {
             Files.move(attachments, new BoardFiles(kept.get()).site().attachments());
-            BoardFiles.sync(kept.get());
+            FileSync.sync(kept.get());
         }
         Files.move(prepared.site().attachments(), attachments, StandardCopyOption.ATOMIC_MOVE);
         for (Path sidecar : List.of(board.wal(), board.shm(), board.journal())) {
             Files.deleteIfExists(sidecar);
         }
-        BoardFiles.sync(prepared.database());
+        FileSync.sync(prepared.database());
         Files.move(prepared.database(), board.database(), StandardCopyOption.ATOMIC_MOVE);
         board.complete();
         Quarantine.clear(board);
@@ -74,8 +75,8 @@ final class BoardSwap {
             mark(new BoardFiles(kept), quarantine);
         }
         FileOperations.createPrivateFile(new BoardFiles(kept).marker());
-        BoardFiles.sync(kept);
-        BoardFiles.sync(folder);
+        FileSync.sync(kept);
+        FileSync.sync(folder);
         return kept;
     }
 
@@ -87,7 +88,7 @@ final class BoardSwap {
         try {
             Files.createLink(name, file.toRealPath());
         } catch (IOException | UnsupportedOperationException noHardLinks) {
-            BoardFiles.sync(Files.copy(file, name));
+            FileSync.sync(Files.copy(file, name));
         }
     }
 }

@@ -5,6 +5,7 @@ import io.kanban.ConflictException;
 import io.kanban.InvalidInputException;
 import io.kanban.Restoration;
 import io.kanban.TryLaterException;
+import io.kanban.internal.files.FileTrees;
 import io.kanban.internal.maintenance.doctor.IntegrityChecks;
 import io.kanban.internal.maintenance.pages.PageFile;
 import io.kanban.internal.maintenance.recover.HighestIds;
@@ -76,12 +77,12 @@ public final class Restorer {
                             board.directory().resolve("restore.lock"), "restore")
                     .orElseThrow(() -> new ConflictException("board_in_use", "another restore is under way", null))) {
                 BoardFiles prepared = new BoardFiles(board.directory().resolve(".restoring"));
-                FileOperations.deleteTree(prepared.directory());
+                FileTrees.delete(prepared.directory());
                 try {
                     FileOperations.createPrivateDirectories(prepared.directory());
                     return replace(prepared, unpack(source, prepared));
                 } finally {
-                    FileOperations.deleteTree(prepared.directory());
+                    FileTrees.delete(prepared.directory());
                 }
             }
         } catch (IOException failed) {

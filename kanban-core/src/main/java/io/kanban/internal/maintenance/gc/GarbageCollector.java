@@ -3,6 +3,7 @@ package io.kanban.internal.maintenance.gc;
 import io.kanban.BoardUnusableException;
 import io.kanban.Cleanup;
 import io.kanban.TryLaterException;
+import io.kanban.internal.files.FileTrees;
 import io.kanban.internal.maintenance.support.FileOperations;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.store.DispatcherTable;
@@ -236,7 +237,7 @@ public final class GarbageCollector {
         for (Path folder : List.of(site.logs(), site.attachments())) {
             Path path = folder.resolve(Long.toString(id));
             try {
-                fileBytes += dryRun ? FileOperations.sizeOfTree(path) : FileOperations.deleteTree(path);
+                fileBytes += dryRun ? FileTrees.size(path) : FileTrees.delete(path);
             } catch (IOException failed) {
                 warnings.add(FileOperations.explain("remove " + path, failed).getMessage());
             }

@@ -4,13 +4,15 @@ import io.kanban.BoardDamagedException;
 import io.kanban.BoardUnusableException;
 import io.kanban.InvalidInputException;
 import io.kanban.Recovery;
+import io.kanban.internal.files.FileSync;
+import io.kanban.internal.files.FileTrees;
+import io.kanban.internal.files.OwnerOnly;
 import io.kanban.internal.maintenance.doctor.IntegrityChecks;
 import io.kanban.internal.maintenance.pages.PageFile;
 import io.kanban.internal.maintenance.support.AttachmentFiles;
 import io.kanban.internal.maintenance.support.DatabaseFileCopy;
 import io.kanban.internal.maintenance.support.FileOperations;
 import io.kanban.internal.maintenance.support.SideDatabase;
-import io.kanban.internal.process.OwnerOnly;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
@@ -65,7 +67,7 @@ public final class Recoverer {
                         tables,
                         Stream.concat(losses.stream(), remarks.stream()).toList());
             } finally {
-                FileOperations.deleteTree(scratch);
+                FileTrees.delete(scratch);
                 if (!existed && FileOperations.list(to).isEmpty()) {
                     Files.delete(to);
                 }
@@ -205,11 +207,11 @@ public final class Recoverer {
             remarks.add(FileOperations.explain("copy every log", failed).getMessage());
         }
         Files.setPosixFilePermissions(board.directory(), OwnerOnly.DIRECTORY.value());
-        BoardFiles.sync(draft.database());
+        FileSync.sync(draft.database());
         Files.move(draft.database(), board.database());
         board.hideFromGit();
         board.complete();
-        BoardFiles.sync(board.directory().resolve(".."));
+        FileSync.sync(board.directory().resolve(".."));
     }
 
     private BoardDamagedException hopeless(String why) {

@@ -1,8 +1,9 @@
 package io.kanban.internal.maintenance.support;
 
+import io.kanban.internal.files.FileSync;
+import io.kanban.internal.files.Sha256;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.store.Sql;
-import io.kanban.internal.store.sqlite.files.BoardFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.ResultSet;
@@ -76,7 +77,7 @@ public final class AttachmentFiles {
                     delete(sql, entry);
                 }
             }
-            BoardFiles.sync(FileOperations.createPrivateDirectories(to.attachments()));
+            FileSync.sync(FileOperations.createPrivateDirectories(to.attachments()));
         } catch (IOException failed) {
             throw FileOperations.explain("write an attachment", failed);
         }
@@ -85,7 +86,7 @@ public final class AttachmentFiles {
     }
 
     private static boolean matches(Entry entry, byte[] content) {
-        return FileOperations.sha256(content).equals(entry.sha256());
+        return Sha256.hex(content).equals(entry.sha256());
     }
 
     private static Entry entry(ResultSet row) throws SQLException {

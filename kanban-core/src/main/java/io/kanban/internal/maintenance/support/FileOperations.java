@@ -3,43 +3,28 @@ package io.kanban.internal.maintenance.support;
 import io.kanban.BoardUnusableException;
 import io.kanban.KanbanException;
 import io.kanban.TryLaterException;
-import io.kanban.internal.process.OwnerOnly;
-import io.kanban.internal.store.sqlite.files.BoardFiles;
+import io.kanban.internal.files.DraftFile;
+import io.kanban.internal.files.FileErrors;
+import io.kanban.internal.files.FileSync;
+import io.kanban.internal.files.OwnerOnly;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** File chores. Walks follow no symbolic link. */
+/** File operations that the maintenance commands share. None follows a symbolic link while it walks a tree. */
 public final class FileOperations {
     private FileOperations() {}
 
     /** The error for a caller who was trying to do this, as in "cannot write the backup". */
     public static KanbanException explain(String doing, IOException failed) {
-        String cause = failed instanceof AccessDeniedException
-                ? failed.getMessage() + ": permission denied"
-                : failed instanceof NoSuchFileException
-                        ? failed.getMessage() + ": no such file or directory"
-                        : failed instanceof FileAlreadyExistsException
-                                ? failed.getMessage() + " is in the way"
-                                : String.valueOf(failed.getMessage());
+        String cause = FileErrors.describe(failed);
         String message = "cannot " + doing + ": " + cause;
         // Java gives no error number.
         return cause.contains("No space left") || cause.contains("quota exceeded")
@@ -58,13 +43,9 @@ public final class FileOperations {
     /** Puts a small file in place whole, and synced. */
     public static void writeDurably(Path file, byte[] content) throws IOException {
         Path directory = createPrivateDirectories(file.toAbsolutePath().resolveSibling("."));
-        Path partial = Files.createTempFile(directory, ".", ".partial");
-        try {
-            BoardFiles.sync(Files.write(partial, content));
-            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-            BoardFiles.sync(directory);
-        } finally {
-            Files.deleteIfExists(partial);
+        try (DraftFile draft = DraftFile.unique(file, ".")) {
+            draft.write(content, true).publish();
+            FileSync.sync(directory);
         }
     }
 
@@ -110,11 +91,6 @@ public final class FileOperations {
         return file.toFile().length();
     }
 
-    /** Returns the bytes of the files that it removed. */
-    public static long deleteTree(Path root) throws IOException {
-        return walk(root, true);
-    }
-
     /** Copies the plain files under a directory, if it exists. */
     public static void copyTree(Path from, Path to) throws IOException {
         createPrivateDirectories(to);
@@ -125,48 +101,5 @@ public final class FileOperations {
                 Files.copy(entry, to.resolve(entry.getFileName()));
             }
         }
-    }
-
-    public static long sizeOfTree(Path root) throws IOException {
-        return walk(root, false);
-    }
-
-    private static long walk(Path root, boolean delete) throws IOException {
-        AtomicLong bytes = new AtomicLong();
-        Files.walkFileTree(root, new SimpleFileVisitor<>() {
-            @Override
-            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
-                bytes.addAndGet(attributes.size());
-                return postVisitDirectory(file, null);
-            }
-
-            @Override
-            public FileVisitResult visitFileFailed(Path file, IOException failed) throws IOException {
-                return failed instanceof NoSuchFileException
-                        ? FileVisitResult.CONTINUE
-                        : super.visitFileFailed(file, failed);
-            }
-
-            @Override
-            public FileVisitResult postVisitDirectory(Path path, @Nullable IOException failed) throws IOException {
-                if (delete) {
-                    Files.deleteIfExists(path);
-                }
-                return FileVisitResult.CONTINUE;
-            }
-        });
-        return bytes.get();
-    }
-
-    public static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException impossible) {
-            throw new IllegalStateException("every Java runtime has SHA-256", impossible);
-        }
-    }
-
-    public static String sha256(byte[] content) {
-        return HexFormat.of().formatHex(sha256().digest(content));
     }
 }

@@ -1,12 +1,11 @@
 package io.kanban.internal.store.postgres;
 
 import io.kanban.BoardUnusableException;
-import io.kanban.internal.process.OwnerOnly;
+import io.kanban.internal.files.DraftFile;
+import io.kanban.internal.files.OwnerOnly;
 import io.kanban.internal.store.postgres.settings.ServerUrl;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -62,20 +61,10 @@ record StateDirectory(Path path, String hostId) {
         return List.of(text.split(" ", -1));
     }
 
-    /** A link appears whole and fails if a rival was first, so that everyone reads the same id. */
     private static void create(Path directory, Path file, String text) throws IOException {
         Files.createDirectories(directory, OwnerOnly.DIRECTORY);
-        Path draft = Files.createTempFile(directory, ID_FILE, ".new");
-        try {
-            try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
-                out.write(text.getBytes(StandardCharsets.US_ASCII));
-                out.getFD().sync();
-            }
-            Files.createLink(file, draft);
-        } catch (FileAlreadyExistsException rivalWasFirst) {
-            // Its id stands.
-        } finally {
-            Files.delete(draft);
+        try (DraftFile draft = DraftFile.unique(file, ID_FILE)) {
+            draft.write(text, true).publishIfAbsent();
         }
     }
 

@@ -1,6 +1,7 @@
 package io.kanban.internal.store.sqlite;
 
-import io.kanban.internal.process.OwnerOnly;
+import io.kanban.internal.files.FileSync;
+import io.kanban.internal.files.OwnerOnly;
 import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
@@ -86,7 +87,7 @@ final class BoardCreator {
         }
         for (; parent != null && parent.startsWith(existing); parent = parent.getParent()) {
             if (Files.isReadable(parent)) {
-                BoardFiles.sync(parent);
+                FileSync.sync(parent);
             }
         }
     }
@@ -132,7 +133,7 @@ final class BoardCreator {
                         .accept("the new board at " + files.directory()
                                 + " uses the slower journal mode delete, because " + obstacle);
             }
-            BoardFiles.sync(draft);
+            FileSync.sync(draft);
             Files.move(draft, files.database(), StandardCopyOption.ATOMIC_MOVE);
         } finally {
             removeDraft();

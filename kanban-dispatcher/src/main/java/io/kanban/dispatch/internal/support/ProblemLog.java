@@ -1,10 +1,8 @@
 package io.kanban.dispatch.internal.support;
 
 import io.kanban.KanbanException;
+import io.kanban.internal.files.FileErrors;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.NoSuchFileException;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -36,14 +34,8 @@ public final class ProblemLog {
     public static String describe(Throwable error) {
         if (error instanceof KanbanException known) {
             return known.getMessage() + known.hint().map(hint -> ". " + hint).orElse("");
-        } else if (error instanceof AccessDeniedException) {
-            return error.getMessage() + ": permission denied";
-        } else if (error instanceof FileAlreadyExistsException) {
-            return error.getMessage() + " is in the way";
-        } else if (error instanceof NoSuchFileException) {
-            return error.getMessage() + ": no such file or directory";
         }
-        return error instanceof IOException ? String.valueOf(error.getMessage()) : error.toString();
+        return error instanceof IOException io ? FileErrors.describe(io) : error.toString();
     }
 
     public synchronized void raise(String text) {

@@ -3,18 +3,17 @@ package io.kanban.internal.store.sqlite.files;
 import io.kanban.BoardUnusableException;
 import io.kanban.InvalidInputException;
 import io.kanban.NotFoundException;
+import io.kanban.internal.files.FileSync;
+import io.kanban.internal.files.OwnerOnly;
 import io.kanban.internal.process.NumberedFiles;
-import io.kanban.internal.process.OwnerOnly;
 import io.kanban.internal.spi.BoardLocation;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.stream.Stream;
@@ -194,10 +193,10 @@ public final class BoardFiles {
             createPrivateFile(file);
         }
         // The database's name must be on disk first: a marker without it means damage.
-        sync(directory);
+        FileSync.sync(directory);
         if (createPrivateFile(marker())) {
             Files.writeString(marker(), MARKER_TEXT);
-            sync(directory);
+            FileSync.sync(directory);
         }
     }
 
@@ -206,18 +205,6 @@ public final class BoardFiles {
         String path = directory.toString();
         boolean plain = path.chars().allMatch(c -> Character.isLetterOrDigit(c) || "/._-+".indexOf(c) >= 0);
         return "kanban --board " + (plain ? path : "'" + path.replace("'", "'\\''") + "'") + " " + arguments;
-    }
-
-    /** Syncs a directory, or a file on which this process holds no lock. An interrupt does not stop it. */
-    public static void sync(Path path) throws IOException {
-        boolean interrupted = Thread.interrupted();
-        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
-            channel.force(true);
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
     }
 
     public static void createPrivateDirectory(Path path) throws IOException {

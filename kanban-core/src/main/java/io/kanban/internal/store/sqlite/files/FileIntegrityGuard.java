@@ -1,5 +1,6 @@
 package io.kanban.internal.store.sqlite.files;
 
+import io.kanban.internal.files.FileSync;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -70,7 +71,7 @@ public final class FileIntegrityGuard {
                 file.copyInto(directory);
             }
         }
-        BoardFiles.sync(directory);
+        FileSync.sync(directory);
     }
 
     /** Only when this process has no connection left. */

@@ -1,6 +1,7 @@
 package io.kanban.internal.store.sqlite.files;
 
 import io.kanban.BoardDamagedException;
+import io.kanban.internal.files.FileSync;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -37,7 +38,7 @@ public final class Quarantine {
     public static void clear(BoardFiles files) {
         try {
             if (Files.deleteIfExists(files.quarantine())) {
-                BoardFiles.sync(files.directory());
+                FileSync.sync(files.directory());
             }
         } catch (IOException failed) {
             throw SqliteErrors.of(files, failed);
@@ -71,7 +72,7 @@ public final class Quarantine {
             out.write((reason.replaceAll("\\R", " ") + "\n" + stamp + "\n").getBytes(StandardCharsets.UTF_8));
             out.getFD().sync();
         }
-        BoardFiles.sync(files.directory());
+        FileSync.sync(files.directory());
         return true;
     }
 

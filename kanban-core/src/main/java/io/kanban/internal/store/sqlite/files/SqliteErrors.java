@@ -5,11 +5,13 @@ import io.kanban.InvalidInputException;
 import io.kanban.KanbanException;
 import io.kanban.OutcomeUnknownException;
 import io.kanban.TryLaterException;
+import io.kanban.internal.files.FileErrors;
 import io.kanban.internal.text.Durations;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -102,12 +104,11 @@ public final class SqliteErrors {
 
     /** The error for a failed operation on one of the board's files. */
     public static KanbanException of(BoardFiles files, IOException failure) {
-        if (failure instanceof AccessDeniedException denied) {
-            return unusable(files, "permission denied: " + denied.getFile(), failure);
+        if (failure instanceof AccessDeniedException || failure instanceof NoSuchFileException) {
+            return unusable(
+                    files, FileErrors.reason(failure) + ": " + ((FileSystemException) failure).getFile(), failure);
         } else if (failure instanceof FileAlreadyExistsException inTheWay) {
             return unusable(files, inTheWay.getFile() + " is not a directory", failure);
-        } else if (failure instanceof NoSuchFileException absent) {
-            return unusable(files, "no such file or directory: " + absent.getFile(), failure);
         }
         return hasNoSpace(files) ? diskFull(files, failure) : unusable(files, describe(failure), failure);
     }

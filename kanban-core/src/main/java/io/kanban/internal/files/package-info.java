@@ -1,0 +1,5 @@
+/** File operations that every module needs and the JDK lacks. */
+@NullMarked
+package io.kanban.internal.files;
+
+import org.jspecify.annotations.NullMarked;
