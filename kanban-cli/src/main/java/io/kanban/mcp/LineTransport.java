@@ -1,7 +1,6 @@
 package io.kanban.mcp;
 
 import io.kanban.InvalidInputException;
-import io.kanban.cli.framework.Output;
 import io.kanban.format.field.JsonValues;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.TypeRef;
@@ -19,6 +18,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -31,13 +31,13 @@ final class LineTransport implements McpServerTransportProvider, McpServerTransp
     static final int MAX_MESSAGE_BYTES = 8 << 20;
 
     private final McpJsonMapper mapper;
-    private final Output out;
+    private final Consumer<String> out;
     private final Predicate<JSONRPCRequest> mayWait;
     private @Nullable RequestHandler requests;
     private McpServerSession.@Nullable Factory sessions;
-    private volatile Output.@Nullable Lost lost;
+    private volatile @Nullable RuntimeException lost;
 
-    LineTransport(McpJsonMapper mapper, Output out, Predicate<JSONRPCRequest> mayWait) {
+    LineTransport(McpJsonMapper mapper, Consumer<String> out, Predicate<JSONRPCRequest> mayWait) {
         this.mapper = mapper;
         this.out = out;
         this.mayWait = mayWait;
@@ -101,9 +101,8 @@ final class LineTransport implements McpServerTransportProvider, McpServerTransp
 
     private synchronized void write(String line) {
         try {
-            out.line(line);
-            out.flush();
-        } catch (Output.Lost gone) {
+            out.accept(line);
+        } catch (RuntimeException gone) {
             lost = gone;
         }
     }

@@ -1,8 +1,6 @@
 package io.kanban.mcp;
 
 import io.kanban.KanbanException;
-import io.kanban.cli.framework.CommandContext;
-import io.kanban.cli.framework.OwnTask;
 import io.kanban.format.ExitCode;
 import io.kanban.format.Failure;
 import io.kanban.format.Version;
@@ -14,10 +12,12 @@ import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpSyncServer;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,28 +47,29 @@ public final class McpBoardServer {
 
     private static final Pattern SPEAKS_OF_COMMANDS = Pattern.compile("--[a-z]|`kanban ");
 
-    private final CommandContext call;
+    private final McpLauncher launcher;
     private final McpSession session;
 
-    public McpBoardServer(CommandContext call, Set<Permit> permits) {
-        this.call = call;
-        this.session = new McpSession(call, permits);
+    public McpBoardServer(McpLauncher launcher, Set<Permit> permits) {
+        this.launcher = launcher;
+        this.session = new McpSession(launcher, permits);
     }
 
-    public void serve() throws IOException, InterruptedException {
+    /** Serves until the input ends. {@code replies} sends one line to the client, and throws if it cannot. */
+    public void serve(InputStream requests, Consumer<String> replies) throws IOException, InterruptedException {
         McpJsonMapper mapper = new JacksonMcpJsonMapper(JsonMapper.builder()
                 .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
                 // Some clients, the SDK's own among them, decode our output in their locale's charset.
                 .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
                 .build());
-        LineTransport transport = new LineTransport(mapper, call.out(), McpBoardServer::mayWait);
+        LineTransport transport = new LineTransport(mapper, replies, McpBoardServer::mayWait);
         McpServer.SyncSpecification<?> specification = McpServer.sync(transport)
                 .serverInfo("kanban", Version.number())
                 .instructions(instructions())
                 .capabilities(
                         McpSchema.ServerCapabilities.builder().tools(false).build())
                 .jsonMapper(mapper)
-                // Given checks the arguments, and says more than a schema validator, which is left out of the build.
+                // The tools check their own arguments, with better messages, so the build has no schema validator.
                 .validateToolInputs(false)
                 .jsonSchemaValidator(
                         (schema, value) -> ValidationResponse.asInvalid("no schema validator is installed"))
@@ -79,14 +80,14 @@ public final class McpBoardServer {
                         describe(tool), (exchange, request) -> run(tool, exchange.getClientInfo(), request)));
         McpSyncServer server = specification.build();
         try {
-            transport.serve(call.invocation().in());
+            transport.serve(requests);
         } finally {
             server.close();
         }
     }
 
     private String instructions() {
-        String own = OwnTask.reference(call);
+        String own = launcher.ownTask();
         return own == null
                 ? INSTRUCTIONS
                 : "You were started to work on task " + own + ", and hold it already: read it with get_task, and"
@@ -117,7 +118,8 @@ public final class McpBoardServer {
         try {
             session.actFor(client == null ? "" : client.name());
             Map<String, Object> arguments = Objects.requireNonNullElse(request.arguments(), Map.of());
-            result.addTextContent(tool.action().apply(new ToolArguments(arguments, tool.params(), session.permits())));
+            result.addTextContent(
+                    tool.action().apply(ToolParameter.check(arguments, tool.params(), session.permits())));
             return result.isError(false).build();
         } catch (RuntimeException error) {
             if (!(error instanceof KanbanException)) {

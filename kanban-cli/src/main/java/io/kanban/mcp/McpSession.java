@@ -5,11 +5,9 @@ import io.kanban.Claims;
 import io.kanban.Task;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
-import io.kanban.cli.framework.CommandContext;
-import io.kanban.cli.framework.OwnTask;
+import io.kanban.format.field.RequestArguments;
 import io.kanban.format.field.TaskFields;
 import io.kanban.format.summary.ContextDocument;
-import io.kanban.format.time.Zone;
 import io.kanban.internal.text.Checks;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -21,28 +19,28 @@ import java.util.stream.Stream;
 final class McpSession {
     static final ToolParameter ID = ToolParameter.task("id", "The task's id or key. Default: the task you hold.");
 
-    private final CommandContext call;
+    private final McpLauncher launcher;
 
     private final Set<Permit> permits;
     private final SessionClaims holdings = new SessionClaims();
     private volatile Board board;
 
     /** Under the dispatcher, the session starts out holding the worker's task. */
-    McpSession(CommandContext call, Set<Permit> permits) {
-        this.call = call;
-        this.board = call.boardToWrite();
+    McpSession(McpLauncher launcher, Set<Permit> permits) {
+        this.launcher = launcher;
+        this.board = launcher.board();
         this.permits = permits;
-        String own = OwnTask.reference(call);
+        String own = launcher.ownTask();
         if (own != null) {
-            long id = call.id(own);
-            holdings.add(id, OwnTask.token(call, id));
+            long id = launcher.id(own);
+            holdings.add(id, launcher.ownToken(id));
         }
     }
 
     /** Signs what follows with the client's name, so that the history tells an agent from its user. */
     void actFor(String client) {
         String name = Checks.storable(client, 60).replaceAll("\\p{Cc}", " ").strip();
-        board = call.board().actingAs(name.isEmpty() ? "mcp" : "mcp:" + name);
+        board = launcher.board().actingAs(name.isEmpty() ? "mcp" : "mcp:" + name);
     }
 
     Board board() {
@@ -66,10 +64,7 @@ final class McpSession {
     }
 
     TaskFields taskFields() {
-        return new TaskFields(
-                call.invocation().directory(),
-                call.now(),
-                Zone.of(call.invocation().environment()));
+        return launcher.taskFields();
     }
 
     String context(long id, int maxBytes) {
@@ -77,25 +72,25 @@ final class McpSession {
     }
 
     /** The task that the call names, else the one that is held. */
-    long id(ToolArguments given) {
+    long id(RequestArguments given) {
         return given.text("id").map(this::id).orElseGet(holdings::current);
     }
 
     long id(String idOrKey) {
-        return call.id(idOrKey);
+        return launcher.id(idOrKey);
     }
 
     /** Whether the call asks for force. Without the permit, the argument has been refused already. */
-    boolean forces(ToolArguments given, long id) {
+    boolean forces(RequestArguments given, long id) {
         if (given.flag("force")) {
-            OwnTask.refuse(call, id, "force");
+            launcher.refuseOnOwnTask(id, "force");
         }
         return given.flag("force");
     }
 
     void requireApprover(long id, String action) {
         Permit.APPROVE.require(permits, action);
-        OwnTask.refuse(call, id, action);
+        launcher.refuseOnOwnTask(id, action);
     }
 
     /** Letting a task go past a parent would also let it past every review that the parent still waits for. */

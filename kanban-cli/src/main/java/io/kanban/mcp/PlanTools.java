@@ -6,6 +6,8 @@ import io.kanban.NewTask;
 import io.kanban.Task;
 import io.kanban.Tasks;
 import io.kanban.format.ParentReference;
+import io.kanban.format.field.InputErrors;
+import io.kanban.format.field.RequestArguments;
 import io.kanban.format.field.TaskFields;
 import io.kanban.format.field.Values;
 import io.kanban.format.json.Json;
@@ -127,7 +129,7 @@ final class PlanTools {
                 .toList();
     }
 
-    private String create(ToolArguments given) {
+    private String create(RequestArguments given) {
         if (!(given.value("tasks").orElseThrow() instanceof List<?> items)
                 || items.isEmpty()
                 || items.size() > MOST_TASKS) {
@@ -140,12 +142,10 @@ final class PlanTools {
                 if (!(item instanceof Map<?, ?> members)) {
                     throw Checks.invalid("a task must be an object, like {\"title\": \"…\"}");
                 }
-                tasks.add(fields.create(new ToolArguments(members, NEW_TASK, session.permits()).except()));
+                tasks.add(fields.create(ToolParameter.check(members, NEW_TASK, session.permits())
+                        .all()));
             } catch (InvalidInputException e) {
-                throw new InvalidInputException(
-                        e.code(),
-                        "tasks[" + tasks.size() + "]: " + e.getMessage(),
-                        e.hint().orElse(null));
+                throw InputErrors.at("tasks[" + tasks.size() + "]", e);
             }
         }
         List<CreatedTask> created = session.tasks().createAll(tasks);
@@ -161,7 +161,7 @@ final class PlanTools {
         }));
     }
 
-    private String edit(ToolArguments given) {
+    private String edit(RequestArguments given) {
         long id = session.id(given);
         Optional<String> parent = given.text("unlink");
         if (parent.isPresent()) {
@@ -201,7 +201,7 @@ final class PlanTools {
         }
     }
 
-    private String move(ToolArguments given) {
+    private String move(RequestArguments given) {
         String action = given.text("action").orElseThrow();
         Optional<String> comment = given.text("comment");
         if (comment.isPresent() && !action.equals("unblock") && !action.equals("request_changes")) {

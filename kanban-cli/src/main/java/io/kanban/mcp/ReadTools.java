@@ -7,6 +7,7 @@ import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
+import io.kanban.format.field.RequestArguments;
 import io.kanban.format.json.Json;
 import io.kanban.format.json.TaskJson;
 import io.kanban.internal.text.Checks;
@@ -80,7 +81,7 @@ final class ReadTools {
                         this::get));
     }
 
-    private String list(ToolArguments given) {
+    private String list(RequestArguments given) {
         TaskQuery.Builder query =
                 TaskQuery.builder().batch(given.text("batch").orElse(null)).includeArchived(given.flag("archived"));
         given.texts("status").forEach(status -> query.status(TaskStatus.parse(status)));
@@ -145,7 +146,7 @@ final class ReadTools {
         Json.number(out, "next_cursor", cursor == 0 ? OptionalLong.empty() : OptionalLong.of(cursor));
     }
 
-    private String get(ToolArguments given) {
+    private String get(RequestArguments given) {
         long id = session.id(given);
         String part = given.text("part").orElse(given.value("name").isPresent() ? "attachment" : "context");
         int size = given.whole("max_bytes", 1_024, Checks.MAX_TEXT_BYTES)
@@ -165,7 +166,7 @@ final class ReadTools {
         });
     }
 
-    private byte[] part(Task task, String part, ToolArguments given) {
+    private byte[] part(Task task, String part, RequestArguments given) {
         Tasks tasks = session.tasks();
         String text = switch (part) {
             case "fields" ->

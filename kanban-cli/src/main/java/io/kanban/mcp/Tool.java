@@ -1,5 +1,6 @@
 package io.kanban.mcp;
 
+import io.kanban.format.field.RequestArguments;
 import java.util.List;
 import java.util.function.Function;
 
@@ -9,7 +10,7 @@ record Tool(
         Effect effect,
         String description,
         List<ToolParameter> params,
-        Function<ToolArguments, String> action) {
+        Function<RequestArguments, String> action) {
     /** What clients are told, so that they know which calls to ask their user about. */
     enum Effect {
         READS,

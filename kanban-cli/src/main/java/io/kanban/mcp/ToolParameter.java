@@ -1,5 +1,9 @@
 package io.kanban.mcp;
 
+import io.kanban.InvalidInputException;
+import io.kanban.format.Suggestions;
+import io.kanban.format.field.InputErrors;
+import io.kanban.format.field.RequestArguments;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +73,37 @@ record ToolParameter(
 
     boolean isOffered(Set<Permit> granted) {
         return permit == null || granted.contains(permit);
+    }
+
+    /** A call's arguments, once it is clear that each is known and permitted, and that no required one is missing. */
+    static RequestArguments check(Map<?, ?> arguments, List<ToolParameter> params, Set<Permit> granted) {
+        RequestArguments given = RequestArguments.lenient(arguments);
+        for (String name : given.all().keySet()) {
+            ToolParameter param = params.stream()
+                    .filter(known -> known.name.equals(name))
+                    .findFirst()
+                    .orElseThrow(() -> unknown(name, params, granted));
+            if (param.permit != null) {
+                param.permit.require(granted, "the field '" + name + "'");
+            }
+        }
+        for (ToolParameter param : params) {
+            if (param.needed && given.value(param.name).isEmpty()) {
+                throw InputErrors.invalid(
+                        "the field '" + param.name + "' is missing", String.valueOf(param.schema.get("description")));
+            }
+        }
+        return given;
+    }
+
+    private static InvalidInputException unknown(String name, List<ToolParameter> params, Set<Permit> granted) {
+        List<String> names = params.stream()
+                .filter(param -> param.isOffered(granted))
+                .map(ToolParameter::name)
+                .toList();
+        return InputErrors.invalid(
+                "unknown field " + InputErrors.quoted(name) + Suggestions.suggestion(name, names),
+                "The fields are: " + String.join(", ", names) + ".");
     }
 
     /** The JSON Schema of an object that has these members and no others. */

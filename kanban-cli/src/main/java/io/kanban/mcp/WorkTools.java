@@ -7,6 +7,7 @@ import io.kanban.ClaimRequest;
 import io.kanban.Comment;
 import io.kanban.Run;
 import io.kanban.Task;
+import io.kanban.format.field.RequestArguments;
 import io.kanban.format.json.Json;
 import io.kanban.internal.text.Checks;
 import java.util.ArrayList;
@@ -89,7 +90,10 @@ final class WorkTools {
     }
 
     private Tool report(
-            String name, String description, BiFunction<ClaimRef, ToolArguments, String> action, ToolParameter... own) {
+            String name,
+            String description,
+            BiFunction<ClaimRef, RequestArguments, String> action,
+            ToolParameter... own) {
         List<ToolParameter> params = new ArrayList<>(List.of(own));
         params.addAll(List.of(McpSession.ID, TOKEN, FORCE));
         // A failure can be final and skip every task below it, and force overrides another worker's run.
@@ -107,7 +111,8 @@ final class WorkTools {
         });
     }
 
-    private BiFunction<ClaimRef, ToolArguments, String> ending(BiFunction<ClaimRef, ToolArguments, Task> outcome) {
+    private BiFunction<ClaimRef, RequestArguments, String> ending(
+            BiFunction<ClaimRef, RequestArguments, Task> outcome) {
         return (claim, given) -> {
             Task task = outcome.apply(claim, given);
             session.holdings().ended(task.id());
@@ -115,7 +120,7 @@ final class WorkTools {
         };
     }
 
-    private ClaimRef claimRef(ToolArguments given) {
+    private ClaimRef claimRef(RequestArguments given) {
         long id = session.id(given);
         if (session.forces(given, id)) {
             if (given.text("token").isPresent()) {
@@ -129,7 +134,7 @@ final class WorkTools {
                 .orElseGet(() -> ClaimRef.withoutToken(id));
     }
 
-    private String claim(ToolArguments given) {
+    private String claim(RequestArguments given) {
         ClaimRequest.Builder request = ClaimRequest.builder();
         given.texts("lanes").forEach(request::lane);
         given.duration(WAIT).ifPresent(request::maxWait);
@@ -160,7 +165,7 @@ final class WorkTools {
         });
     }
 
-    private String heartbeat(ClaimRef claim, ToolArguments given) {
+    private String heartbeat(ClaimRef claim, RequestArguments given) {
         Run run = session.claims()
                 .heartbeat(
                         claim,
@@ -172,14 +177,14 @@ final class WorkTools {
                 run.leaseExpiresAt().orElse(null)));
     }
 
-    private Task fail(ClaimRef claim, ToolArguments given) {
+    private Task fail(ClaimRef claim, RequestArguments given) {
         String error = given.text("error").orElse(null);
         return given.flag("permanent")
                 ? session.claims().failPermanently(claim, error)
                 : session.claims().fail(claim, error);
     }
 
-    private String comment(ToolArguments given) {
+    private String comment(RequestArguments given) {
         Comment comment =
                 session.tasks().comment(session.id(given), given.text("text").orElseThrow());
         return ToolReplies.object(

@@ -4,6 +4,7 @@ import io.kanban.Board;
 import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
+import io.kanban.format.field.RequestArguments;
 import io.kanban.format.json.BoardJson;
 import io.kanban.format.json.Json;
 import io.kanban.internal.spi.BoardInternals;
@@ -78,7 +79,7 @@ final class ColumnPages {
         return query.all("page").stream()
                 .filter(given -> given.startsWith(prefix))
                 .mapToLong(
-                        given -> QueryParameters.whole("page", given.substring(prefix.length()), 0, Integer.MAX_VALUE))
+                        given -> RequestArguments.whole("page", given.substring(prefix.length()), 0, Integer.MAX_VALUE))
                 .findFirst()
                 .orElse(0);
     }

@@ -4,6 +4,7 @@ import static io.kanban.web.Route.API;
 
 import io.kanban.Event;
 import io.kanban.Events;
+import io.kanban.format.field.RequestArguments;
 import io.kanban.format.json.BoardJson;
 import io.kanban.format.json.Json;
 import java.io.IOException;
@@ -50,7 +51,7 @@ final class EventRoutes {
         String resumed = call.http().header("Last-Event-ID");
         long latest = events.latestId();
         long asked = resumed != null
-                ? QueryParameters.whole("Last-Event-ID", resumed, 0, Long.MAX_VALUE)
+                ? RequestArguments.whole("Last-Event-ID", resumed, 0, Long.MAX_VALUE)
                 : call.query().count("since").orElse(latest);
         // An id from the future comes from before a restore. Waiting to reach it would hide what happens until then.
         long start = Math.min(asked, latest);

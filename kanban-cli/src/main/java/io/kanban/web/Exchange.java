@@ -5,6 +5,7 @@ import io.kanban.Board;
 import io.kanban.Task;
 import io.kanban.Tasks;
 import io.kanban.format.field.JsonValues;
+import io.kanban.format.field.RequestArguments;
 import io.kanban.format.field.TaskFields;
 import io.kanban.format.json.Json;
 import io.kanban.format.time.Zone;
@@ -100,8 +101,10 @@ final class Exchange {
     }
 
     /** The JSON object in the body, which may hold only the route's fields. */
-    RequestBody body() throws IOException {
-        return new RequestBody(RequestBody.object("the body", json()), route.fields());
+    RequestArguments body() throws IOException {
+        RequestArguments body = RequestArguments.strict("the body", json());
+        Route.refuseUnknown("field", body.all().keySet(), route.fields());
+        return body;
     }
 
     /** The body as plain JSON values. No body is an empty object. */

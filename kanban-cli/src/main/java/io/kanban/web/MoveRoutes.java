@@ -2,6 +2,7 @@ package io.kanban.web;
 
 import io.kanban.Task;
 import io.kanban.Tasks;
+import io.kanban.format.field.RequestArguments;
 import io.kanban.format.json.TaskJson;
 import java.util.List;
 
@@ -10,7 +11,7 @@ final class MoveRoutes {
     private MoveRoutes() {}
 
     private interface Move {
-        Task make(Tasks tasks, long id, RequestBody body);
+        Task make(Tasks tasks, long id, RequestArguments body);
     }
 
     static List<Route> all() {
@@ -18,8 +19,9 @@ final class MoveRoutes {
                 move("promote", (tasks, id, body) -> tasks.promote(List.of(id)).get(0)),
                 move(
                         "unblock",
-                        (tasks, id, body) ->
-                                tasks.unblock(List.of(id), body.text("comment")).get(0),
+                        (tasks, id, body) -> tasks.unblock(
+                                        List.of(id), body.text("comment").orElse(null))
+                                .get(0),
                         "comment"),
                 move("cancel", (tasks, id, body) -> tasks.cancel(List.of(id)).get(0)),
                 move("retry", MoveRoutes::retry, "force"),
@@ -38,7 +40,7 @@ final class MoveRoutes {
                 fields);
     }
 
-    private static Task retry(Tasks tasks, long id, RequestBody body) {
+    private static Task retry(Tasks tasks, long id, RequestArguments body) {
         return (body.flag("force") ? tasks.forceRetry(List.of(id)) : tasks.retry(List.of(id))).get(0);
     }
 }

@@ -2,6 +2,7 @@ package io.kanban.web;
 
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
+import io.kanban.format.field.RequestArguments;
 import io.kanban.internal.text.Checks;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -43,7 +44,7 @@ final class QueryParameters {
 
     /** Ignoring a misspelt filter would widen a list. */
     void allowOnly(List<String> names) {
-        RequestBody.refuseUnknown("parameter", values.keySet(), names);
+        Route.refuseUnknown("parameter", values.keySet(), names);
     }
 
     List<String> all(String name) {
@@ -69,7 +70,7 @@ final class QueryParameters {
 
     OptionalLong number(String name, long least, long most) {
         String text = text(name);
-        return text == null ? OptionalLong.empty() : OptionalLong.of(whole(name, text, least, most));
+        return text == null ? OptionalLong.empty() : OptionalLong.of(RequestArguments.whole(name, text, least, most));
     }
 
     OptionalLong count(String name) {
@@ -100,13 +101,5 @@ final class QueryParameters {
                 .flatMap(each -> each.getValue().stream()
                         .map(text -> each.getKey() + "=" + URLEncoder.encode(text, StandardCharsets.UTF_8)))
                 .collect(Collectors.joining("&"));
-    }
-
-    static long whole(String name, String text, long least, long most) {
-        if (text.matches("\\d{1,18}") && Long.parseLong(text) >= least && Long.parseLong(text) <= most) {
-            return Long.parseLong(text);
-        }
-        String range = most == Long.MAX_VALUE ? "of at least " + least : "from " + least + " to " + most;
-        throw Checks.invalid(name + " must be a whole number " + range + ", not '" + text + "'");
     }
 }

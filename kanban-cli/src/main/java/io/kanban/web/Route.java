@@ -1,7 +1,10 @@
 package io.kanban.web;
 
+import io.kanban.format.field.InputErrors;
+import io.kanban.format.text.SafeText;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 
 /**
  * One method on one path.
@@ -27,5 +30,17 @@ record Route(String method, String path, List<String> parameters, List<String> f
 
     static Route post(String path, Action action, String... fields) {
         return new Route("POST", path, List.of(), List.of(fields), action);
+    }
+
+    /** Refuses a name that a route does not take; {@code noun} is "field" or "parameter". */
+    static void refuseUnknown(String noun, Set<String> given, List<String> allowed) {
+        for (String name : given) {
+            if (!allowed.contains(name)) {
+                String hint = allowed.isEmpty()
+                        ? "This route takes none."
+                        : "This route takes: " + String.join(", ", allowed) + ".";
+                throw InputErrors.invalid("unknown " + noun + " '" + SafeText.fit(name, 80) + "'", hint);
+            }
+        }
     }
 }

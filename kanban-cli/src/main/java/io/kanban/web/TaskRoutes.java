@@ -10,6 +10,8 @@ import io.kanban.NewTask;
 import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.format.ParentReference;
+import io.kanban.format.field.InputErrors;
+import io.kanban.format.field.RequestArguments;
 import io.kanban.format.field.TaskFields;
 import io.kanban.format.field.Values;
 import io.kanban.format.json.TaskJson;
@@ -80,7 +82,9 @@ final class TaskRoutes {
             call.http().status(tasks.stream().anyMatch(CreatedTask::created) ? 201 : 200);
             call.replyAll(tasks, TaskJson::created);
         } else {
-            CreatedTask task = call.tasks().create(call.taskFields().create(RequestBody.object("the body", json)));
+            CreatedTask task = call.tasks()
+                    .create(call.taskFields()
+                            .create(RequestArguments.strict("the body", json).all()));
             call.http().status(task.created() ? 201 : 200).header("Location", API + "/tasks/" + task.id());
             call.reply(task, TaskJson::created);
         }
@@ -91,10 +95,10 @@ final class TaskRoutes {
         List<NewTask> tasks = new ArrayList<>();
         for (Object object : objects) {
             try {
-                tasks.add(reader.create(RequestBody.object("a task", object)));
+                tasks.add(
+                        reader.create(RequestArguments.strict("a task", object).all()));
             } catch (InvalidInputException bad) {
-                String message = "task " + (tasks.size() + 1) + " of " + objects.size() + ": " + bad.getMessage();
-                throw new InvalidInputException(bad.code(), message, bad.hint().orElse(null), bad);
+                throw InputErrors.at("task " + (tasks.size() + 1) + " of " + objects.size(), bad);
             }
         }
         return tasks;
@@ -106,9 +110,9 @@ final class TaskRoutes {
     }
 
     private static void edit(Exchange call) throws IOException {
-        Map<String, @Nullable Object> fields = RequestBody.object("the body", call.json());
-        Object given = fields.remove("if_version");
-        Long version = given == null ? null : QueryParameters.whole("if_version", given.toString(), 0, Long.MAX_VALUE);
+        RequestArguments body = RequestArguments.strict("the body", call.json());
+        Long version = body.whole("if_version", 0, Long.MAX_VALUE).orElse(null);
+        Map<String, @Nullable Object> fields = body.except("if_version");
         Task task = call.task();
         boolean replacesParents = fields.containsKey("after") || fields.containsKey("after_any");
         if (fields.containsKey("after") != fields.containsKey("after_any")) {

@@ -8,13 +8,13 @@ import io.kanban.ClaimRef;
 import io.kanban.ClaimRequest;
 import io.kanban.Claims;
 import io.kanban.Completion;
+import io.kanban.format.field.RequestArguments;
 import io.kanban.format.json.TaskJson;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Durations;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Claiming tasks and reporting on them. */
@@ -41,7 +41,7 @@ final class WorkerRoutes {
     }
 
     private void claimAny(Exchange call) throws IOException {
-        RequestBody body = call.body();
+        RequestArguments body = call.body();
         ClaimRequest.Builder request = terms(body);
         Duration wait = waitOf(body);
         Optional<Claim> claim = call.board().claims().claim(request.build());
@@ -65,7 +65,7 @@ final class WorkerRoutes {
     }
 
     private void claimThis(Exchange call) throws IOException {
-        RequestBody body = call.body();
+        RequestArguments body = call.body();
         ClaimRequest request = terms(body).maxWait(waitOf(body)).build();
         WaitingRequests.Wait<Optional<Claim>> claim =
                 () -> Optional.of(call.board().claims().claimTask(call.id(), request));
@@ -89,24 +89,24 @@ final class WorkerRoutes {
         }
     }
 
-    private static ClaimRequest.Builder terms(RequestBody body) {
+    private static ClaimRequest.Builder terms(RequestArguments body) {
         ClaimRequest.Builder request = ClaimRequest.builder();
         body.texts("lanes").forEach(request::lane);
-        Optional.ofNullable(body.duration("lease")).ifPresent(request::lease);
-        Optional.ofNullable(body.text("worker")).ifPresent(request::worker);
+        body.duration("lease").ifPresent(request::lease);
+        body.text("worker").ifPresent(request::worker);
         return request;
     }
 
-    private static Duration waitOf(RequestBody body) {
-        Duration wait = Objects.requireNonNullElse(body.duration("wait"), Duration.ZERO);
+    private static Duration waitOf(RequestArguments body) {
+        Duration wait = body.duration("wait").orElse(Duration.ZERO);
         if (wait.compareTo(LONGEST_WAIT) > 0) {
             throw Checks.invalid("wait may be at most " + Durations.format(LONGEST_WAIT));
         }
         return wait;
     }
 
-    private static ClaimRef claimOf(Exchange call, RequestBody body) {
-        String token = body.text("token");
+    private static ClaimRef claimOf(Exchange call, RequestArguments body) {
+        String token = body.text("token").orElse(null);
         if (token != null && body.flag("force")) {
             throw Checks.invalid("give token or force, not both");
         }
@@ -117,40 +117,45 @@ final class WorkerRoutes {
     }
 
     private static void heartbeat(Exchange call) throws IOException {
-        RequestBody body = call.body();
+        RequestArguments body = call.body();
         call.reply(
-                call.board().claims().heartbeat(claimOf(call, body), body.duration("lease"), body.text("note")),
+                call.board()
+                        .claims()
+                        .heartbeat(
+                                claimOf(call, body),
+                                body.duration("lease").orElse(null),
+                                body.text("note").orElse(null)),
                 TaskJson::run);
     }
 
     private static void complete(Exchange call) throws IOException {
-        RequestBody body = call.body();
+        RequestArguments body = call.body();
         Completion completion = Completion.of(claimOf(call, body))
-                .withResult(body.textOrJson("result"))
+                .withResult(body.textOrJson("result").orElse(null))
                 .withSuccessors(TaskRoutes.definitions(call.taskFields(), body.list("successors")));
         call.reply(call.board().claims().complete(completion), TaskJson::task);
     }
 
     private static void fail(Exchange call) throws IOException {
-        RequestBody body = call.body();
+        RequestArguments body = call.body();
         Claims claims = call.board().claims();
         ClaimRef claim = claimOf(call, body);
-        String error = body.text("error");
+        String error = body.text("error").orElse(null);
         call.reply(
                 body.flag("permanent") ? claims.failPermanently(claim, error) : claims.fail(claim, error),
                 TaskJson::task);
     }
 
     private static void release(Exchange call) throws IOException {
-        RequestBody body = call.body();
+        RequestArguments body = call.body();
         Claims claims = call.board().claims();
         ClaimRef claim = claimOf(call, body);
-        Duration delay = body.duration("for");
+        Duration delay = body.duration("for").orElse(null);
         call.reply(delay == null ? claims.release(claim) : claims.defer(claim, delay), TaskJson::task);
     }
 
     private static void block(Exchange call) throws IOException {
-        RequestBody body = call.body();
+        RequestArguments body = call.body();
         call.reply(call.board().claims().block(claimOf(call, body), body.requiredText("reason")), TaskJson::task);
     }
 }
