@@ -26,41 +26,6 @@ final class PlanTools {
     private static final List<String> MOVES =
             List.of("promote", "unblock", "request_changes", "retry", "cancel", "archive", "approve");
 
-    private static final List<ToolParameter> EDITABLE = List.of(
-            ToolParameter.text("title", "One line."),
-            ToolParameter.text("body", "All that a worker needs, who has not seen this conversation."),
-            ToolParameter.text("lane", "The queue. Default: default."),
-            ToolParameter.whole("priority", "Higher goes first. Default: 0."),
-            ToolParameter.texts("labels", "Tags to filter by."),
-            ToolParameter.text("payload", "Input for the worker."),
-            ToolParameter.tasks("after", "Ids or keys of tasks that must be done first."),
-            ToolParameter.tasks("after_any", "Ids or keys of tasks that must end first, in any way."),
-            ToolParameter.text("not_before", "The earliest start: an ISO 8601 time, or a delay like 2h."),
-            ToolParameter.whole("max_attempts", "Default: the lane's, else 3."),
-            ToolParameter.text("backoff", "The first pause between attempts, like 30s."),
-            ToolParameter.text("timeout", "The longest an attempt may take, like 1h."),
-            ToolParameter.texts("resources", "Limited things of which a run takes one slot each."),
-            ToolParameter.flag("review", "Wait for approval after success."),
-            ToolParameter.texts("command", "A program and its arguments, for the dispatcher to run.")
-                    .behind(Permit.COMMANDS),
-            ToolParameter.text("shell", "Instead of command: text for sh -c.").behind(Permit.COMMANDS),
-            ToolParameter.text("verify", "Shell text that must exit 0 after the command.")
-                    .behind(Permit.COMMANDS),
-            ToolParameter.of("env", "object", "Variables for the command.")
-                    .with("additionalProperties", Map.of("type", "string"))
-                    .behind(Permit.COMMANDS),
-            ToolParameter.text("cwd", "Where the command starts.").behind(Permit.COMMANDS),
-            ToolParameter.text("workspace", "scratch, worktree, worktree:REF or worktree:task:ID.")
-                    .behind(Permit.COMMANDS));
-
-    private static final List<ToolParameter> NEW_TASK = Stream.concat(
-                    EDITABLE.stream(),
-                    Stream.of(
-                            ToolParameter.text("key", "A unique name, not all digits. Makes the call safe to repeat."),
-                            ToolParameter.text("batch", "A group. Key k is then stored as BATCH/k."),
-                            ToolParameter.flag("triage", "An idea, which runs only once promoted.")))
-            .toList();
-
     private final McpSession session;
 
     PlanTools(McpSession session) {
@@ -75,7 +40,7 @@ final class PlanTools {
                         "Adds tasks, all or none. They may name each other's keys in after and after_any, in any"
                                 + " order. A task whose key exists is returned unchanged.",
                         List.of(ToolParameter.of("tasks", "array", "The tasks. Each needs a title.")
-                                .with("items", ToolParameter.objectSchema(NEW_TASK, session.permits()))
+                                .with("items", ToolParameter.objectSchema(TaskParameters.TO_CREATE, session.permits()))
                                 .required()),
                         this::create),
                 new Tool(
@@ -86,9 +51,7 @@ final class PlanTools {
                         Stream.of(
                                         List.of(ToolParameter.task("id", "The task's id or key.")
                                                 .required()),
-                                        EDITABLE.stream()
-                                                .map(PlanTools::resettable)
-                                                .toList(),
+                                        TaskParameters.TO_EDIT,
                                         List.of(
                                                 ToolParameter.task(
                                                         "unlink", "Instead: the id or key of a parent to remove."),
@@ -115,14 +78,6 @@ final class PlanTools {
                         this::move));
     }
 
-    private static ToolParameter resettable(ToolParameter field) {
-        return switch (field.name()) {
-            case "title", "after", "after_any" -> field;
-            case "env" -> field.orNull().with("additionalProperties", Map.of("type", List.of("string", "null")));
-            default -> field.orNull();
-        };
-    }
-
     private List<String> offeredMoves() {
         return MOVES.stream()
                 .filter(move -> !move.equals("approve") || session.permits().contains(Permit.APPROVE))
@@ -142,7 +97,7 @@ final class PlanTools {
                 if (!(item instanceof Map<?, ?> members)) {
                     throw Checks.invalid("a task must be an object, like {\"title\": \"…\"}");
                 }
-                tasks.add(fields.create(ToolParameter.check(members, NEW_TASK, session.permits())
+                tasks.add(fields.create(ToolParameter.check(members, TaskParameters.TO_CREATE, session.permits())
                         .all()));
             } catch (InvalidInputException e) {
                 throw InputErrors.at("tasks[" + tasks.size() + "]", e);

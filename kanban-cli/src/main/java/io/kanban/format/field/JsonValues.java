@@ -43,9 +43,15 @@ public final class JsonValues {
         return text.toString();
     }
 
-    static void write(JsonGenerator json, @Nullable Object value) {
+    public static void write(JsonGenerator json, @Nullable Object value) {
         if (value == null) {
             json.writeNull();
+        } else if (value instanceof String text) {
+            json.writeString(text);
+        } else if (value instanceof Integer || value instanceof Long) {
+            json.writeNumber(((Number) value).longValue());
+        } else if (value instanceof Boolean flag) {
+            json.writeBoolean(flag);
         } else if (value instanceof Map<?, ?> members) {
             json.writeStartObject();
             members.forEach((name, member) -> write(json.writeName(String.valueOf(name)), member));
@@ -54,8 +60,6 @@ public final class JsonValues {
             json.writeStartArray();
             items.forEach(item -> write(json, item));
             json.writeEndArray();
-        } else if (value instanceof Boolean flag) {
-            json.writeBoolean(flag);
         } else if (value instanceof Number number && isFinite(number)) {
             json.writeNumber(number.toString());
         } else {

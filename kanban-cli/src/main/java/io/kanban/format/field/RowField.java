@@ -1,129 +1,134 @@
 package io.kanban.format.field;
 
-import io.kanban.InvalidInputException;
-import io.kanban.format.Suggestions;
-import java.util.Collection;
-import java.util.HashMap;
+import io.kanban.internal.model.DefinitionField;
+import io.kanban.internal.model.DefinitionField.Kind;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What a row may hold. */
-public enum RowField {
-    ID,
-    KEY,
-    TITLE,
-    BODY,
-    LANE,
-    STATUS,
-    PRIORITY,
-    LABELS,
-    BATCH,
-    COMMAND,
-    CWD,
-    PAYLOAD,
-    RESULT,
-    AFTER,
-    AFTER_ANY,
-    ATTEMPTS,
-    MAX_ATTEMPTS,
-    BACKOFF_SECONDS,
-    TIMEOUT_SECONDS,
-    NOT_BEFORE,
-    ENV,
-    RESOURCES,
-    REVIEW,
-    VERIFY,
-    WORKSPACE,
-    LAST_ERROR,
-    ARCHIVED,
-    VERSION,
-    CREATED_AT,
-    UPDATED_AT,
-    FINISHED_AT,
-    SHELL,
-    BACKOFF,
-    TIMEOUT,
-    TRIAGE;
+/**
+ * A name that a task's JSON or an imported row can hold. Most come from a {@link DefinitionField}, and a new one of those
+ * appears here by itself. The others are the task's parents, its state, and the shorthands that only input has.
+ */
+public final class RowField implements Comparable<RowField> {
+    /** Scripts may read CSV columns by position, so these keep their order, and newer fields follow them. */
+    private static final String FIRST_COLUMNS =
+            "id key title body lane status priority labels batch command cwd payload"
+                    + " result after after_any attempts max_attempts backoff_seconds timeout_seconds not_before env resources"
+                    + " review verify workspace last_error archived version created_at updated_at finished_at";
 
-    private static final Map<String, RowField> BY_NAME = new HashMap<>();
-    private static final Map<String, RowField> BY_LETTERS = new HashMap<>();
-    private static final Pattern SEPARATORS = Pattern.compile("[\\s\\p{Z}\\p{Cf}_-]+");
+    private static final Map<String, RowField> BY_NAME = new LinkedHashMap<>();
 
-    /** What other tools call our fields. These are suggested and never assumed. */
-    private static final Map<RowField, List<String>> ALSO_KNOWN_AS = Map.of(
-            TITLE, List.of("name", "task", "summary", "subject"),
-            BODY, List.of("description", "notes", "details"),
-            LABELS, List.of("tag", "tags"),
-            LANE, List.of("queue", "assignee"),
-            AFTER, List.of("parent", "parents", "dependson", "depends", "deps", "dependencies", "needs"),
-            SHELL, List.of("cmd", "run", "script"),
-            STATUS, List.of("state"),
-            MAX_ATTEMPTS, List.of("retries", "maxretries"),
-            NOT_BEFORE, List.of("start", "startdate", "runat"));
+    /** The fields of a task's JSON and the columns of a CSV export, in order. */
+    public static final List<RowField> EXPORTED = addExported();
 
-    static {
-        for (RowField field : values()) {
-            BY_NAME.put(field.text, field);
-            BY_LETTERS.put(letters(field.text), field);
-        }
+    /** The exported fields, and then those that only input has. */
+    public static final List<RowField> ALL = addShorthands();
+
+    public static final RowField ID = existing("id");
+    public static final RowField STATUS = existing("status");
+    public static final RowField RESULT = existing("result");
+    public static final RowField AFTER = existing("after");
+    public static final RowField AFTER_ANY = existing("after_any");
+    public static final RowField ATTEMPTS = existing("attempts");
+    public static final RowField LAST_ERROR = existing("last_error");
+    public static final RowField ARCHIVED = existing("archived");
+    public static final RowField VERSION = existing("version");
+    public static final RowField CREATED_AT = existing("created_at");
+    public static final RowField UPDATED_AT = existing("updated_at");
+    public static final RowField FINISHED_AT = existing("finished_at");
+    public static final RowField SHELL = existing("shell");
+    public static final RowField TRIAGE = existing("triage");
+
+    private final String name;
+    private final int position;
+    private final @Nullable DefinitionField defines;
+
+    private RowField(String name, int position, @Nullable DefinitionField defines) {
+        this.name = name;
+        this.position = position;
+        this.defines = defines;
     }
 
-    private final String text = name().toLowerCase(Locale.ROOT);
+    private static List<RowField> addExported() {
+        Map<String, @Nullable DefinitionField> columns = new LinkedHashMap<>();
+        for (String name : FIRST_COLUMNS.split(" ", -1)) {
+            columns.put(name, null);
+        }
+        for (DefinitionField field : DefinitionField.ALL) {
+            columns.put(exportedName(field), field);
+        }
+        for (String name : columns.keySet()) {
+            add(name, columns.get(name));
+        }
+        return List.copyOf(BY_NAME.values());
+    }
+
+    private static List<RowField> addShorthands() {
+        add("shell", DefinitionField.COMMAND);
+        for (DefinitionField field : DefinitionField.ALL) {
+            if (field.kind() == Kind.DURATION) {
+                add(field.toString(), field);
+            }
+        }
+        add("triage", null);
+        return List.copyOf(BY_NAME.values());
+    }
+
+    private static void add(String name, @Nullable DefinitionField defines) {
+        BY_NAME.put(name, new RowField(name, BY_NAME.size(), defines));
+    }
+
+    private static String exportedName(DefinitionField field) {
+        return field.kind() == Kind.DURATION ? field + "_seconds" : field.toString();
+    }
+
+    private static RowField existing(String name) {
+        return Objects.requireNonNull(named(name));
+    }
 
     /** The field with exactly this name. */
     static @Nullable RowField named(String name) {
         return BY_NAME.get(name);
     }
 
-    /** The field that a person means by "Max Attempts", "max-attempts" or "maxAttempts". */
-    public static @Nullable RowField spelled(String name) {
-        RowField exact = named(name);
-        return exact != null ? exact : BY_LETTERS.get(letters(name));
+    /** The name under which this part of a definition is exported. */
+    public static RowField of(DefinitionField field) {
+        return existing(exportedName(field));
     }
 
-    /** The error for a name that is not among {@code allowed}; {@code noun} is "field" or "column". */
-    public static InvalidInputException unknown(String noun, String name, Collection<RowField> allowed) {
-        List<String> names = allowed.stream().map(RowField::toString).toList();
-        String guess = allowed.stream()
-                .filter(field -> ALSO_KNOWN_AS.getOrDefault(field, List.of()).contains(letters(name)))
-                .findFirst()
-                .map(field -> "; did you mean " + field + "?")
-                .orElseGet(() -> Suggestions.suggestion(name.strip().toLowerCase(Locale.ROOT), names));
-        return InputErrors.invalid(
-                "unknown " + noun + " " + InputErrors.quoted(name) + guess,
-                "The " + noun + "s are: " + String.join(", ", names) + ".");
+    /** The part of a definition that it sets; null for the parents, {@code triage} and the task's state. */
+    public @Nullable DefinitionField defines() {
+        return defines;
+    }
+
+    public boolean isOfKind(Kind kind) {
+        return defines != null && defines.kind() == kind;
     }
 
     /** Whether it says what has happened to a task, and not what the task is. */
     public boolean isState() {
-        return switch (this) {
-            case ID, STATUS, RESULT, ATTEMPTS, LAST_ERROR, ARCHIVED, VERSION, CREATED_AT, UPDATED_AT, FINISHED_AT ->
-                true;
-            default -> false;
-        };
+        return defines == null && this != AFTER && this != AFTER_ANY && this != TRIAGE;
     }
 
     public boolean isNumeric() {
-        return switch (this) {
-            case ID, PRIORITY, ATTEMPTS, MAX_ATTEMPTS, BACKOFF_SECONDS, TIMEOUT_SECONDS, BACKOFF, TIMEOUT -> true;
-            default -> false;
-        };
+        return this == ID || this == ATTEMPTS || isOfKind(Kind.WHOLE) || isOfKind(Kind.DURATION);
     }
 
     /** Whether a task can take its title from it. */
     public boolean namesTask() {
-        return this == TITLE || this == SHELL || this == COMMAND;
+        return defines == DefinitionField.TITLE || defines == DefinitionField.COMMAND;
     }
 
-    private static String letters(String name) {
-        return SEPARATORS.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+    @Override
+    public int compareTo(RowField other) {
+        return Integer.compare(position, other.position);
     }
 
     @Override
     public String toString() {
-        return text;
+        return name;
     }
 }

@@ -2,14 +2,16 @@ package io.kanban.format.field;
 
 import io.kanban.NewTask;
 import io.kanban.format.time.Zone;
+import io.kanban.internal.model.DefinitionField;
+import io.kanban.internal.model.DefinitionField.Kind;
 import io.kanban.internal.text.Checks;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,15 +21,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TaskFields {
     private static final List<RowField> DEFINING =
-            Stream.of(RowField.values()).filter(field -> !field.isState()).toList();
+            RowField.ALL.stream().filter(field -> !field.isState()).toList();
 
-    private static final Map<RowField, RowField> RIVALS = new EnumMap<>(Map.of(
-            RowField.SHELL,
-            RowField.COMMAND,
-            RowField.TIMEOUT,
-            RowField.TIMEOUT_SECONDS,
-            RowField.BACKOFF,
-            RowField.BACKOFF_SECONDS));
+    /** The second names of fields that have two, such as shell for command. */
+    private static final List<RowField> SHORTHANDS = RowField.ALL.stream()
+            .filter(field -> field.defines() != null && !RowField.EXPORTED.contains(field))
+            .toList();
 
     private final Path directory;
     private final Dates dates;
@@ -57,7 +56,8 @@ public final class TaskFields {
      */
     public void change(NewTask.Builder task, Map<String, ?> fields) {
         Map<RowField, @Nullable Object> row = known(fields);
-        if (row.containsKey(RowField.TITLE) && !isGiven(RowField.TITLE, row.get(RowField.TITLE))) {
+        RowField title = RowField.of(DefinitionField.TITLE);
+        if (row.containsKey(title) && !isGiven(title, row.get(title))) {
             throw InputErrors.invalid("title cannot be empty", null);
         }
         apply(task, row);
@@ -71,11 +71,11 @@ public final class TaskFields {
     }
 
     private static Map<RowField, @Nullable Object> known(Map<String, ?> fields) {
-        Map<RowField, @Nullable Object> row = new EnumMap<>(RowField.class);
+        Map<RowField, @Nullable Object> row = new TreeMap<>();
         fields.forEach((name, value) -> {
             RowField field = RowField.named(name);
             if (field == null || field.isState()) {
-                throw RowField.unknown("field", name, DEFINING);
+                throw FieldSpellings.unknown("field", name, DEFINING);
             }
             row.put(field, value);
         });
@@ -83,12 +83,13 @@ public final class TaskFields {
     }
 
     private void apply(NewTask.Builder task, Map<RowField, @Nullable Object> row) {
-        RIVALS.forEach((one, other) -> {
-            if (isGiven(one, row.get(one)) && isGiven(other, row.get(other))) {
-                throw InputErrors.invalid("both " + other + " and " + one + " are given", "Keep one of them.");
+        for (RowField shorthand : SHORTHANDS) {
+            RowField exported = RowField.of(Objects.requireNonNull(shorthand.defines()));
+            if (isGiven(shorthand, row.get(shorthand)) && isGiven(exported, row.get(exported))) {
+                throw InputErrors.invalid("both " + exported + " and " + shorthand + " are given", "Keep one of them.");
             }
-        });
-        // Resets go first, so that a null does not undo its rival's value.
+        }
+        // Resets go first, so that a null under one of a field's names does not undo a value under the other.
         row.forEach((field, value) -> {
             if (!isGiven(field, value)) {
                 reset(task, field);
@@ -101,77 +102,63 @@ public final class TaskFields {
         });
     }
 
-    /** Empty text is a value only where free text is kept. */
+    /** Whether the input sets the field. Empty text does so only for free text, such as the body. */
     public static boolean isGiven(RowField field, @Nullable Object value) {
         if (value instanceof String text && text.isEmpty()) {
-            return field == RowField.BODY
-                    || field == RowField.PAYLOAD
+            return field.isOfKind(Kind.FREE_TEXT)
+                    || field.isOfKind(Kind.TEXT_OR_JSON)
                     || field == RowField.RESULT
                     || field == RowField.LAST_ERROR;
         }
-        return value != null && !(field == RowField.COMMAND && (value.equals(List.of()) || value.equals("[]")));
+        boolean argv = field.isOfKind(Kind.ARGV) && field != RowField.SHELL;
+        return value != null && !(argv && (value.equals(List.of()) || value.equals("[]")));
     }
 
     private void set(NewTask.Builder task, RowField field, Object value) {
         String name = field.toString();
-        switch (field) {
-            case KEY -> task.key(Values.text(name, value));
-            case TITLE -> task.title(Values.text(name, value));
-            case BODY -> task.body(Values.text(name, value));
-            case LANE -> task.lane(Values.text(name, value));
-            case PRIORITY -> task.priority(Numbers.smallWhole(name, value));
-            case LABELS -> task.labels(Values.list(name, value));
-            case BATCH -> task.batch(Values.text(name, value));
-            case COMMAND -> task.command(Values.argv(name, value));
-            case SHELL -> task.shell(Values.text(name, value));
-            case CWD -> task.cwd(path(Values.text(name, value)));
-            case PAYLOAD -> task.payload(Values.textOrJson(value));
-            case AFTER -> Values.references(name, value).forEach(task::after);
-            case AFTER_ANY -> Values.references(name, value).forEach(task::afterAny);
-            case MAX_ATTEMPTS -> task.maxAttempts(Numbers.smallWhole(name, value));
-            case BACKOFF, BACKOFF_SECONDS -> task.backoff(Values.duration(name, value));
-            case TIMEOUT, TIMEOUT_SECONDS -> task.timeout(Values.duration(name, value));
-            case NOT_BEFORE -> task.notBefore(dates.timeOrDelay(name, value));
-            case ENV -> Values.variables(name, value).forEach(task::env);
-            case RESOURCES -> task.resources(Values.list(name, value));
-            case TRIAGE -> task.triage(Values.flag(name, value));
-            case REVIEW -> task.review(Values.flag(name, value));
-            case VERIFY -> task.verify(Values.text(name, value));
-            case WORKSPACE -> task.workspace(Values.text(name, value));
-            default -> {}
+        DefinitionField defined = field.defines();
+        if (field == RowField.SHELL) {
+            task.shell(Values.text(name, value));
+        } else if (defined != null) {
+            defined.set(task, read(defined.kind(), name, value));
+        } else if (field == RowField.AFTER) {
+            Values.references(name, value).forEach(task::after);
+        } else if (field == RowField.AFTER_ANY) {
+            Values.references(name, value).forEach(task::afterAny);
+        } else if (field == RowField.TRIAGE) {
+            task.triage(Values.flag(name, value));
         }
+    }
+
+    private Object read(Kind kind, String name, Object value) {
+        return switch (kind) {
+            case TEXT, NAME, FREE_TEXT -> Values.text(name, value);
+            case TEXT_OR_JSON -> Values.textOrJson(value);
+            case PATH -> path(name, Values.text(name, value));
+            case WHOLE -> Numbers.smallWhole(name, value);
+            case FLAG -> Values.flag(name, value);
+            case DURATION -> Values.duration(name, value);
+            case TIME -> dates.timeOrDelay(name, value);
+            case NAMES -> Values.list(name, value);
+            case ARGV -> Values.argv(name, value);
+            case VARIABLES -> Values.variables(name, value);
+        };
     }
 
     private static void reset(NewTask.Builder task, RowField field) {
-        switch (field) {
-            case KEY -> task.key(null);
-            case BODY -> task.body(null);
-            case LANE -> task.lane("default");
-            case PRIORITY -> task.priority(0);
-            case LABELS -> task.labels(List.of());
-            case BATCH -> task.batch(null);
-            case COMMAND, SHELL -> task.command(List.of());
-            case CWD -> task.cwd(null);
-            case PAYLOAD -> task.payload(null);
-            case MAX_ATTEMPTS -> task.maxAttempts(null);
-            case BACKOFF, BACKOFF_SECONDS -> task.backoff(null);
-            case TIMEOUT, TIMEOUT_SECONDS -> task.timeout(null);
-            case NOT_BEFORE -> task.notBefore(null);
-            case ENV -> task.noEnv();
-            case RESOURCES -> task.resources(List.of());
-            case TRIAGE -> task.triage(false);
-            case REVIEW -> task.review(false);
-            case VERIFY -> task.verify(null);
-            case WORKSPACE -> task.workspace(null);
-            default -> {}
+        DefinitionField defined = field.defines();
+        if (defined != null) {
+            defined.reset(task);
+        } else if (field == RowField.TRIAGE) {
+            task.triage(false);
         }
     }
 
-    private Path path(String text) {
+    private Path path(String name, String text) {
         try {
-            return directory.resolve(Checks.text("cwd", text));
+            return directory.resolve(Checks.text(name, text));
         } catch (InvalidPathException e) {
-            throw InputErrors.badValue("cwd", text, "is not a path here: " + e.getReason(), null);
+            throw InputErrors.badValue(name, text, "is not a path here: " + e.getReason(), null);
         }
     }
 }

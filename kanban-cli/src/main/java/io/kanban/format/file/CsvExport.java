@@ -6,9 +6,9 @@ import io.kanban.format.field.RowField;
 import io.kanban.format.field.Values;
 import io.kanban.format.json.Json;
 import io.kanban.format.json.TaskJson;
+import io.kanban.internal.model.DefinitionField;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A task's exported JSON fields as a line of CSV, which {@link CsvRows} reads back as the same values. */
 public final class CsvExport {
-    private static final List<String> COLUMNS = EnumSet.range(RowField.ID, RowField.FINISHED_AT).stream()
-            .map(RowField::toString)
-            .toList();
 
     private static final CSVFormat QUOTING =
             CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
@@ -29,7 +26,7 @@ public final class CsvExport {
     private CsvExport() {}
 
     public static String header() {
-        return String.join(",", COLUMNS);
+        return RowField.EXPORTED.stream().map(RowField::toString).collect(Collectors.joining(","));
     }
 
     public static String row(Task task) {
@@ -37,8 +34,8 @@ public final class CsvExport {
                 Objects.requireNonNull(JsonValues.parse("a task", Json.text(out -> TaskJson.exported(out, task))));
         StringBuilder line = new StringBuilder();
         try {
-            for (String column : COLUMNS) {
-                Object cell = cell(column, fields.get(column));
+            for (RowField column : RowField.EXPORTED) {
+                Object cell = cell(column, fields.get(column.toString()));
                 // Unasked, the printer protects a trailing space only if it is an ASCII one.
                 boolean padded = cell instanceof String text && !text.equals(text.stripTrailing());
                 (padded ? QUOTING : CSVFormat.RFC4180).print(cell, line, line.isEmpty());
@@ -49,7 +46,7 @@ public final class CsvExport {
         return line.toString();
     }
 
-    private static @Nullable Object cell(String column, @Nullable Object value) {
+    private static @Nullable Object cell(RowField column, @Nullable Object value) {
         if (value == null || value.equals(List.of()) || value.equals(Map.of())) {
             return null;
         }
@@ -57,7 +54,7 @@ public final class CsvExport {
             return value;
         }
         if (value instanceof List<?> items
-                && !column.equals(RowField.COMMAND.toString())
+                && !column.isOfKind(DefinitionField.Kind.ARGV)
                 && items.stream().allMatch(item -> Values.isPlainItem(item.toString()))) {
             return FormulaGuard.add(items.stream().map(Object::toString).collect(Collectors.joining(", ")));
         }

@@ -1,7 +1,8 @@
 package io.kanban.format.file;
 
+import io.kanban.format.field.FieldSpellings;
 import io.kanban.format.field.RowField;
-import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -70,9 +71,9 @@ record CsvLayout(int linesAbove, boolean titled, char delimiter, boolean unixLin
     }
 
     private static int score(String line, char delimiter) {
-        Set<RowField> named = EnumSet.noneOf(RowField.class);
+        Set<RowField> named = new HashSet<>();
         for (String cell : line.replace("\"", "").split(Pattern.quote(String.valueOf(delimiter)), -1)) {
-            RowField field = RowField.spelled(cell);
+            RowField field = FieldSpellings.find(cell);
             if (field != null) {
                 named.add(field);
             }

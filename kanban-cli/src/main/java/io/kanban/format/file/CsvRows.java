@@ -1,19 +1,21 @@
 package io.kanban.format.file;
 
 import io.kanban.InvalidInputException;
+import io.kanban.format.field.FieldSpellings;
 import io.kanban.format.field.InputErrors;
 import io.kanban.format.field.Numbers;
 import io.kanban.format.field.RowField;
+import io.kanban.internal.model.DefinitionField;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVException;
@@ -24,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams the rows of a table, as a spreadsheet or a person saved it. */
 final class CsvRows implements RowReader {
-    private static final List<RowField> FIELDS = List.of(RowField.values());
     private static final Pattern TOTAL = Pattern.compile("(?i)((grand |sub)?totals?|sum):?");
     private static final Pattern FIGURE = Pattern.compile("[-+\\d.,\\s]*");
     private static final Pattern RULE = Pattern.compile(":?-{3,}:?");
@@ -130,9 +131,9 @@ final class CsvRows implements RowReader {
 
     private void readHeader(List<String> cells) {
         for (String name : cells) {
-            RowField field = RowField.spelled(name);
+            RowField field = FieldSpellings.find(name);
             if (field == null && !name.isBlank()) {
-                throw RowField.unknown("column", name, FIELDS);
+                throw FieldSpellings.unknown("column", name, RowField.ALL);
             }
             if (field != null && columns.contains(field)) {
                 throw InputErrors.invalid("the column " + field + " comes twice", null);
@@ -159,7 +160,7 @@ final class CsvRows implements RowReader {
             sawShortRow = true;
             notices.accept("line " + line + " is the first with fewer cells than the header; missing cells are empty");
         }
-        Map<RowField, @Nullable Object> values = new EnumMap<>(RowField.class);
+        Map<RowField, @Nullable Object> values = new TreeMap<>();
         for (int i = 0; i < cells.size(); i++) {
             String cell = cells.get(i);
             RowField field = i < columns.size() ? columns.get(i) : null;
@@ -183,7 +184,7 @@ final class CsvRows implements RowReader {
 
     /** A spreadsheet's line of sums would otherwise become a task. */
     private void refuseTotals(List<String> cells) {
-        if (columns.get(0) != RowField.TITLE
+        if (columns.get(0) != RowField.of(DefinitionField.TITLE)
                 || !TOTAL.matcher(cells.get(0)).matches()
                 || !String.join("", cells).chars().anyMatch(Character::isDigit)
                 || !cells.stream().skip(1).allMatch(cell -> FIGURE.matcher(cell).matches())) {

@@ -1,15 +1,15 @@
 package io.kanban.format.file;
 
 import io.kanban.InvalidInputException;
+import io.kanban.format.field.FieldSpellings;
 import io.kanban.format.field.InputErrors;
 import io.kanban.format.field.JsonReader;
 import io.kanban.format.field.JsonValues;
 import io.kanban.format.field.RowField;
 import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -22,7 +22,6 @@ import tools.jackson.core.json.JsonReadFeature;
 
 /** Streams the objects of JSON Lines or of a JSON array. One reader serves both, since people mix up their names. */
 final class JsonRows implements RowReader {
-    private static final List<RowField> FIELDS = List.of(RowField.values());
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
             .build();
@@ -64,12 +63,12 @@ final class JsonRows implements RowReader {
     }
 
     private Map<RowField, @Nullable Object> members() {
-        Map<RowField, @Nullable Object> values = new EnumMap<>(RowField.class);
+        Map<RowField, @Nullable Object> values = new TreeMap<>();
         JsonReader reader = new JsonReader(parser);
         for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-            RowField field = RowField.spelled(name);
+            RowField field = FieldSpellings.find(name);
             if (field == null) {
-                throw RowField.unknown("field", name, FIELDS);
+                throw FieldSpellings.unknown("field", name, RowField.ALL);
             }
             if (values.containsKey(field)) {
                 throw InputErrors.invalid(field + " is given twice", null);

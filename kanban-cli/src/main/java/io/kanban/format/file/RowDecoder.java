@@ -9,6 +9,8 @@ import io.kanban.format.field.Numbers;
 import io.kanban.format.field.RowField;
 import io.kanban.format.field.TaskFields;
 import io.kanban.format.field.Values;
+import io.kanban.internal.model.DefinitionField;
+import io.kanban.internal.model.DefinitionField.Kind;
 import io.kanban.internal.spi.ImportRow;
 import io.kanban.internal.text.Checks;
 import java.nio.file.Path;
@@ -19,12 +21,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a file's row into a task and its past. */
 final class RowDecoder {
-    private static final List<RowField> PAST = Stream.of(RowField.values())
+    private static final List<RowField> PAST = RowField.ALL.stream()
             .filter(field -> field.isState() && field != RowField.ID && field != RowField.VERSION)
             .toList();
 
@@ -68,34 +69,27 @@ final class RowDecoder {
      * version come from a board, and keep their names exactly.
      */
     private static void tidyNames(FileRow row) {
-        Map<RowField, @Nullable Object> values = row.values();
-        for (RowField field : List.of(RowField.KEY, RowField.WORKSPACE)) {
-            if (values.get(field) instanceof String text) {
-                values.put(field, text.strip());
+        row.values().replaceAll((field, value) -> {
+            if (value != null && field.isOfKind(Kind.NAMES)) {
+                return Values.list(field.toString(), value).stream()
+                        .map(RowDecoder::tidy)
+                        .toList();
             }
-        }
-        for (RowField field : List.of(RowField.LANE, RowField.BATCH)) {
-            if (values.get(field) instanceof String text) {
-                values.put(field, tidy(text));
+            if (!(value instanceof String text)) {
+                return value;
             }
-        }
-        for (RowField field : List.of(RowField.LABELS, RowField.RESOURCES)) {
-            Object names = values.get(field);
-            if (names != null) {
-                values.put(
-                        field,
-                        Values.list(field.toString(), names).stream()
-                                .map(RowDecoder::tidy)
-                                .toList());
+            if (field.defines() == DefinitionField.KEY || field.defines() == DefinitionField.WORKSPACE) {
+                return text.strip();
             }
-        }
+            return field.isOfKind(Kind.NAME) ? tidy(text) : text;
+        });
     }
 
     /** A spreadsheet capitalises as one types, and a worker on the one lane would never see the other's tasks. */
     private void noticeTwinLanes(FileRow row) {
         if (!sawTwinLanes
                 && lanesByLowerCase.size() < LANES_COMPARED
-                && row.get(RowField.LANE) instanceof String lane) {
+                && row.get(RowField.of(DefinitionField.LANE)) instanceof String lane) {
             String twin = lanesByLowerCase.putIfAbsent(lane.toLowerCase(Locale.ROOT), lane);
             if (twin != null && !twin.equals(lane)) {
                 sawTwinLanes = true;

@@ -5,16 +5,19 @@ import io.kanban.Claim;
 import io.kanban.Comment;
 import io.kanban.CreatedTask;
 import io.kanban.Explanation;
-import io.kanban.NewTask;
 import io.kanban.Run;
 import io.kanban.SearchHit;
 import io.kanban.Task;
 import io.kanban.Tasks;
+import io.kanban.format.field.JsonValues;
+import io.kanban.format.field.RowField;
+import io.kanban.internal.model.Definition;
+import io.kanban.internal.model.DefinitionField;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
 /** The shapes of a task and of what belongs to it. Each method but {@link #fields} writes one whole object. */
@@ -29,56 +32,49 @@ public final class TaskJson {
 
     /** A task's fields, into an object that the caller has opened in order to add more. */
     public static void fields(JsonGenerator out, Task task) {
-        fields(out, task, OptionalInt.of(task.maxAttempts()), Optional.of(task.backoff()), task.timeout());
+        for (RowField field : RowField.EXPORTED) {
+            DefinitionField defined = field.defines();
+            write(out, field.toString(), defined == null ? state(field, task) : defined.shown(task));
+        }
     }
 
-    /** What {@code export} prints: a setting that the task leaves to its lane is null, so that it still does so later. */
+    /** What {@code export} prints. A setting that comes from the lane is null, so that an import leaves it to the lane. */
     public static void exported(JsonGenerator out, Task task) {
-        NewTask own = task.definition();
+        Definition own = Definition.of(task.definition());
         out.writeStartObject();
-        fields(out, task, own.maxAttempts(), own.backoff(), own.timeout());
+        for (RowField field : RowField.EXPORTED) {
+            DefinitionField defined = field.defines();
+            write(out, field.toString(), defined == null ? state(field, task) : defined.own(own));
+        }
         out.writeEndObject();
     }
 
-    private static void fields(
-            JsonGenerator out,
-            Task task,
-            OptionalInt maxAttempts,
-            Optional<Duration> backoff,
-            Optional<Duration> timeout) {
-        out.writeNumberProperty("id", task.id());
-        Json.string(out, "key", task.key());
-        out.writeStringProperty("title", task.title());
-        Json.string(out, "body", task.body());
-        out.writeStringProperty("lane", task.lane());
-        out.writeStringProperty("status", task.status().toString());
-        out.writeNumberProperty("priority", task.priority());
-        Json.strings(out, "labels", task.labels());
-        Json.string(out, "batch", task.batch());
-        Json.strings(out, "command", task.command());
-        Json.string(out, "cwd", task.cwd());
-        Json.string(out, "payload", task.payload());
-        Json.string(out, "result", task.result());
-        Json.ids(out, "after", task.after());
-        Json.ids(out, "after_any", task.afterAny());
-        out.writeNumberProperty("attempts", task.attempts());
-        Json.number(out, "max_attempts", maxAttempts);
-        Json.seconds(out, "backoff_seconds", backoff.orElse(null));
-        Json.seconds(out, "timeout_seconds", timeout.orElse(null));
-        Json.time(out, "not_before", task.notBefore().orElse(null));
-        out.writeObjectPropertyStart("env");
-        task.env().forEach(out::writeStringProperty);
-        out.writeEndObject();
-        Json.strings(out, "resources", task.resources());
-        out.writeBooleanProperty("review", task.review());
-        Json.string(out, "verify", task.verify());
-        Json.string(out, "workspace", task.workspace());
-        Json.string(out, "last_error", task.lastError());
-        out.writeBooleanProperty("archived", task.archived());
-        out.writeNumberProperty("version", task.version());
-        Json.time(out, "created_at", task.createdAt());
-        Json.time(out, "updated_at", task.updatedAt());
-        Json.time(out, "finished_at", task.finishedAt().orElse(null));
+    private static @Nullable Object state(RowField field, Task task) {
+        return switch (field.toString()) {
+            case "id" -> task.id();
+            case "status" -> task.status().toString();
+            case "result" -> task.result().orElse(null);
+            case "after" -> task.after();
+            case "after_any" -> task.afterAny();
+            case "attempts" -> task.attempts();
+            case "last_error" -> task.lastError().orElse(null);
+            case "archived" -> task.archived();
+            case "version" -> task.version();
+            case "created_at" -> task.createdAt();
+            case "updated_at" -> task.updatedAt();
+            case "finished_at" -> task.finishedAt().orElse(null);
+            default -> throw new IllegalArgumentException("a task has no field " + field);
+        };
+    }
+
+    private static void write(JsonGenerator out, String name, @Nullable Object value) {
+        if (value instanceof Duration duration) {
+            Json.seconds(out, name, duration);
+        } else if (value instanceof Instant time) {
+            Json.time(out, name, time);
+        } else {
+            JsonValues.write(out.writeName(name), value);
+        }
     }
 
     /** What {@code create} prints. */

@@ -10,9 +10,12 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What a user says about a task: the inside of a {@link NewTask}, which keeps these fields out of the public API. */
-public final class Definition {
-    /** Starts a workspace that branches from another task. An id or a key follows; in a stored task, always the id. */
+/**
+ * Everything that a user sets on a task. {@link NewTask} wraps one, so that these fields stay out of the public API.
+ * Each field needs a {@link DefinitionField}, and its value must be immutable, because copies share it.
+ */
+public final class Definition implements Cloneable {
+    /** The prefix of a workspace that branches from another task. That task's id or key follows; once stored, its id. */
     public static final String TASK_WORKTREE = "worktree:task:";
 
     private static volatile @Nullable Function<Definition, NewTask> wrap;
@@ -39,13 +42,13 @@ public final class Definition {
     public boolean review;
     public @Nullable String verify;
     public @Nullable String workspace;
-    /** Whether a builder was told the workspace, even if only what it had already. */
+    /** Whether the builder's workspace method was called, even with the value that the task had already. */
     public boolean workspaceNamed;
 
     /** Each parent's id or key, and whether it must succeed. A stored task's parents are edges, and not here. */
-    public final Map<String, Boolean> parents = new LinkedHashMap<>();
+    public Map<String, Boolean> parents = new LinkedHashMap<>();
 
-    /** Called once by {@link NewTask}. */
+    /** {@link NewTask} calls this once, to let internal code wrap and unwrap definitions without a public method. */
     public static void shareWith(Function<Definition, NewTask> wrapper, Function<NewTask, Definition> unwrapper) {
         wrap = wrapper;
         unwrap = unwrapper;
@@ -91,31 +94,14 @@ public final class Definition {
         return copy;
     }
 
+    /** Cloning copies every field, so that a new one cannot be forgotten here. */
     public Definition copy() {
-        Definition copy = new Definition();
-        copy.title = title;
-        copy.key = key;
-        copy.body = body;
-        copy.lane = lane;
-        copy.priority = priority;
-        copy.labels = labels;
-        copy.batch = batch;
-        copy.command = command;
-        copy.cwd = cwd;
-        copy.createdFrom = createdFrom;
-        copy.payload = payload;
-        copy.notBefore = notBefore;
-        copy.maxAttempts = maxAttempts;
-        copy.backoffMillis = backoffMillis;
-        copy.timeoutMillis = timeoutMillis;
-        copy.env = env;
-        copy.resources = resources;
-        copy.triage = triage;
-        copy.review = review;
-        copy.verify = verify;
-        copy.workspace = workspace;
-        copy.workspaceNamed = workspaceNamed;
-        copy.parents.putAll(parents);
-        return copy;
+        try {
+            Definition copy = (Definition) clone();
+            copy.parents = new LinkedHashMap<>(parents);
+            return copy;
+        } catch (CloneNotSupportedException impossible) {
+            throw new AssertionError(impossible);
+        }
     }
 }

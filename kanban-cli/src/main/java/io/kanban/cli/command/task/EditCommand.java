@@ -8,6 +8,7 @@ import io.kanban.cli.command.ChangeNotice;
 import io.kanban.cli.command.UsageChecks;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Subcommand;
+import io.kanban.internal.model.DefinitionField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -29,9 +30,6 @@ import picocli.CommandLine.Parameters;
             "kanban edit 7 --unset labels --label ops --if-version 3"
         })
 public final class EditCommand extends Subcommand {
-    private static final String FIELDS =
-            "body, key, labels, batch, after, not-before, max-attempts, backoff, timeout, payload, cwd, env, resources, review, workspace, verify or command";
-
     @Parameters(index = "0", paramLabel = "ID", description = "The task's id or key.")
     private String task = "";
 
@@ -41,7 +39,11 @@ public final class EditCommand extends Subcommand {
     @Mixin
     private TaskOptions options = new TaskOptions();
 
-    @Option(names = "--unset", paramLabel = "FIELD", description = "Clear " + FIELDS + ". Repeatable.")
+    @Option(
+            names = "--unset",
+            paramLabel = "FIELD",
+            description =
+                    "Clear the field that the option of this name sets, such as timeout, labels or after; or command. The title, lane and priority cannot be cleared. Repeatable.")
     private List<String> unset = new ArrayList<>();
 
     @Option(
@@ -72,26 +74,25 @@ public final class EditCommand extends Subcommand {
                 call, version == null ? tasks.edit(id, change) : tasks.editIfVersion(id, version, change));
     }
 
-    private static Consumer<NewTask.Builder> clearing(String field) {
-        return switch (field.replace('_', '-')) {
-            case "body" -> draft -> draft.body(null);
-            case "key" -> draft -> draft.key(null);
-            case "label", "labels" -> draft -> draft.labels(List.of());
-            case "batch" -> draft -> draft.batch(null);
-            case "after" -> NewTask.Builder::noParents;
-            case "not-before" -> draft -> draft.notBefore(null);
-            case "max-attempts" -> draft -> draft.maxAttempts(null);
-            case "backoff" -> draft -> draft.backoff(null);
-            case "timeout" -> draft -> draft.timeout(null);
-            case "payload" -> draft -> draft.payload(null);
-            case "cwd" -> draft -> draft.cwd(null);
-            case "env" -> NewTask.Builder::noEnv;
-            case "resource", "resources" -> draft -> draft.resources(List.of());
-            case "review" -> draft -> draft.review(false);
-            case "workspace" -> draft -> draft.workspace(null);
-            case "verify" -> draft -> draft.verify(null);
-            case "command", "shell" -> draft -> draft.command(List.of());
-            default -> throw UsageChecks.error("--unset: '" + field + "' must be " + FIELDS);
+    private static Consumer<NewTask.Builder> clearing(String given) {
+        // The name of the option that sets a field will also do.
+        String name = switch (given) {
+            case "label", "resource" -> given + "s";
+            case "shell" -> "command";
+            default -> given.replace('-', '_');
         };
+        if (name.equals("after")) {
+            return NewTask.Builder::noParents;
+        }
+        List<String> clearable = new ArrayList<>();
+        for (DefinitionField field : DefinitionField.ALL) {
+            if (!field.has(DefinitionField.Trait.ALWAYS_SET)) {
+                if (field.toString().equals(name)) {
+                    return field::reset;
+                }
+                clearable.add(field.toString().replace('_', '-'));
+            }
+        }
+        throw UsageChecks.error("--unset: '" + given + "' must be " + String.join(", ", clearable) + " or after");
     }
 }

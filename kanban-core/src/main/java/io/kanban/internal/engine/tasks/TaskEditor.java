@@ -13,14 +13,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the difference between two definitions to a task, so that others' edits of other fields survive. */
 public final class TaskEditor {
-    private static final Set<String> EDITABLE_WHILE_RUNNING = Set.of("title", "body", "labels", "priority");
-
     private final Definition before;
     private final Definition after;
 
@@ -92,8 +89,9 @@ public final class TaskEditor {
     }
 
     private void editFields(WriteContext change, TaskRow task, Definition wanted, List<DefinitionField> fields) {
-        List<String> names = fields.stream().map(DefinitionField::name).toList();
-        if (task.status() == TaskStatus.RUNNING && !EDITABLE_WHILE_RUNNING.containsAll(names)) {
+        List<String> names = fields.stream().map(DefinitionField::toString).toList();
+        if (task.status() == TaskStatus.RUNNING
+                && !fields.stream().allMatch(field -> field.has(DefinitionField.Trait.EDITABLE_WHILE_RUNNING))) {
             throw WriteContext.wrongStatus(
                     task,
                     change.now,
@@ -101,19 +99,21 @@ public final class TaskEditor {
                     "Wait for the run to end, or cancel it.");
         }
         String key = wanted.key;
-        if (names.contains("key") && key != null) {
+        if (fields.contains(DefinitionField.KEY) && key != null) {
             Long owner = change.tasks.idsOfKeys(List.of(key)).get(key);
             if (owner != null && owner != task.id) {
                 throw new ConflictException("key_taken", "key '" + key + "' belongs to task " + owner, null);
             }
         }
         change.count(task, -1);
-        fields.forEach(field -> field.copy().accept(wanted, task.definition));
+        fields.forEach(field -> field.put(task.definition, field.get(wanted)));
         change.count(task, 1);
-        if (names.contains("verify") || names.contains("command") || names.contains("lane")) {
+        if (fields.contains(DefinitionField.VERIFY)
+                || fields.contains(DefinitionField.COMMAND)
+                || fields.contains(DefinitionField.LANE)) {
             TaskCreator.requireCommandToVerify(change, task, "");
         }
-        if (names.contains("workspace")) {
+        if (fields.contains(DefinitionField.WORKSPACE)) {
             task.workspaceHost = null;
         }
         change.move(task, statusAfterEdit(change, task), "edited", null, Map.of("fields", String.join(",", names)));
