@@ -9,7 +9,7 @@ import java.util.function.Function;
  * exception that a body throws by itself leaves it unchanged. An interrupt never breaks a transaction.
  */
 public interface Store extends AutoCloseable {
-    /** The format that this release writes. */
+    /** The newest format, which new boards get. This release also works on every earlier one. */
     int FORMAT = 1;
 
     /** Runs the body on one snapshot. It takes no write lock. */
@@ -22,6 +22,12 @@ public interface Store extends AutoCloseable {
      * <p>A body has no effect outside its transaction, because it may be run again, and on another thread.
      */
     <T> T write(Function<Transaction, T> body);
+
+    /**
+     * Like {@link #write}, for a body that may change the board's format. No other write overlaps it or shares its
+     * transaction, so none goes on in the belief that the board has the old format.
+     */
+    <T> T migrate(Function<Migration, T> body);
 
     /** False if the board's server is a standby, or has been made read-only. */
     default boolean takesWrites() {

@@ -56,6 +56,22 @@ public final class BackupRotation {
         }
     }
 
+    /** Takes a backup into the same folder, under a name that rotation never removes and that replaces no other. */
+    public Backup takeLasting(String name, long now) {
+        try {
+            FileOperations.createPrivateDirectories(folder);
+            requireRoom();
+        } catch (IOException failed) {
+            throw FileOperations.explain("write a backup into " + folder, failed);
+        }
+        String stamped = name + "-" + FileOperations.stamp(now);
+        Path file = folder.resolve(stamped + ".backup");
+        for (int i = 2; Files.exists(file); i++) {
+            file = folder.resolve(stamped + "-" + i + ".backup");
+        }
+        return new Backups(files, patience).write(file, now);
+    }
+
     /** It runs only after a new backup was verified. One that lacks attachments never displaces the last whole one. */
     private static void prune(List<Path> newestFirst, int keep, Backup fresh) throws IOException {
         boolean haveGood = fresh.missingAttachments().isEmpty();

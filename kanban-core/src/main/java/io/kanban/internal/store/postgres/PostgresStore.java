@@ -7,6 +7,7 @@ import io.kanban.internal.spi.Wakeups;
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.Dialect;
+import io.kanban.internal.store.Migration;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
@@ -30,7 +31,7 @@ public final class PostgresStore implements Store {
 
     private PostgresStore(ServerCalls server, ConnectionSource connections, OpenSettings settings) {
         this.server = server;
-        new PostgresMigrations(server, settings).run();
+        new PostgresSchema(server, settings).findOrCreate();
         header = server.repeatable(sql -> new TransactionHeader(sql, server.location()));
         Clock injected = settings.clock();
         clock = injected != null ? injected::millis : header.clock()::millis;
@@ -74,6 +75,13 @@ public final class PostgresStore implements Store {
     @Override
     public <T> T write(Function<Transaction, T> body) {
         return new Call<>(body, true).run();
+    }
+
+    @Override
+    public <T> T migrate(Function<Migration, T> body) {
+        return new Call<>(transaction -> body.apply(new PostgresMigration(transaction, wakeups)), true)
+                .alone()
+                .run();
     }
 
     @Override
@@ -124,6 +132,7 @@ public final class PostgresStore implements Store {
         private final Deadline deadline = server.deadline();
         private final NamedLocks locks = new NamedLocks();
         private boolean guessing = true;
+        private boolean alone;
         private boolean needsHorizon;
         private long knownHorizon;
         private boolean appended;
@@ -135,6 +144,13 @@ public final class PostgresStore implements Store {
             this.writing = writing;
         }
 
+        /** Makes the call wait for every other transaction on the board to end, and keep new ones waiting. */
+        Call<T> alone() {
+            alone = true;
+            guessing = false;
+            return this;
+        }
+
         T run() {
             T result = server.retrying(deadline, () -> {
                 while (true) {
@@ -143,6 +159,11 @@ public final class PostgresStore implements Store {
                     } catch (BodyRestart wrongGuess) {
                         guessing = false;
                     } catch (ServerFailure failed) {
+                        if (guessing && failed.is("42P01", "42703")) {
+                            // A table or column is missing, as when a dump of an earlier format has been restored.
+                            guessing = false;
+                            continue;
+                        }
                         metDemotion |= failed.wasDemoted();
                         metSilence |= failed.fellSilent();
                         throw failed;
@@ -161,7 +182,7 @@ public final class PostgresStore implements Store {
             ServerFailure unanswered;
             long startedAt = header.clock().millis();
             // A silent server may be gone or just slow. A read first assumes that it is gone, then that it is slow.
-            try (BorrowedConnection session = server.session(!writing && metSilence)) {
+            try (BorrowedConnection session = server.session(alone || (!writing && metSilence))) {
                 result = runBody(session);
                 if (!writing || session.sql().writes() == 0) {
                     session.commit();
@@ -192,6 +213,9 @@ public final class PostgresStore implements Store {
                 knownHorizon = needsHorizon ? horizon.find(sql) : 0;
                 // If a new connection finds no better server, the one that has become read-only is still read.
                 server.beginRead(session, deadline, metDemotion);
+            }
+            if (alone) {
+                PostgresMigration.lockBoard(sql);
             }
             locks.startOver();
             TransactionHeader.Check check = header.check(sql);

@@ -57,6 +57,10 @@ final class ServerWakeups implements Wakeups {
         generation.await(seen, timeout);
     }
 
+    String channel() {
+        return channel;
+    }
+
     void signal() {
         generation.advance();
         notifier.signal();
@@ -115,7 +119,7 @@ final class ServerWakeups implements Wakeups {
     }
 
     private void relay(Connection connection, long departures) throws SQLException {
-        run(connection, "LISTEN " + channel);
+        run(connection, "LISTEN " + channel + EarlierSessions.MARK);
         generation.advance(); // For whatever happened while nobody listened.
         PGConnection driver = connection.unwrap(PGConnection.class);
         for (int looks = 1; closed.getCount() > 0 && !connections.listenerIsInTheWay(); looks++) {

@@ -13,8 +13,8 @@ import java.sql.SQLException;
  * first statement.
  */
 final class TransactionHeader {
-    private static final String QUERY =
-            "SELECT " + ServerClock.MICROS + ", lanes_stamp, board_id, format FROM board, board_format";
+    private static final String QUERY = "SELECT " + ServerClock.MICROS
+            + ", lanes_stamp, board_id, format FROM board, board_format" + EarlierSessions.MARK;
 
     private static final String ADDRESS =
             "SELECT left(encode(sha256(convert_to(current_database() || '/' || current_schema(), 'UTF8')), 'hex'), 8)";
@@ -99,7 +99,7 @@ final class TransactionHeader {
             if (!row.next()) {
                 throw missing();
             } else if (row.getLong(4) > Store.FORMAT) {
-                throw PostgresMigrations.tooNew(location, row.getLong(4));
+                throw PostgresSchema.tooNew(location, row.getLong(4));
             } else if (!row.getString(3).equals(boardId)) {
                 throw new BoardUnusableException(
                         "board_replaced",

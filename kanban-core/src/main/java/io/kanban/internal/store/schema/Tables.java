@@ -26,7 +26,8 @@ public final class Tables {
             Table.of("attachments", 1, CONTENT, "task_id", "name").ownedByTask("task_id"),
             Table.of("counters", 1, DERIVED, "lane", "status", "shard"),
             Table.of("dispatchers", 1, TRANSIENT, "host_id"),
-            Table.of("receipts", 1, TRANSIENT, "writer").onServerOnly());
+            Table.of("receipts", 1, TRANSIENT, "writer").onServerOnly(),
+            Table.of("upgrades", 2, IDENTITY, "to_format"));
 
     private Tables() {}
 

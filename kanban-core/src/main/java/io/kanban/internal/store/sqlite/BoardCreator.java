@@ -158,7 +158,8 @@ final class BoardCreator {
         link.transactions().beginWrite();
         link.run("PRAGMA application_id = " + SqliteSchema.APPLICATION_ID);
         Clock clock = settings.clock();
-        SqliteSchema.migrate(files, link, clock != null ? clock.millis() : System.currentTimeMillis());
+        SqliteSchema.create(
+                files, link, settings.newFormat(), clock != null ? clock.millis() : System.currentTimeMillis());
         link.run("UPDATE board SET task_id_floor = " + files.lastWorkspace());
         link.transactions().commit();
     }

@@ -10,7 +10,7 @@ import java.time.Clock;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Gives one store connections that are set up and on a sound board of the current format. */
+/** Gives one store connections that are set up and on a sound board of a format that this release knows. */
 final class ConnectionFactory implements LongSupplier {
     private static final int CONFIRM_WAIT_MILLIS = 200;
 
@@ -112,12 +112,14 @@ final class ConnectionFactory implements LongSupplier {
 
     private void admit(BoardConnection link) {
         boolean wal = Pragmas.apply(link, patienceMillis);
-        boolean behind = SqliteSchema.isBehind(open.files(), link);
+        boolean empty = SqliteSchema.requireBoard(open.files(), link) == 0;
         open.guard().watch(wal, (int) link.number("PRAGMA page_size"));
         checkHeader(link);
         JournalMode.review(open.files(), wal, link.sqliteVersion(), settings, host);
-        if (behind) {
-            link.handle().useTransaction(handle -> SqliteSchema.migrate(open.files(), link, getAsLong()));
+        if (empty) {
+            link.handle()
+                    .useTransaction(
+                            handle -> SqliteSchema.create(open.files(), link, settings.newFormat(), getAsLong()));
             checkHeader(link);
         }
     }

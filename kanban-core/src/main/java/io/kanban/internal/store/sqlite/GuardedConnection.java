@@ -96,7 +96,7 @@ public final class GuardedConnection implements AutoCloseable {
     /** Throws unless the database is a board's, of a format that this release knows, with a sound header. */
     void requireSoundBoard() {
         try {
-            SqliteSchema.isBehind(open.files(), link);
+            SqliteSchema.requireBoard(open.files(), link);
             Optional<String> problem = headerProblem();
             if (problem.isPresent()) {
                 throw new DetectedDamage(problem.get());

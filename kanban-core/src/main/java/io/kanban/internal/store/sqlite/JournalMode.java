@@ -136,7 +136,7 @@ public final class JournalMode {
                     link.run("PRAGMA locking_mode = EXCLUSIVE");
                 }
                 boolean wal = Pragmas.apply(link, 0);
-                SqliteSchema.isBehind(files, link); // It refuses a database that is no board of a known format.
+                SqliteSchema.requireBoard(files, link); // It refuses a database that is no board of a known format.
                 link.run("PRAGMA synchronous = EXTRA");
                 link.run("PRAGMA journal_mode = " + mode);
                 return wal ? "wal" : "delete";

@@ -2,17 +2,19 @@ package io.kanban.internal.store.sqlite;
 
 import io.kanban.BoardUnusableException;
 import io.kanban.internal.store.Store;
+import io.kanban.internal.store.schema.FormatScripts;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import io.kanban.internal.store.sqlite.files.DetectedDamage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** The format of a board's database: its identity, its version, and the scripts that bring it up to date. */
+/** Tells whether a SQLite database is a board's and which format it has, and makes a new board's tables. */
 public final class SqliteSchema {
     /** "KANB". */
     public static final int APPLICATION_ID = 0x4B414E42;
@@ -35,8 +37,8 @@ public final class SqliteSchema {
         }
     }
 
-    /** Refuses a database that is not a board, or is too new. Returns whether it needs {@link #migrate}. */
-    static boolean isBehind(BoardFiles files, BoardConnection link) {
+    /** Refuses a database that is not a board, or is too new. Returns its format, which is 0 while it has no tables. */
+    static int requireBoard(BoardFiles files, BoardConnection link) {
         if (link.number("PRAGMA application_id") != APPLICATION_ID) {
             if (files.marker().toFile().exists()) {
                 throw new DetectedDamage("board.db is a SQLite database, but not a board's");
@@ -46,34 +48,32 @@ public final class SqliteSchema {
                     files.database() + " is another program's database",
                     "Choose another directory for the board.");
         }
-        return version(files, link) < Store.FORMAT;
+        return version(files, link);
     }
 
     /** Read for each transaction, because another process may upgrade the board while this one has it open. */
     static int format(BoardFiles files, BoardConnection link) {
-        long version = version(files, link);
+        int version = version(files, link);
         if (version == 0) {
             throw new DetectedDamage("the format of board.db went back to 0 while in use");
         }
-        return (int) version;
+        return version;
     }
 
-    /** The caller holds the write lock. The version is read again, as another process may have got here first. */
-    static void migrate(BoardFiles files, BoardConnection link, long now) {
-        long version = version(files, link);
-        for (int format = (int) version + 1; format <= Store.FORMAT; format++) {
-            for (String statement : statements(format)) {
-                link.run(statement);
+    /** Makes the tables of a new board, unless another process got here first. The caller holds the write lock. */
+    static void create(BoardFiles files, BoardConnection link, int format, long now) {
+        if (version(files, link) == 0) {
+            try {
+                FormatScripts.SQLITE.apply(link.connection(), 0, format);
+            } catch (SQLException failed) {
+                throw new SqlFailure(failed);
             }
-            link.run("PRAGMA user_version = " + format);
-        }
-        if (version == 0) {
             link.run("INSERT INTO board (singleton, board_id, created_at) VALUES (1, lower(hex(randomblob(16))), " + now
                     + ")");
         }
     }
 
-    private static long version(BoardFiles files, BoardConnection link) {
+    private static int version(BoardFiles files, BoardConnection link) {
         long version = link.number("PRAGMA user_version");
         if (version < 0) {
             throw new DetectedDamage("board.db gives its format as " + version);
@@ -85,6 +85,6 @@ public final class SqliteSchema {
                             + " formats up to " + Store.FORMAT,
                     "Upgrade kanban. The board was not changed.");
         }
-        return version;
+        return (int) version;
     }
 }

@@ -3,6 +3,7 @@ package io.kanban.internal.store.sqlite;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.Wakeups;
 import io.kanban.internal.store.Deadline;
+import io.kanban.internal.store.Migration;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
@@ -13,6 +14,8 @@ import io.kanban.internal.store.sqlite.files.SqliteErrors;
 import io.kanban.internal.store.sqlite.files.WalSupport;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -24,6 +27,7 @@ public final class SqliteStore implements Store {
     private final OpenFiles open;
     private final ConnectionFactory connections;
     private final FileWakeups wakeups;
+    private final TransactionWriter writer;
     private final GroupCommit groupCommit;
 
     /** One for the open store and one for each call in progress. Whichever ends last lets go of the files. */
@@ -37,7 +41,8 @@ public final class SqliteStore implements Store {
         this.open = OpenFiles.join(files);
         this.connections = new ConnectionFactory(open, settings, host);
         this.wakeups = new FileWakeups(open.files().wakeSignal(), "Linux".equals(System.getProperty("os.name")));
-        this.groupCommit = new GroupCommit(files, new TransactionWriter(connections, open, wakeups));
+        this.writer = new TransactionWriter(connections, open, wakeups);
+        this.groupCommit = new GroupCommit(files, writer);
     }
 
     public static Store open(Path directory, OpenSettings settings) {
@@ -86,6 +91,22 @@ public final class SqliteStore implements Store {
         beginCall();
         try {
             return groupCommit.write(body, new Deadline(patience));
+        } finally {
+            endCall();
+        }
+    }
+
+    /** It goes past group commit, and queues for the write lock like a writer of another process. */
+    @Override
+    public <T> T migrate(Function<Migration, T> body) {
+        beginCall();
+        try {
+            List<T> result = new ArrayList<>();
+            writer.transact(
+                    new Deadline(patience),
+                    transaction ->
+                            result.add(transaction.run(same -> body.apply(new SqliteMigration(open.files(), same)))));
+            return result.get(0);
         } finally {
             endCall();
         }

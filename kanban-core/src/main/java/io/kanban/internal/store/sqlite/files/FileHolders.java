@@ -77,19 +77,13 @@ public final class FileHolders {
         return false;
     }
 
-    /** A line reads {@code 1: POSIX ADVISORY WRITE 4242 fe:01:1234 120 120}; a waiter's has one more field. */
     private static Set<Long> lockers(List<Path> paths, boolean exclusiveOnly) {
         Set<String> ids = new HashSet<>();
         paths.forEach(path -> lockTableId(path).ifPresent(ids::add));
-        Set<Long> pids = new TreeSet<>();
-        read(PROC.resolve("locks")).lines().forEach(line -> {
-            String[] fields = line.split(" +", -1);
-            if (fields.length >= 8 && ids.contains(fields[5]) && (!exclusiveOnly || fields[3].equals("WRITE"))) {
-                pids.add(Long.parseLong(fields[4]));
-            }
-        });
-        pids.removeIf(pid -> pid <= 0);
-        return pids;
+        return HeldLock.all().stream()
+                .filter(lock -> ids.contains(lock.file()) && (!exclusiveOnly || lock.exclusive()))
+                .map(HeldLock::pid)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private static Optional<String> lockTableId(Path path) {
@@ -116,7 +110,7 @@ public final class FileHolders {
         return keys;
     }
 
-    private static FileHolder holder(long pid) {
+    static FileHolder holder(long pid) {
         String stat = read(PROC.resolve(pid + "/stat"));
         int end = stat.lastIndexOf(')');
         if (end < 0) {
@@ -139,7 +133,7 @@ public final class FileHolders {
         }
     }
 
-    private static String read(Path file) {
+    static String read(Path file) {
         try {
             return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
         } catch (IOException gone) {

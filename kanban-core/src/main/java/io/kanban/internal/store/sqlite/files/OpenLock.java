@@ -1,5 +1,6 @@
 package io.kanban.internal.store.sqlite.files;
 
+import io.kanban.internal.store.Store;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The lock that a process shares while it has a connection, and holds alone to create, replace or convert the database.
  * It never blocks, because an interrupt would close a blocked channel. The caller synchronises.
+ *
+ * <p>The lock is on the file's first byte. A process also shares the byte whose offset is the newest format that it
+ * knows, which tells {@link OpenLockHolders} whether an upgrade would lock it out. Release 1 has no such mark.
  */
 public final class OpenLock {
     private final Path path;
@@ -34,7 +38,9 @@ public final class OpenLock {
         file = new RandomAccessFile(name, alone ? "rw" : "r");
         boolean entered = false;
         try {
-            entered = file.getChannel().tryLock(0, 1, !alone) != null;
+            // The mark comes first, so that this process is never seen without it.
+            entered = file.getChannel().tryLock(Store.FORMAT, 1, true) != null
+                    && file.getChannel().tryLock(0, 1, !alone) != null;
             return entered;
         } catch (OverlappingFileLockException twice) {
             throw new IOException("this process already has it open, through another mount or class loader", twice);

@@ -4,16 +4,13 @@ import io.kanban.BoardUnusableException;
 import io.kanban.NotFoundException;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import io.kanban.internal.store.schema.FormatScripts;
+import java.sql.SQLException;
 import java.time.Clock;
-import java.util.Objects;
 import java.util.UUID;
 
-/** Finds the board in its schema, and creates it or brings it up to date. Racing this is safe. */
-final class PostgresMigrations {
+/** Checks the server, and finds the board in its schema or creates it there. Several processes may do so at once. */
+final class PostgresSchema {
     private static final int OLDEST_SERVER = 14;
 
     /** The first key of the lock on a schema's name; a board's own locks use its tables' oids. "KANB". */
@@ -27,7 +24,7 @@ final class PostgresMigrations {
     private final ServerCalls server;
     private final OpenSettings settings;
 
-    PostgresMigrations(ServerCalls server, OpenSettings settings) {
+    PostgresSchema(ServerCalls server, OpenSettings settings) {
         this.server = server;
         this.settings = settings;
     }
@@ -42,43 +39,42 @@ final class PostgresMigrations {
                 "Upgrade kanban. The board was not changed.");
     }
 
-    void run() {
+    void findOrCreate() {
         long format = server.repeatable(sql -> format(sql, facts(sql)));
         if (format == 0 && !settings.create()) {
             throw new NotFoundException(
                     "no_board", "there is no board at " + server.location(), "Create one with `kanban init`.");
         }
-        if (format < Store.FORMAT) {
-            server.repeatable(this::migrate);
+        if (format == 0) {
+            server.repeatable(this::create);
         }
     }
 
-    /** Returns the format that it found. */
-    private long migrate(StatementPipeline sql) {
+    /** Returns false if another process created the board first. */
+    private boolean create(StatementPipeline sql) {
         sql.later(
                 "SELECT pg_advisory_xact_lock(?, ?)",
                 LOCK_CLASS,
                 server.schema().hashCode());
         Facts facts = facts(sql);
-        long found = format(sql, facts);
-        if (found > 0 && found < Store.FORMAT) {
-            sql.later("LOCK TABLE board_format"); // Every transaction reads it, so none overlaps a migration.
-        } else if (!facts.hasSchema()) {
+        if (format(sql, facts) > 0) {
+            return false;
+        }
+        if (!facts.hasSchema()) {
             sql.update("CREATE SCHEMA " + server.quotedSchema());
         }
-        for (long format = found + 1; format <= Store.FORMAT; format++) {
-            sql.update(script(format));
-            sql.update("UPDATE board_format SET format = ?", format);
+        try {
+            FormatScripts.POSTGRES.apply(sql.connection(), 0, settings.newFormat());
+        } catch (SQLException failed) {
+            throw new ServerFailure(failed);
         }
-        if (found == 0) {
-            Clock clock = settings.clock();
-            sql.update(
-                    "INSERT INTO board (singleton, board_id, created_at) VALUES (1, ?, coalesce(?::bigint, "
-                            + ServerClock.MICROS + " / 1000))",
-                    UUID.randomUUID().toString().replace("-", ""),
-                    clock == null ? null : Long.valueOf(clock.millis()));
-        }
-        return found;
+        Clock clock = settings.clock();
+        sql.update(
+                "INSERT INTO board (singleton, board_id, created_at) VALUES (1, ?, coalesce(?::bigint, "
+                        + ServerClock.MICROS + " / 1000))",
+                UUID.randomUUID().toString().replace("-", ""),
+                clock == null ? null : Long.valueOf(clock.millis()));
+        return true;
     }
 
     private Facts facts(StatementPipeline sql) {
@@ -124,14 +120,5 @@ final class PostgresMigrations {
     private BoardUnusableException unusable(String code, String reason, String hint) {
         return new BoardUnusableException(
                 code, "the server of " + server.location() + " cannot be used: " + reason, hint);
-    }
-
-    private static String script(long format) {
-        String name = "format-" + format + ".sql";
-        try (InputStream in = Objects.requireNonNull(PostgresMigrations.class.getResourceAsStream(name), name)) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException unreadable) {
-            throw new UncheckedIOException(unreadable);
-        }
     }
 }
