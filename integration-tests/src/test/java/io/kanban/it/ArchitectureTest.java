@@ -22,13 +22,13 @@ import org.junit.jupiter.api.Test;
 
 /** Keeps the layers that docs/architecture.md describes. */
 class ArchitectureTest {
-    private static final JavaClasses PRODUCT = new ClassFileImporter()
+    static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .withImportOption(location -> !location.contains("/io/kanban/testing/"))
             .importPackages("io.kanban");
 
     private static final String[] CORE = {"io.kanban", "io.kanban.worker", "io.kanban.internal.."};
-    private static final Set<String> API = Set.of("io.kanban", "io.kanban.worker", "io.kanban.dispatch");
+    static final Set<String> API = Set.of("io.kanban", "io.kanban.worker", "io.kanban.dispatch");
 
     @Test
     void importsPointFromTheCommandLineToTheCore() {
@@ -36,18 +36,33 @@ class ArchitectureTest {
                 CORE,
                 "io.kanban.dispatch..",
                 "io.kanban.cli..",
+                "io.kanban.format..",
+                "io.kanban.web..",
+                "io.kanban.mcp..",
                 "picocli..",
                 "ch.qos.logback..",
                 "io.javalin..",
                 "tools.jackson..");
-        forbid(new String[] {"io.kanban.dispatch.."}, "io.kanban.cli..", "picocli..");
+        forbid(new String[] {"io.kanban.dispatch.."}, "io.kanban.cli..", "io.kanban.format..", "picocli..");
+    }
+
+    @Test
+    void theWebBoardAndMcpDoNotImportTheCommandLineOrEachOther() {
+        forbid(new String[] {"io.kanban.web.."}, "io.kanban.cli..", "io.kanban.mcp..", "picocli..");
+        forbid(new String[] {"io.kanban.mcp.."}, "io.kanban.cli..", "io.kanban.web..", "picocli..");
+        forbid(
+                new String[] {"io.kanban.format.."},
+                "io.kanban.cli..",
+                "io.kanban.web..",
+                "io.kanban.mcp..",
+                "picocli..");
     }
 
     @Test
     void rulesArePure() {
         forbid(
                 new String[] {"io.kanban.internal.rules"},
-                "io.kanban.internal.engine",
+                "io.kanban.internal.engine..",
                 "io.kanban.internal.store..",
                 "java.io..",
                 "java.nio..",
@@ -63,9 +78,9 @@ class ArchitectureTest {
 
     @Test
     void theStoreHoldsNoRuleAndTheEngineNoDriver() {
-        forbid(new String[] {"io.kanban.internal.store.."}, "io.kanban.internal.engine", "io.kanban.internal.rules");
+        forbid(new String[] {"io.kanban.internal.store.."}, "io.kanban.internal.engine..", "io.kanban.internal.rules");
         forbid(
-                new String[] {"io.kanban.internal.engine"},
+                new String[] {"io.kanban.internal.engine.."},
                 "java.sql..",
                 "org.jdbi..",
                 "io.kanban.internal.store.sqlite..",
@@ -74,8 +89,15 @@ class ArchitectureTest {
 
     @Test
     void adaptersHoldNoRuleAndNoSql() {
-        String[] adapters = {"io.kanban.cli..", "io.kanban.dispatch..", "io.kanban.worker"};
-        forbid(adapters, "io.kanban.internal.engine", "io.kanban.internal.rules", "io.kanban.internal.store..");
+        String[] adapters = {
+            "io.kanban.cli..",
+            "io.kanban.format..",
+            "io.kanban.web..",
+            "io.kanban.mcp..",
+            "io.kanban.dispatch..",
+            "io.kanban.worker"
+        };
+        forbid(adapters, "io.kanban.internal.engine..", "io.kanban.internal.rules", "io.kanban.internal.store..");
     }
 
     @Test
