@@ -58,6 +58,7 @@ public final class Benchmark {
         rows.put("million", MillionRow::measure);
         rows.put("transfer", TransferRow::measure);
         rows.put("postgres", PostgresRow::measure);
+        rows.put("release", ReleaseRow::measure);
         if (!names.equals("all")) {
             List<String> chosen = List.of(names.split(",", -1));
             if (!rows.keySet().containsAll(chosen)) {

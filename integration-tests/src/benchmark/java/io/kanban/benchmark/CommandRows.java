@@ -12,7 +12,7 @@ import javax.tools.ToolProvider;
 
 /** Single commands, as a script calls them. */
 final class CommandRows {
-    private static final List<String> VERBS = List.of("create", "claim", "complete");
+    static final List<String> VERBS = List.of("create", "claim", "complete");
 
     private CommandRows() {}
 

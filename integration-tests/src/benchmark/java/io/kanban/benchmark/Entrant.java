@@ -7,6 +7,7 @@ import io.kanban.it.Background;
 import io.kanban.it.Command;
 import io.kanban.it.Io;
 import io.kanban.it.Sandbox;
+import io.kanban.it.compatibility.Release;
 import java.nio.file.Files;
 import java.time.Duration;
 
@@ -22,6 +23,7 @@ import java.time.Duration;
  */
 final class Entrant implements AutoCloseable {
     static final String KANBAN = "kanban";
+    static final String RELEASE_1 = "release 1";
     static final String DB_SCHEDULER = "db-scheduler";
     static final String JOBRUNR = "JobRunr";
     static final String PLAINJOB = "plainjob";
@@ -52,6 +54,13 @@ final class Entrant implements AutoCloseable {
                         peers.condaBin().resolve("python").toString(),
                         Bench.unpack("huey_entrant.py", sandbox.dir()).toString(),
                         file));
+            // The last class path counts, and in it release 1's jars come before today's classes.
+            case RELEASE_1 ->
+                new Entrant(sandbox.jvm(
+                                "-Dlogback.configurationFile=io/kanban/benchmark/logback.xml",
+                                "-cp",
+                                Release.first().libraries() + "/*:" + System.getProperty("java.class.path"))
+                        .with(JavaEntrant.class.getName(), KANBAN, file));
             default -> inJava(bench, name, file);
         };
     }

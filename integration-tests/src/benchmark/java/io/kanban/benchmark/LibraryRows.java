@@ -51,7 +51,7 @@ final class LibraryRows {
         return PEERS.stream().map(peer -> compare(3, work, rates, peer)).toList();
     }
 
-    private static Samples cycle(Bench bench, int threads, List<String> peers) {
+    static Samples cycle(Bench bench, int threads, List<String> peers) {
         Map<String, Entrant> entrants = new LinkedHashMap<>();
         for (String name : Stream.concat(Stream.of(KANBAN), peers.stream()).toList()) {
             Entrant entrant = Entrant.onSqlite(bench, name);
@@ -68,11 +68,12 @@ final class LibraryRows {
         return rates;
     }
 
-    private static double fillAndDrain(Bench bench, String name, int count) {
+    static double fillAndDrain(Bench bench, String name, int count) {
+        boolean isOurs = name.equals(KANBAN) || name.equals(Entrant.RELEASE_1);
         try (Entrant entrant = Entrant.onSqlite(bench, name)) {
             Entrant.Answer fill = entrant.ask("fill " + count);
-            Entrant.Answer drain = entrant.ask("drain " + (name.equals(KANBAN) ? 500_000 : PEER_DRAIN_MILLIS));
-            if (name.equals(KANBAN)) {
+            Entrant.Answer drain = entrant.ask("drain " + (isOurs ? 500_000 : PEER_DRAIN_MILLIS));
+            if (isOurs) {
                 assertEquals(count, drain.count(), "tasks handled");
             }
             System.err.printf("  %s: fills at %.0f/s, drains at %.0f/s%n", name, fill.rate(), drain.rate());
