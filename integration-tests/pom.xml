@@ -53,12 +53,15 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- A test mostly runs one short command after another, which keeps only one core busy. -->
+          <forkCount>2</forkCount>
           <environmentVariables>
             <!-- In any other locale the test JVM garbles the non-ASCII arguments that it passes on. -->
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
           <systemPropertyVariables>
             <kanban.checkout>${project.basedir}/..</kanban.checkout>
+            <kanban.fork>${surefire.forkNumber}</kanban.fork>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -21,8 +21,13 @@ public final class Checkout {
         return distribution().resolve("bin/kanban");
     }
 
-    /** The start-up cache that all tests share, so that it is filled once. */
+    /** A folder for what the tests of this JVM share. Other test JVMs may run at the same time. */
+    public static Path scratch() {
+        return root().resolve("integration-tests/target/fork-" + System.getProperty("kanban.fork", "1"));
+    }
+
+    /** The start-up cache that this JVM's tests share, so that it is filled once. */
     public static Path cache() {
-        return root().resolve("integration-tests/target/cache");
+        return scratch().resolve("cache");
     }
 }

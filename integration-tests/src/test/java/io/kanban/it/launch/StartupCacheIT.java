@@ -36,7 +36,7 @@ class StartupCacheIT {
                         racer -> cachingIn(cache.getParent(), "create", "task").start())
                 .toList();
         for (Background racer : racers) {
-            assertEquals("", racer.finish().expect(0).err().replaceAll("kanban: created .*\n", ""));
+            assertEquals("", racer.finish().expect(0).err().replaceAll("kanban: made a new board at .*\n", ""));
         }
 
         List<String> entries = names(cache);

@@ -20,7 +20,7 @@ import org.sqlite.util.LibraryLoaderUtil;
 final class QuickJvm {
     private static final Pattern LIBRARY =
             Pattern.compile(".*/(kanban-core|jdbi3|geantyref|sqlite|slf4j-api)[^/]*\\.jar");
-    private static final Path FOLDER = Checkout.root().resolve("integration-tests/target/quick-jvm");
+    private static final Path FOLDER = Checkout.scratch().resolve("quick-jvm");
     private static final String ARCHIVE = "-XX:SharedArchiveFile=" + FOLDER.resolve("classes.jsa");
     private static boolean prepared;
 
