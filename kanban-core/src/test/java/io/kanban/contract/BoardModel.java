@@ -19,7 +19,7 @@ import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
-import io.kanban.internal.store.StatsQueries;
+import io.kanban.internal.store.dao.StatsQueries;
 import io.kanban.testing.MovableClock;
 import java.time.Duration;
 import java.util.ArrayList;

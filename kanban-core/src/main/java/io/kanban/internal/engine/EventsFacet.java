@@ -6,7 +6,7 @@ import io.kanban.internal.engine.context.ChangeWait;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.Pages;
 import io.kanban.internal.spi.BoardInternals;
-import io.kanban.internal.store.EventTable;
+import io.kanban.internal.store.dao.EventTable;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
 import java.time.Duration;

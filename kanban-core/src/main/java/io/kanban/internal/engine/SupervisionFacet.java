@@ -24,7 +24,7 @@ import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.DispatchRequest;
 import io.kanban.internal.spi.Supervision;
-import io.kanban.internal.store.DispatcherTable;
+import io.kanban.internal.store.dao.DispatcherTable;
 import io.kanban.internal.text.Checks;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -26,7 +26,7 @@ import io.kanban.internal.engine.tasks.TaskCreator;
 import io.kanban.internal.engine.tasks.TaskEditor;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.Edge;
-import io.kanban.internal.store.CommentTable;
+import io.kanban.internal.store.dao.CommentTable;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
 import java.time.Duration;

@@ -16,11 +16,11 @@ public final class NameList {
     }
 
     /** A condition that takes {@link #needle}. LIKE would ignore case in SQLite, and not in PostgreSQL. */
-    static String contains(String column) {
+    public static String contains(String column) {
         return "replace(" + column + ", ?, '') <> " + column;
     }
 
-    static String needle(String name) {
+    public static String needle(String name) {
         return "\n" + name + "\n";
     }
 }

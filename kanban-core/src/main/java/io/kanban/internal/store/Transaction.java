@@ -81,7 +81,7 @@ public final class Transaction {
         return lanesStamp;
     }
 
-    void lanesChanged(long stamp) {
+    public void lanesChanged(long stamp) {
         lanesStamp = stamp;
     }
 

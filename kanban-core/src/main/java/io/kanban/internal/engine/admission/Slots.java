@@ -5,7 +5,7 @@ import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.EffectiveSettings;
-import io.kanban.internal.store.LaneTable;
+import io.kanban.internal.store.fast.LaneTable;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -7,9 +7,9 @@ import io.kanban.internal.engine.context.TaskView;
 import io.kanban.internal.engine.runs.LostRunReclaimer;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.spi.Supervision;
-import io.kanban.internal.store.QueueSnapshot;
-import io.kanban.internal.store.ReadyQueue;
-import io.kanban.internal.store.StatsQueries;
+import io.kanban.internal.store.dao.StatsQueries;
+import io.kanban.internal.store.fast.QueueSnapshot;
+import io.kanban.internal.store.fast.ReadyQueue;
 import java.util.Map;
 
 /** Tells a claimer, without the write lock, whether a claim is worth trying and when to look again. */

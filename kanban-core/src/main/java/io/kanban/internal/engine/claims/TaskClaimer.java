@@ -17,7 +17,7 @@ import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.rules.EffectiveSettings;
 import io.kanban.internal.store.Dialect;
-import io.kanban.internal.store.QueueSnapshot;
+import io.kanban.internal.store.fast.QueueSnapshot;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,10 +2,10 @@ package io.kanban.internal.engine.context;
 
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.process.Processes;
-import io.kanban.internal.store.LaneTable;
 import io.kanban.internal.store.MergeableWrite;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.fast.LaneTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package io.kanban.internal.engine.context;
 
 import io.kanban.internal.model.RunRow;
-import io.kanban.internal.store.StoredTimes;
+import io.kanban.internal.store.fast.StoredTimes;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

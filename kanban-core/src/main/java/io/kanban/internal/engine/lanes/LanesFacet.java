@@ -12,7 +12,7 @@ import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.query.StatsReader;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.rules.EffectiveSettings;
-import io.kanban.internal.store.LaneTable;
+import io.kanban.internal.store.fast.LaneTable;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
 import java.util.HashMap;

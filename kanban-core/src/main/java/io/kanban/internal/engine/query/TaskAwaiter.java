@@ -7,7 +7,7 @@ import io.kanban.WaitResult;
 import io.kanban.internal.engine.context.ChangeWait;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
-import io.kanban.internal.store.TaskFilter;
+import io.kanban.internal.store.dao.TaskFilter;
 import io.kanban.internal.text.Checks;
 import java.time.Duration;
 import java.util.Map;

@@ -6,7 +6,7 @@ import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
-import io.kanban.internal.store.EventTable;
+import io.kanban.internal.store.dao.EventTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

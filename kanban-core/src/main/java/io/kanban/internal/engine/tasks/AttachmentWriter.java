@@ -11,7 +11,7 @@ import io.kanban.internal.files.DraftFile;
 import io.kanban.internal.files.FileSync;
 import io.kanban.internal.files.Sha256;
 import io.kanban.internal.spi.BoardLocation;
-import io.kanban.internal.store.AttachmentDao;
+import io.kanban.internal.store.dao.AttachmentDao;
 import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package io.kanban.internal.maintenance.relocation;
 
 import io.kanban.internal.model.LaneRow;
-import io.kanban.internal.store.LaneTable;
 import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.fast.LaneTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.kanban.internal.maintenance.search;
 
 import io.kanban.internal.store.FlatJson;
 import io.kanban.internal.store.Sql;
-import io.kanban.internal.store.TaskFilter;
+import io.kanban.internal.store.dao.TaskFilter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,6 +1,10 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.dao;
 
 import io.kanban.Event;
+import io.kanban.internal.store.Dialect;
+import io.kanban.internal.store.FlatJson;
+import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.Transaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -1,7 +1,13 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.dao;
 
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
+import io.kanban.internal.store.NameList;
+import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.fast.Condition;
+import io.kanban.internal.store.fast.RunTable;
+import io.kanban.internal.store.fast.TaskColumns;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,5 +1,8 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.dao;
 
+import io.kanban.internal.store.NameList;
+import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.Transaction;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

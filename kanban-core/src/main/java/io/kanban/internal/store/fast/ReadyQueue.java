@@ -1,6 +1,8 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.fast;
 
 import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.store.NameList;
+import io.kanban.internal.store.Sql;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;

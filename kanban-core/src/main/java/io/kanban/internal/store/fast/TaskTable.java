@@ -1,7 +1,10 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.fast;
 
 import io.kanban.TaskStatus;
 import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.store.Dialect;
+import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.Transaction;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,5 +1,6 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.fast;
 
+import io.kanban.internal.store.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -7,38 +8,38 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A WHERE clause in the making, with its values. */
-final class Condition {
+public final class Condition {
     private final StringBuilder text;
     private final List<Object> values = new ArrayList<>();
 
-    Condition(String first, Object... firstValues) {
+    public Condition(String first, Object... firstValues) {
         text = new StringBuilder(first);
         Collections.addAll(values, firstValues);
     }
 
-    Condition and(String term, Object... termValues) {
+    public Condition and(String term, Object... termValues) {
         text.append(" AND ").append(term);
         Collections.addAll(values, termValues);
         return this;
     }
 
     /** An empty list is no filter. */
-    Condition andIn(String expression, Collection<?> allowed) {
+    public Condition andIn(String expression, Collection<?> allowed) {
         return allowed.isEmpty()
                 ? this
                 : and(expression + " IN (" + Sql.marks(allowed.size()) + ")", allowed.toArray());
     }
 
-    String text() {
+    public String text() {
         return text.toString();
     }
 
     /** For a statement that has one parameter before the condition. */
-    Object[] valuesAfter(Object leading) {
+    public Object[] valuesAfter(Object leading) {
         return Stream.concat(Stream.of(leading), values.stream()).toArray();
     }
 
-    Object[] values() {
+    public Object[] values() {
         return values.toArray();
     }
 }

@@ -1,4 +1,4 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.dao;
 
 import java.util.List;
 import java.util.Optional;

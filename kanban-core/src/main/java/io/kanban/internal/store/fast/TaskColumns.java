@@ -1,10 +1,13 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.fast;
 
 import io.kanban.BoardDamagedException;
 import io.kanban.InvalidInputException;
 import io.kanban.TaskStatus;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.store.FlatJson;
+import io.kanban.internal.store.NameList;
+import io.kanban.internal.store.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -15,7 +18,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** How a {@link TaskRow} maps to columns. Each list of names has a reader or a writer beside it, in the same order. */
-final class TaskColumns {
+public final class TaskColumns {
     /** Enough to work out readiness. A row read from these alone must be written by {@link #readiness} alone. */
     static final String OUTLINE = "id, status, version, parent_count, open_parents, broken_parents, retry_at, ready_at,"
             + " archived, updated_at, finished_at, lane, not_before";
@@ -117,7 +120,7 @@ final class TaskColumns {
         return values.toArray();
     }
 
-    static TaskStatus status(String stored) {
+    public static TaskStatus status(String stored) {
         try {
             return TaskStatus.parse(stored);
         } catch (InvalidInputException garbled) {

@@ -1,6 +1,10 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.fast;
 
 import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.store.FlatJson;
+import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.dao.ResourceDao;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collections;

@@ -1,6 +1,10 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.dao;
 
 import io.kanban.TaskStatus;
+import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.fast.RunTable;
+import io.kanban.internal.store.fast.TaskColumns;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.EnumMap;

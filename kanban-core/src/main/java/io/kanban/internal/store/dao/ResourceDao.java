@@ -1,4 +1,4 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.dao;
 
 import java.util.Map;
 import org.jdbi.v3.sqlobject.config.KeyColumn;

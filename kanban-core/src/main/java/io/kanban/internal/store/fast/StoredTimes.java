@@ -1,6 +1,8 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.fast;
 
 import io.kanban.internal.model.RunRow;
+import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.Transaction;
 import java.util.List;
 import java.util.Map;
 

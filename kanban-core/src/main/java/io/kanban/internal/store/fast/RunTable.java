@@ -1,6 +1,10 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.fast;
 
 import io.kanban.internal.model.RunRow;
+import io.kanban.internal.store.Dialect;
+import io.kanban.internal.store.NameList;
+import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.Transaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -30,10 +34,10 @@ public final class RunTable {
     private static final String UPDATE = "UPDATE runs SET " + CHANGING.replace(",", " = ?,") + " = ?";
 
     /** The second term makes SQLite read the small index of holding runs, and never the whole table. */
-    static final String HOLDING = "holding = 1 AND task_id > 0";
+    public static final String HOLDING = "holding = 1 AND task_id > 0";
 
     /** Takes the time and this host's id. Only its own host's dispatcher settles a dispatched run that it can see. */
-    static final String LAPSED = HOLDING + " AND lease_expires_at <= ? AND (dispatched = 0 OR host_id <> ?)";
+    public static final String LAPSED = HOLDING + " AND lease_expires_at <= ? AND (dispatched = 0 OR host_id <> ?)";
 
     /** Takes this host's id. */
     static final String WATCHED = HOLDING + " AND process IS NOT NULL AND CASE dispatched WHEN 0 THEN '" + HANDLER_HOST

@@ -1,5 +1,7 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.fast;
 
+import io.kanban.internal.store.EventBuffer;
+import io.kanban.internal.store.Transaction;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Set;

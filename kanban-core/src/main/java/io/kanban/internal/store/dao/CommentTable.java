@@ -1,6 +1,8 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.dao;
 
 import io.kanban.Comment;
+import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.Transaction;
 import java.time.Instant;
 import java.util.List;
 
