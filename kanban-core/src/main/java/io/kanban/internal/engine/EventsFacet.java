@@ -6,7 +6,7 @@ import io.kanban.internal.engine.context.ChangeWait;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.Pages;
 import io.kanban.internal.spi.BoardInternals;
-import io.kanban.internal.store.dao.EventTable;
+import io.kanban.internal.store.dao.EventReader;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
 import java.time.Duration;
@@ -33,18 +33,19 @@ final class EventsFacet implements Events, BoardInternals.Source {
 
     @Override
     public Stream<Event> since(long afterId) {
-        return Pages.<Event>stream(last -> read(table -> table.pageAfter(last == null ? afterId : last.id())));
+        return Pages.<Event>stream(last -> read(events -> events.pageAfter(last == null ? afterId : last.id())));
     }
 
     @Override
     public Stream<Event> ofTask(long taskId, long afterId) {
         engine.read(scope -> scope.task(taskId));
-        return Pages.<Event>stream(last -> read(table -> table.pageOfTask(taskId, last == null ? afterId : last.id())));
+        return Pages.<Event>stream(
+                last -> read(events -> events.pageOfTask(taskId, last == null ? afterId : last.id())));
     }
 
     @Override
     public long latestId() {
-        return read(EventTable::latestId);
+        return read(EventReader::latestId);
     }
 
     @Override
@@ -59,7 +60,7 @@ final class EventsFacet implements Events, BoardInternals.Source {
         return true;
     }
 
-    private <T> T read(Function<EventTable, T> question) {
-        return engine.store().read(transaction -> question.apply(new EventTable(transaction)));
+    private <T> T read(Function<EventReader, T> question) {
+        return engine.store().read(transaction -> question.apply(new EventReader(transaction)));
     }
 }

@@ -24,7 +24,8 @@ import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.DispatchRequest;
 import io.kanban.internal.spi.Supervision;
-import io.kanban.internal.store.dao.DispatcherTable;
+import io.kanban.internal.store.dao.DispatcherDao;
+import io.kanban.internal.store.dao.RunDao;
 import io.kanban.internal.text.Checks;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -83,7 +84,9 @@ final class SupervisionFacet implements Supervision {
     @Override
     public List<Attempt> holding() {
         return engine.read(scope -> {
-            List<RunRow> runs = scope.runs.dispatchedOn(scope.site().hostId());
+            List<RunRow> runs = scope.transaction
+                    .dao(RunDao.class)
+                    .dispatchedOn(scope.site().hostId());
             runs.sort(Comparator.comparingLong(run -> run.id));
             return attempts(scope, paired(scope.tasks.read(taskIds(runs)), runs));
         });
@@ -91,7 +94,14 @@ final class SupervisionFacet implements Supervision {
 
     @Override
     public Optional<Instant> renewLeases() {
-        return engine.write(change -> change.runs.renewDispatched(change.site().hostId(), change.now).stream()
+        return engine.write(change -> change
+                .transaction
+                .dao(RunDao.class)
+                .renewDispatched(
+                        change.site().hostId(),
+                        change.now,
+                        change.transaction.dialect().forUpdateSkipLocked())
+                .stream()
                 .min(Comparator.naturalOrder())
                 .map(Instant::ofEpochMilli));
     }
@@ -105,8 +115,9 @@ final class SupervisionFacet implements Supervision {
     public void announce(DispatchRequest capacity, Instant startedAt, @Nullable String problem) {
         String stored = problem == null ? null : Checks.storable(problem, Checks.MAX_LINE_CHARS);
         engine.write(change -> {
-            new DispatcherTable(change.transaction)
-                    .save(new DispatcherTable.Row(
+            change.transaction
+                    .dao(DispatcherDao.class)
+                    .save(new DispatcherDao.Announcement(
                             change.site().hostId(),
                             engine.hostName(),
                             Claimant.thisProcess().encode(),
@@ -123,7 +134,8 @@ final class SupervisionFacet implements Supervision {
     @Override
     public void withdraw() {
         engine.write(change -> {
-            new DispatcherTable(change.transaction)
+            change.transaction
+                    .dao(DispatcherDao.class)
                     .delete(change.site().hostId(), Claimant.thisProcess().encode());
             return true;
         });
@@ -131,7 +143,7 @@ final class SupervisionFacet implements Supervision {
 
     @Override
     public Optional<String> storedLogTail(long runId) {
-        return engine.read(scope -> scope.runs.logTail(runId));
+        return engine.read(scope -> scope.transaction.dao(RunDao.class).logTail(runId));
     }
 
     @Override
@@ -171,9 +183,12 @@ final class SupervisionFacet implements Supervision {
         change.save(run);
         String tail = end.logTail();
         if (tail != null) {
-            change.runs.storeLogTail(
-                    run.id,
-                    Checks.storable(tail.substring(Math.max(0, tail.length() - MOST_TAIL_CHARS)), MOST_TAIL_CHARS));
+            change.transaction
+                    .dao(RunDao.class)
+                    .storeLogTail(
+                            run.id,
+                            Checks.storable(
+                                    tail.substring(Math.max(0, tail.length() - MOST_TAIL_CHARS)), MOST_TAIL_CHARS));
         }
         if (!run.isOpen()) {
             change.event(task.id, run.id, "freed", Map.of());

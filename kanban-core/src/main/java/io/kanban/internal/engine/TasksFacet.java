@@ -26,7 +26,7 @@ import io.kanban.internal.engine.tasks.TaskCreator;
 import io.kanban.internal.engine.tasks.TaskEditor;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.Edge;
-import io.kanban.internal.store.dao.CommentTable;
+import io.kanban.internal.store.dao.CommentDao;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
 import java.time.Duration;
@@ -203,7 +203,7 @@ final class TasksFacet implements Tasks {
 
     @Override
     public List<Comment> comments(long id) {
-        return about(id, scope -> new CommentTable(scope.transaction).ofTask(id));
+        return about(id, scope -> scope.transaction.dao(CommentDao.class).ofTask(id));
     }
 
     @Override

@@ -31,7 +31,7 @@ public final class RunRow {
     /** The dispatcher's process or the library worker's id; null for a claim by hand. */
     public @Nullable String claimer;
 
-    /** Whether the row was read in the form that {@code RunTable} gives a run whose handler lingers. */
+    /** Whether the row was read in the form that {@code RunColumns} gives a run whose handler lingers. */
     public boolean storedAsLingering;
 
     public @Nullable String process;

@@ -15,9 +15,9 @@ public final class NameList {
         return text == null ? List.of() : List.of(text.substring(1).split("\n", 0));
     }
 
-    /** A condition that takes {@link #needle}. LIKE would ignore case in SQLite, and not in PostgreSQL. */
-    public static String contains(String column) {
-        return "replace(" + column + ", ?, '') <> " + column;
+    /** A condition whose parameter takes a {@link #needle}. LIKE would ignore case in SQLite, and not in PostgreSQL. */
+    public static String contains(String column, String parameter) {
+        return "replace(" + column + ", " + parameter + ", '') <> " + column;
     }
 
     public static String needle(String name) {

@@ -8,7 +8,6 @@ import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.EffectiveSettings;
 import io.kanban.internal.rules.Readiness;
 import io.kanban.internal.store.Dialect;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.fast.QueueSnapshot;
 import io.kanban.internal.store.fast.ReadyQueue;
 import java.util.ArrayList;
@@ -84,12 +83,12 @@ public final class TaskSelector {
     }
 
     private void addQueues(LaneRow lane) {
-        Sql sql = scope.transaction.sql();
+
         if (demand.dispatcher()) {
-            queues.add(new ReadyQueue(sql, lane.name, true, demand.batch()));
+            queues.add(new ReadyQueue(scope.transaction, lane.name, true, demand.batch()));
         }
         if (demand.dispatcher() != lane.command.isEmpty()) {
-            queues.add(new ReadyQueue(sql, lane.name, false, demand.batch()));
+            queues.add(new ReadyQueue(scope.transaction, lane.name, false, demand.batch()));
         }
     }
 

@@ -7,9 +7,9 @@ import io.kanban.internal.engine.context.TaskView;
 import io.kanban.internal.engine.runs.LostRunReclaimer;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.spi.Supervision;
-import io.kanban.internal.store.dao.StatsQueries;
 import io.kanban.internal.store.fast.QueueSnapshot;
 import io.kanban.internal.store.fast.ReadyQueue;
+import io.kanban.internal.store.fast.StoredTimes;
 import java.util.Map;
 
 /** Tells a claimer, without the write lock, whether a claim is worth trying and when to look again. */
@@ -26,7 +26,7 @@ public final class ClaimForecast {
                 || !picking.pick(1, 0).isEmpty()
                 || (survey.anyWatched()
                         && !LostRunReclaimer.deadProcesses(scope).isEmpty());
-        long next = new StatsQueries(scope.transaction).nextDeadline(hostId).orElse(Long.MAX_VALUE);
+        long next = new StoredTimes(scope.transaction).nextDeadline(hostId).orElse(Long.MAX_VALUE);
         for (LaneRow lane : scope.lanes().values()) {
             Long coolingUntil = lane.coolingUntil;
             if (coolingUntil != null && coolingUntil > scope.now && demand.covers(lane.name)) {
@@ -38,8 +38,7 @@ public final class ClaimForecast {
     }
 
     private static boolean anyRetrying(ReadContext scope, ClaimFilter demand) {
-        for (Map.Entry<String, Boolean> queue :
-                ReadyQueue.retrying(scope.transaction.sql(), scope.now, demand.batch())) {
+        for (Map.Entry<String, Boolean> queue : ReadyQueue.retrying(scope.transaction, scope.now, demand.batch())) {
             LaneRow lane = scope.lane(queue.getKey());
             boolean hasCommand = queue.getValue() || !lane.command.isEmpty();
             if (demand.covers(lane.name) && TaskSelector.isOpen(lane) && hasCommand == demand.dispatcher()) {

@@ -5,7 +5,7 @@ import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.ClockSteps;
 import io.kanban.internal.rules.ExitRules;
-import io.kanban.internal.store.fast.LaneTable;
+import io.kanban.internal.store.dao.LaneWriter;
 import io.kanban.internal.store.fast.StoredTimes;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,12 +64,12 @@ public final class ClockStepRepair {
             change.flush();
         }
         for (String name : lanesAhead(change)) {
-            LaneTable table = new LaneTable(change.transaction);
-            LaneRow lane = table.lock(name).orElse(null);
+            LaneWriter writer = new LaneWriter(change.transaction);
+            LaneRow lane = writer.lock(name).orElse(null);
             long now = change.transaction.now();
             if (lane != null && ClockSteps.isAhead(lane, now)) {
                 lane.coolingUntil = now + ExitRules.COOL_DOWN_MILLIS;
-                table.save(lane);
+                writer.save(lane);
             }
         }
     }

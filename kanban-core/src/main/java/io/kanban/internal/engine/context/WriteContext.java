@@ -8,7 +8,7 @@ import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.ClockSteps;
 import io.kanban.internal.rules.StateMachine;
 import io.kanban.internal.store.Transaction;
-import io.kanban.internal.store.dao.CommentTable;
+import io.kanban.internal.store.dao.CommentDao;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -97,7 +97,7 @@ public final class WriteContext extends ReadContext {
 
     /** Adds a comment and its event. The caller holds the task's lock. */
     public Comment comment(long id, String text) {
-        Comment comment = new CommentTable(transaction).insert(id, engine.actor(), text, now);
+        Comment comment = transaction.dao(CommentDao.class).add(id, engine.actor(), text, now);
         event(id, null, "commented", Map.of("comment_id", comment.id()));
         return comment;
     }

@@ -12,7 +12,8 @@ import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.query.StatsReader;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.rules.EffectiveSettings;
-import io.kanban.internal.store.fast.LaneTable;
+import io.kanban.internal.store.dao.LaneWriter;
+import io.kanban.internal.store.dao.ResourceDao;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
 import java.util.HashMap;
@@ -31,10 +32,10 @@ public final class LanesFacet implements Lanes {
 
     /** Changes a lane's settings, starting them if it has none. */
     public static void update(WriteContext change, String name, String eventKind, Consumer<LaneRow> edit) {
-        LaneTable table = new LaneTable(change.transaction);
-        LaneRow lane = table.lock(name).orElseGet(() -> new LaneRow(name));
+        LaneWriter writer = new LaneWriter(change.transaction);
+        LaneRow lane = writer.lock(name).orElseGet(() -> new LaneRow(name));
         edit.accept(lane);
-        table.save(lane);
+        writer.save(lane);
         change.event(null, null, eventKind, Map.of("lane", name));
     }
 
@@ -73,8 +74,8 @@ public final class LanesFacet implements Lanes {
         Required.argument("name", name);
         Checks.name("lane", name);
         return engine.write(change -> {
-            LaneTable table = new LaneTable(change.transaction);
-            boolean hasSettings = table.lock(name).isPresent();
+            LaneWriter writer = new LaneWriter(change.transaction);
+            boolean hasSettings = writer.lock(name).isPresent();
             Lane lane = view(change, name);
             long unfinished = lane.counts().entrySet().stream()
                     .filter(count -> !count.getKey().isFinal())
@@ -87,7 +88,7 @@ public final class LanesFacet implements Lanes {
                         "Finish, cancel or move them first.");
             }
             if (hasSettings) {
-                table.delete(name);
+                writer.delete(name);
                 change.event(null, null, "lane_removed", Map.of("lane", name));
             }
             return lane;
@@ -101,7 +102,7 @@ public final class LanesFacet implements Lanes {
         Checks.atLeast("limit", limit, 0);
         return engine.write(change -> {
             change.transaction.dialect().lock("resource " + name);
-            new LaneTable(change.transaction).resources().setLimit(name, limit);
+            change.transaction.dao(ResourceDao.class).setLimit(name, limit);
             change.event(null, null, "resource_set", Map.of("resource", name, "limit", limit));
             return new ResourceView(name, limit, change.runs.holdingResource(name));
         });
@@ -111,7 +112,7 @@ public final class LanesFacet implements Lanes {
     public List<Resource> resources() {
         return engine.read(scope -> {
             Map<String, Integer> limits =
-                    new TreeMap<>(new LaneTable(scope.transaction).resources().limits());
+                    new TreeMap<>(scope.transaction.dao(ResourceDao.class).limits());
             Map<String, Integer> inUse = new HashMap<>();
             scope.runs.holding().forEach(run -> run.resources.forEach(name -> inUse.merge(name, 1, Integer::sum)));
             inUse.keySet().forEach(name -> limits.putIfAbsent(name, EffectiveSettings.DEFAULT_RESOURCE_LIMIT));

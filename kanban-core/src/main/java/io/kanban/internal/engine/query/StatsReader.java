@@ -13,7 +13,7 @@ import io.kanban.internal.process.Liveness;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.spi.BoardLocation;
-import io.kanban.internal.store.dao.DispatcherTable;
+import io.kanban.internal.store.dao.DispatcherDao;
 import io.kanban.internal.store.dao.StatsQueries;
 import java.io.IOException;
 import java.time.Duration;
@@ -54,7 +54,8 @@ public final class StatsReader {
         written.filter(status -> status.holds(DispatcherLock.status(scope.site().dispatcherLock())))
                 .ifPresent(status -> dispatchers.add(status.view(Instant.ofEpochMilli(scope.now))));
         boolean hasLocal = !dispatchers.isEmpty();
-        for (DispatcherTable.Row row : new DispatcherTable(scope.transaction).all()) {
+        for (DispatcherDao.Announcement row :
+                scope.transaction.dao(DispatcherDao.class).all()) {
             Optional<ProcessIdentity> process = ProcessIdentity.decode(row.process());
             if (process.isEmpty() || Processes.probe(process.get()) == Liveness.DEAD) {
                 continue;

@@ -7,6 +7,7 @@ import io.kanban.WaitResult;
 import io.kanban.internal.engine.context.ChangeWait;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.store.dao.TaskDao;
 import io.kanban.internal.store.dao.TaskFilter;
 import io.kanban.internal.text.Checks;
 import java.time.Duration;
@@ -36,7 +37,7 @@ public final class TaskAwaiter {
         Optional<WaitResult> settled = engine.read(scope -> {
             query.ids().ifPresent(ids -> ReadContext.inOrder(ids, scope.tasks.readOutlines(ids)));
             Optional<String> batch = query.batch();
-            if (batch.isPresent() && !scope.tasks.batchExists(batch.get())) {
+            if (batch.isPresent() && !scope.transaction.dao(TaskDao.class).batchExists(batch.get())) {
                 throw new NotFoundException("no_batch", "there is no batch '" + batch.get() + "'", null);
             }
             return look(scope);

@@ -6,7 +6,8 @@ import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
-import io.kanban.internal.store.dao.EventTable;
+import io.kanban.internal.store.dao.EventReader;
+import io.kanban.internal.store.dao.RunDao;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ public final class EarlierResults {
         if (result != null) {
             details.put(RESULT, result);
             change.transaction.ledger().writeEvents(); // The completion may share this transaction.
-            Optional<Long> run = new EventTable(change.transaction).runOfLastCompletion(task.id);
+            Optional<Long> run = new EventReader(change.transaction).runOfLastCompletion(task.id);
             if (run.isPresent()) {
                 details.put(RUN, run.get());
             } else {
@@ -38,10 +39,10 @@ public final class EarlierResults {
 
     /** The task's runs, each with the result that it gave. */
     public static List<Run> runsOf(ReadContext scope, TaskRow task) {
-        List<RunRow> runs = scope.runs.ofTask(task.id);
+        List<RunRow> runs = scope.transaction.dao(RunDao.class).ofTask(task.id);
         Map<Long, String> results = new HashMap<>();
         if (runs.stream().anyMatch(run -> RunOutcome.COMPLETED.text().equals(run.outcome))) {
-            EventTable events = new EventTable(scope.transaction);
+            EventReader events = new EventReader(scope.transaction);
             String current = task.result;
             if (current != null) {
                 events.runOfLastCompletion(task.id).ifPresent(run -> results.put(run, current));

@@ -112,7 +112,7 @@ public final class AttachmentWriter {
     }
 
     private static AttachmentDao dao(ReadContext scope) {
-        return scope.transaction.sql().dao(AttachmentDao.class);
+        return scope.transaction.dao(AttachmentDao.class);
     }
 
     private static Attachment view(BoardLocation site, AttachmentDao.Row row) {

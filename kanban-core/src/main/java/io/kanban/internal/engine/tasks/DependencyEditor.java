@@ -8,6 +8,7 @@ import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.model.Edge;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.Readiness;
+import io.kanban.internal.store.dao.EdgeDao;
 import io.kanban.internal.text.Checks;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -44,7 +45,7 @@ public final class DependencyEditor {
         Map<Long, TaskRow> pair = ReadContext.byId(change.lockAll(List.of(parentId, childId)));
         TaskRow parent = Objects.requireNonNull(pair.get(parentId));
         TaskRow child = Objects.requireNonNull(pair.get(childId));
-        Optional<Edge> old = change.edges.between(parentId, childId);
+        Optional<Edge> old = change.transaction.dao(EdgeDao.class).between(parentId, childId);
         if (old.isPresent() && old.get().mustSucceed() == mustSucceed) {
             return;
         }
@@ -77,7 +78,7 @@ public final class DependencyEditor {
     }
 
     private static void remove(WriteContext change, Edge edge, TaskRow parent, TaskRow child) {
-        change.edges.delete(edge);
+        change.transaction.dao(EdgeDao.class).delete(edge);
         Readiness.countParent(child, parent.status(), edge.mustSucceed(), -1);
     }
 

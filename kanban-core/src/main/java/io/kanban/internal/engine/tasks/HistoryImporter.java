@@ -7,7 +7,7 @@ import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.spi.ImportRow;
 import io.kanban.internal.store.Dialect;
 import io.kanban.internal.store.Transaction;
-import io.kanban.internal.store.dao.CommentTable;
+import io.kanban.internal.store.dao.CommentDao;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,8 @@ final class HistoryImporter {
         Transaction transaction = change.transaction;
         long[] runIds = writeRuns(change, task, history.runs());
         for (ImportRow.PastComment comment : history.comments()) {
-            new CommentTable(transaction)
+            transaction
+                    .dao(CommentDao.class)
                     .insert(
                             task.id,
                             comment.author(),

@@ -8,7 +8,7 @@ import io.kanban.internal.maintenance.support.FileOperations;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
-import io.kanban.internal.store.dao.DispatcherTable;
+import io.kanban.internal.store.dao.DispatcherDao;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -106,8 +106,8 @@ public final class GarbageCollector {
         removeBoardEvents();
         removeStrayFiles();
         if (!dryRun) {
-            store.write(board ->
-                    new DispatcherTable(board).deleteSilentSince(Math.min(cutoff, board.now() - LEAST_SILENCE_MILLIS)));
+            store.write(board -> board.dao(DispatcherDao.class)
+                    .deleteSilentSince(Math.min(cutoff, board.now() - LEAST_SILENCE_MILLIS)));
         }
     }
 

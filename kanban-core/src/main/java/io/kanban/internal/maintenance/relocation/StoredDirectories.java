@@ -3,6 +3,7 @@ package io.kanban.internal.maintenance.relocation;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.dao.LaneWriter;
 import io.kanban.internal.store.fast.LaneTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,8 +57,8 @@ final class StoredDirectories {
                                             replacements.getOrDefault(task.createdFrom(), task.createdFrom()),
                                             task.id())));
         }
-        LaneTable lanes = new LaneTable(board);
-        for (LaneRow lane : lanes.readAll().lanes().values()) {
+        LaneWriter lanes = new LaneWriter(board);
+        for (LaneRow lane : new LaneTable(board).readAll().lanes().values()) {
             if (replacements.containsKey(lane.cwd)) {
                 lane.cwd = replacements.get(lane.cwd);
                 lanes.save(lane);

@@ -2,22 +2,22 @@ package io.kanban.internal.store.dao;
 
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
+import io.kanban.internal.store.ColumnValues;
 import io.kanban.internal.store.NameList;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.RunColumns;
 import io.kanban.internal.store.Transaction;
-import io.kanban.internal.store.fast.Condition;
-import io.kanban.internal.store.fast.RunTable;
-import io.kanban.internal.store.fast.TaskColumns;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
 
-/** The tasks that a {@link TaskQuery} matches. */
+/** Finds and counts the tasks that a {@link TaskQuery} matches. */
 public final class TaskFilter {
     /** An expression for the size of a task's row, counting each column that can be large. */
     public static final String TEXT_BYTES = Stream.of(
@@ -31,23 +31,25 @@ public final class TaskFilter {
     /** Repeats the condition of the index {@code tasks_aside}, without which SQLite will not use it. */
     private static final String ASIDE = "status <> 'ready' AND status <> 'running' AND status <> 'done'";
 
-    /** Takes the time. */
+    /** The status that users see: a todo task whose time has come is ready before any claim has stored that. */
     private static final String SEEN_STATUS =
-            "CASE WHEN status = 'todo' AND ready_at <= ? THEN 'ready' ELSE status END";
+            "CASE WHEN status = 'todo' AND ready_at <= :now THEN 'ready' ELSE status END";
 
-    private static final String RUNNING = "id IN (SELECT task_id FROM runs WHERE " + RunTable.HOLDING + ")";
+    private static final String RUNNING = "id IN (SELECT task_id FROM runs WHERE " + RunColumns.HOLDING + ")";
 
     private static final String STUCK = "WITH RECURSIVE stuck (id) AS ("
             + "SELECT id FROM tasks WHERE status IN ('triage', 'blocked', 'review') AND " + ASIDE
             + " UNION SELECT child_id FROM stuck JOIN edges ON parent_id = stuck.id"
             + " JOIN tasks child ON child.id = child_id AND child.status = 'todo') ";
 
-    private final Sql sql;
+    private record Match(long id, long bytes) {}
+
+    private final Handle handle;
     private final TaskQuery query;
     private final long now;
 
     public TaskFilter(Transaction transaction, TaskQuery query, long now) {
-        this.sql = transaction.sql();
+        this.handle = transaction.handle();
         this.query = query;
         this.now = now;
     }
@@ -57,18 +59,20 @@ public final class TaskFilter {
         boolean falling = query.isNewestFirst();
         long from = cursor == 0 && falling ? Long.MAX_VALUE : cursor;
         for (List<Long> slice : slices()) {
-            Condition where = where(slice).and(falling ? "id < ?" : "id > ?", from);
-            List<long[]> sized = sql.list(
-                    "SELECT id, " + TEXT_BYTES + " FROM tasks WHERE "
-                            + where.text() + (falling ? " ORDER BY id DESC" : " ORDER BY id")
-                            + " LIMIT " + Math.min(most, PAGE_ROWS),
-                    row -> new long[] {row.getLong(1), row.getLong(2)},
-                    where.values());
+            List<Match> matches = where(slice)
+                    .and(falling ? "id < :from" : "id > :from")
+                    .bind("from", from)
+                    .query(
+                            handle,
+                            "SELECT id, " + TEXT_BYTES + " AS bytes FROM tasks",
+                            "ORDER BY id" + (falling ? " DESC" : "") + " LIMIT " + Math.min(most, PAGE_ROWS))
+                    .map((row, context) -> new Match(row.getLong("id"), row.getLong("bytes")))
+                    .list();
             List<Long> ids = new ArrayList<>();
             long bytes = 0;
-            for (int i = 0; i < sized.size() && bytes < PAGE_BYTES; i++) {
-                ids.add(sized.get(i)[0]);
-                bytes += sized.get(i)[1];
+            for (int i = 0; i < matches.size() && bytes < PAGE_BYTES; i++) {
+                ids.add(matches.get(i).id());
+                bytes += matches.get(i).bytes();
             }
             if (!ids.isEmpty()) {
                 return ids;
@@ -80,22 +84,21 @@ public final class TaskFilter {
     /** The ids of the first matches that are ready, in the order of claims. The query's own ids are not used. */
     public List<Long> queue() {
         // These terms let the index on ready_at keep the finished tasks out of the sort.
-        Condition where = where(List.of())
-                .and("status IN ('ready', 'todo') AND ready_at IS NOT NULL AND " + SEEN_STATUS + " = 'ready'", now);
-        return sql.list(
-                "SELECT id FROM tasks WHERE " + where.text() + " ORDER BY priority DESC, id LIMIT " + query.limit(),
-                row -> row.getLong(1),
-                where.values());
+        return where(List.of())
+                .and("status IN ('ready', 'todo') AND ready_at IS NOT NULL AND " + SEEN_STATUS + " = 'ready'")
+                .bind("now", now)
+                .query(handle, "SELECT id FROM tasks", "ORDER BY priority DESC, id LIMIT " + query.limit())
+                .mapTo(long.class)
+                .list();
     }
 
     public Map<TaskStatus, Long> count() {
         Map<TaskStatus, Long> counts = StatsQueries.zeroes();
         for (List<Long> slice : slices()) {
-            Condition where = where(slice);
-            sql.list(
-                            "SELECT " + SEEN_STATUS + ", count(*) FROM tasks WHERE " + where.text() + " GROUP BY 1",
-                            row -> Map.entry(TaskColumns.status(row.getString(1)), row.getLong(2)),
-                            where.valuesAfter(now))
+            where(slice)
+                    .bind("now", now)
+                    .query(handle, "SELECT " + SEEN_STATUS + " AS seen, count(*) AS tasks FROM tasks", "GROUP BY 1")
+                    .map((row, context) -> Map.entry(ColumnValues.status(row.getString("seen")), row.getLong("tasks")))
                     .forEach(count -> counts.merge(count.getKey(), count.getValue(), Long::sum));
         }
         return counts;
@@ -103,36 +106,45 @@ public final class TaskFilter {
 
     /** The first match from this id on that runs, is ready or waits only for time; 0 if there is none. */
     public long firstMoving(long fromId) {
-        return first("", "id >= ? AND (status || '' = 'running' OR ready_at + 0 IS NOT NULL)", fromId);
+        return first(
+                "",
+                where -> where.and("id >= :from AND (status || '' = 'running' OR ready_at + 0 IS NOT NULL)")
+                        .bind("from", fromId));
     }
 
     /** Whether a match waits for parents, none of which is stuck behind a person. */
     public boolean anyWaitingForWork() {
         String todo = "status || '' = 'todo'";
-        return first("", todo) != 0 && first(STUCK, todo + " AND id NOT IN (SELECT id FROM stuck)") != 0;
+        return first("", where -> where.and(todo)) != 0
+                && first(STUCK, where -> where.and(todo).and("id NOT IN (SELECT id FROM stuck)")) != 0;
     }
 
-    private long first(String prefix, String term, Object... values) {
+    private long first(String prefix, UnaryOperator<WhereClause> narrow) {
         for (List<Long> slice : slices()) {
-            Condition where = where(slice).and(term, values);
-            long id = sql.number(
-                    prefix + "SELECT id FROM tasks WHERE " + where.text() + " ORDER BY id LIMIT 1", where.values());
-            if (id != 0) {
-                return id;
+            Optional<Long> id = narrow.apply(where(slice))
+                    .query(handle, prefix + "SELECT id FROM tasks", "ORDER BY id LIMIT 1")
+                    .mapTo(long.class)
+                    .findOne();
+            if (id.isPresent()) {
+                return id.get();
             }
         }
         return 0;
     }
 
-    private Condition where(List<Long> ids) {
-        Condition where = new Condition(query.includesArchived() ? "1 = 1" : "archived = 0");
+    private WhereClause where(List<Long> ids) {
+        WhereClause where = new WhereClause(query.includesArchived() ? "1 = 1" : "archived = 0");
         where.andIn("id", ids).andIn("lane", query.lanes());
-        query.batch().ifPresent(batch -> where.and("batch = ?", batch));
-        query.labels().forEach(label -> where.and(NameList.contains("labels"), NameList.needle(label)));
+        query.batch().ifPresent(batch -> where.and("batch = :batch").bind("batch", batch));
+        int labels = 0;
+        for (String label : query.labels()) {
+            String name = "label" + labels++;
+            where.and(NameList.contains("labels", ":" + name)).bind(name, NameList.needle(label));
+        }
         Set<TaskStatus> statuses = query.statuses();
         if (!statuses.isEmpty()) {
             String names = statuses.stream().map(status -> "'" + status + "'").collect(Collectors.joining(", "));
-            where.and(SEEN_STATUS + " IN (" + names + ")", now);
+            where.and(SEEN_STATUS + " IN (" + names + ")").bind("now", now);
         }
         // An index helps with one status only: with several, each page would sort all of their rows.
         if (statuses.equals(Set.of(TaskStatus.RUNNING))) {

@@ -39,10 +39,6 @@ public final class EdgeTable {
                 "");
     }
 
-    public void delete(Edge edge) {
-        sql.update("DELETE FROM edges WHERE parent_id = ? AND child_id = ?", edge.parent(), edge.child());
-    }
-
     private static Edge read(ResultSet row) throws SQLException {
         return new Edge(row.getLong(1), row.getLong(2), row.getInt(3) != 0);
     }

@@ -3,6 +3,7 @@ package io.kanban.internal.store.fast;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.NameList;
 import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.Transaction;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;
@@ -29,8 +30,8 @@ public final class ReadyQueue {
     private boolean exhausted;
     private int pagesRead;
 
-    public ReadyQueue(Sql sql, String lane, boolean ownCommand, @Nullable String batch) {
-        this.sql = sql;
+    public ReadyQueue(Transaction transaction, String lane, boolean ownCommand, @Nullable String batch) {
+        this.sql = transaction.sql();
         this.lane = lane;
         this.ownCommand = ownCommand;
         this.batch = batch;
@@ -77,15 +78,17 @@ public final class ReadyQueue {
     }
 
     /** The queues, as a lane and whether the command is the task's own, that a back-off or a deferral will refill. */
-    public static List<Map.Entry<String, Boolean>> retrying(Sql sql, long now, @Nullable String batch) {
+    public static List<Map.Entry<String, Boolean>> retrying(Transaction transaction, long now, @Nullable String batch) {
         Condition where = new Condition("retry_at > ? AND retry_at = ready_at + 0", now);
         if (batch != null) {
             where.and("batch || '' = ?", batch);
         }
-        return sql.list(
-                "SELECT DISTINCT lane, has_command FROM tasks WHERE " + where.text(),
-                row -> Map.entry(row.getString(1), row.getInt(2) != 0),
-                where.values());
+        return transaction
+                .sql()
+                .list(
+                        "SELECT DISTINCT lane, has_command FROM tasks WHERE " + where.text(),
+                        row -> Map.entry(row.getString(1), row.getInt(2) != 0),
+                        where.values());
     }
 
     private void readPage() {

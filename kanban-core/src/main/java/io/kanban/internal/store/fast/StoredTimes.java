@@ -1,15 +1,20 @@
 package io.kanban.internal.store.fast;
 
 import io.kanban.internal.model.RunRow;
+import io.kanban.internal.store.RunColumns;
 import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 
-/** Finds and moves the times that a locked board or a clock step has made wrong. */
+/** The stored times that a claim looks at: when the next wait ends, and which leases and back-offs have gone wrong because the clock was set back or the board was locked for long. */
 public final class StoredTimes {
-    /** Takes this host's id. */
-    private static final String CAN_LAPSE = RunTable.HOLDING + " AND (dispatched = 0 OR host_id <> ?)";
+    /** A holding run that is not for this host's dispatcher to settle. Takes this host's id. */
+    private static final String CAN_LAPSE = RunColumns.HOLDING + " AND (dispatched = 0 OR host_id <> ?)";
 
     private final Sql sql;
 
@@ -45,8 +50,22 @@ public final class StoredTimes {
                 to);
     }
 
+    /** When the next start time or back-off ends, or the next lease that this host may settle; if any does. */
+    public Optional<Long> nextDeadline(String hostId) {
+        return sql.first(
+                        "SELECT (SELECT min(ready_at) FROM tasks WHERE status = 'todo' AND ready_at IS NOT NULL),"
+                                + " (SELECT min(lease_expires_at) FROM runs WHERE " + CAN_LAPSE + ")",
+                        row -> Math.min(orNever(row, 1), orNever(row, 2)),
+                        hostId)
+                .filter(at -> at != Long.MAX_VALUE);
+    }
+
     /** Writes the times that {@link RunTable#update} leaves alone. */
     public void updateStartAndDeadline(RunRow run) {
         sql.update("UPDATE runs SET started_at = ?, deadline = ? WHERE id = ?", run.startedAt, run.deadline, run.id);
+    }
+
+    private static long orNever(ResultSet row, int column) throws SQLException {
+        return Objects.requireNonNullElse(Sql.nullableLong(row, column), Long.MAX_VALUE);
     }
 }

@@ -1,10 +1,8 @@
 package io.kanban.internal.store.fast;
 
-import io.kanban.BoardDamagedException;
-import io.kanban.InvalidInputException;
-import io.kanban.TaskStatus;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.store.ColumnValues;
 import io.kanban.internal.store.FlatJson;
 import io.kanban.internal.store.NameList;
 import io.kanban.internal.store.Sql;
@@ -18,7 +16,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** How a {@link TaskRow} maps to columns. Each list of names has a reader or a writer beside it, in the same order. */
-public final class TaskColumns {
+final class TaskColumns {
     /** Enough to work out readiness. A row read from these alone must be written by {@link #readiness} alone. */
     static final String OUTLINE = "id, status, version, parent_count, open_parents, broken_parents, retry_at, ready_at,"
             + " archived, updated_at, finished_at, lane, not_before";
@@ -40,7 +38,7 @@ public final class TaskColumns {
     private TaskColumns() {}
 
     static TaskRow readOutline(ResultSet row) throws SQLException {
-        TaskRow task = new TaskRow(row.getLong(1), new Definition(), status(row.getString(2)));
+        TaskRow task = new TaskRow(row.getLong(1), new Definition(), ColumnValues.status(row.getString(2)));
         task.version = row.getLong(3);
         task.parentCount = row.getInt(4);
         task.openParents = row.getInt(5);
@@ -118,14 +116,6 @@ public final class TaskColumns {
         addDefinition(values, task.definition);
         values.add(task.id);
         return values.toArray();
-    }
-
-    public static TaskStatus status(String stored) {
-        try {
-            return TaskStatus.parse(stored);
-        } catch (InvalidInputException garbled) {
-            throw new BoardDamagedException("damaged", "a stored status is garbled", "Run `kanban doctor`.", garbled);
-        }
     }
 
     private static void addReadiness(List<@Nullable Object> values, TaskRow task) {

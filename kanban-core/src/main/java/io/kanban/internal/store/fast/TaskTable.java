@@ -83,10 +83,6 @@ public final class TaskTable {
         return ids;
     }
 
-    public boolean batchExists(String batch) {
-        return sql.number("SELECT 1 FROM tasks WHERE batch = ? LIMIT 1", batch) == 1;
-    }
-
     public void insert(List<TaskRow> tasks) {
         sql.insert("INSERT INTO tasks (" + TaskColumns.ALL + ")", Sql.rows(tasks, TaskColumns::all), "");
     }

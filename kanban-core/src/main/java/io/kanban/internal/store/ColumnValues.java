@@ -1,0 +1,36 @@
+package io.kanban.internal.store;
+
+import io.kanban.BoardDamagedException;
+import io.kanban.InvalidInputException;
+import io.kanban.TaskStatus;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the kinds of column for which a {@link ResultSet} has no method of its own. */
+public final class ColumnValues {
+    private ColumnValues() {}
+
+    public static @Nullable Long nullableLong(ResultSet row, String column) throws SQLException {
+        long value = row.getLong(column);
+        return value == 0 && row.wasNull() ? null : value;
+    }
+
+    public static @Nullable Integer nullableInt(ResultSet row, String column) throws SQLException {
+        int value = row.getInt(column);
+        return value == 0 && row.wasNull() ? null : value;
+    }
+
+    /** Both databases store a flag as 0 or 1. */
+    public static boolean flag(ResultSet row, String column) throws SQLException {
+        return row.getInt(column) != 0;
+    }
+
+    public static TaskStatus status(String stored) {
+        try {
+            return TaskStatus.parse(stored);
+        } catch (InvalidInputException garbled) {
+            throw new BoardDamagedException("damaged", "a stored status is garbled", "Run `kanban doctor`.", garbled);
+        }
+    }
+}
