@@ -9,7 +9,11 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** The help pages. A command's is made from its picocli model, so that all have one layout. */
+/**
+ * Renders the help pages. A command's page is built from its picocli annotations. picocli's own renderer is not used,
+ * because it does not know the common options or the program after {@code --}, which {@link Arguments} reads, and the
+ * overview would make it load every command's class.
+ */
 public final class Help {
     private static final int WIDTH = 100;
     private static final int MAX_TERM = 26;

@@ -7,9 +7,10 @@ import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.util.Collection;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -23,6 +24,9 @@ import tools.jackson.core.json.JsonFactory;
 
 /** Generators, errors, and the fields that shapes are made of. Each field is always written, as null when unset. */
 public final class Json {
+    private static final DateTimeFormatter ISO =
+            new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
+
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             // Output that an error cut short must not look complete.
@@ -96,15 +100,9 @@ public final class Json {
         out.writeStringProperty(name, value == null ? null : iso(value));
     }
 
-    /** ISO 8601 in UTC, always with milliseconds. Built by hand because loading the JDK's formatters slows start-up. */
+    /** ISO 8601 in UTC, always with milliseconds. */
     public static String iso(Instant time) {
-        LocalDateTime utc = LocalDateTime.ofEpochSecond(time.getEpochSecond(), time.getNano(), ZoneOffset.UTC);
-        StringBuilder text = new StringBuilder(24).append(utc.toLocalDate());
-        digits(text.append('T'), utc.getHour(), 2);
-        digits(text.append(':'), utc.getMinute(), 2);
-        digits(text.append(':'), utc.getSecond(), 2);
-        digits(text.append('.'), Math.floorMod(time.toEpochMilli(), 1_000), 3);
-        return text.append('Z').toString();
+        return ISO.format(time);
     }
 
     public static void strings(JsonGenerator out, String name, Collection<String> values) {
@@ -122,10 +120,5 @@ public final class Json {
             shape.accept(out, value);
         }
         out.writeEndArray();
-    }
-
-    private static void digits(StringBuilder text, int value, int count) {
-        String digits = Integer.toString(value);
-        text.append("000", 0, count - digits.length()).append(digits);
     }
 }

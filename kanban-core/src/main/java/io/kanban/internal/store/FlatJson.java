@@ -10,7 +10,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON in columns: an array of strings, or one object of strings, longs and booleans. It spares a dependency. */
+/**
+ * Reads and writes the JSON that is stored in columns: an array of strings, or one object of strings, longs and
+ * booleans. The JDK has no JSON, and a library here would be forced on every program that uses kanban-core, where it
+ * could clash with the program's own version. Anything richer belongs in columns or tables, not in this class.
+ */
 public final class FlatJson {
     private final String text;
     private int at;

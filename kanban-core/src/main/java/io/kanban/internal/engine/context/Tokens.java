@@ -30,7 +30,7 @@ public final class Tokens {
         return MessageDigest.isEqual(one.getBytes(StandardCharsets.UTF_8), other.getBytes(StandardCharsets.UTF_8));
     }
 
-    /** Reads the kernel's generator directly, because starting the security providers slows a short command. */
+    /** Reads the kernel's generator directly, because starting {@link SecureRandom} adds 20 ms to a command. */
     private static void refill() {
         try (InputStream random = new FileInputStream("/dev/urandom")) {
             if (random.readNBytes(POOL, 0, POOL.length) < POOL.length) {
