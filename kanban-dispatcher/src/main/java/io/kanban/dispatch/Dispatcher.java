@@ -55,8 +55,8 @@ public final class Dispatcher implements AutoCloseable {
     }
 
     /**
-     * Waits until nothing runs and nothing else of its own can. It sits through back-offs, and ignores future start
-     * times and paused lanes.
+     * Waits until no worker is running and no task is left for this dispatcher to start. It waits for tasks that are
+     * backing off before a retry, but not for future start times or paused lanes.
      *
      * @return false if the time ran out, the dispatcher ended, or the thread was interrupted
      */
@@ -75,31 +75,35 @@ public final class Dispatcher implements AutoCloseable {
         }
     }
 
-    /** What keeps it from working, such as a damaged board or a lost lock. It resumes by itself when that is mended. */
+    /**
+     * What stops the dispatcher from working, such as a damaged board or a lost lock. It resumes once that is fixed.
+     */
     public Optional<String> problem() {
         return dispatch.status().problem();
     }
 
-    /** Claims no more, waits for the workers, and ends. */
+    /** Stops claiming tasks, waits for the running workers to finish, and then ends the dispatcher. */
     public void drain() {
         end(StopMode.DRAIN);
     }
 
-    /** Ends the workers as {@code interrupted}, which uses no attempt, and ends. */
+    /**
+     * Ends the workers and then the dispatcher. Their runs are {@code interrupted}, which does not use up an attempt.
+     */
     public void kill() {
         end(StopMode.KILL);
     }
 
     /**
-     * Ends, and leaves the workers running for the next dispatcher to adopt. On PostgreSQL it drains instead, because
-     * their leases would lapse.
+     * Ends the dispatcher and leaves its workers running for the next one to adopt. On PostgreSQL it waits for them as
+     * {@link #drain()} does, because nothing would renew their leases.
      */
     @Override
     public void close() {
         end(StopMode.LEAVE);
     }
 
-    /** An interrupt ends the wait, and not the stopping. */
+    /** If the caller is interrupted it stops waiting, but the dispatcher still shuts down. */
     private void end(StopMode mode) {
         dispatch.stop(mode);
         try {
@@ -145,8 +149,8 @@ public final class Dispatcher implements AutoCloseable {
         }
 
         /**
-         * How long after its start a worker that is merely not found counts as crashed; by default
-         * {@code KANBAN_CRASH_GRACE_SECONDS}, else 30 seconds.
+         * How long after its start a worker that has vanished without an exit code is counted as crashed. The default
+         * is {@code KANBAN_CRASH_GRACE_SECONDS}, or else 30 seconds.
          */
         public Builder crashGrace(Duration grace) {
             Required.argument("grace", grace);

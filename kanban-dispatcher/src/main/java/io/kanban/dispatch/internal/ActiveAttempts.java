@@ -36,7 +36,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The attempts in this dispatcher's care. The loop changes it; other threads may read it and stop attempts. */
+/**
+ * The attempts that this dispatcher is supervising, each on its own thread. Only the loop's thread adds and removes
+ * them; other threads may read them and ask them to stop.
+ */
 final class ActiveAttempts {
     private static final Logger LOG = LoggerFactory.getLogger(ActiveAttempts.class);
     private static final long LEAVING_MILLIS = 10_000;
@@ -45,27 +48,30 @@ final class ActiveAttempts {
     private final BoardInternals board;
 
     private final DispatcherSettings settings;
-    private final CommandStarter launcher;
+    private final CommandStarter starter;
     private final WakeSignal loop;
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("attempt"));
     private final Map<Long, Entry> entries = new ConcurrentHashMap<>();
     private final ProblemLog bugs = new ProblemLog(LOG);
     private volatile boolean killing;
 
-    /** One attempt. It keeps its place until the board has recorded its end. */
+    /** One attempt. It occupies a worker slot until the board has recorded its end. */
     static final class Entry {
         final long runId;
         final long taskId;
-        /** Tells the run from others with its id, on boards that were restored or replaced. Null if only its file is known. */
+        /**
+         * Identifies the run, because run ids repeat after a board is restored or replaced. Null if the attempt is
+         * known only from its run file.
+         */
         final @Nullable String token;
 
         final String mark;
         final AttemptControl control;
         private final CountDownLatch threadEnded = new CountDownLatch(1);
         volatile @Nullable AttemptEnd end;
-        /** The board does not hold this run, so only this entry keeps its task from starting here. */
+        /** The board has no record of this run, so only this entry stops the task from starting again on this host. */
         boolean forgotten;
-        /** This dispatcher claimed it. */
+        /** True if this dispatcher claimed the attempt, false if it adopted it. */
         boolean fresh;
 
         @Nullable
@@ -84,11 +90,11 @@ final class ActiveAttempts {
         AttemptEnd run() throws InterruptedException;
     }
 
-    ActiveAttempts(Board board, DispatcherSettings settings, CommandStarter launcher, WakeSignal loop) {
+    ActiveAttempts(Board board, DispatcherSettings settings, CommandStarter starter, WakeSignal loop) {
         this.board = BoardInternals.of(board);
 
         this.settings = settings;
-        this.launcher = launcher;
+        this.starter = starter;
         this.loop = loop;
     }
 
@@ -97,7 +103,7 @@ final class ActiveAttempts {
         return supervise(attempt, true);
     }
 
-    /** Whether the board gave out this attempt's task or run id while another attempt here still has it. */
+    /** Whether a newly claimed attempt has the same task or run id as one that is still active here. */
     boolean collides(Attempt attempt) {
         return entries.containsKey(attempt.run().id())
                 || entries.values().stream()
@@ -105,8 +111,9 @@ final class ActiveAttempts {
     }
 
     /**
-     * Makes the roster agree with what the board holds: adopts what is new, and stops what was cancelled or forgotten. A
-     * run whose id a forgotten one still has is adopted once that has gone, because they would share a run file.
+     * Brings the entries into line with the board: adopts runs that have no entry, and stops those that were cancelled
+     * or that the board has forgotten. If a forgotten run has the same id as a new one, the new one is adopted only
+     * after it has gone, because the two would share a run file.
      */
     void reconcile(List<Attempt> holding, boolean mayAdopt) {
         Set<Long> held = new HashSet<>();
@@ -139,28 +146,30 @@ final class ActiveAttempts {
         }
     }
 
-    /** Takes on the run files that belong to no entry and to no run that the board holds. Call it before {@link #reconcile}. */
+    /**
+     * Finds run files that match neither an entry nor a run on the board, and ends their processes. Call it before
+     * {@link #reconcile}.
+     */
     void adoptStrays(List<Attempt> holding) throws IOException {
         BoardLocation site = board.site();
         Map<Long, Attempt> held = new HashMap<>();
         holding.forEach(attempt -> held.put(attempt.run().id(), attempt));
         for (long runId : RunFile.runIds(site.runState())) {
             RunFile file = RunFile.of(site.runState(), runId);
-            Attempt namesake = held.get(runId);
-            if (entries.containsKey(runId)
-                    || (namesake != null && !file.isAnothers(AttemptSupervisor.markOf(namesake)))) {
+            Attempt sameId = held.get(runId);
+            if (entries.containsKey(runId) || (sameId != null && !file.isAnothers(AttemptSupervisor.markOf(sameId)))) {
                 continue;
             }
             Optional<RunFile.Contents> run = file.read();
             if (run.isEmpty()) {
-                launcher.forget(runId);
+                starter.forget(runId);
                 continue;
             }
             RunFile.Header header = run.get().header();
-            Entry entry = new Entry(runId, header.taskId(), null, header.mark(), new AttemptControl(loop::ring));
+            Entry entry = new Entry(runId, header.taskId(), null, header.mark(), new AttemptControl(loop::signal));
             entry.forgotten = true;
             Watch watch = () -> {
-                AttemptSupervisor.endStray(site, settings, launcher, file, run.get(), entry.control);
+                AttemptSupervisor.endStray(site, settings, starter, file, run.get(), entry.control);
                 return AttemptEnd.of(runId, AttemptEnd.Kind.INTERRUPTED, null);
             };
             enter(entry, watch, watch);
@@ -176,7 +185,7 @@ final class ActiveAttempts {
                 .filter(entry -> attempt.token().equals(entry.token));
     }
 
-    /** Whether processes that the board does not know of are being ended. Those that cannot be ended do not count. */
+    /** Whether processes that the board has forgotten are still being ended, not counting those that cannot be. */
     boolean isEndingForgotten() {
         return entries.values().stream()
                 .anyMatch(entry -> entry.forgotten
@@ -199,11 +208,14 @@ final class ActiveAttempts {
                 .findFirst();
     }
 
-    /** Unless the board knew the run, it may have been replaced, and the files with this id may be another run's. */
+    /**
+     * Drops the entry and its files. If the board did not know the run, the board may have been replaced, so the files
+     * are kept if they belong to another run with the same id.
+     */
     void remove(Entry entry, boolean knownToBoard) {
         entries.remove(entry.runId);
         if (knownToBoard || !RunFile.of(board.site().runState(), entry.runId).isAnothers(entry.mark)) {
-            launcher.forget(entry.runId);
+            starter.forget(entry.runId);
         }
     }
 
@@ -239,10 +251,10 @@ final class ActiveAttempts {
                 attempt.task().id(),
                 attempt.token(),
                 AttemptSupervisor.markOf(attempt),
-                new AttemptControl(loop::ring));
+                new AttemptControl(loop::signal));
         entry.fresh = fresh;
         Supplier<AttemptSupervisor> supervisor =
-                () -> new AttemptSupervisor(board, settings, launcher, attempt, entry.control);
+                () -> new AttemptSupervisor(board, settings, starter, attempt, entry.control);
         Watch adoption = () -> supervisor.get().adopt();
         enter(entry, fresh ? () -> supervisor.get().start() : adoption, adoption);
         return entry;
@@ -256,13 +268,15 @@ final class ActiveAttempts {
         try {
             threads.execute(() -> watch(entry, first, again));
         } catch (RuntimeException | OutOfMemoryError noThread) {
-            // The next reconciliation adopts it.
+            // The next call of reconcile() will adopt the attempt.
             entries.remove(entry.runId);
             throw new IllegalStateException("cannot start a thread: " + noThread.getMessage(), noThread);
         }
     }
 
-    /** After a failure nothing is known of the processes, so the attempt is adopted afresh from its run file. */
+    /**
+     * If supervising throws, the state of the processes is unknown, so the attempt is adopted again from its run file.
+     */
     private void watch(Entry entry, Watch first, Watch again) {
         try {
             for (Watch watch = first; entry.end == null; watch = again) {
@@ -280,7 +294,7 @@ final class ActiveAttempts {
             LOG.debug("leaving task {} to the next dispatcher", entry.taskId);
         } finally {
             entry.threadEnded.countDown();
-            loop.ring();
+            loop.signal();
         }
     }
 }

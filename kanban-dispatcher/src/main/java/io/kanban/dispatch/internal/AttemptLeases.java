@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Keeps the leases of this host's attempts, where a board spans hosts. It has a thread of its own, because a pass can
- * wait long for a task that another writer holds.
+ * Renews the leases of this host's attempts on a board that several hosts share. It runs on its own thread, because a
+ * pass can be blocked for a long time by another writer's lock on a task.
  */
 final class AttemptLeases {
     private static final long SOONEST_MILLIS = 50;
@@ -20,14 +20,14 @@ final class AttemptLeases {
 
     private final BoardInternals board;
     private final Duration killGrace;
-    private final ActiveAttempts roster;
-    private final WakeSignal bell = new WakeSignal();
+    private final ActiveAttempts attempts;
+    private final WakeSignal wakeSignal = new WakeSignal();
     private final AtomicLong renewAt = new AtomicLong(MonotonicClock.NEVER);
 
-    AttemptLeases(BoardInternals board, Duration killGrace, ActiveAttempts roster) {
+    AttemptLeases(BoardInternals board, Duration killGrace, ActiveAttempts attempts) {
         this.board = board;
         this.killGrace = killGrace;
-        this.roster = roster;
+        this.attempts = attempts;
     }
 
     /** Renews the leases if that is due, and otherwise waits until it may be. */
@@ -36,13 +36,13 @@ final class AttemptLeases {
         if (MonotonicClock.now() >= due) {
             renew();
         } else {
-            bell.await(due == MonotonicClock.NEVER ? LATEST_MILLIS : due - MonotonicClock.now());
+            wakeSignal.await(due == MonotonicClock.NEVER ? LATEST_MILLIS : due - MonotonicClock.now());
         }
     }
 
     void renew() {
         renewAt.set(MonotonicClock.NEVER);
-        if (!board.site().spansHosts() || roster.entries().isEmpty()) {
+        if (!board.site().spansHosts() || attempts.entries().isEmpty()) {
             return;
         }
         long askedAt = MonotonicClock.now();
@@ -51,7 +51,7 @@ final class AttemptLeases {
             List<Attempt> holding = board.supervision().holding();
             Instant boardTime = board.now();
             for (Attempt attempt : holding) {
-                roster.find(attempt).ifPresent(entry -> watch(entry, attempt, askedAt, boardTime));
+                attempts.find(attempt).ifPresent(entry -> watch(entry, attempt, askedAt, boardTime));
             }
         } catch (RuntimeException failed) {
             renewBy(askedAt);
@@ -59,7 +59,10 @@ final class AttemptLeases {
         }
     }
 
-    /** {@code askedAt} is from before the board set the lease, so the deadline here is never later than the board's. */
+    /**
+     * Tells an attempt when its lease ends, and schedules the next renewal. {@code askedAt} must be read before the
+     * board set the lease, so that the local deadline is never later than the board's.
+     */
     void watch(ActiveAttempts.Entry entry, Attempt attempt, long askedAt, Instant boardTime) {
         if (board.site().spansHosts()) {
             Optional<Instant> end = attempt.run().leaseExpiresAt();
@@ -68,14 +71,14 @@ final class AttemptLeases {
             if (end.isPresent()) {
                 entry.control.leaseEnds(askedAt, remaining, killGrace);
             }
-            // Often, so that an outage finds most of the lease still ahead.
+            // Renew early, so that most of the lease is still left if the server becomes unreachable.
             renewBy(askedAt + Math.max(SOONEST_MILLIS, Math.min(remaining / 5, LATEST_MILLIS)));
         }
     }
 
     private void renewBy(long time) {
         if (renewAt.getAndAccumulate(time, Math::min) > time) {
-            bell.ring();
+            wakeSignal.signal();
         }
     }
 }

@@ -30,31 +30,32 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A running dispatcher. One thread makes the passes and never waits for a process; each attempt has its own; a sentry
- * answers {@code stop} and {@code status} even while the board makes the loop wait.
+ * A running dispatcher. Its main thread repeats a pass, which records the attempts that have ended and claims new
+ * tasks. That thread never waits for a process, because each attempt has its own. Another thread serves
+ * {@code kanban stop} and {@code kanban status}, so they work even while a pass is blocked on the board.
  */
 public final class DispatcherLoop {
     private static final Logger LOG = LoggerFactory.getLogger(DispatcherLoop.class);
-    private static final Duration SENTRY_INTERVAL = Duration.ofMillis(250);
+    private static final Duration CONTROL_INTERVAL = Duration.ofMillis(250);
     private static final Duration TRIM_INTERVAL = Duration.ofMinutes(1);
     private static final long FIRST_RETRY_MILLIS = 50;
 
     private final BoardInternals board;
     private final DispatcherSettings settings;
-    private final WakeSignal bell = new WakeSignal();
-    private final LockOwnership tenure;
-    private final CommandStarter launcher;
-    private final ActiveAttempts roster;
+    private final WakeSignal wakeSignal = new WakeSignal();
+    private final LockOwnership ownership;
+    private final CommandStarter starter;
+    private final ActiveAttempts attempts;
     private final AttemptLeases leases;
     private final DispatcherPasses passes;
     private final HealthPublisher health;
-    private final PeriodicMaintenance caretaker;
-    private final StopRequest stopRequests;
-    private final ProblemLog trouble = new ProblemLog(LOG);
-    private final PeriodicTasks sentry = new PeriodicTasks("sentry");
+    private final PeriodicMaintenance maintenance;
+    private final ControlFiles controlFiles;
+    private final ProblemLog problems = new ProblemLog(LOG);
+    private final PeriodicTasks control = new PeriodicTasks("control");
     private final PeriodicTasks listener = new PeriodicTasks("listener");
     private final PeriodicTasks renewer = new PeriodicTasks("leases");
-    private final PeriodicTasks chores = new PeriodicTasks("chores");
+    private final PeriodicTasks housekeeping = new PeriodicTasks("housekeeping");
     private final CountDownLatch ended = new CountDownLatch(1);
     private final Queue<CompletableFuture<Boolean>> idleWaiters = new ConcurrentLinkedQueue<>();
     private volatile @Nullable StopMode stopMode;
@@ -62,64 +63,62 @@ public final class DispatcherLoop {
     private volatile boolean endsWhenIdle;
 
     /**
-     * A dispatcher that is yet to be started. It releases the lock when it ends.
+     * Creates a dispatcher without starting it. It releases the lock when it ends.
      *
-     * @param onEnd told of each attempt's task once its end is recorded, on the loop's thread
+     * @param onEnd called on the loop's thread with each attempt's task, once the attempt's end is recorded
      */
     public DispatcherLoop(Board board, DispatcherSettings settings, DispatcherLock lock, Consumer<Task> onEnd) {
         this.board = BoardInternals.of(board);
         this.settings = settings;
-        tenure = new LockOwnership(this.board.site(), lock);
-        launcher = new CommandStarter(board, settings);
-        roster = new ActiveAttempts(board, settings, launcher, bell);
-        leases = new AttemptLeases(this.board, settings.killGrace(), roster);
-        passes = new DispatcherPasses(this.board, settings, launcher, roster, leases, onEnd);
-        caretaker = new PeriodicMaintenance(board, settings.environment());
+        ownership = new LockOwnership(this.board.site(), lock);
+        starter = new CommandStarter(board, settings);
+        attempts = new ActiveAttempts(board, settings, starter, wakeSignal);
+        leases = new AttemptLeases(this.board, settings.killGrace(), attempts);
+        passes = new DispatcherPasses(this.board, settings, starter, attempts, leases, onEnd);
+        maintenance = new PeriodicMaintenance(board, settings.environment());
         health = new HealthPublisher(this.board, settings);
-        stopRequests = new StopRequest(this.board.site().stateDirectory(), health.instance());
+        controlFiles = new ControlFiles(this.board.site(), ownership, health, this::status, this::stop);
     }
 
-    /** Where the messages of a dispatcher go that has no terminal and no service manager. */
+    /** The log file of a dispatcher started with {@code --detach}. */
     public static Path detachedLog(Path stateDirectory) {
         return stateDirectory.resolve("dispatcher.log");
     }
 
     public DispatcherLoop start() {
-        // One chore, because waking up is most of what an idle dispatcher costs.
-        sentry.every(Duration.ZERO, SENTRY_INTERVAL, "read stop requests or write the status file", () -> {
-            try {
-                readStopRequest();
-            } finally {
-                writeStatus();
-            }
-        });
-        listener.every(Duration.ZERO, SENTRY_INTERVAL, "listen for changes", this::listen);
-        chores.every(TRIM_INTERVAL, TRIM_INTERVAL, "dismiss spare keepers", launcher::dismissSpareKeepers);
+        // Both share one timer, because waking up is most of what an idle dispatcher costs.
+        control.every(
+                Duration.ZERO, CONTROL_INTERVAL, "read stop requests or write the status file", controlFiles::poll);
+        listener.every(Duration.ZERO, CONTROL_INTERVAL, "listen for changes", this::listen);
+        housekeeping.every(TRIM_INTERVAL, TRIM_INTERVAL, "dismiss spare keepers", starter::dismissSpareKeepers);
         AttemptLog ownLog = AttemptLog.ofDispatcher(detachedLog(board.site().stateDirectory()));
-        chores.every(TRIM_INTERVAL, TRIM_INTERVAL, "cap the dispatcher's log", () -> ownLog.keepCap(true));
+        housekeeping.every(TRIM_INTERVAL, TRIM_INTERVAL, "cap the dispatcher's log", () -> ownLog.keepCap(true));
         if (board.site().spansHosts()) {
             renewer.every(Duration.ZERO, Duration.ofMillis(FIRST_RETRY_MILLIS), "renew leases", leases::keep);
         }
-        caretaker.start();
-        new Thread(this::live, "kanban-dispatcher").start();
+        maintenance.start();
+        new Thread(this::runToEnd, "kanban-dispatcher").start();
         return this;
     }
 
     public void endWhenIdle() {
         endsWhenIdle = true;
-        bell.ring();
+        wakeSignal.signal();
     }
 
-    /** Asks it to end, and returns at once. Before {@link #start}, this makes one that only settles what it adopts. */
+    /**
+     * Asks the dispatcher to end, and returns at once. If this is called before {@link #start}, the dispatcher claims
+     * nothing and only deals with the attempts that it adopts.
+     */
     public synchronized void stop(StopMode asked) {
         StopMode mode = asked == StopMode.LEAVE && board.site().spansHosts() ? StopMode.DRAIN : asked;
         if (stopMode != StopMode.KILL) {
             stopMode = mode;
         }
         if (mode == StopMode.KILL) {
-            roster.killAll();
+            attempts.killAll();
         }
-        bell.ring();
+        wakeSignal.signal();
     }
 
     /** How it was asked to end, if it was. */
@@ -127,7 +126,7 @@ public final class DispatcherLoop {
         return Optional.ofNullable(stopMode);
     }
 
-    /** Whether it has ended within the time. It throws what ended it, if the board became unusable. */
+    /** Returns whether the dispatcher ended in time. If an error ended it, that error is thrown. */
     public boolean awaitEnd(Duration timeout) throws InterruptedException {
         boolean over = ended.await(timeout.toMillis(), TimeUnit.MILLISECONDS);
         if (over && fatal != null) {
@@ -136,7 +135,7 @@ public final class DispatcherLoop {
         return over;
     }
 
-    /** Leaves the workers, unless they are being killed, and waits for the end whatever interrupts. */
+    /** Stops the dispatcher and waits for it, even if interrupted. Workers keep running unless a kill was asked for. */
     public void close() {
         stop(StopMode.LEAVE);
         boolean interrupted = false;
@@ -152,26 +151,29 @@ public final class DispatcherLoop {
         }
     }
 
-    /** Completes with true once a pass that began after this call finds nothing to do, or false if it ends first. */
+    /**
+     * Completes with true once a pass that began after this call finds nothing to do, or with false if the dispatcher
+     * ends first.
+     */
     public CompletableFuture<Boolean> whenIdle() {
         CompletableFuture<Boolean> waiter = new CompletableFuture<>();
         idleWaiters.add(waiter);
         if (ended.getCount() == 0) {
             waiter.complete(false);
         }
-        bell.ring();
+        wakeSignal.signal();
         return waiter;
     }
 
     public DispatcherStatus status() {
-        return health.status(stopMode != null, roster.running(), problem());
+        return health.status(stopMode != null, attempts.running(), problem());
     }
 
     private Optional<String> problem() {
-        return tenure.problem().or(trouble::problem).or(roster::problem).or(caretaker::problem);
+        return ownership.problem().or(problems::problem).or(attempts::problem).or(maintenance::problem);
     }
 
-    private void live() {
+    private void runToEnd() {
         try {
             LOG.info("dispatching {} with {} workers", board.site(), settings.workers());
             loop();
@@ -182,7 +184,7 @@ public final class DispatcherLoop {
         } catch (Error failure) {
             fatal = new IllegalStateException(failure);
         } finally {
-            windUp();
+            shutDown();
         }
     }
 
@@ -193,27 +195,27 @@ public final class DispatcherLoop {
             List<CompletableFuture<Boolean>> waiters = List.copyOf(idleWaiters);
             try {
                 long wait = pass(stopping);
-                trouble.clear("the board answers again");
-                publishChangedProblem();
+                problems.clear("the board answers again");
+                controlFiles.publishIfChanged(problem());
                 retry = FIRST_RETRY_MILLIS;
                 if (passes.wasIdle()) {
                     waiters.forEach(waiter -> waiter.complete(true));
                 }
                 idleWaiters.removeIf(CompletableFuture::isDone);
-                if (stopping ? roster.entries().isEmpty() : endsWhenIdle && passes.wasIdle()) {
+                if (stopping ? attempts.entries().isEmpty() : endsWhenIdle && passes.wasIdle()) {
                     return;
                 }
-                bell.await(wait);
+                wakeSignal.await(wait);
             } catch (IOException | RuntimeException failure) {
-                giveUpIfHopeless(failure);
+                rethrowIfFatal(failure);
                 LOG.debug("a pass failed", failure);
-                trouble.raise(ProblemLog.describe(failure));
-                publishChangedProblem();
-                passes.distrustRoster();
-                if (stopping && roster.running() == 0) {
+                problems.raise(ProblemLog.describe(failure));
+                controlFiles.publishIfChanged(problem());
+                passes.requireReconcile();
+                if (stopping && attempts.running() == 0) {
                     return; // The run files keep the results for the next dispatcher.
                 }
-                // Not the bell: a failing board may ring it without pause.
+                // A plain sleep, because a failing board may send wake-ups continuously.
                 Thread.sleep(retry);
                 retry = Math.min(retry * 2, DispatcherPasses.POLL_MILLIS);
             }
@@ -221,34 +223,35 @@ public final class DispatcherLoop {
     }
 
     private long pass(boolean stopping) throws IOException, InterruptedException {
-        LockOwnership.Hold hold = tenure.check();
+        LockOwnership.Hold hold = ownership.check();
         if (hold != LockOwnership.Hold.KEPT) {
-            passes.distrustRoster();
+            passes.requireReconcile();
         }
         if (hold == LockOwnership.Hold.MISSING || hold == LockOwnership.Hold.GONE) {
             if (hold == LockOwnership.Hold.GONE) {
                 endWithoutBoard();
             }
-            return SENTRY_INTERVAL.toMillis();
-        } else if (hold == LockOwnership.Hold.USURPED) {
+            return CONTROL_INTERVAL.toMillis();
+        } else if (hold == LockOwnership.Hold.TAKEN_OVER) {
             passes.handOver();
             return DispatcherPasses.POLL_MILLIS;
         }
         boolean holdsLock = hold != LockOwnership.Hold.LOST;
         long wait = passes.pass(holdsLock, holdsLock && !stopping);
-        health.passed(tenure.problem().or(roster::problem).or(caretaker::problem));
+        health.passed(ownership.problem().or(attempts::problem).or(maintenance::problem));
         return wait;
     }
 
     /**
-     * Throws once the workers are dealt with. Those of a moved board run on, since their run files moved with it. No
-     * dispatcher could find the others again, or their leases would lapse, so they are ended first.
+     * Ends the dispatcher, by throwing, once its workers are dealt with. If a file board was moved, they keep running,
+     * since their run files moved with it. Otherwise they are ended first, because no dispatcher could find them again
+     * or renew their leases.
      */
     private void endWithoutBoard() {
         boolean onServer = board.site().spansHosts();
-        if (onServer || tenure.movedTo().isEmpty()) {
-            roster.stopAll(StopCause.REMOVED);
-            if (roster.running() > 0 && roster.problem().isEmpty()) {
+        if (onServer || ownership.movedTo().isEmpty()) {
+            attempts.stopAll(StopCause.REMOVED);
+            if (attempts.running() > 0 && attempts.problem().isEmpty()) {
                 return;
             }
         }
@@ -256,11 +259,14 @@ public final class DispatcherLoop {
             passes.recordEnds(0);
             board.supervision().withdraw();
         }
-        throw tenure.departure();
+        throw ownership.goneError();
     }
 
-    /** A newer format needs a newer dispatcher, which needs the lock. Anything else may be mended while this one waits. */
-    private static void giveUpIfHopeless(Exception failure) {
+    /**
+     * Rethrows errors that waiting cannot cure. For example, a newer format needs a newer dispatcher, and that one
+     * needs our lock.
+     */
+    private static void rethrowIfFatal(Exception failure) {
         if (failure instanceof KanbanException known
                 && Set.of("closed", "format_too_new", "board_moved", "board_gone")
                         .contains(known.code())) {
@@ -268,13 +274,13 @@ public final class DispatcherLoop {
         }
     }
 
-    private void windUp() {
-        int left = roster.running();
+    private void shutDown() {
+        int left = attempts.running();
         try {
-            roster.leave(entry -> true);
-            if (trouble.problem().isEmpty() && fatal == null) {
+            attempts.leave(entry -> true);
+            if (problems.problem().isEmpty() && fatal == null) {
                 passes.recordEnds(0);
-                if (tenure.isHeld()) {
+                if (ownership.isHeld()) {
                     board.supervision().withdraw();
                 }
             }
@@ -282,44 +288,17 @@ public final class DispatcherLoop {
             LOG.warn("the last pass failed: {}", ProblemLog.describe(failure));
         } finally {
             try {
-                List.of(sentry, listener, renewer, chores).forEach(PeriodicTasks::close);
-                caretaker.close();
-                roster.close();
-                launcher.close(left > 0 || !tenure.isHeld());
+                List.of(control, listener, renewer, housekeeping).forEach(PeriodicTasks::close);
+                maintenance.close();
+                attempts.close();
+                starter.close(left > 0 || !ownership.isHeld());
                 LOG.info("the dispatcher has ended{}", left == 0 ? "" : "; workers left running: " + left);
             } finally {
-                if (tenure.isHeld()) {
-                    health.removeFile();
-                    stopRequests.removeFile();
-                }
-                tenure.close();
+                controlFiles.remove();
+                ownership.close();
                 ended.countDown();
                 idleWaiters.forEach(waiter -> waiter.complete(false));
             }
-        }
-    }
-
-    private void readStopRequest() throws IOException {
-        if (tenure.isHeld()) {
-            stopRequests.receive().ifPresent(this::stop);
-        }
-    }
-
-    private void writeStatus() throws IOException {
-        Optional<Path> directory = tenure.isHeld() ? Optional.of(board.site().stateDirectory()) : tenure.movedTo();
-        if (directory.isPresent()) {
-            health.write(directory.get(), this::status);
-        }
-    }
-
-    /** Not left to the sentry: whoever sees the work of the next pass must not still be told of an old problem. */
-    private void publishChangedProblem() {
-        try {
-            if (!health.hasPublished(problem())) {
-                writeStatus();
-            }
-        } catch (IOException reportedByTheSentry) {
-            LOG.debug("cannot write the status file", reportedByTheSentry);
         }
     }
 
@@ -328,7 +307,7 @@ public final class DispatcherLoop {
         // This ends on a timeout, and at once on a closed board. It is called again after an interval, so it cannot
         // spin.
         do {
-            bell.ring();
+            wakeSignal.signal();
         } while (changes.await(TRIM_INTERVAL));
     }
 }

@@ -24,12 +24,16 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The loop's dealings with the board. Only the loop's thread calls it, and any call may be repeated after a failure. */
+/**
+ * The passes of the dispatcher's loop. A pass compares the active attempts with the board, records those that have
+ * ended, and claims tasks for the free slots. Only the loop's thread calls it, and any call is safe to repeat after a
+ * failure.
+ */
 final class DispatcherPasses {
     static final long POLL_MILLIS = 1_000;
 
     private static final Logger LOG = LoggerFactory.getLogger(DispatcherPasses.class);
-    /** A busy board changes all the time, and looking for cancels reads every running task. */
+    /** Limits how often we look for cancels: that reads every running task, and a busy board changes constantly. */
     private static final long RECONCILE_AFTER_CHANGE_MILLIS = 100;
 
     private static final long RECONCILE_MILLIS = 5_000;
@@ -39,11 +43,11 @@ final class DispatcherPasses {
     private final BoardInternals board;
     private final Supervision supervision;
     private final DispatcherSettings settings;
-    private final CommandStarter launcher;
-    private final ActiveAttempts roster;
+    private final CommandStarter starter;
+    private final ActiveAttempts attempts;
     private final AttemptLeases leases;
     private final Consumer<Task> onEnd;
-    private boolean inStep;
+    private boolean reconciled;
     private boolean prepared;
     private long claimsResumeAt = Long.MIN_VALUE;
     private long reconciledAt;
@@ -54,34 +58,37 @@ final class DispatcherPasses {
     DispatcherPasses(
             BoardInternals board,
             DispatcherSettings settings,
-            CommandStarter launcher,
-            ActiveAttempts roster,
+            CommandStarter starter,
+            ActiveAttempts attempts,
             AttemptLeases leases,
             Consumer<Task> onEnd) {
         this.leases = leases;
         this.board = board;
         this.supervision = board.supervision();
         this.settings = settings;
-        this.launcher = launcher;
-        this.roster = roster;
+        this.starter = starter;
+        this.attempts = attempts;
         this.onEnd = onEnd;
     }
 
-    /** After a failure or a lost lock, the board may hold runs that the roster lacks, and the other way round. */
-    void distrustRoster() {
-        inStep = false;
+    /**
+     * Makes the next pass compare everything with the board. After a failure or a lost lock, either side may have runs
+     * that the other lacks.
+     */
+    void requireReconcile() {
+        reconciled = false;
         prepared = false;
         idle = false;
     }
 
     /**
-     * Leaves the attempts to the new holder of the lock, since two watchers would verify twice. That holder may know
-     * nothing of the runs that the board has forgotten, so those are still ended from here.
+     * Leaves the attempts to the dispatcher that has taken the lock, since each would be verified twice if both watched
+     * it. Runs that the board has forgotten are still ended from here, because the other may not know of them.
      */
     void handOver() throws InterruptedException {
-        if (!roster.entries().isEmpty()) {
-            roster.reconcile(supervision.holding(), false);
-            roster.leave(entry -> !entry.forgotten);
+        if (!attempts.entries().isEmpty()) {
+            attempts.reconcile(supervision.holding(), false);
+            attempts.leave(entry -> !entry.forgotten);
             recordEnds(0);
         }
     }
@@ -97,18 +104,19 @@ final class DispatcherPasses {
         long wait = Math.min(POLL_MILLIS, reconcile(holdsLock));
         recordWorkers();
         if (claiming && !prepared) {
-            // Ends are recorded first: a state directory that is full does not keep them from the board.
+            // Record the ends first, so that they reach the board even if prepare() fails on a full disk.
             recordEnds(0);
-            launcher.prepare();
+            starter.prepare();
             prepared = true;
         }
-        // The board counts no resource or lane slot for a process that it has forgotten, so nothing starts beside one.
-        boolean mayClaim = claiming && MonotonicClock.now() >= claimsResumeAt && !roster.isEndingForgotten();
+        // A forgotten run may still be using a resource or lane slot that the board thinks is free, so claim nothing
+        // until it has ended.
+        boolean mayClaim = claiming && MonotonicClock.now() >= claimsResumeAt && !attempts.isEndingForgotten();
         int slots = mayClaim ? settings.workers() : 0;
         if (recordEnds(slots)) {
-            return roster.running() < slots ? 0 : wait;
+            return attempts.running() < slots ? 0 : wait;
         }
-        int free = slots - roster.entries().size();
+        int free = slots - attempts.entries().size();
         if (free <= 0) {
             return wait;
         }
@@ -116,7 +124,7 @@ final class DispatcherPasses {
         if (outlook.claimable()) {
             return exchange(List.of(), free) > 0 ? 0 : CONTENDED_MILLIS;
         }
-        idle = roster.entries().isEmpty() && !outlook.pending();
+        idle = attempts.entries().isEmpty() && !outlook.pending();
         return outlook.nextChange()
                 .map(change -> Math.max(1, Duration.between(board.now(), change).toMillis() + 1))
                 .filter(untilChange -> untilChange < wait)
@@ -126,19 +134,19 @@ final class DispatcherPasses {
     /** Records the ends and refills their slots, in one transaction. False if no attempt has ended. */
     boolean recordEnds(int slots) {
         List<ActiveAttempts.Entry> ended = new ArrayList<>();
-        for (ActiveAttempts.Entry entry : roster.entries()) {
+        for (ActiveAttempts.Entry entry : attempts.entries()) {
             AttemptEnd end = entry.end;
             if (end != null) {
                 ended.add(entry);
                 if (end.kind() == AttemptEnd.Kind.NEVER_STARTED && entry.fresh) {
-                    // The fault is this host's. Claiming on would only hand task after task back.
+                    // Something is wrong with this host. Pause, or we would claim and release task after task.
                     prepared = false;
                     claimsResumeAt = MonotonicClock.now() + AFTER_FALSE_START_MILLIS;
                 }
             }
         }
         if (!ended.isEmpty()) {
-            exchange(ended, prepared ? Math.max(0, slots - roster.entries().size() + ended.size()) : 0);
+            exchange(ended, prepared ? Math.max(0, slots - attempts.entries().size() + ended.size()) : 0);
         }
         return !ended.isEmpty();
     }
@@ -153,9 +161,9 @@ final class DispatcherPasses {
         long askedAt = MonotonicClock.now();
         Supervision.Pass pass = supervision.pass(ends, request(free));
         boolean allKnown = pass.ended().size() == ended.size();
-        ended.forEach(entry -> roster.remove(entry, allKnown));
+        ended.forEach(entry -> attempts.remove(entry, allKnown));
         if (!allKnown) {
-            distrustRoster();
+            requireReconcile();
         }
         start(pass.claimed(), askedAt);
         for (Task task : pass.ended()) {
@@ -167,11 +175,14 @@ final class DispatcherPasses {
         return pass.claimed().size();
     }
 
-    /** A claim that collides shows that the board was restored since the last look, and is handed back unused. */
+    /**
+     * Starts the claimed attempts. One whose ids clash with an active attempt's means that the board has just been
+     * restored, so it is released without being started.
+     */
     private void start(List<Attempt> claimed, long askedAt) {
         List<AttemptEnd> handedBack = new ArrayList<>();
         for (Attempt attempt : claimed) {
-            if (roster.collides(attempt)) {
+            if (attempts.collides(attempt)) {
                 handedBack.add(AttemptEnd.of(
                                 attempt.run().id(),
                                 AttemptEnd.Kind.NEVER_STARTED,
@@ -179,49 +190,51 @@ final class DispatcherPasses {
                         .withToken(attempt.token()));
             } else {
                 leases.watch(
-                        roster.start(attempt), attempt, askedAt, attempt.run().startedAt());
+                        attempts.start(attempt), attempt, askedAt, attempt.run().startedAt());
             }
         }
         if (!handedBack.isEmpty()) {
-            distrustRoster();
+            requireReconcile();
             supervision.pass(handedBack, request(0));
         }
     }
 
-    /** Returns how soon it is due again. */
+    /** Compares the active attempts with the board if that is due, and returns the milliseconds until it next is. */
     private long reconcile(boolean holdsLock) throws IOException {
         long now = MonotonicClock.now();
         long generation = board.wakeups().generation();
-        // Even with no attempt it looks now and then: a restore on a server can bring runs back without any error.
-        boolean quiet = generation == reconciledGeneration || roster.entries().isEmpty();
+        // Check now and then even with no attempts, because restoring a dump on a server can silently bring runs back.
+        boolean quiet = generation == reconciledGeneration || attempts.entries().isEmpty();
         long interval = quiet ? RECONCILE_MILLIS : RECONCILE_AFTER_CHANGE_MILLIS;
         long due = reconciledAt + interval;
-        if (inStep && now < due) {
+        if (reconciled && now < due) {
             return due - now;
         }
         List<Attempt> holding = supervision.holding();
-        if (!inStep && holdsLock) {
-            roster.adoptStrays(holding);
+        if (!reconciled && holdsLock) {
+            attempts.adoptStrays(holding);
         }
-        roster.reconcile(holding, holdsLock);
-        if (!inStep) {
+        attempts.reconcile(holding, holdsLock);
+        if (!reconciled) {
             leases.renew();
         }
-        if (!inStep && holdsLock) {
-            if (roster.entries().isEmpty()) {
-                launcher.tidy();
+        if (!reconciled && holdsLock) {
+            if (attempts.entries().isEmpty()) {
+                starter.tidy();
             }
-            inStep = true;
+            reconciled = true;
         }
         reconciledAt = now;
         reconciledGeneration = generation;
         return POLL_MILLIS;
     }
 
-    /** The run file is what a successor relies on. The board's copy of the pid is for people, so it can come late. */
+    /**
+     * Stores workers' pids on the board. They are only for display and may arrive late: adoption uses the run files.
+     */
     private void recordWorkers() {
         Map<ActiveAttempts.Entry, Supervision.Start> starts = new HashMap<>();
-        for (ActiveAttempts.Entry entry : roster.entries()) {
+        for (ActiveAttempts.Entry entry : attempts.entries()) {
             ProcessIdentity worker = entry.control.worker();
             if (worker != null && !worker.equals(entry.recordedWorker) && entry.end == null && !entry.forgotten) {
                 starts.put(entry, new Supervision.Start(entry.runId, Objects.requireNonNull(entry.token), worker));
@@ -233,10 +246,10 @@ final class DispatcherPasses {
         }
     }
 
-    /** A task that has a process here is never claimed, whatever the board believes. */
+    /** Excludes tasks that still have a process on this host, even if the board thinks that they are free. */
     private DispatchRequest request(int slots) {
         Set<Long> excluded = new HashSet<>();
-        for (ActiveAttempts.Entry entry : roster.entries()) {
+        for (ActiveAttempts.Entry entry : attempts.entries()) {
             if (entry.end == null && (entry.forgotten || board.site().spansHosts())) {
                 excluded.add(entry.taskId);
             }

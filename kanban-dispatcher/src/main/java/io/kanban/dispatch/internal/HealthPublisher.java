@@ -38,7 +38,7 @@ final class HealthPublisher {
         return instance;
     }
 
-    /** The loop has made a pass. */
+    /** Notes that the loop has made a pass, and updates the board's record of this dispatcher if that is due. */
     void passed(Optional<String> problem) {
         long now = MonotonicClock.now();
         if (now >= announceAt || !problem.equals(announced)) {
@@ -68,7 +68,10 @@ final class HealthPublisher {
         return published.equals(problem);
     }
 
-    /** Rewrites the file if it has news, or is getting old. It asks under its lock, so that no older state comes last. */
+    /**
+     * Rewrites the status file if the status has changed or the file is getting old. The status is read inside the
+     * lock, so that a slow thread cannot overwrite a newer status with an older one.
+     */
     synchronized void write(Path directory, Supplier<DispatcherStatus> present) throws IOException {
         DispatcherStatus status = present.get();
         published = Optional.ofNullable(status.reported());

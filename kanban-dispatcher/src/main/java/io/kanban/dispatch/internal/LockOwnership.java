@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A dispatcher's hold on its lock, which it takes again if the file is removed or replaced. It also notices when the whole directory has gone. */
+/**
+ * Checks that the dispatcher still holds its lock, and takes it again if the lock file was removed or replaced. It also
+ * notices when the whole directory has gone.
+ */
 final class LockOwnership implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LockOwnership.class);
 
@@ -20,18 +23,19 @@ final class LockOwnership implements AutoCloseable {
 
     private final BoardLocation site;
     private final Path path;
-    private final ProblemLog complaints = new ProblemLog(LOG);
+    private final ProblemLog problems = new ProblemLog(LOG);
     private volatile DispatcherLock lock;
     private volatile @Nullable Path movedTo;
     private long missingSince = MonotonicClock.NEVER;
 
     enum Hold {
         KEPT,
-        /** Lost and taken again; another dispatcher may have come and gone between. */
+        /** The lock was lost and taken again. Another dispatcher may have run in between. */
         REGAINED,
-        /** Nobody can take it. */
+        /** The lock was lost, and its file is unusable. */
         LOST,
-        USURPED,
+        /** The lock file was replaced, and another process holds the new one. */
+        TAKEN_OVER,
         /** There is no board at its path, but one may be about to come. */
         MISSING,
         /** There has been no board at its path for too long. */
@@ -51,33 +55,33 @@ final class LockOwnership implements AutoCloseable {
         missingSince = MonotonicClock.NEVER;
         movedTo = null;
         if (lock.isIntact()) {
-            complaints.clear("holding the dispatcher lock again");
+            problems.clear("holding the dispatcher lock again");
             return Hold.KEPT;
         }
         try {
             Optional<DispatcherLock> again = DispatcherLock.tryAcquire(path, DispatcherLock.DISPATCHER);
             if (again.isEmpty()) {
-                complaints.raise(path + " was replaced, and "
+                problems.raise(path + " was replaced, and "
                         + DispatcherLock.status(path).holder() + " holds the new lock; standing by");
-                return Hold.USURPED;
+                return Hold.TAKEN_OVER;
             }
-            complaints.raise(path + " was removed or replaced");
+            problems.raise(path + " was removed or replaced");
             lock.close();
             lock = again.get();
             return Hold.REGAINED;
         } catch (BoardUnusableException unusable) {
-            complaints.raise(unusable.getMessage() + "; claiming nothing");
+            problems.raise(unusable.getMessage() + "; claiming nothing");
             return Hold.LOST;
         }
     }
 
-    /** It takes no new lock, which would leave a file in a directory that is being removed. */
+    /** Does not try to take the lock again, since that would create a file in a directory that is being removed. */
     private Hold missing() {
         long now = MonotonicClock.now();
         missingSince = Math.min(missingSince, now);
         movedTo =
                 lock.isIntact() ? null : lock.currentPath().map(Path::getParent).orElse(null);
-        complaints.raise(departure().getMessage() + "; the dispatcher is ending");
+        problems.raise(goneError().getMessage() + "; the dispatcher is ending");
         return now - missingSince < MISSING_MILLIS ? Hold.MISSING : Hold.GONE;
     }
 
@@ -91,7 +95,7 @@ final class LockOwnership implements AutoCloseable {
     }
 
     /** The error that ends a dispatcher whose directory is gone. */
-    BoardUnusableException departure() {
+    BoardUnusableException goneError() {
         String subject = (site.spansHosts() ? "the state directory " : "the board at ") + site.stateDirectory();
         Path target = movedTo;
         return target != null
@@ -106,7 +110,7 @@ final class LockOwnership implements AutoCloseable {
     }
 
     Optional<String> problem() {
-        return complaints.problem();
+        return problems.problem();
     }
 
     @Override

@@ -23,12 +23,12 @@ import org.slf4j.LoggerFactory;
 final class PeriodicMaintenance implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PeriodicMaintenance.class);
 
-    /** Nothing is done sooner after the start, so a short run costs nothing. */
+    /** Nothing runs until this long after the start, so a short-lived dispatcher does no maintenance. */
     private static final Duration LOOK_INTERVAL = Duration.ofMinutes(5);
 
     private static final Duration RETRY_INTERVAL = Duration.ofHours(1);
 
-    /** After each step of a check it rests this many times as long, in which writers have the board to themselves. */
+    /** After each step of a check, the thread sleeps this many times as long as the step took, to let writers in. */
     private static final int REST_FACTOR = 20;
 
     private final Board board;
@@ -36,9 +36,9 @@ final class PeriodicMaintenance implements AutoCloseable {
     private final Duration backupInterval;
     private final int backupsKept;
     private final @Nullable Path backupDirectory;
-    private final PeriodicTasks chores = new PeriodicTasks("care");
-    private final ProblemLog checkTrouble = new ProblemLog(LOG);
-    private final ProblemLog backupTrouble = new ProblemLog(LOG);
+    private final PeriodicTasks timer = new PeriodicTasks("maintenance");
+    private final ProblemLog checkProblems = new ProblemLog(LOG);
+    private final ProblemLog backupProblems = new ProblemLog(LOG);
     private long nextBackupNanos = System.nanoTime();
 
     PeriodicMaintenance(Board board, Map<String, String> environment) {
@@ -57,22 +57,22 @@ final class PeriodicMaintenance implements AutoCloseable {
 
     void start() {
         if (!checkInterval.isZero()) {
-            chores.every(shorter(checkInterval, LOOK_INTERVAL), checkInterval, "check the board", this::check);
+            timer.every(shorter(checkInterval, LOOK_INTERVAL), checkInterval, "check the board", this::check);
         }
         if (!backupInterval.isZero()) {
             Duration look = shorter(backupInterval, LOOK_INTERVAL);
-            chores.every(look, look, "back the board up", this::backUp);
+            timer.every(look, look, "back the board up", this::backUp);
         }
     }
 
     /** What makes the dispatcher unhealthy although its passes succeed. */
     Optional<String> problem() {
-        return checkTrouble.problem().or(backupTrouble::problem);
+        return checkProblems.problem().or(backupProblems::problem);
     }
 
     @Override
     public void close() {
-        chores.close();
+        timer.close();
     }
 
     private void check() throws InterruptedException {
@@ -80,12 +80,12 @@ final class PeriodicMaintenance implements AutoCloseable {
             long start = System.nanoTime();
             List<Diagnosis.Finding> problems = step.get().problems();
             if (!problems.isEmpty()) {
-                report(checkTrouble, "the periodic check: " + problems.get(0).message() + "; run `kanban doctor`");
+                report(checkProblems, "the periodic check: " + problems.get(0).message() + "; run `kanban doctor`");
                 return;
             }
             TimeUnit.NANOSECONDS.sleep((System.nanoTime() - start) * REST_FACTOR);
         }
-        checkTrouble.clear("the periodic check passes again");
+        checkProblems.clear("the periodic check passes again");
     }
 
     private void backUp() {
@@ -103,22 +103,25 @@ final class PeriodicMaintenance implements AutoCloseable {
                                     backup.missingAttachments().size());
                         }
                     });
-            backupTrouble.clear("backups work again");
+            backupProblems.clear("backups work again");
         } catch (KanbanException failed) {
             nextBackupNanos =
                     System.nanoTime() + shorter(backupInterval, RETRY_INTERVAL).toNanos();
-            report(backupTrouble, "the periodic backup failed: " + failed.getMessage());
+            report(backupProblems, "the periodic backup failed: " + failed.getMessage());
         }
     }
 
-    /** A board that cannot be used at all is the loop's to report, since the loop sees at once when it is mended. */
-    private void report(ProblemLog trouble, String problem) {
+    /**
+     * Reports a problem unless the whole board is unusable. The loop reports that case, because it notices a repair at
+     * once.
+     */
+    private void report(ProblemLog problems, String problem) {
         try {
             BoardInternals.of(board).now();
-            trouble.raise(problem);
+            problems.raise(problem);
         } catch (KanbanException unusable) {
-            checkTrouble.clear("the periodic check waits for the board");
-            backupTrouble.clear("the periodic backup waits for the board");
+            checkProblems.clear("the periodic check waits for the board");
+            backupProblems.clear("the periodic backup waits for the board");
         }
     }
 

@@ -11,13 +11,13 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Periodic work on a thread of its own, one chore at a time. A chore that fails is logged, and runs again. */
+/** Runs periodic actions on one thread, one at a time. An action that fails is logged and stays scheduled. */
 final class PeriodicTasks implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PeriodicTasks.class);
 
     private final ScheduledExecutorService thread;
 
-    interface Chore {
+    interface Action {
         void run() throws IOException, InterruptedException;
     }
 
@@ -25,18 +25,21 @@ final class PeriodicTasks implements AutoCloseable {
         thread = Executors.newSingleThreadScheduledExecutor(Threads.named(name));
     }
 
-    /** Runs a chore after {@code first}, and then {@code interval} after each end. {@code what} follows "cannot". */
-    void every(Duration first, Duration interval, String what, Chore chore) {
-        ProblemLog complaints = new ProblemLog(LOG);
+    /**
+     * Runs an action after {@code first}, and again {@code interval} after each run ends. {@code what} completes the
+     * log message "cannot ...".
+     */
+    void every(Duration first, Duration interval, String what, Action action) {
+        ProblemLog problems = new ProblemLog(LOG);
         Runnable guarded = () -> {
             try {
-                chore.run();
-                complaints.clear("can " + what + " again");
+                action.run();
+                problems.clear("can " + what + " again");
             } catch (InterruptedException closed) {
                 Thread.currentThread().interrupt();
             } catch (IOException | RuntimeException failed) {
                 if (!thread.isShutdown()) {
-                    complaints.raise("cannot " + what + ": " + ProblemLog.describe(failed));
+                    problems.raise("cannot " + what + ": " + ProblemLog.describe(failed));
                 }
             }
         };
@@ -44,7 +47,7 @@ final class PeriodicTasks implements AutoCloseable {
                 thread.scheduleWithFixedDelay(guarded, first.toMillis(), interval.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    /** Interrupts the chore that is running, and waits briefly for it. */
+    /** Interrupts the action that is running, and waits briefly for it. */
     @Override
     public void close() {
         thread.shutdownNow();

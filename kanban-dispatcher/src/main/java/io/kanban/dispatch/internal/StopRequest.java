@@ -11,26 +11,32 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** How {@code kanban stop} reaches a dispatcher. A signal could not say how to stop, and would end an embedding JVM. */
+/**
+ * The file through which {@code kanban stop} reaches a dispatcher. A signal would not do: it cannot carry the stop
+ * mode, and it would end an application that embeds the dispatcher.
+ */
 public final class StopRequest {
     private final FieldFile file;
     private final String instance;
     private Map<String, String> received = Map.of();
 
-    /** The receiving end, for one thread of the dispatcher with this instance. */
+    /** Creates the receiver for the dispatcher with this instance id. Use it from one thread only. */
     StopRequest(Path stateDirectory, String instance) {
         this.file = file(stateDirectory);
         this.instance = instance;
     }
 
-    /** Addressed to one dispatcher, so that a request that it never read does not stop its successor. */
+    /** The request names one dispatcher, so that one which is left unread does not stop the next dispatcher. */
     public static void send(Path stateDirectory, DispatcherStatus dispatcher, StopMode mode) throws IOException {
         file(stateDirectory)
                 .writeEvenIfFull(Map.of(
                         "instance", dispatcher.instance(), "mode", mode.name().toLowerCase(Locale.ROOT)));
     }
 
-    /** A new request for this dispatcher, if there is one. It keeps the file in being, so that a full disk has room for one. */
+    /**
+     * Returns a new request for this dispatcher, if there is one. It also keeps the file in existence, so that a
+     * request can be written into it even when the disk is full.
+     */
     Optional<StopMode> receive() throws IOException {
         Optional<Map<String, String>> request = file.read();
         if (request.isEmpty()) {
@@ -50,7 +56,7 @@ public final class StopRequest {
         file.path().toFile().delete();
     }
 
-    /** It appends, so that it cannot undo a request that arrives meanwhile. Readers skip an empty line. */
+    /** Appends, so that it cannot overwrite a request that arrives meanwhile. Readers skip the empty line. */
     private void reserve() throws IOException {
         if (file.path().toFile().length() == 0) {
             Files.write(file.path(), new byte[] {'\n'}, StandardOpenOption.CREATE, StandardOpenOption.APPEND);

@@ -8,12 +8,12 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** What the loop and one attempt's thread tell each other. */
+/** The state that the loop shares with one attempt's thread: stop requests, deadlines, the worker and any problem. */
 public final class AttemptControl {
-    /** A problem that lasts is met, and told, again well within this. */
+    /** A problem expires after this long. One that persists is reported again well before then. */
     private static final long PROBLEM_MILLIS = 5_000;
 
-    private final WakeSignal bell = new WakeSignal();
+    private final WakeSignal wakeSignal = new WakeSignal();
     private final AtomicReference<@Nullable StopCause> stop = new AtomicReference<>();
     private final Runnable wakeLoop;
     private volatile long timeoutAt = MonotonicClock.NEVER;
@@ -31,26 +31,28 @@ public final class AttemptControl {
         this.wakeLoop = wakeLoop;
     }
 
-    /** Ends the attempt's processes. The first cause stands. */
+    /** Asks for the attempt's processes to be ended. If this is called twice, the first cause is kept. */
     public void stop(StopCause cause) {
         if (stop.compareAndSet(null, cause)) {
-            bell.ring();
+            wakeSignal.signal();
         }
     }
 
     /** Ends the attempt's thread, and leaves its processes to the next dispatcher. */
     public void leave() {
         left = true;
-        bell.ring();
+        wakeSignal.signal();
     }
 
-    /** The run has its outcome, so there is no reason to wait for a crash grace, nor a lease to lose. */
+    /** Notes that the run already has an outcome, so that neither the crash grace nor the lease matters any more. */
     public synchronized void settled() {
         settled = true;
         lease = new Lease(MonotonicClock.NEVER, MonotonicClock.NEVER);
     }
 
-    /** Unless this is called again in time, the processes are ended before another host may take the task. */
+    /**
+     * Sets when the lease ends. Unless it is renewed, the processes are ended before another host can take the task.
+     */
     public synchronized void leaseEnds(long askedAt, long remainingMillis, Duration killGrace) {
         if (settled) {
             return;
@@ -60,7 +62,7 @@ public final class AttemptControl {
         lease = new Lease(end - margin, end - Math.min(2_000, margin / 2));
     }
 
-    /** The process that does the work now, once it has run long enough to be worth recording. */
+    /** The attempt's current worker process. Null until it has run long enough to be worth recording on the board. */
     public @Nullable ProcessIdentity worker() {
         return worker;
     }
@@ -87,7 +89,10 @@ public final class AttemptControl {
         timeoutTold = false;
     }
 
-    /** A timeout is not kept as the cause, since the deadline moves on when the attempt had to wait for its dispatcher. */
+    /**
+     * Why the attempt should stop, if it should. A timeout is worked out afresh each time, because the deadline moves
+     * when the attempt has had to wait for its dispatcher.
+     */
     @Nullable
     StopCause stopCause() {
         long now = MonotonicClock.now();
@@ -108,15 +113,15 @@ public final class AttemptControl {
     }
 
     void nudge() {
-        bell.ring();
+        wakeSignal.signal();
     }
 
-    /** Waits for news or a deadline, at most this long. It throws once the attempt was left. */
+    /** Sleeps until woken, until a deadline, or for this long. Throws once {@link #leave} has been called. */
     public void pause(long millis) throws InterruptedException {
         if (!left) {
             long deadline =
                     stop.get() == null && !timeoutTold ? Math.min(timeoutAt, lease.termAt()) : MonotonicClock.NEVER;
-            bell.await(
+            wakeSignal.await(
                     deadline == MonotonicClock.NEVER
                             ? millis
                             : Math.min(millis, Math.max(1, deadline - MonotonicClock.now())));

@@ -20,26 +20,26 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * An attempt's log. The keeper's copier appends to it, because a pipe to the dispatcher would end with the dispatcher.
- * So the cap is kept by cutting the middle out of the file in place, which its writers do not notice.
+ * An attempt's log file. Output reaches it without passing through the dispatcher, so that workers can outlive the
+ * dispatcher. The size limit is therefore enforced afterwards, by cutting the middle out of the file in place.
  */
 public final class AttemptLog {
     static final long CAP = 64L << 20;
 
     private static final Logger LOG = LoggerFactory.getLogger(AttemptLog.class);
     private static final long HEAD = 16L << 20;
-    /** Small, because each cut writes the tail to the disk that the board syncs to. */
+    /** Kept small, because a cut may rewrite the tail on the same disk that the board syncs to. */
     private static final long TAIL = 8L << 20;
 
     private static final long BLOCKS = 1L << 20;
     private static final int CATCH_UPS = 64;
 
-    /** A copier that was stopped, or that a daemon floods, must not hold the task. */
+    /** Bounds the wait for the copier, which may have been stopped, or be flooded by a daemon that the job left. */
     private static final long COPIER_PATIENCE_MILLIS = 10_000;
 
     private final File file;
     private final boolean ofWorker;
-    private final ProblemLog complaints = new ProblemLog(LOG);
+    private final ProblemLog problems = new ProblemLog(LOG);
     private boolean canCollapse = true;
     private long lastLength;
     private long cutBytes;
@@ -69,7 +69,7 @@ public final class AttemptLog {
     void makeDirectory() throws IOException {
         File directory = Objects.requireNonNull(file.getParentFile());
         if (!directory.mkdir() && !directory.isDirectory()) {
-            // For the error, which names the cause.
+            // Try again with the call that says why it fails.
             Files.createDirectory(directory.toPath());
         }
     }
@@ -96,7 +96,7 @@ public final class AttemptLog {
                 out.write((before + line(text)).getBytes(StandardCharsets.UTF_8));
             }
         } catch (IOException failed) {
-            complaints.raise("cannot write " + file + ": " + ProblemLog.describe(failed));
+            problems.raise("cannot write " + file + ": " + ProblemLog.describe(failed));
         }
     }
 
@@ -116,7 +116,7 @@ public final class AttemptLog {
         }
     }
 
-    /** Keeps the cap, and returns whether the log grows so fast that the next look should come soon. */
+    /** Cuts the log if it is over the limit. Returns true if it grows so fast that it should be checked again soon. */
     public boolean keepCap(boolean hasWriters) {
         long length = file.length();
         boolean flooding = length - lastLength > BLOCKS / 4;
@@ -127,7 +127,7 @@ public final class AttemptLog {
             try {
                 cut(length, hasWriters);
             } catch (IOException failed) {
-                complaints.raise("cannot cut " + file + ": " + ProblemLog.describe(failed));
+                problems.raise("cannot cut " + file + ": " + ProblemLog.describe(failed));
             }
             length = file.length();
         }
@@ -149,7 +149,7 @@ public final class AttemptLog {
         }
     }
 
-    /** Atomic against writers, but only on ext4, XFS and a few others. */
+    /** Removes the range with fallocate. That is safe against concurrent writes, but needs ext4, XFS or the like. */
     private boolean collapse(long bytes) {
         try {
             Process fallocate = new ProcessBuilder(

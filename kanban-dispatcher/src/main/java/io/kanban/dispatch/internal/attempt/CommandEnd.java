@@ -21,9 +21,9 @@ record CommandEnd(
         EXITED,
         /** No exit code was left, but this dispatcher saw the keeper die. */
         KEEPER_DIED,
-        /** It is merely not found. */
+        /** The process is gone, and nobody saw it end. */
         MISSING,
-        /** Its boot or its container has ended. */
+        /** The machine has rebooted, or the container has ended. */
         MACHINE_GONE
     }
 
@@ -44,13 +44,18 @@ record CommandEnd(
         return phase != null && phase.exit() != null && (phase.unstarted() || failedBeforeItsRecord());
     }
 
-    /** A worker records itself before it runs anything. One that exited 0 has done so, in a run file that is lost. */
+    /**
+     * A worker writes its line to the run file before it runs anything, so a failure without that line came before the
+     * command. An exit of 0 without it only means that the run file was lost.
+     */
     boolean failedBeforeItsRecord() {
         RunFile.Exit exit = phase == null || phase.worker() != null ? null : phase.exit();
         return exit != null && exit.code() != 0;
     }
 
-    /** Whether the keeper ended before it began the job. A power cut may have lost the lines that say otherwise. */
+    /**
+     * Whether the keeper ended before it began the job. After a reboot we cannot tell, since run files are not synced.
+     */
     boolean neverStarted() {
         return phase != null && phase.exit() == null && phase.worker() == null && fate != Fate.MACHINE_GONE;
     }
@@ -60,7 +65,7 @@ record CommandEnd(
         return exit != null && exit.keeperSignalled() && exit.code() != 0;
     }
 
-    /** Whether the shutdown of an earlier boot or container is what ended it. */
+    /** Whether the command was ended by the shutdown of the machine or container in which it ran. */
     boolean endedByShutdown() {
         RunFile.Exit exit = phase == null ? null : phase.exit();
         if (phase == null || exit == null) {

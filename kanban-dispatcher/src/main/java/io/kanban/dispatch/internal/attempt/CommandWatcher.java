@@ -14,40 +14,46 @@ import java.util.Optional;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Watches one command of an attempt until it has ended, and carries out a stop. It works alike for an adopted one. */
+/** Watches one command of an attempt, whether started or adopted, until it ends. It also carries out stop requests. */
 final class CommandWatcher {
-    /** A shorter job ends before its run file is first read, and before its pid would cost a commit. */
+    /** Jobs that end within this time are spared a read of the run file and a commit to record their pid. */
     private static final long FIRST_LOOK_MILLIS = 25;
 
     private static final long LOOK_MILLIS = 250;
     private static final long ADOPTED_LOOK_MILLIS = 100;
     private static final long CLOSE_LOOK_MILLIS = 20;
     private static final long WITNESS_LOOK_MILLIS = 1_000;
-    /** A keeper writes the exit as soon as it has reaped its worker. Looks are counted, because a suspend takes none. */
+    /**
+     * How many checks to allow for a keeper to write the exit after its worker has gone. It is a count and not a time,
+     * so that a suspend does not use it up.
+     */
     private static final int LOOKS_FOR_EXIT = 50;
 
     private final RunFile file;
     private final String mark;
     private final AttemptControl control;
-    private final ProcessTerminator reaper;
+    private final ProcessTerminator terminator;
     private final AttemptLog log;
     private @Nullable StopCause stop;
 
-    CommandWatcher(RunFile file, String mark, AttemptControl control, ProcessTerminator reaper, AttemptLog log) {
+    CommandWatcher(RunFile file, String mark, AttemptControl control, ProcessTerminator terminator, AttemptLog log) {
         this.mark = mark;
         this.file = file;
         this.control = control;
-        this.reaper = reaper;
+        this.terminator = terminator;
         this.log = log;
     }
 
-    /** The run file, unless it is another attempt's. One that cannot be read is waited for: the attempt may be alive. */
+    /**
+     * Reads the run file; empty if it is missing or another attempt's. A read error is retried, since the attempt may
+     * be alive.
+     */
     Optional<RunFile.Contents> read() throws InterruptedException {
         while (true) {
             try {
                 return file.read().filter(contents -> contents.header().mark().equals(mark));
             } catch (IOException unreadable) {
-                reaper.complain("cannot read its run file: " + ProblemLog.describe(unreadable));
+                terminator.complain("cannot read its run file: " + ProblemLog.describe(unreadable));
                 control.pause(WITNESS_LOOK_MILLIS);
             }
         }
@@ -66,19 +72,20 @@ final class CommandWatcher {
             if (gone || exit != null || phase.worker() == null) {
                 phase = refreshed(phase);
             }
-            // The file has the exit a moment before the keeper says so, and only then is the keeper free again.
+            // The exit reaches the file just before the keeper reports it. Wait for the report, since only then is the
+            // keeper free for another job.
             if (exit != null || (gone && phase.exit() != null)) {
                 return ended(Fate.EXITED, exit != null ? phase.withExit(exit) : phase);
             } else if (gone) {
                 return outliveKeeper(phase, Fate.KEEPER_DIED);
             }
-            control.pause(tend(phase, LOOK_MILLIS));
+            control.pause(check(phase, LOOK_MILLIS));
         }
     }
 
     /**
-     * Follows what an earlier dispatcher started. In a copy of the board, the file may show as running what has long
-     * ended, and name a keeper that has gone on to other jobs.
+     * Follows a command that an earlier dispatcher started. If the board is a copy, the run file may be out of date:
+     * the command may have ended long ago, and its keeper may be running other jobs.
      *
      * @param inOwnPool tells the pids of the keepers that serve this dispatcher's other attempts
      */
@@ -97,7 +104,8 @@ final class CommandWatcher {
                     && (inOwnPool.test(phase.keeper().pid()) || looksWithoutWorker > LOOKS_FOR_EXIT);
             phase = refreshed(phase);
             ProcessIdentity worker = phase.worker();
-            // An exit beside a living worker is that of another run with this id, unsigned as release 1 wrote them.
+            // Ignore an exit while the worker lives. It belongs to another run with the same id, and release 1 did not
+            // write the keeper's pid, by which we would know that.
             if (phase.exit() != null && (worker == null || Processes.probe(worker) != Liveness.ALIVE)) {
                 return ended(Fate.EXITED, phase);
             } else if (movedOn && worker == null) {
@@ -107,14 +115,14 @@ final class CommandWatcher {
             }
             looksWithoutWorker +=
                     worker != null && ProcessHandle.of(worker.pid()).isEmpty() ? 1 : 0;
-            control.pause(tend(phase, ADOPTED_LOOK_MILLIS));
+            control.pause(check(phase, ADOPTED_LOOK_MILLIS));
         }
     }
 
     /** Follows an attempt whose run file is lost, by its mark and by the worker that the board knows of. */
     CommandEnd adoptWithoutFile(@Nullable ProcessIdentity worker) throws InterruptedException {
         if (worker == null) {
-            while (reaper.anyRemain()) {
+            while (terminator.anyRemain()) {
                 carryOutStop(null);
                 control.pause(LOOK_MILLIS);
             }
@@ -126,11 +134,11 @@ final class CommandWatcher {
 
     /** A worker whose keeper was killed runs on, and may still report. Only its exit code is lost. */
     private CommandEnd outliveKeeper(RunFile.Phase known, Fate fate) throws InterruptedException {
-        for (RunFile.Phase phase = known; ; control.pause(tend(phase, ADOPTED_LOOK_MILLIS))) {
+        for (RunFile.Phase phase = known; ; control.pause(check(phase, ADOPTED_LOOK_MILLIS))) {
             ProcessIdentity worker = phase.worker();
             if (worker == null) {
-                reaper.tree().learn(phase);
-                boolean forkRemains = reaper.anyRemain();
+                terminator.tree().learn(phase);
+                boolean forkRemains = terminator.anyRemain();
                 phase = refreshed(phase);
                 if (!forkRemains && phase.worker() == null) {
                     return ended(fate, phase);
@@ -141,7 +149,7 @@ final class CommandWatcher {
         }
     }
 
-    /** From another PID namespace, only the run file and the witness lock can be seen, and no signal can be sent. */
+    /** Follows a command in another PID namespace. We can read its run file and witness lock, but cannot signal it. */
     private CommandEnd followUnseen(RunFile.Phase known) throws InterruptedException {
         for (RunFile.Phase phase = known; ; control.pause(WITNESS_LOOK_MILLIS)) {
             Liveness liveness =
@@ -153,10 +161,10 @@ final class CommandWatcher {
             if (phase.exit() != null || liveness == Liveness.DEAD || (liveness == Liveness.UNKNOWN && givenUp)) {
                 return new CommandEnd(phase.exit() != null ? Fate.EXITED : Fate.MACHINE_GONE, phase, stop);
             } else if (liveness == Liveness.UNKNOWN) {
-                reaper.complain("it was started in another PID namespace, and whether it lives is unknown."
+                terminator.complain("it was started in another PID namespace, and whether it lives is unknown."
                         + " If it is gone, cancel the task and retry it");
             } else if (wanted != null) {
-                reaper.complain("it runs in another PID namespace, and cannot be ended from here");
+                terminator.complain("it runs in another PID namespace, and cannot be ended from here");
             }
             log.keepCap(true);
         }
@@ -165,26 +173,26 @@ final class CommandWatcher {
     private Liveness probe(ProcessIdentity process) throws InterruptedException {
         Liveness liveness = Processes.probeClosely(process);
         if (liveness == Liveness.UNKNOWN) {
-            reaper.complain("whether process " + process.pid() + " lives cannot be told, so the task stays held");
+            terminator.complain("whether process " + process.pid() + " lives cannot be told, so the task stays held");
             control.pause(WITNESS_LOOK_MILLIS);
         }
         return liveness;
     }
 
-    /** Does what a running command needs, and returns how long the next look can wait. */
-    private long tend(RunFile.Phase known, long usualPause) throws InterruptedException {
+    /** Records the worker, carries out any stop and limits the log. Returns the milliseconds until the next check. */
+    private long check(RunFile.Phase known, long usualPause) throws InterruptedException {
         RunFile.Phase phase = known.worker() == null && control.stopCause() != null ? withMarkedWorker(known) : known;
         ProcessIdentity worker = phase.worker();
         if (worker == null) {
             return CLOSE_LOOK_MILLIS;
         }
         control.found(worker);
-        reaper.tree().learn(phase);
+        terminator.tree().learn(phase);
         carryOutStop(phase);
         return log.keepCap(true) ? CLOSE_LOOK_MILLIS : stop != null ? ADOPTED_LOOK_MILLIS : usualPause;
     }
 
-    /** The run file may have been lost before the worker's line was read, and a stop must reach that worker too. */
+    /** Finds the worker by its mark, so that it can be stopped even if the run file was lost before we read its pid. */
     private RunFile.Phase withMarkedWorker(RunFile.Phase phase) {
         try {
             return new ProcessTree(mark, parent -> false)
@@ -193,7 +201,7 @@ final class CommandWatcher {
                             .map(oldest -> new RunFile.Phase(phase.keeper(), oldest, null, false, null))
                             .orElse(phase);
         } catch (IOException failed) {
-            reaper.complain("cannot look for its processes: " + ProblemLog.describe(failed));
+            terminator.complain("cannot look for its processes: " + ProblemLog.describe(failed));
             return phase;
         }
     }
@@ -203,7 +211,7 @@ final class CommandWatcher {
         if (wanted == null) {
             return;
         }
-        // A command that has ended is judged by its exit, however late this thread comes to look at it.
+        // Do not record a stop for a command that has already ended: its exit code decides, however late we look.
         if (stop == null && (phase == null || !hasEnded(phase))) {
             stop = wanted;
             try {
@@ -211,10 +219,10 @@ final class CommandWatcher {
                     file.recordStop(wanted.word());
                 }
             } catch (IOException failed) {
-                reaper.complain("cannot write its run file: " + ProblemLog.describe(failed));
+                terminator.complain("cannot write its run file: " + ProblemLog.describe(failed));
             }
         }
-        reaper.strike((stop != null ? stop : wanted).reason());
+        terminator.terminate((stop != null ? stop : wanted).reason());
     }
 
     private boolean hasEnded(RunFile.Phase phase) throws InterruptedException {
@@ -224,7 +232,7 @@ final class CommandWatcher {
     }
 
     private CommandEnd ended(Fate fate, RunFile.Phase phase) {
-        reaper.tree().learn(phase);
+        terminator.tree().learn(phase);
         return new CommandEnd(fate, phase, stop);
     }
 

@@ -7,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Undoes the signals that the dispatcher's starter ignored, as {@code nohup} and a script's {@code &} do. Every
- * descendant would ignore them too, and neither Java nor a shell can change that.
+ * Resets signals that the dispatcher inherited as ignored, as it does from {@code nohup} or a script's {@code &}.
+ * Workers would ignore them too, and neither Java nor a shell can undo that, so a helper program does.
  */
 final class DefaultSignals {
     private static final List<String> BY_ENV = List.of("/usr/bin/env", "--default-signal");
@@ -18,7 +18,7 @@ final class DefaultSignals {
 
     private DefaultSignals() {}
 
-    /** Runs the words that follow it with every signal at its default. Only GNU's env can, from 8.31 on. */
+    /** A command prefix that resets every signal to its default: GNU env 8.31 or later, else perl, else nothing. */
     static synchronized List<String> prefix() throws IOException {
         if (prefix == null) {
             List<String> trial = new ArrayList<>(BY_ENV);

@@ -12,7 +12,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One running {@code keeper.sh}. It serves many attempts in turn, which spares each of them three execs. */
+/**
+ * A running {@code keeper.sh}: the shell that is a worker's parent and records its exit code, even if the dispatcher
+ * has gone. It runs one job after another, which saves starting three programs for each.
+ */
 final class Keeper {
     private final Process process;
     private final ProcessIdentity identity;
@@ -62,7 +65,8 @@ final class Keeper {
         this.hadJob = true;
         this.exit = null;
         this.onNews = onNews;
-        // The braces make a call that was cut short by the dispatcher's death a syntax error, so nothing of it runs.
+        // If the dispatcher dies while sending this, the unclosed brace is a syntax error, and no part of the call
+        // runs.
         StringBuilder call = new StringBuilder("{ kanban_run");
         arguments.forEach(argument -> call.append(' ').append(quote(argument)));
         send(process, call.append("; }\n").toString());
@@ -81,13 +85,13 @@ final class Keeper {
         return hadJob && exit == null;
     }
 
-    /** Whether its last job's output is still open. It takes no other job until then. */
+    /** Whether the last job's output is still being copied to its log. The keeper can take no job until that ends. */
     boolean isCopying() {
         RunFile.Exit last = exit;
         return last != null && new LogCopier(last.copierPid(), identity).isAlive();
     }
 
-    /** The keeper ends once its job has, if it has one. */
+    /** Tells the keeper to exit, which it does after finishing any job that it has. */
     void dismiss() {
         try {
             process.getOutputStream().close();

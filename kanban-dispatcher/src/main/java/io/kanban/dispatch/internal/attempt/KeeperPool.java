@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The pool of keepers. */
+/** Starts keepers as they are needed, and keeps idle ones for reuse. */
 final class KeeperPool {
     static final String WITNESS_PREFIX = "witness-";
 
@@ -45,7 +45,7 @@ final class KeeperPool {
                 script()
                         + "kanban_use_pipe "
                         + Keeper.quote(Executables.tool("tee").orElse("")) + "\n"
-                        + "kanban_testify " + Keeper.quote(witness.toString()) + "\n");
+                        + "kanban_lock_witness " + Keeper.quote(witness.toString()) + "\n");
         pids.add(keeper.identity().pid());
         return keeper;
     }
@@ -92,7 +92,8 @@ final class KeeperPool {
                 return keeper;
             }
         }
-        // What their jobs left behind may keep them for ever, and a new keeper is about to take their place.
+        // Every idle keeper is still copying the output of something that its job left behind, which may never end. Let
+        // them go; the caller starts a new one.
         idle.forEach(this::discard);
         idle.clear();
         return null;
@@ -103,7 +104,7 @@ final class KeeperPool {
         argv.addAll(DefaultSignals.prefix());
         argv.addAll(List.of("/bin/sh", "-s", "kanban-keeper"));
         ProcessBuilder shell = new ProcessBuilder(argv).directory(new File("/"));
-        // An inherited variable that is left alone keeps its bytes, even if they are not valid text.
+        // Touch only the variables that differ. The others then keep their bytes, even if those are not valid text.
         Map<String, String> inherited = shell.environment();
         inherited.keySet().removeIf(name -> !environment.containsKey(name));
         environment.forEach((name, value) -> {

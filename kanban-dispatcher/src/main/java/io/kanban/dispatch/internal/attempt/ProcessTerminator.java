@@ -15,8 +15,8 @@ import org.slf4j.LoggerFactory;
 /** Ends the processes of one attempt: TERM, then KILL after the grace, until none is left. */
 final class ProcessTerminator {
     private static final Logger LOG = LoggerFactory.getLogger(ProcessTerminator.class);
-    /** Lets a straggler such as the reader of a pipe finish by itself. */
-    private static final long COURTESY_MILLIS = 500;
+    /** How long leftover processes, such as the reader of a pipe, get to finish by themselves. */
+    private static final long LEFTOVER_GRACE_MILLIS = 500;
 
     private static final long UNKILLABLE_MILLIS = 10_000;
 
@@ -24,7 +24,7 @@ final class ProcessTerminator {
     private final AttemptControl control;
     private final AttemptLog log;
     private final Duration killGrace;
-    private final ProblemLog complaints = new ProblemLog(LOG);
+    private final ProblemLog problems = new ProblemLog(LOG);
     private final String name;
     private long killAt = MonotonicClock.NEVER;
 
@@ -40,27 +40,29 @@ final class ProcessTerminator {
         return tree;
     }
 
-    /** Whether any process lives, or may. */
+    /** Whether any of the attempt's processes is alive. True also if that cannot be determined. */
     boolean anyRemain() {
         return survey().map(members -> !members.isEmpty()).orElse(true);
     }
 
-    /** One step towards ending the tree; call it until the tree is gone. */
-    void strike(String reason) {
-        survey().ifPresent(members -> strike(members, reason));
+    /**
+     * Sends TERM the first time, and KILL once the grace has passed. Call it repeatedly until the processes are gone.
+     */
+    void terminate(String reason) {
+        survey().ifPresent(members -> terminate(members, reason));
     }
 
     /** Returns once the tree is gone, ending what does not end by itself. */
     void clear() throws InterruptedException {
         long began = MonotonicClock.now();
-        for (long pause = 2; ; pause = Math.min(pause * 2, complaints.problem().isPresent() ? 1_000 : 100)) {
+        for (long pause = 2; ; pause = Math.min(pause * 2, problems.problem().isPresent() ? 1_000 : 100)) {
             Optional<List<ProcessIdentity>> members = survey();
             if (members.isPresent() && members.get().isEmpty()) {
                 break;
             }
             StopCause stop = control.stopCause();
-            if (members.isPresent() && (stop != null || MonotonicClock.now() - began >= COURTESY_MILLIS)) {
-                strike(members.get(), stop != null ? stop.reason() : "the command ended and left them behind");
+            if (members.isPresent() && (stop != null || MonotonicClock.now() - began >= LEFTOVER_GRACE_MILLIS)) {
+                terminate(members.get(), stop != null ? stop.reason() : "the command ended and left them behind");
             }
             log.keepCap(true);
             control.pause(pause);
@@ -71,18 +73,18 @@ final class ProcessTerminator {
 
     void complain(String problem) {
         control.problem(name + ": " + problem);
-        complaints.raise(name + ": " + problem);
+        problems.raise(name + ": " + problem);
     }
 
-    private void strike(List<ProcessIdentity> members, String reason) {
+    private void terminate(List<ProcessIdentity> members, String reason) {
         if (members.isEmpty()) {
             return;
         }
         long now = MonotonicClock.now();
         List<Long> pids = members.stream().map(ProcessIdentity::pid).limit(20).toList();
         if (killAt == MonotonicClock.NEVER) {
-            // Only once, so that what a TERM handler starts can finish. Oldest first, so that no shell goes on to its
-            // next command when its child dies.
+            // Send TERM only once, so that whatever a TERM handler starts can finish. Signal the oldest first, or a
+            // shell would run its next command when its child dies.
             killAt = Math.min(now + killGrace.toMillis(), control.killNoLaterThan());
             log.note("ending processes " + pids + ": " + reason);
             members.forEach(member -> Processes.signal(member, false));

@@ -19,7 +19,7 @@ public enum StopCause {
         this.reason = reason;
     }
 
-    /** A cause that a later release added counts as a planned stop. */
+    /** An unknown word, which a later release may have written, is read as {@link #SHUTDOWN}. */
     static StopCause parse(String word) {
         return Arrays.stream(values())
                 .filter(cause -> cause.word().equals(word))

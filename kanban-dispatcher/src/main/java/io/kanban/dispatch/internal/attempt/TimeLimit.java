@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An attempt's timeout. Time in which the attempt only waited for its dispatcher does not count against it. */
 final class TimeLimit {
-    /** An attempt's thread looks up far more often than this, unless the whole dispatcher is suspended. */
+    /** An attempt's thread checks far more often than this, so a longer gap means that the dispatcher was suspended. */
     private static final long SUSPENDED_MILLIS = 500;
 
     private final @Nullable Duration timeout;
@@ -30,7 +30,7 @@ final class TimeLimit {
         return began;
     }
 
-    /** How long the attempt has waited in all. */
+    /** The total time that does not count against the timeout. */
     long waited() {
         return waited;
     }
@@ -43,7 +43,10 @@ final class TimeLimit {
         }
     }
 
-    /** Call it often while a command is being prepared. */
+    /**
+     * Discounts any time since the last call for which the dispatcher was suspended. Call it often while a command is
+     * being prepared.
+     */
     void excuseSuspension(long pausedMillis) {
         long lost = MonotonicClock.now() - lookedAt - pausedMillis;
         excuse(lost > SUSPENDED_MILLIS ? lost : 0);

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The variables of workers: what all inherit from their keeper, and what each attempt adds. */
 final class WorkerEnvironment {
-    /** A dispatcher that a worker started has these of its own. */
+    /** Not passed on. The dispatcher has these if it was itself started by a task, and they describe that task. */
     private static final Set<String> OF_ONE_ATTEMPT = Set.of(
             "KANBAN_TASK",
             "KANBAN_TOKEN",
@@ -29,7 +29,7 @@ final class WorkerEnvironment {
             "KANBAN_PASSFILE",
             ProcessTree.MARK_VARIABLE);
 
-    /** A service manager addresses these to the dispatcher's own process and descriptors. */
+    /** Not passed on. A service manager such as systemd means these for the dispatcher's own process. */
     private static final Set<String> OF_THE_SERVICE =
             Set.of("NOTIFY_SOCKET", "LISTEN_FDS", "LISTEN_FDNAMES", "LISTEN_PID", "WATCHDOG_PID", "WATCHDOG_USEC");
 
@@ -79,7 +79,10 @@ final class WorkerEnvironment {
         return site.runState().resolve("passfile");
     }
 
-    /** Not the token itself, which a person may export in a shell that is no part of the attempt. */
+    /**
+     * The value that marks an attempt's processes. It is a hash of the token, because a person may export the token
+     * itself in a shell that must not be killed with the attempt.
+     */
     static String mark(Attempt attempt) {
         return UUID.nameUUIDFromBytes(attempt.token().getBytes(StandardCharsets.UTF_8))
                 .toString();
@@ -109,7 +112,7 @@ final class WorkerEnvironment {
         return added.getOrDefault("PATH", inherited.getOrDefault("PATH", ""));
     }
 
-    /** The keeper's words for the variables and the command. What its shell would not pass on goes through env. */
+    /** The keeper's arguments for the variables and the command. Variables that a shell would mangle are set by env. */
     static List<String> words(Map<String, String> added, List<String> argv) {
         List<String> words = new ArrayList<>();
         List<String> throughEnv = new ArrayList<>();

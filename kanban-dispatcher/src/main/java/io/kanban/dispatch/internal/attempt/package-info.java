@@ -1,4 +1,4 @@
-/** One attempt, from its launch until its last process is gone. Each has a thread, so none can hold up the loop. */
+/** Supervises one attempt from its start until its last process is gone, on a thread of its own. */
 @NullMarked
 package io.kanban.dispatch.internal.attempt;
 

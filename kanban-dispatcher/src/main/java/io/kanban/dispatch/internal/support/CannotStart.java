@@ -11,11 +11,12 @@ public final class CannotStart extends Exception {
         this.permanent = permanent;
     }
 
-    /** Something is missing, so another attempt would not help. */
+    /** A permanent failure, such as a missing program: another attempt would not help. */
     public static CannotStart ever(String reason) {
         return new CannotStart(reason, true);
     }
 
+    /** A failure that may pass, so the task can be retried. */
     public static CannotStart now(String reason) {
         return new CannotStart(reason, false);
     }

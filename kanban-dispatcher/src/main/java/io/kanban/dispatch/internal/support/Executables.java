@@ -9,7 +9,7 @@ public final class Executables {
     /** Where programs are looked for when there is no {@code PATH}. */
     public static final String DEFAULT_PATH = "/usr/local/bin:/usr/bin:/bin";
 
-    /** Runs the words that follow it in a new session. macOS has no setsid, but it has perl. */
+    /** A command prefix that runs the command in a new session. macOS has no setsid, but it has perl. */
     public static final List<String> IN_NEW_SESSION = tool("setsid")
             .map(List::of)
             .or(() -> tool("perl")

@@ -1,6 +1,6 @@
 package io.kanban.dispatch.internal.support;
 
-/** Milliseconds that no clock step moves and no suspend counts. Every process of one boot sees the same value. */
+/** Milliseconds that ignore changes of the clock and time in system suspend. All processes of one boot share them. */
 public final class MonotonicClock {
     public static final long NEVER = Long.MAX_VALUE;
 

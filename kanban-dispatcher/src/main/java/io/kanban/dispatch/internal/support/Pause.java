@@ -1,6 +1,8 @@
 package io.kanban.dispatch.internal.support;
 
-/** How slow work waits, so that whoever asked for it can end it by throwing. */
+/**
+ * The sleep that slow work calls while it waits. The caller supplies it, and can cancel the work by throwing from it.
+ */
 @FunctionalInterface
 public interface Pause {
     void pause(long millis) throws InterruptedException;

@@ -52,7 +52,10 @@ public final class ProblemLog {
         interval = Math.min(LONGEST_INTERVAL, interval * 2);
     }
 
-    /** The quiet period runs on, so a problem that comes and goes is logged no faster than one that stays. */
+    /**
+     * Ends the problem but not the quiet period, so one that comes and goes is logged no more often than one that
+     * stays.
+     */
     public synchronized void clear(String recovery) {
         if (logged) {
             log.info("{}", recovery);

@@ -3,18 +3,18 @@ package io.kanban.dispatch.internal.support;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
-/** Wakes one waiting thread. A ring while it is busy ends its next wait at once. */
+/** Wakes one waiting thread. If the thread is busy when signalled, its next wait returns at once. */
 public final class WakeSignal {
-    private final Semaphore rings = new Semaphore(0);
+    private final Semaphore signals = new Semaphore(0);
 
-    public void ring() {
-        rings.release();
+    public void signal() {
+        signals.release();
     }
 
-    /** Returns at a ring, or after the time. */
+    /** Returns when signalled, or after the time. */
     public void await(long millis) throws InterruptedException {
-        if (rings.tryAcquire(millis, TimeUnit.MILLISECONDS)) {
-            rings.drainPermits();
+        if (signals.tryAcquire(millis, TimeUnit.MILLISECONDS)) {
+            signals.drainPermits();
         }
     }
 }

@@ -53,7 +53,7 @@ final class DirectoryTrees {
         return directories;
     }
 
-    /** A bind mount has the device number of its surroundings, so only the table shows it. */
+    /** Throws if anything is mounted in the tree. It reads the mount table, as a bind mount keeps the device number. */
     static void refuseMounts(Path root) throws IOException {
         if (Files.exists(Mounts.TABLE) && Files.exists(root)) {
             String inside = root.toRealPath() + "/";

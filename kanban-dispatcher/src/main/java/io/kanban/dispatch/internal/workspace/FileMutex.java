@@ -8,7 +8,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Excludes other threads and other processes. Only the holding thread has the file open, so no close drops a lock. */
+/**
+ * A lock across threads and processes. Only the holder opens the file, since closing it elsewhere would drop the lock.
+ */
 final class FileMutex implements AutoCloseable {
     private static final Set<Path> TAKEN = ConcurrentHashMap.newKeySet();
     private static final long RETRY_MILLIS = 10;

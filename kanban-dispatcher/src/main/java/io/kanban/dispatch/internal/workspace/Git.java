@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 record Git(Map<String, String> environment, Path scratch, Pause pause) {
     record Answer(boolean ok, String out, String err) {}
 
-    /** Git's output; a failure is reported in git's own words. */
+    /** Runs git and returns its output. If git fails, the exception quotes its message. */
     String must(Path directory, String... arguments) throws CannotStart, IOException, InterruptedException {
         Answer answer = ask(directory, arguments);
         if (!answer.ok()) {
@@ -53,7 +53,8 @@ record Git(Map<String, String> environment, Path scratch, Pause pause) {
                 .orElseThrow(() -> CannotStart.ever("a worktree needs git, which was not found on the PATH"));
         List<String> argv = new ArrayList<>(List.of(git.getPath(), "-C", directory.toString()));
         if (isRepository(directory)) {
-            // Found by itself, a .git folder counts as a bare repository, which safe.bareRepository may forbid.
+            // Name it explicitly: git treats a .git folder that it discovers as bare, which safe.bareRepository may
+            // forbid.
             argv.add("--git-dir=" + directory);
         }
         argv.addAll(List.of(arguments));

@@ -32,7 +32,7 @@ public final class GitVariables {
     private GitVariables() {}
 
     public static void removeFrom(Map<String, String> environment) {
-        // A commit's hooks, which always get the index, also get that commit's date. Elsewhere the user has set it.
+        // GIT_INDEX_FILE shows that we are in a commit hook, where git sets the date. Otherwise the user set it.
         if (environment.containsKey("GIT_INDEX_FILE")) {
             environment.remove("GIT_AUTHOR_DATE");
         }

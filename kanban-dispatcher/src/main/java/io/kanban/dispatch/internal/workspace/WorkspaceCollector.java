@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Removes the workspaces of old final tasks: only those that kanban made, and none that holds work. */
+/** Removes the workspaces of tasks that ended long ago, if kanban made them and they hold no unmerged work. */
 public final class WorkspaceCollector {
 
     private final Board board;
@@ -64,8 +64,8 @@ public final class WorkspaceCollector {
         Map<Long, Long> startedIn = ids.isEmpty() ? Map.of() : startedIn();
         for (long taskId : ids) {
             try (FileMutex lock = FileMutex.lock(root, Workspaces.COLLECTION_LOCK, git.pause())) {
-                Optional<WorkspaceMarker> deed = WorkspaceMarker.read(root, taskId);
-                if (deed.isPresent() && isSpent(taskId, cutoff)) {
+                Optional<WorkspaceMarker> marker = WorkspaceMarker.read(root, taskId);
+                if (marker.isPresent() && isCollectable(taskId, cutoff)) {
                     Path directory = root.resolve(Long.toString(taskId));
                     Long user = startedIn.get(taskId);
                     verdicts.add(new Verdict(
@@ -73,7 +73,7 @@ public final class WorkspaceCollector {
                             directory,
                             user != null
                                     ? "task " + user + " is still to start in it"
-                                    : remove(taskId, deed.get(), directory, dryRun)));
+                                    : remove(taskId, marker.get(), directory, dryRun)));
                 }
             }
         }
@@ -98,7 +98,7 @@ public final class WorkspaceCollector {
     }
 
     /** A workspace whose task is not on the board stays: after a restore, it may be all that is left of that work. */
-    private boolean isSpent(long taskId, Instant cutoff) {
+    private boolean isCollectable(long taskId, Instant cutoff) {
         Tasks tasks = board.tasks();
         return tasks.find(Long.toString(taskId))
                         .filter(task -> task.status().isFinal())
@@ -110,15 +110,15 @@ public final class WorkspaceCollector {
                         .allMatch(child -> tasks.get(child).status().isFinal());
     }
 
-    private @Nullable String remove(long taskId, WorkspaceMarker deed, Path directory, boolean dryRun)
+    private @Nullable String remove(long taskId, WorkspaceMarker marker, Path directory, boolean dryRun)
             throws InterruptedException {
         if (Files.isSymbolicLink(directory)) {
             return "it was replaced by a symbolic link";
         }
         try {
             DirectoryTrees.refuseMounts(directory);
-            WorkspaceMarker.Worktree worktree = deed.worktree();
-            String kept = worktree == null ? null : removeWorktree(worktree, deed.ready(), directory, dryRun);
+            WorkspaceMarker.Worktree worktree = marker.worktree();
+            String kept = worktree == null ? null : removeWorktree(worktree, marker.ready(), directory, dryRun);
             if (kept == null && !dryRun) {
                 DirectoryTrees.remove(directory);
                 Files.delete(WorkspaceMarker.file(root, taskId).path());
@@ -167,7 +167,7 @@ public final class WorkspaceCollector {
                 git.ask(repository, "worktree", "remove", "--force", "--force", directory.toString());
             }
             if (tip.isPresent()) {
-                // It fails if a person has the branch checked out, and then the branch is theirs.
+                // This fails if someone has the branch checked out, and then the branch should stay.
                 git.ask(repository, "branch", "-D", worktree.branch());
             }
             return null;

@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The record, beside a workspace, that kanban made it. It is written before anything else is.
+ * A file beside a workspace that shows that kanban made it. It is written before the workspace is created.
  *
  * @param worktree null for a scratch directory
  * @param ready false while a worktree is being made, when no worker has seen it

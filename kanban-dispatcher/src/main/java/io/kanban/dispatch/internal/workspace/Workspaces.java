@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes a task's workspace at its first attempt. Later attempts find it as the last one left it. */
 public final class Workspaces {
     static final String BRANCH_PREFIX = "kanban-task-";
-    /** Held by {@link WorkspaceCollector} from its look at a task until the workspace is gone. */
+    /** {@link WorkspaceCollector} holds this from checking a task until its workspace is removed. */
     static final String COLLECTION_LOCK = ".lock";
 
     private static final String WORKTREE = "worktree";
@@ -40,17 +40,17 @@ public final class Workspaces {
     public Path prepare(Task task, Path origin, Map<String, String> environment, Pause pause)
             throws CannotStart, IOException, InterruptedException {
         root.toFile().mkdir();
-        // A collection that began before the claim finishes first; a later one sees that the task is running.
+        // Wait for any gc that began before the claim. One that begins later sees that the task is running.
         FileMutex.lock(root, COLLECTION_LOCK, pause).close();
         Path directory = root.resolve(Long.toString(task.id()));
-        Optional<WorkspaceMarker> deed = WorkspaceMarker.read(root, task.id());
+        Optional<WorkspaceMarker> marker = WorkspaceMarker.read(root, task.id());
         boolean exists = Files.exists(directory, LinkOption.NOFOLLOW_LINKS);
         boolean wantsWorktree = task.workspace().orElse("").startsWith(WORKTREE);
-        if (exists && (deed.isEmpty() || !Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS))) {
+        if (exists && (marker.isEmpty() || !Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS))) {
             throw CannotStart.ever(directory + " is in the way: kanban did not make it");
         }
-        WorkspaceMarker.Worktree known = deed.map(WorkspaceMarker::worktree).orElse(null);
-        if (exists && deed.get().ready()) {
+        WorkspaceMarker.Worktree known = marker.map(WorkspaceMarker::worktree).orElse(null);
+        if (exists && marker.get().ready()) {
             if (wantsWorktree && known == null) {
                 throw CannotStart.ever(
                         directory + " is the task's earlier scratch directory: remove it for a worktree");
@@ -77,7 +77,7 @@ public final class Workspaces {
                     : new WorkspaceMarker.Worktree(
                             repository, freeBranch(task, repository, git), base(task, origin, git));
             new WorkspaceMarker(worktree, false).write(root, task.id());
-            // What an interrupted making left, or the registration of a worktree that a person removed.
+            // Clear what an interrupted creation left, and git's record of a worktree that someone removed by hand.
             DirectoryTrees.remove(directory);
             if (known != null) {
                 git.ask(repository, "worktree", "remove", "--force", "--force", directory.toString());
@@ -135,7 +135,10 @@ public final class Workspaces {
         return origin.resolve(answer.out()).toRealPath();
     }
 
-    /** Another board may have had a task with this id. A branch {@code NAME/more} takes the name too, as its folder. */
+    /**
+     * Picks a branch name that is not in use. Another board may have had a task with this id, and a branch called
+     * {@code NAME/more} also blocks {@code NAME}.
+     */
     private static String freeBranch(Task task, Path repository, Git git)
             throws CannotStart, IOException, InterruptedException {
         String branch = BRANCH_PREFIX + task.id();
@@ -159,10 +162,10 @@ public final class Workspaces {
 
     private String branchOf(String reference) throws CannotStart, IOException {
         Optional<Task> other = board.tasks().find(reference);
-        Optional<WorkspaceMarker> deed = other.isEmpty()
+        Optional<WorkspaceMarker> marker = other.isEmpty()
                 ? Optional.empty()
                 : WorkspaceMarker.read(root, other.get().id());
-        return deed.map(WorkspaceMarker::worktree)
+        return marker.map(WorkspaceMarker::worktree)
                 .map(WorkspaceMarker.Worktree::ref)
                 .orElseThrow(() -> CannotStart.ever("task " + reference
                         + " has no worktree on this host to branch from; it must have one, and run first (--after)"));

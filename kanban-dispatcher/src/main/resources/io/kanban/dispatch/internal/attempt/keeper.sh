@@ -1,11 +1,13 @@
-# A keeper: the parent of one worker at a time. It lives in its own session, so it outlasts the dispatcher and records
-# how the worker ended. It reads these definitions, and then one call a job, from its input, and ends when that closes.
-# Names start with kanban_, because assigning to an exported variable would leak.
-# Descriptors: 6 reads the pipe for jobs' output, 7 takes a job's output, 8 is its run file, and 9 is the witness.
+# A keeper is the parent of one worker at a time. It runs in its own session, so it outlives the dispatcher and can
+# still record how the worker ended. The dispatcher sends this script to its stdin, and then one call of kanban_run for
+# each job. The keeper exits when stdin closes.
+# Variable names start with kanban_, because assigning to an exported variable would change the worker's environment.
+# Descriptors: 6 is the read end of the output pipe, 7 is where the job writes its output, 8 is the job's run file, and
+# 9 is the witness lock file.
 # shellcheck shell=sh
 
 set -f
-# A shutdown signals every process. Surviving that lets the keeper record the worker's end, and why it came.
+# A shutdown signals every process. The keeper survives it, to record the worker's exit and that a signal came.
 trap 'kanban_signalled=1' HUP INT TERM
 kanban_witness=-
 kanban_tee=
@@ -15,8 +17,9 @@ kanban_tee=
 [ -z "$KANBAN_OPEN_FILES" ] || ulimit -S -n "$KANBAN_OPEN_FILES"
 unset KANBAN_OPEN_FILES
 
-# TEE: takes the pipe that the dispatcher gave as stderr for jobs' output. On Linux a job that opens /dev/stderr opens
-# its file anew, and would empty a log that it wrote directly. Systems without /proc only duplicate the descriptor.
+# Usage: kanban_use_pipe TEE. Takes the pipe that the dispatcher gave us as stderr, and keeps it for jobs' output.
+# Jobs write to a pipe because, on Linux, opening /dev/stderr reopens the file behind it, which would empty the log.
+# Systems without /proc duplicate the descriptor instead, and need no pipe.
 kanban_use_pipe() {
   if [ -n "$1" ] && [ -p /proc/self/fd/2 ] && command exec 6</proc/self/fd/2; then
     kanban_tee=$1
@@ -24,8 +27,9 @@ kanban_use_pipe() {
   exec 2>/dev/null
 }
 
-# Puts the pipe in the place of the log on descriptor 7, and starts its copier. That needs neither the dispatcher nor
-# this keeper. It is tee, because on a full disk tee reads on, where cat would end and take the job with it.
+# Points descriptor 7 at the pipe instead of the log, and starts the copier, which appends the pipe to the log and
+# depends on neither the dispatcher nor this keeper. It is tee and not cat, because on a full disk tee keeps reading,
+# whereas cat would exit and the job would die of SIGPIPE.
 kanban_start_copier() {
   exec 5>&7 7>/proc/self/fd/6
   (
@@ -34,25 +38,27 @@ kanban_start_copier() {
     exec "$kanban_tee" /dev/null
   ) <&6 >&5 5>&- 6<&- 7>&- 8>&- 9>&- &
   kanban_copier=$!
-  # With the copier as the only reader, a job cannot wait for ever on one that was killed.
+  # Close our read end. If the copier is killed, the job then gets an error instead of blocking for ever.
   exec 5>&- 6<&-
 }
 
-# LOG: returns once no process of the job has the pipe, so that none can write into the next job's log.
+# Usage: kanban_await_copier LOG. Waits until all of the job's processes have closed the pipe, so that none of them can
+# write into the next job's log.
 kanban_await_copier() {
   kanban_signalled=0
   until wait "$kanban_copier"; do
     if [ "$kanban_signalled" = 0 ]; then
       echo '[kanban] output is missing: the log could not be written' >>"$1"
-      # The pipe may still hold some of it.
+      # The pipe may still hold this job's output, so this keeper must not take another.
       exit
     fi
     kanban_signalled=0
   done
 }
 
-# FILE: locks it for as long as this keeper or a worker of it lives, which shows even from another PID namespace.
-kanban_testify() {
+# Usage: kanban_lock_witness FILE. Holds a shared lock for as long as this keeper or one of its workers lives. A
+# dispatcher in another PID namespace cannot see these processes, but it can test the lock.
+kanban_lock_witness() {
   if command exec 9>>"$1" && flock -s 9; then
     kanban_witness=${1##*/}
   fi
@@ -70,7 +76,7 @@ kanban_record() {
   fi
 }
 
-# RUN_FILE LOG DIRECTORY NAME=VALUE... -- ARGV...
+# Usage: kanban_run RUN_FILE LOG DIRECTORY NAME=VALUE... -- ARGV...
 kanban_run() {
   kanban_file=$1
   kanban_signalled=0
@@ -98,7 +104,8 @@ kanban_run() {
   [ -r /proc/uptime ] && read -r kanban_uptime kanban_idle </proc/uptime
   kanban_exit="exit $kanban_code $kanban_uptime $kanban_signalled $$ $kanban_copier"
   echo "$kanban_exit" >&8
-  # A copy of the board may have taken its place. If that file is another run's, its readers skip this keeper's line.
+  # If a copy of the board has replaced the run file, write there too. Should that file belong to another run, its
+  # readers skip the line, which names this keeper.
   # shellcheck disable=SC3013 # Every sh has -ef.
   if [ -f "$kanban_file" ] && ! [ "$kanban_file" -ef /dev/fd/8 ]; then
     echo "$kanban_exit" >>"$kanban_file"
