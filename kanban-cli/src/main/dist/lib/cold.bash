@@ -18,17 +18,17 @@ if [[ ! -x $k_java ]]; then
   exit 7
 fi
 
-# The JVM logs to stdout, which is for data, and keeps a performance file in /tmp.
+# By default the JVM would log to stdout, which is for data, and keep a performance file in /tmp.
 k_flags=(-Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-UsePerfData -Dfile.encoding=UTF-8)
 read -r -a k_extra <<<"$KANBAN_JAVA_OPTS"
 k_options="$KANBAN_JAVA_OPTS $JAVA_TOOL_OPTIONS $JDK_JAVA_OPTIONS $_JAVA_OPTIONS"
-# Naming two collectors is fatal.
+# The JVM refuses to start with two collectors, so choose one only if the user has not.
 [[ $k_options == *-XX:+Use*GC* ]] || k_flags+=(-XX:+UseSerialGC)
 # Where the flight recorder is available, Jdbi sets it up, which takes a sixth of a short command's time.
 # The option is deprecated, so a JVM may warn of it or no longer know it.
 [[ $k_options == *FlightRecord* ]] || k_flags+=(-XX:+IgnoreUnrecognizedVMOptions -XX:-PrintWarnings -XX:-FlightRecorder)
 # A smaller heap saves little memory, and a long list spends a third of its time collecting it.
-# Above a limit of the user's it would be fatal.
+# Skip this if the user sets a maximum, since the JVM refuses to start with a minimum above it.
 [[ $k_options == *-Xmx* || $k_options == *MaxHeapSize* ]] || k_flags+=(-Xms48m)
 case $k_verb in
   # Only these compute for long enough to repay the optimising compiler. A dispatcher mostly makes system calls.
@@ -38,7 +38,8 @@ esac
 
 k_flags+=("-Dkanban.launcher=$k_home/bin/kanban" "-Dkanban.build=$k_build" "-Dkanban.terminals=$k_terminals")
 
-# The JVM raises its limit on open files, and workers get the caller's back. A detached dispatcher has it from its starter.
+# The JVM raises its limit on open files. Note the caller's limit, so that workers can get it back. A detached dispatcher
+# already has the value from the command that started it.
 [[ $k_verb == dispatch || $k_verb == run ]] && export KANBAN_OPEN_FILES=${KANBAN_OPEN_FILES:-$(ulimit -Sn)}
 
 # Outside a UTF-8 locale the JVM garbles arguments, paths and the environment. Workers get the caller's LC_ALL back.
@@ -58,7 +59,7 @@ k_find_cache() {
   k_parent=$k_base/kanban
   while [[ $k_parent && ! -e $k_parent ]]; do k_parent=${k_parent%/*}; done
   [[ -O $k_parent ]] || return
-  # An archive fits one JVM, and the jars in one place.
+  # A class-data archive is valid only for one JVM and one location of the jars, so both go into the name.
   k_key=$({
     echo "$k_jar"
     stat -L -c '%s %Y' "$k_java" "$k_jar" || stat -L -f '%z %m' "$k_java" "$k_jar"
@@ -88,7 +89,7 @@ if k_find_cache 2>/dev/null; then
 fi
 
 case $k_verb in
-  # Every command opens all the jars on its class path, and most of them are the servers'.
+  # The JVM opens every jar on its class path, so only the commands that need the servers' many jars get them.
   serve | mcp | help | completion) k_main=(--enable-native-access=ALL-UNNAMED -cp "$k_jar:$k_home/lib/servers/*" io.kanban.cli.Main) ;;
   *) k_main=(-jar "$k_jar") ;;
 esac

@@ -1,8 +1,9 @@
-# Sourced by bin/kanban: hands the command to the board's dispatcher, and exits with its answer. It returns only when
-# the command has changed nothing. Off a terminal it starts no process. io.kanban.cli.warm.Conversation is the other side.
+# Sourced by bin/kanban: hands the command to the board's dispatcher, and exits with its answer. If it returns instead,
+# nothing was changed, and the caller starts a JVM. Unless the output is a terminal, it starts no process.
+# io.kanban.cli.warm.Conversation is the other end of the connection.
 # shellcheck shell=bash disable=SC2154 # bin/kanban sets the variables that are not set here
 
-# Only a guess: the dispatcher declines a command that means another board.
+# Sets k_board. A wrong guess is harmless, because the dispatcher declines a command that is for another board.
 k_guess_board() {
   local k_arg k_previous k_above
   k_board=$KANBAN_BOARD
@@ -24,7 +25,7 @@ k_find_dispatcher() {
   [[ -f $k_file && -O $k_file && -s $k_board/board.db ]] || return
   read -r k_its_build k_pid k_port k_our_secret k_its_secret <"$k_file" || return
   [[ $k_its_build == "$k_build" ]] && kill -0 "$k_pid" || return
-  # The kernel accepts connections for a stopped process, which would cost the whole timeout.
+  # Skip a suspended dispatcher: the kernel would accept the connection, and we would wait for the whole timeout.
   read -r k_stat <"/proc/$k_pid/stat"
   [[ ${k_stat##*) } != [TtZ]* ]]
 }
@@ -54,7 +55,7 @@ k_converse() {
   k_outcome=unknown
   printf '%s\0' "$PWD" "$k_terminals" "$k_window" "${#k_variables[@]}" "${k_variables[@]}" "$#" "$@" >&9
 
-  # The whole answer is read before any is printed, so that a slow reader of ours does not keep the dispatcher.
+  # Read the whole answer before printing any, so that a slow reader of our output does not hold up the dispatcher.
   while read -r -t "$k_patience" k_kind k_number <&9; do
     if [[ $k_kind == end ]]; then
       k_outcome=$k_number
@@ -92,7 +93,7 @@ k_print_answer() {
   done
 }
 
-# Nobody got the token, so the task would sit out its lease and lose an attempt.
+# Releases a claim whose token could not be printed. The task would otherwise wait out its lease and lose an attempt.
 k_release_claim() {
   local k_plain='^([0-9]+) ([[:graph:]]+)' k_json='"token":"([^"]+)",[^{]*[{]"id":([0-9]+)'
   if [[ ${k_chunks[0]} =~ $k_plain ]]; then
@@ -122,7 +123,7 @@ case $k_outcome in
     [[ $k_verb == claim ]] && k_release_claim >/dev/null 2>&1
     [[ $k_only_reads ]] || k_give_up 74 output_lost "cannot write to stdout" \
       "The board may have changed: look before repeating this." "$@"
-    # A pipe's reader has had enough, as head does.
+    # The reader closed the pipe early, as head does. That is not an error.
     [[ -p /dev/stdout ]] && exit "$k_outcome"
     k_give_up 75 output_lost "cannot write to stdout" "Nothing was changed." "$@"
     ;;

@@ -12,7 +12,7 @@ public interface Backup {
     /** Its length in bytes. */
     long size();
 
-    /** It holds every write that was acknowledged before this time. */
+    /** The backup holds every write that was acknowledged before this time. */
     Instant takenAt();
 
     /** How many tasks it holds. */

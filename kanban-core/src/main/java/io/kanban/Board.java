@@ -14,7 +14,7 @@ public interface Board extends AutoCloseable {
     /** The history of every change. */
     Events events();
 
-    /** Care of the store. */
+    /** Search, health checks, backups and the removal of old tasks. */
     Maintenance maintenance();
 
     /** Counts and dispatcher health. Its cost does not grow with the number of tasks. */
@@ -23,12 +23,12 @@ public interface Board extends AutoCloseable {
     /** The board's absolute directory, or its URL without a password. */
     String location();
 
-    /** This board, recording another actor in its events and comments. Closing the result does nothing. */
+    /** A view of this board that records a different actor in events and comments. Closing the view does nothing. */
     Board actingAs(String actor);
 
     /**
-     * How workers, dispatchers and {@link Kanban#copy} reach the board behind a proxy or a wrapper. The result is of no
-     * use to other callers. A wrapper need pass this call on only if it also wraps {@link #events()}.
+     * For kanban's own use: it lets workers, dispatchers and {@link Kanban#copy} reach the real board behind a proxy or
+     * a wrapper. A wrapper needs to forward this call only if it also wraps {@link #events()}.
      */
     default Object internals() {
         return events();

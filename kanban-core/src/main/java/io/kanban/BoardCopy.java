@@ -20,7 +20,7 @@ public interface BoardCopy {
     /** How many of this host's log files. */
     long logs();
 
-    /** How many workspaces this host has for the source. They stay where they are. */
+    /** How many workspaces the source has on this host. They are not copied. */
     long workspacesLeft();
 
     /** Whether somebody wrote to the source during the copy, which then lacks that change. */

@@ -132,7 +132,7 @@ public final class BoardOpener {
      * made. The old board is kept. Open runs end as interrupted, every lane is paused, and no id is used again.
      *
      * @throws InvalidInputException if the backup does not pass verification
-     * @throws ConflictException while an attempt lives, or another process has the board open
+     * @throws ConflictException while a dispatched attempt is still running, or another process has the board open
      */
     public Restoration restore(Path backup) {
         Required.argument("backup", backup);
@@ -140,7 +140,9 @@ public final class BoardOpener {
                 OfflineMaintenance.restore(settings(false), backup, prepared -> RestoreQuiescer.halt(prepared, actor)));
     }
 
-    /** The first use of the SQLite driver waits for a process, and swallows an interrupt that it meets there. */
+    /**
+     * Preserves the thread's interrupt. On first use, the SQLite driver waits for a process and swallows any interrupt.
+     */
     private static <T> T keepingInterrupt(Supplier<T> use) {
         boolean interrupted = Thread.interrupted();
         try {

@@ -10,7 +10,9 @@ public interface Claim {
     /** The run that the claim opened. */
     Run run();
 
-    /** The secret that proves the claim. It is good until the run is settled, even past the lease. */
+    /**
+     * The secret that proves the claim. It stays valid until the run gets an outcome, even after the lease has lapsed.
+     */
     String token();
 
     /** When others may take the task, unless a heartbeat comes first. */

@@ -1,6 +1,6 @@
 package io.kanban;
 
-/** The token is not the task's current one: the run was settled, or the task cancelled. Stop working on it. */
+/** The token is no longer valid, because its run has ended or the task was cancelled. Stop working on the task. */
 public final class ClaimLostException extends ConflictException {
     private static final long serialVersionUID = 1L;
 

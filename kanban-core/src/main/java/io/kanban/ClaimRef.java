@@ -4,7 +4,7 @@ import io.kanban.internal.text.Required;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Names a task, and the right by which the caller reports on it. */
+/** Identifies a task to report on, and what entitles the caller to do so: a token, an override, or nothing. */
 public final class ClaimRef {
     private final long taskId;
     private final @Nullable String token;
@@ -16,18 +16,20 @@ public final class ClaimRef {
         this.forced = forced;
     }
 
-    /** The holder of a claim. The token must be current. */
+    /** For the holder of a claim. The token must be that of the task's current run. */
     public static ClaimRef of(long taskId, String token) {
         Required.argument("token", token);
         return new ClaimRef(taskId, token, false);
     }
 
-    /** A person moving a card: good for blocking a task that is not running, or completing one that has no command. */
+    /** For a person with no claim, who may block a task that is not running, or complete one that has no command. */
     public static ClaimRef withoutToken(long taskId) {
         return new ClaimRef(taskId, null, false);
     }
 
-    /** An operator overriding whoever holds the task, its verification and its review. The event records it. */
+    /**
+     * For an operator. It overrides any claim on the task, its verification and its review, and the event records that.
+     */
     public static ClaimRef forced(long taskId) {
         return new ClaimRef(taskId, null, true);
     }

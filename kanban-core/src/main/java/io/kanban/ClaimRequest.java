@@ -55,7 +55,7 @@ public final class ClaimRequest {
         return Optional.ofNullable(worker);
     }
 
-    /** The process whose death frees the task. */
+    /** A process to watch: if it dies, the task is freed without waiting for the lease. */
     public OptionalLong pid() {
         return pid == null ? OptionalLong.empty() : OptionalLong.of(pid);
     }
@@ -77,7 +77,7 @@ public final class ClaimRequest {
             return this;
         }
 
-        /** Waits this long for a task. An interrupt ends the wait early, and stays set. */
+        /** Waits this long for a task. An interrupt ends the wait early, and the thread stays interrupted. */
         public Builder maxWait(Duration maxWait) {
             Required.argument("maxWait", maxWait);
             this.maxWait = Checks.notNegative("wait", maxWait);

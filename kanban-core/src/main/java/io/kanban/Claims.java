@@ -6,11 +6,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Taking tasks and reporting on them. Every claim first settles the leases that have lapsed. A report whose token is
- * not current throws {@link ClaimLostException}.
+ * Taking tasks and reporting on them. Each claim first ends any runs whose leases have lapsed. A report with an
+ * outdated token throws {@link ClaimLostException}.
  */
 public interface Claims {
-    /** Claims the best ready task that has no command; empty if there is none, also after the request's wait. */
+    /**
+     * Claims the ready task with the highest priority that has no command. Empty if none appears within the request's
+     * wait.
+     */
     Optional<Claim> claim(ClaimRequest request);
 
     /** Claims up to {@code most} tasks in one transaction. It waits only while there is none. */
@@ -23,10 +26,13 @@ public interface Claims {
      */
     Claim claimTask(long taskId, ClaimRequest request);
 
-    /** Renews the lease for the length that it last had. The task's timeout caps it. */
+    /** Renews the lease for the same length as last time, but not beyond the task's timeout. */
     Run heartbeat(ClaimRef claim);
 
-    /** Renews the lease, and records {@code note} as an event if given. {@code lease}, if given, is its length from now on, unless a dispatcher keeps it. */
+    /**
+     * Renews the lease. A {@code note} is recorded as an event. A {@code lease} sets the length of this and later
+     * renewals, unless the run is a dispatcher's, which renews the lease itself.
+     */
     Run heartbeat(ClaimRef claim, @Nullable Duration lease, @Nullable String note);
 
     /** Records a success with a result. Repeating it with the same token is harmless. */

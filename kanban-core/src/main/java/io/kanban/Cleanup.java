@@ -26,7 +26,7 @@ public interface Cleanup {
      */
     boolean scrubbed();
 
-    /** The tasks that are old enough and stay, by id, each with the reason. */
+    /** The tasks that were old enough but were kept, by id, each with the reason. */
     Map<Long, String> kept();
 
     /** What could not be finished, and is left for the next time. */

@@ -29,7 +29,10 @@ public final class Completion {
         return new Completion(claim, result == null ? null : Checks.text("result", result), successors);
     }
 
-    /** A copy that also creates these tasks: once, and only if the completion is accepted. A task with review or verification refuses them. */
+    /**
+     * A copy that also creates these tasks, exactly once and only if the completion is accepted. Completing a task that
+     * has review or verification this way is refused.
+     */
     public Completion withSuccessors(List<NewTask> successors) {
         Required.argument("successors", successors);
         return new Completion(claim, result, List.copyOf(successors));

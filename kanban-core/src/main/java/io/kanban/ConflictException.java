@@ -2,7 +2,10 @@ package io.kanban;
 
 import org.jspecify.annotations.Nullable;
 
-/** The board's state does not allow it: a wrong status, a cycle, a stale version or a held lock. Nothing was changed. */
+/**
+ * The board's state does not allow the call: a wrong status, a cycle, a stale version or a held lock. Nothing was
+ * changed.
+ */
 public class ConflictException extends KanbanException {
     private static final long serialVersionUID = 1L;
 

@@ -1,6 +1,6 @@
 package io.kanban;
 
-/** The answer to a create: the new task, or the one that already had the key. */
+/** The result of creating a task: the new task, or the existing one that has the same key. */
 public interface CreatedTask extends Task {
     /** False if the key existed, and nothing was changed. */
     boolean created();

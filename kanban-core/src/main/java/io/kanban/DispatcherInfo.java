@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** What a dispatcher last said about itself. */
+/** A dispatcher's last report on its own state. */
 public interface DispatcherInfo {
     /** The name of its machine. */
     String host();

@@ -6,7 +6,7 @@ import java.util.OptionalLong;
 
 /** One change to the board. */
 public interface Event {
-    /** The place in the feed. A reader that resumes after an id misses nothing. */
+    /** The event's position in the feed. A reader that resumes after the last id it saw misses nothing. */
     long id();
 
     /** The task; empty for a change to a lane or to the board. */

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Why a task is where it is. */
+/** Why a task has its current status, and what it is waiting for. */
 public interface Explanation {
     /** The task. */
     Task task();
@@ -23,6 +23,6 @@ public interface Explanation {
     /** The tasks that hold it up. */
     List<Long> waitingFor();
 
-    /** When the reason ends by itself. */
+    /** When the wait will end by itself, if that is known. */
     Optional<Instant> until();
 }

@@ -42,7 +42,7 @@ public final class Kanban {
         return at(dataSource).open();
     }
 
-    /** Opens the board in a directory, creating it if there is none. Racing this is safe. */
+    /** Opens the board in a directory, creating it if there is none. Several processes may do this at once. */
     public static Board openOrCreate(Path directory) {
         Required.argument("directory", directory);
         return at(directory).openOrCreate();

@@ -3,7 +3,7 @@ package io.kanban;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Lanes and resources. Their settings live in the board, and bind every claimer at once. */
+/** Lanes and resources. Their settings are stored in the board, and apply at once to every worker and dispatcher. */
 public interface Lanes {
     /** Changes the given settings of a lane, and keeps the others. A lane needs no settings to be used. */
     Lane set(String name, Consumer<LaneSettings> change);

@@ -5,8 +5,8 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * Care of the store. Every call is safe beside live writers, in this process and in others. What must also work on a
- * board that cannot be opened is on {@link BoardOpener}.
+ * Search, health checks, backups and the removal of old tasks. Every call is safe while others write to the board, in
+ * this process or another. Operations that must work on a board that cannot be opened are on {@link BoardOpener}.
  */
 public interface Maintenance {
     /** Like {@link #search(String, TaskQuery)}, for the best {@code limit} of all tasks, archived ones too. */

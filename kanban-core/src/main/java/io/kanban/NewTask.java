@@ -59,7 +59,10 @@ public final class NewTask {
         return Optional.ofNullable(definition.timeoutMillis).map(Duration::ofMillis);
     }
 
-    /** Builds a {@link NewTask}. Null removes a setting; a plural method replaces what a singular one adds to. */
+    /**
+     * Builds a {@link NewTask}. Passing null removes a setting. Singular methods such as {@link #label} add to a list,
+     * and plural ones such as {@link #labels} replace it.
+     */
     public static final class Builder {
         private static final int MOST_NAMES = 1_000;
 
@@ -129,7 +132,9 @@ public final class NewTask {
             return this;
         }
 
-        /** A program and its arguments, for the dispatcher to run. They meet no shell. Empty removes the command. */
+        /**
+         * A program and its arguments, which the dispatcher runs without a shell. An empty list removes the command.
+         */
         public Builder command(List<String> argv) {
             Required.argument("argv", argv);
             draft.command = Checks.command(argv);
@@ -180,7 +185,10 @@ public final class NewTask {
             return afterAny(Long.toString(Checks.atLeast("after_any", id, 1)));
         }
 
-        /** Adds a parent that must have ended first, in any way, by key or id. If this builder was also given it by {@link #after}, that counts. */
+        /**
+         * Adds a parent that must have ended first, in any way, by key or id. If the same parent is also given to
+         * {@link #after}, it must succeed.
+         */
         public Builder afterAny(String idOrKey) {
             Required.argument("idOrKey", idOrKey);
             String reference = Checks.reference("after_any", idOrKey);

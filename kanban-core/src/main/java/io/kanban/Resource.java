@@ -1,6 +1,6 @@
 package io.kanban;
 
-/** Something that only so many runs may use at once. */
+/** A named limit, such as a GPU, on how many runs may use something at once. */
 public interface Resource {
     /** The resource's name. */
     String name();

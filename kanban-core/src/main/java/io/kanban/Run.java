@@ -13,7 +13,7 @@ public interface Run {
     /** The task that it ran. */
     long taskId();
 
-    /** Counts the task's runs from 1, and never resets. */
+    /** The run's number within its task. It starts at 1 and is not reset by a retry. */
     int number();
 
     /** The name that the claimer gave. */
@@ -39,7 +39,7 @@ public interface Run {
     Optional<String> error();
 
     /**
-     * What the run completed its task with. It stays here when a retry or a rework replaces the task's result. Only
+     * The result that this run reported. It is kept here even after a later run replaces the task's result. Only
      * {@link Tasks#runs} fills it in.
      */
     default Optional<String> result() {
@@ -49,12 +49,12 @@ public interface Run {
     /** When the task was claimed. */
     Instant startedAt();
 
-    /** When the run was settled. */
+    /** When the run got its outcome. */
     Optional<Instant> endedAt();
 
     /** When the lease of an open run ends; empty for a run that has ended or cannot lapse. */
     Optional<Instant> leaseExpiresAt();
 
-    /** Whether the run still holds its task and its slots: it is open, or its processes are not yet gone. */
+    /** Whether the run still occupies its task and its slots, because it is open or some of its processes remain. */
     boolean holding();
 }

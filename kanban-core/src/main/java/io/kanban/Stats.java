@@ -13,7 +13,7 @@ public interface Stats {
     /** The lanes that have settings or tasks. */
     List<Lane> lanes();
 
-    /** How long the oldest task that is ready has been so. */
+    /** How long the longest-waiting ready task has been ready. */
     Optional<Duration> oldestReadyAge();
 
     /** The dispatchers that have announced themselves and are not known to be gone. */

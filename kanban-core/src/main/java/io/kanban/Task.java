@@ -23,7 +23,7 @@ public interface Task {
     /** The queue that the task is in. */
     String lane();
 
-    /** Where the task stands. A start time or back-off that has passed reads as ready. */
+    /** The task's status. A task that waited only for a start time or a back-off is ready once that has passed. */
     TaskStatus status();
 
     /** Higher goes first; equal priorities go by id. */
@@ -42,8 +42,9 @@ public interface Task {
     Optional<String> cwd();
 
     /**
-     * Where its command starts, unless it has a workspace: its own directory, else its lane's, else the one that it was
-     * created from. A worktree's repository is the one around it. Empty if it has no command and names no directory.
+     * The directory in which the command starts if the task has no workspace: the task's own, else its lane's, else the
+     * one that it was created from. A worktree is made from the repository that contains this directory. Empty if the
+     * task has no command and names no directory.
      */
     default Optional<String> directory() {
         return cwd();

@@ -12,7 +12,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Which tasks to read. Every filter and every label must match; of several ids, statuses or lanes, any may. */
+/**
+ * Which tasks to read. A task must pass every filter and have every label. Where several ids, statuses or lanes are
+ * given, it must match one of them.
+ */
 public final class TaskQuery {
     private final Builder filters;
 
@@ -65,7 +68,7 @@ public final class TaskQuery {
         return filters.includeArchived;
     }
 
-    /** Whether the order is by falling id. */
+    /** Whether the highest id comes first. */
     public boolean isNewestFirst() {
         return filters.newestFirst;
     }
@@ -137,7 +140,7 @@ public final class TaskQuery {
             return this;
         }
 
-        /** Whether to list by falling id. */
+        /** Whether to list the highest id first. */
         public Builder newestFirst(boolean newestFirst) {
             this.newestFirst = newestFirst;
             return this;

@@ -13,7 +13,7 @@ public enum TaskStatus {
     READY,
     /** Has one open run. */
     RUNNING,
-    /** Finished, and awaits a verdict. */
+    /** Finished, and waits to be approved or sent back. */
     REVIEW,
     /** Needs a person. */
     BLOCKED,

@@ -58,7 +58,10 @@ public interface Tasks {
     /** Lets blocked tasks run again, with an optional answer that is kept as a comment. */
     List<Task> unblock(List<Long> ids, @Nullable String comment);
 
-    /** Stops unfinished tasks, and skips those that need them. Of a final task, it ends only a dispatched worker that lingers. */
+    /**
+     * Cancels unfinished tasks, and skips the tasks that depend on them. For a task that has already ended, it only
+     * stops a dispatched worker that is still running.
+     */
     List<Task> cancel(List<Long> ids);
 
     /** Gives failed or cancelled tasks fresh attempts, and restores their skipped descendants. */
@@ -97,11 +100,12 @@ public interface Tasks {
     /** The ids of the tasks that depend on this one. */
     List<Long> children(long id);
 
-    /** Why the task is where it is. */
+    /** Why the task has its current status, and what it is waiting for. */
     Explanation why(long id);
 
     /**
-     * Waits until every match is final or stuck behind a person. Archived tasks count. The query may name no status.
+     * Waits until every matching task has ended or cannot go on without a person. Archived tasks are included. The
+     * query must not filter by status.
      *
      * @param timeout null to wait without limit
      * @throws NotFoundException if one of the query's ids, or its batch, does not exist

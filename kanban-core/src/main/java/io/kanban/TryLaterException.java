@@ -2,7 +2,7 @@ package io.kanban;
 
 import org.jspecify.annotations.Nullable;
 
-/** Nothing was changed, and a later try may work: the board is busy, the disk is full or the server is away. */
+/** Nothing was changed, and a later try may work: the board is busy, the disk is full or the server is unreachable. */
 public final class TryLaterException extends KanbanException {
     private static final long serialVersionUID = 1L;
 

@@ -7,7 +7,7 @@ public interface WaitResult {
     /** Whether every task is done. */
     boolean allDone();
 
-    /** Whether the time ran out, or the thread was interrupted, before all had settled. */
+    /** Whether the time ran out, or the thread was interrupted, before the wait was over. */
     boolean timedOut();
 
     /** The awaited tasks by status. Every status is present. */

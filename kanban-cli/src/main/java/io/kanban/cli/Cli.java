@@ -142,7 +142,7 @@ public final class Cli {
         }
     }
 
-    /** The command's work is committed or not by now, so a failure to close must not change its exit code. */
+    /** Closes the board. The command's outcome is already decided, so a failure here must not change its exit code. */
     private void release() {
         try {
             call.releaseBoard();

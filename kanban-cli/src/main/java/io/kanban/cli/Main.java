@@ -15,7 +15,10 @@ import java.io.FileOutputStream;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Runs one command as a process. All that is process-wide is read or set here. */
+/**
+ * The entry point of the {@code kanban} process. Process-wide state, such as system properties and streams, is set up
+ * here.
+ */
 public final class Main {
     private Main() {}
 

@@ -55,7 +55,7 @@ public final class Outcome {
         return of(RunEnd.of(RunOutcome.FAILED, error));
     }
 
-    /** A failure that another attempt would not mend. */
+    /** A failure that another attempt would not fix. The task fails at once. */
     public static Outcome failedPermanently(@Nullable String error) {
         return of(RunEnd.permanent(RunOutcome.FAILED, error));
     }

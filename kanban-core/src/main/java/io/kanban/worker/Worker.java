@@ -38,9 +38,9 @@ public final class Worker implements AutoCloseable {
     }
 
     /**
-     * Waits until this worker holds no task and there is none for it. It sits through back-offs and full lanes, and
-     * ignores future start times, paused lanes and tasks that wait for others' work. An interrupt ends the wait, and
-     * stays set.
+     * Waits until this worker has no task and none is left for it to claim. It waits for tasks that are backing off or
+     * whose lane is full, but not for future start times, paused lanes, or tasks that depend on other workers. An
+     * interrupt ends the wait, and the thread stays interrupted.
      *
      * @throws KanbanException if the worker has stopped because the board can no longer be used
      */
@@ -60,9 +60,9 @@ public final class Worker implements AutoCloseable {
     }
 
     /**
-     * What keeps the worker from its board. While it {@linkplain #isRunning() runs}, that is a problem which it is
-     * waiting out, and the answer is empty again once the problem has passed. Otherwise it is why the worker stopped: its
-     * board was closed, removed, replaced, or upgraded by a later release.
+     * Why the worker cannot use its board. While the worker {@linkplain #isRunning() is running}, this is a temporary
+     * problem, and the result is empty again once it has passed. Otherwise it is why the worker stopped: its board was
+     * closed, removed, replaced, or upgraded by a later release.
      */
     public Optional<KanbanException> failure() {
         return threads.failure();
@@ -126,7 +126,7 @@ public final class Worker implements AutoCloseable {
             return this;
         }
 
-        /** How long the board waits for a worker that has fallen silent; by default the lane's lease, else 15 minutes. */
+        /** How long a claim lasts if this worker stops renewing it; by default the lane's lease, else 15 minutes. */
         public Builder lease(Duration lease) {
             Required.argument("lease", lease);
             request.lease(lease);

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import tools.jackson.core.JsonGenerator;
 
-/** Tells of a change: the new state under {@code --json}, a line to a person at a terminal, else nothing. */
+/** Reports what a command changed: the new state with {@code --json}, one line on a terminal, and otherwise nothing. */
 public final class ChangeNotice {
     private static final int MOST_LINES = 20;
 
@@ -33,7 +33,7 @@ public final class ChangeNotice {
         return ExitCode.OK;
     }
 
-    /** {@code sentence} must be escaped. */
+    /** The caller must escape any user text in {@code sentence}. */
     public static int tell(CommandContext call, Consumer<JsonGenerator> json, Supplier<String> sentence) {
         if (call.json()) {
             call.out().json(json);

@@ -33,7 +33,7 @@ public final class FilterOptions {
         return query;
     }
 
-    /** Like {@link #query}, where a mistyped batch must not pass for one that has nothing to show or to do. */
+    /** Like {@link #query}, but fails on an unknown batch, so that a mistyped name is not taken for an empty batch. */
     public TaskQuery.Builder ofExistingBatch(CommandContext call) {
         TaskQuery.Builder query = query();
         if (batch != null) {

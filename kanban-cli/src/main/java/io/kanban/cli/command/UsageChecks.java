@@ -45,7 +45,7 @@ public final class UsageChecks {
             if (first != null && second != null) {
                 return new TaskAndValue(call.id(first), second);
             }
-            // A lone number is far more likely an id whose value was forgotten than the value.
+            // A lone number is more likely an id with the value forgotten than a value.
             if (first == null || Checks.isId(first)) {
                 throw error(label + " is missing");
             }

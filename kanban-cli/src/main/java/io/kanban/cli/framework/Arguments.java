@@ -12,8 +12,9 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /**
- * Takes a command line apart, leaving the verb's own words for picocli. The common options are taken here so that they
- * may stand anywhere, and so that {@code --json} is known even when the rest is wrong.
+ * Splits a command line into the command's name, the common options, and the arguments that picocli parses. The common
+ * options are handled here so that they can appear anywhere, and so that {@code --json} applies even to an error in the
+ * rest of the line.
  */
 public final class Arguments {
     /** What picocli gets in place of {@code --}, which it would refuse as a value. No argument can hold a NUL. */
@@ -32,7 +33,7 @@ public final class Arguments {
         rest = new ArrayDeque<>(line);
     }
 
-    /** Reads up to the first word that is no common option; null if there is none. */
+    /** Reads up to the command's name, which is the first word that is not a common option. Null if there is none. */
     public @Nullable String readVerb() {
         while (!rest.isEmpty()) {
             String word = rest.remove();
@@ -45,7 +46,7 @@ public final class Arguments {
         return null;
     }
 
-    /** Reads the rest where there is no verb to say what its options are. */
+    /** Reads only the common options from the rest of the line, for when there is no known command. */
     public void readCommonOnly() {
         while (!rest.isEmpty() && !rest.element().equals("--")) {
             readCommon(rest.remove());
@@ -86,7 +87,7 @@ public final class Arguments {
             case "--help", "-h" -> help = true;
             case "--board" -> {
                 if (rest.isEmpty() || isOptionLike(rest.element())) {
-                    complain("--board needs a value");
+                    noteProblem("--board needs a value");
                 } else {
                     board = rest.remove();
                 }
@@ -111,12 +112,12 @@ public final class Arguments {
         OptionSpec option = spec.optionsMap().get(name);
         if (option == null) {
             if (!spec.negatedOptionsMap().containsKey(name)) {
-                complain("unknown option " + name + Suggestions.suggestion(name, Help.optionNames(spec)));
+                noteProblem("unknown option " + name + Suggestions.suggestion(name, Help.optionNames(spec)));
             }
         } else if (equals < 0 && option.arity().min() > 0) {
             boolean anyText = option.paramLabel().equals("TEXT");
             if (rest.isEmpty() || rest.element().equals("--") || (!anyText && isOptionLike(rest.element()))) {
-                complain(name + " needs a value");
+                noteProblem(name + " needs a value");
             } else {
                 own.add(rest.remove());
             }
@@ -137,7 +138,7 @@ public final class Arguments {
         return true;
     }
 
-    private void complain(String message) {
+    private void noteProblem(String message) {
         if (problem == null) {
             problem = message;
         }

@@ -40,7 +40,7 @@ public record BoardChoice(String location, Rule rule) {
         }
         for (Path above = invocation.directory(); above != null; above = above.getParent()) {
             Path candidate = above.resolve(NAME);
-            // A dangling link counts: passing it by would send the work to some other board.
+            // Even a dangling link counts, because skipping it would send the work to some other board.
             if (Files.isDirectory(candidate) || Files.isSymbolicLink(candidate)) {
                 requirePrivate(candidate);
                 return new BoardChoice(
@@ -121,7 +121,7 @@ public record BoardChoice(String location, Rule rule) {
         }
     }
 
-    /** Normalising {@code ..} away would be wrong after a symbolic link, so only paths without one are tidied. */
+    /** Resolves a path. One with {@code ..} is not normalised, since that would be wrong after a symbolic link. */
     static Path absolute(Invocation invocation, String path) {
         return invocation
                 .directory()
@@ -139,7 +139,10 @@ public record BoardChoice(String location, Rule rule) {
         return home.startsWith("/") ? Path.of(home, NAME) : null;
     }
 
-    /** Whoever can write a board can make its dispatcher run commands, so one that nobody named must be ours alone. */
+    /**
+     * Refuses a board that was found, not named, unless only this user can write to it. Anyone who can write to a board
+     * can make its dispatcher run commands.
+     */
     private static void requirePrivate(Path board) {
         Map<String, Object> attributes;
         Object nameOwner;

@@ -15,7 +15,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One command's run: its common options, its board and its output. */
+/** What a running command works with: the common options, the board, and stdout and stderr. */
 public final class CommandContext {
     private final Invocation invocation;
     private final Arguments arguments;
@@ -49,12 +49,12 @@ public final class CommandContext {
         return arguments.command();
     }
 
-    /** Data only. */
+    /** Stdout, which is for data only. */
     public Output out() {
         return out;
     }
 
-    /** Notices and progress. */
+    /** Stderr, for notices and progress. */
     public Output err() {
         return err;
     }
@@ -68,7 +68,7 @@ public final class CommandContext {
         }
     }
 
-    /** Reports an error that is no exception, and returns its exit code. */
+    /** Prints an error without throwing, and returns its exit code. */
     public int fail(Failure failure) {
         FailurePrinter.print(failure, err, json(), null);
         return failure.exit();
@@ -103,7 +103,7 @@ public final class CommandContext {
         boolean isNew = atHome && Files.notExists(Path.of(choice().location(), "board.db"));
         Board obtained = obtain(opener(), atHome);
         if (isNew) {
-            // Also for a script, whose project may have lost its own board.
+            // Say so even without a terminal: a script may be here only because its project's board was removed.
             notice("made a new board at " + choice() + ", because there is no .kanban at or above "
                     + invocation.directory() + "; `kanban init` gives a project its own");
         }
@@ -141,13 +141,14 @@ public final class CommandContext {
         return idsOrKeys.stream().map(this::id).distinct().toList();
     }
 
-    /** A path argument, taken from the caller's directory. {@code name} is how errors call the argument. */
+    /** Resolves a path argument against the caller's directory. {@code name} names the argument in errors. */
     public Path path(String name, String given) {
         if (given.isEmpty()) {
             throw Checks.invalid(name + " is empty");
         }
         if (given.matches("(?is)postgres(ql)?://.*")) {
-            // Not quoted: as a path it would lose the shape by which its password is found and hidden.
+            // Do not quote it in the error: once turned into a path, its password would no longer be recognised and
+            // hidden.
             throw Checks.invalid(name + " must be a path, not a URL");
         }
         try {

@@ -72,8 +72,8 @@ public final class FileArguments {
     }
 
     /**
-     * The path, once it is known not to be one of the board's own files under any name. Closing a descriptor of one of
-     * those would drop every lock that this process holds on it.
+     * Resolves the path, and refuses it if it is one of the board's own files under any name. Opening and closing one
+     * of those would drop every lock that this process holds on it.
      */
     public Path foreign(String name, String given) {
         Path path = call.path(name, given);

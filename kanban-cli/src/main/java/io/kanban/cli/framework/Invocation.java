@@ -8,7 +8,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a command may know of the world. Commands use nothing else, so many can run at once in one JVM.
+ * Everything that a command gets from outside: arguments, environment, directory and streams. Commands use no
+ * process-wide state, so a dispatcher can run many of them at once in its JVM.
  *
  * @param arguments the command line after {@code kanban}
  * @param directory the absolute working directory

@@ -6,7 +6,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** What {@code bin/kanban} told this JVM. Started some other way, it knows none of it. */
+/**
+ * What {@code bin/kanban} passed to this JVM in system properties. All of it is absent if the JVM was started
+ * otherwise.
+ */
 public final class LauncherInfo {
     private LauncherInfo() {}
 

@@ -11,7 +11,10 @@ import java.util.stream.Stream;
 import org.sqlite.SQLiteJDBCLoader;
 import org.sqlite.util.LibraryLoaderUtil;
 
-/** SQLite's native library. Left alone, the driver unpacks it into the temporary directory, and a kill leaves it there. */
+/**
+ * Loads SQLite's native library. By default the driver unpacks it into the temporary directory at each start, and a
+ * killed process leaves that copy behind.
+ */
 public final class NativeLibrary {
     private static final String PATH = "org.sqlite.lib.path";
 

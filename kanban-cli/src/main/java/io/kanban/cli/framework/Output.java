@@ -17,10 +17,11 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 
 /**
- * A command's stdout or stderr, in UTF-8. It escapes nothing: pass users' text through {@link Text}.
+ * A command's stdout or stderr, in UTF-8. It escapes nothing: pass users' text through
+ * {@link io.kanban.format.text.SafeText}.
  *
- * <p>Stdout is buffered until {@link #flush} or the command's end, and a failed write ends the command with {@link
- * Lost}. Stderr is written at once, and a failed write is ignored, since there is nowhere left to report it.
+ * <p>Stdout is buffered until {@link #flush} or the command's end, and a failed write ends the command with
+ * {@link Lost}. Stderr is written at once, and a failed write is ignored, since there is nowhere left to report it.
  */
 public final class Output {
     private final Invocation invocation;
@@ -28,7 +29,9 @@ public final class Output {
     private final OutputStream buffer;
     private @Nullable Style style;
 
-    /** Stdout cannot be written. Let it pass: the runner knows what it means. */
+    /**
+     * Thrown when stdout cannot be written. Commands should let it propagate, and {@code Cli} chooses the exit code.
+     */
     public static final class Lost extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -36,7 +39,7 @@ public final class Output {
             super(FileErrors.reason(cause), cause);
         }
 
-        /** Whether the reader has had enough, as {@code head} does, and nothing is wrong. */
+        /** Whether the reader merely closed the pipe, as {@code head} does, which is not an error. */
         public boolean readerLeft() {
             String reason = String.valueOf(getMessage());
             return reason.contains("Broken pipe") || reason.equals(brokenPipeInThisLocale());
@@ -141,7 +144,9 @@ public final class Output {
         }
     }
 
-    /** Throws an unchecked error, which no writer above it can mistake for trouble with some other file. */
+    /**
+     * Turns a failed write into {@link Lost}, so that callers cannot mistake it for an I/O error on some other file.
+     */
     private final class Guarded extends OutputStream {
         private final OutputStream target;
 

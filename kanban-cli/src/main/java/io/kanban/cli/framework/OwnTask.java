@@ -32,7 +32,10 @@ public final class OwnTask {
                 : null;
     }
 
-    /** Refuses what only somebody else may do to a worker's task. {@code action} is how the user spelled it. */
+    /**
+     * Stops a worker from using an operator's action, such as approve, on its own task. {@code action} names it in the
+     * error.
+     */
     public static void refuse(CommandContext call, long id, String action) {
         String own = reference(call);
         if (own != null && call.id(own) == id) {
@@ -52,7 +55,9 @@ public final class OwnTask {
         return workers == null || call.choice().names(workers.toString()) || sharesDispatchersState(call);
     }
 
-    /** A URL has many spellings. Only the dispatcher's own board takes up the state directory that it names. */
+    /**
+     * Recognises the worker's board by its state directory, since one PostgreSQL board can have many different URLs.
+     */
     private static boolean sharesDispatchersState(CommandContext call) {
         String state = call.invocation().variable("KANBAN_STATE_DIR");
         return state != null

@@ -15,7 +15,7 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 
-/** Builds picocli's parser for a verb. */
+/** Builds picocli's parser for a command, and keeps those of the frequent commands for reuse on the warm path. */
 public final class ParserCache {
     /** Scripts call these at a high rate. They keep no state but their options, which each parse resets. */
     private static final Set<String> REUSED =
@@ -25,7 +25,10 @@ public final class ParserCache {
 
     private ParserCache() {}
 
-    /** A parser that is the caller's alone. Building one reflects over the class, and costs more than most commands. */
+    /**
+     * A parser for the caller's sole use, until {@link #giveBack}. Building one by reflection takes longer than most
+     * commands.
+     */
     public static CommandLine borrow(CommandList.Entry entry) {
         Queue<CommandLine> idle = IDLE.get(entry.name());
         CommandLine parser = idle == null ? null : idle.poll();
@@ -63,7 +66,7 @@ public final class ParserCache {
                 .registerConverter(TaskStatus.class, TaskStatus::parse);
     }
 
-    /** picocli's complaint, naming the argument and none of Java's types. */
+    /** Rewords picocli's error so that it names the argument and no Java type. */
     public static InvalidInputException explain(ParameterException error, String usageHint) {
         ArgSpec argument = error.getArgSpec();
         String name = argument instanceof OptionSpec option

@@ -10,9 +10,9 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Keeps bytes that are not UTF-8 from passing for text. Java turns them into U+FFFD, so a command would silently get
- * another file name, and two different keys would become one. Here they become half a surrogate pair, which the board
- * refuses in all that it must keep exactly, and mends in an error message.
+ * Detects arguments that are not valid UTF-8. Java replaces bad bytes with U+FFFD, which would silently change a file
+ * name, or make two different keys equal. This class replaces them with an unpaired surrogate instead. The board
+ * rejects that in any value that it must store exactly, and cleans it up in an error message.
  */
 public final class RawArguments {
     private static final char REPLACEMENT = 0xFFFD;

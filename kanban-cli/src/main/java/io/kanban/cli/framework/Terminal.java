@@ -1,6 +1,6 @@
 package io.kanban.cli.framework;
 
-/** Which of a command's streams a person is watching. */
+/** Tells which of a command's streams are terminals, and how large the window is. */
 public interface Terminal {
     Terminal NONE = new Fixed(false, false, false, 80, 24);
 
@@ -16,6 +16,6 @@ public interface Terminal {
     /** The window's rows, now. */
     int height();
 
-    /** A terminal that is described, not probed. */
+    /** A terminal with given values, such as those that a launcher sends on the warm path. */
     record Fixed(boolean onStdin, boolean onStdout, boolean onStderr, int width, int height) implements Terminal {}
 }

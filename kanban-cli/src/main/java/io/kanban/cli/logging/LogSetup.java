@@ -15,7 +15,7 @@ public final class LogSetup {
         ownThreshold = verbose ? Level.DEBUG : Level.WARN;
     }
 
-    /** For a command that is its process's whole life, such as the dispatcher: also log what it does. */
+    /** Also logs at INFO level. Long-running commands such as {@code dispatch} call this. */
     public static void showInfo() {
         if (ownThreshold == Level.WARN) {
             ownThreshold = Level.INFO;

@@ -17,8 +17,9 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Fills one folder of the cache; {@code lib/cold.bash} chooses the folder and uses it. Each part appears by a rename
- * once it is synced, because a JVM would crash on half an archive. A launcher that finds another filling goes without.
+ * Fills one folder of the start-up cache, which {@code lib/cold.bash} chooses and uses. Each file is synced and then
+ * renamed into place, because a JVM would crash on half an archive. If another process is already filling the folder,
+ * this does nothing and the command runs without the cache.
  */
 public final class CacheFiller {
     /** Marks the folder as done, even if this JVM turned out to have no class-data sharing. It names the jar. */
@@ -91,7 +92,8 @@ public final class CacheFiller {
                 || !Files.exists(list)) {
             return;
         }
-        // Archiving a lambda links its interface, and an old class that is linked is left out with all its subtypes.
+        // Drop lambdas over picocli's interfaces. Archiving one links the interface, and the JVM then leaves that
+        // old-format class and all its subtypes out of the archive.
         Files.write(
                 list,
                 Files.readAllLines(list).stream()

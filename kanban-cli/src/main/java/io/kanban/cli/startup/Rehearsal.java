@@ -42,7 +42,7 @@ public final class Rehearsal {
         Main.run("init");
         Main.run("where");
         for (String line : LINES) {
-            // Named outright, so that no failure above can send these to a board of the user's.
+            // Name the board explicitly, so that these can never reach a user's board, even if init failed.
             Main.run(("--board .kanban " + line).split(" ", -1));
         }
         System.exit(0);

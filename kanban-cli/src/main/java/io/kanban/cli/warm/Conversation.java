@@ -20,7 +20,7 @@ final class Conversation {
     private final Socket socket;
     private final Endpoint endpoint;
     private final Runner runner;
-    private final AtomicBoolean stranger = new AtomicBoolean(true);
+    private final AtomicBoolean unauthenticated = new AtomicBoolean(true);
 
     Conversation(Socket socket, Endpoint endpoint, Runner runner) {
         this.socket = socket;
@@ -32,7 +32,7 @@ final class Conversation {
         socket.setTcpNoDelay(true);
         socket.setSoTimeout(SILENCE_MILLIS);
         if (!endpoint.isClientSecret(socket.getInputStream().readNBytes(Endpoint.SECRET_LENGTH))
-                || !stranger.getAndSet(false)) {
+                || !unauthenticated.getAndSet(false)) {
             return;
         }
         OutputStream out = socket.getOutputStream();
@@ -41,7 +41,7 @@ final class Conversation {
         out.write(runner.answer(Request.read(new BufferedInputStream(acknowledgingAtOnce()))));
     }
 
-    /** bash writes a line at a time, and each line would wait 40 ms for the delayed acknowledgement of the last. */
+    /** Acknowledges each packet at once. bash writes a line at a time, and each would wait 40 ms for a delayed ACK. */
     private InputStream acknowledgingAtOnce() throws IOException {
         if (!socket.supportedOptions().contains(ExtendedSocketOptions.TCP_QUICKACK)) {
             return socket.getInputStream();
@@ -55,9 +55,9 @@ final class Conversation {
         };
     }
 
-    /** Hangs up unless the client has shown its secret, after which it may have sent a command. */
-    boolean dismissIfStranger() {
-        boolean dismissed = stranger.getAndSet(false);
+    /** Closes the connection if the client has not authenticated. One that has may already have sent a command. */
+    boolean closeIfUnauthenticated() {
+        boolean dismissed = unauthenticated.getAndSet(false);
         if (dismissed) {
             hangUp();
         }

@@ -19,7 +19,7 @@ record Request(String directory, Terminal terminal, Map<String, String> environm
     private static final Set<String> SHORT_VERBS =
             Set.of("create", "claim", "heartbeat", "complete", "fail", "release", "block", "comment", "show", "stats");
 
-    /** Stdin, a file, a wait, the caller's process, or the log of the process that runs the command. */
+    /** Arguments that need the caller's own process: they use its stdin, a file, its pid or its log, or they wait. */
     private static final Pattern NEEDS_OWN_PROCESS =
             Pattern.compile("-|--(wait|pid|verbose|attachment|[a-z-]*file)(=.*)?", Pattern.DOTALL);
 
@@ -39,7 +39,10 @@ record Request(String directory, Terminal terminal, Map<String, String> environm
         return new Request(directory, terminal, environment, list(in));
     }
 
-    /** Whether it never waits and opens no file: closing one inside the dispatcher could drop its locks. */
+    /**
+     * Whether the dispatcher may run it. It must not wait, nor open a file, since closing one could drop the
+     * dispatcher's locks.
+     */
     boolean isShort() {
         return SHORT_VERBS.contains(plainVerb());
     }

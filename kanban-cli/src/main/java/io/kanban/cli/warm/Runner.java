@@ -23,7 +23,7 @@ final class Runner {
     private static final String PATIENCE = "KANBAN_BUSY_TIMEOUT";
     private static final Duration DEFAULT_PATIENCE = Duration.ofSeconds(30);
     private static final Duration MARGIN = Duration.ofSeconds(15);
-    /** bash reads a socket a byte at a time, so past this a JVM starts sooner. */
+    /** bash reads a socket one byte at a time, so for more output than this it is quicker to start a JVM. */
     private static final int MOST_READ_BYTES = 256 << 10;
 
     private final Board board;
@@ -53,13 +53,13 @@ final class Runner {
         }
         Path directory;
         try {
-            // A JVM of the caller's own would see its directory without links.
+            // Resolve links, as a JVM started in that directory would.
             directory = Path.of(request.directory()).toRealPath();
         } catch (IOException | InvalidPathException unreachable) {
             return Answer.declined();
         }
         Answer answer = new Answer();
-        Loan loan = new Loan(Processes.userName(request.environment()));
+        LentBoard lent = new LentBoard(Processes.userName(request.environment()));
         int exit = Cli.run(new Invocation(
                 request.arguments(),
                 request.environment(),
@@ -68,17 +68,19 @@ final class Runner {
                 answer.stream(1),
                 answer.stream(2),
                 request.terminal(),
-                loan));
+                lent));
         boolean quickerCold = answer.size() > MOST_READ_BYTES && request.onlyReads();
-        return loan.refused || quickerCold ? Answer.declined() : answer.exit(exit);
+        return lent.refused || quickerCold ? Answer.declined() : answer.exit(exit);
     }
 
-    /** A command that is refused its board ends there, having changed nothing. */
-    private final class Loan implements BoardSource {
+    /**
+     * Lends the dispatcher's board. A command that wants another board is stopped here, before it has changed anything.
+     */
+    private final class LentBoard implements BoardSource {
         private final String caller;
         private boolean refused;
 
-        Loan(String caller) {
+        LentBoard(String caller) {
             this.caller = caller;
         }
 

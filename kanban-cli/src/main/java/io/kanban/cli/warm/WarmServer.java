@@ -19,7 +19,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.LoggerFactory;
 
-/** Listens on loopback for launchers. Each has a thread of its own, so a slow one holds nobody up. */
+/**
+ * The dispatcher's server for the warm path. It listens on loopback, and gives each launcher its own thread, so that a
+ * slow one does not delay the others.
+ */
 public final class WarmServer implements AutoCloseable {
     /** Bounds the threads and descriptors that clients can take from the dispatcher. */
     static final int MOST_CLIENTS = 256;
@@ -77,8 +80,11 @@ public final class WarmServer implements AutoCloseable {
     private void admit(Conversation newcomer) {
         open.add(newcomer);
         if (open.size() > MOST_CLIENTS) {
-            // The oldest stranger makes room. That is the newcomer itself if all the others are proven.
-            open.stream().filter(Conversation::dismissIfStranger).findFirst().ifPresent(open::remove);
+            // Drop the oldest client that has not authenticated. That is the new one if all the others have.
+            open.stream()
+                    .filter(Conversation::closeIfUnauthenticated)
+                    .findFirst()
+                    .ifPresent(open::remove);
         }
         try {
             threads.execute(() -> converse(newcomer));
@@ -102,14 +108,16 @@ public final class WarmServer implements AutoCloseable {
         conversation.hangUp();
     }
 
-    /** Lets the commands that were begun finish, so that a planned stop leaves no outcome unknown. */
+    /**
+     * Lets running commands finish, so that a planned stop does not leave a caller unsure whether its write happened.
+     */
     @Override
     public void close() {
         endpoint.withdraw();
         try {
             listener.close();
             threads.shutdown();
-            open.removeIf(Conversation::dismissIfStranger);
+            open.removeIf(Conversation::closeIfUnauthenticated);
             threads.awaitTermination(LAST_ANSWERS.toMillis(), TimeUnit.MILLISECONDS);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);

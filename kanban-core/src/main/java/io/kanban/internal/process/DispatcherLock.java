@@ -24,11 +24,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The lock that allows one dispatcher in a state directory. Holders compete for byte 0 alone. The winner also locks
- * byte 1, the only one that {@link #status} tests, so asking can never make a starting dispatcher fail.
+ * The lock that allows only one dispatcher in a state directory. It is a POSIX lock on two bytes of a file. Processes
+ * compete for byte 0. The winner also locks byte 1, which is the only byte that {@link #status} tests, so checking the
+ * status can never make a starting dispatcher fail.
  *
- * <p>Closing any descriptor of a file drops the process's locks on it. So every open happens under one monitor, and a
- * file that this process holds is answered for from memory.
+ * <p>Closing any descriptor of a file drops all of the process's locks on it. This class therefore opens lock files
+ * only inside one monitor, and never reopens a file that this process holds: it answers from memory instead.
  */
 public final class DispatcherLock implements AutoCloseable {
     /** The role of a dispatcher. Any other holder gives its command's name, with hyphens for spaces. */
@@ -36,15 +37,15 @@ public final class DispatcherLock implements AutoCloseable {
 
     private static final String FORMAT = "kanban-lock 1";
     private static final long OWNERSHIP_BYTE = 0;
-    private static final long BEACON_BYTE = 1;
-    private static final int BEACON_TRIES = 200;
+    private static final long STATUS_BYTE = 1;
+    private static final int STATUS_BYTE_TRIES = 200;
     private static final Map<Object, DispatcherLock> HELD = new HashMap<>();
 
     private final Path path;
     private final Object fileKey;
     private final RandomAccessFile file;
     private final String role;
-    // The JVM tracks locks weakly, and they are released by closing the file.
+    // Keeps the locks reachable, since the JVM tracks them only weakly. Closing the file releases them.
     private final List<FileLock> locks = new ArrayList<>();
 
     private DispatcherLock(Path path, Object fileKey, RandomAccessFile file, String role) {
@@ -78,7 +79,7 @@ public final class DispatcherLock implements AutoCloseable {
         return tryAcquire(path, role).orElseThrow(() -> status(path).refusal());
     }
 
-    /** It creates nothing and disturbs no holder. */
+    /** Reports who holds the lock, without creating any file or affecting the holder. */
     public static LockStatus status(Path path) {
         synchronized (HELD) {
             BasicFileAttributes attributes;
@@ -109,7 +110,7 @@ public final class DispatcherLock implements AutoCloseable {
     public boolean isIntact() {
         synchronized (HELD) {
             try {
-                lightBeacon(1);
+                lockStatusByte(1);
                 return equals(HELD.get(attributes(path).fileKey()));
             } catch (IOException gone) {
                 return false;
@@ -118,8 +119,8 @@ public final class DispatcherLock implements AutoCloseable {
     }
 
     /**
-     * Where the locked file is by now; empty if it was deleted. Without {@code /proc} that cannot be told, and it
-     * counts as deleted. No file is opened, since closing it would drop the lock.
+     * Finds the locked file after its directory has been moved. Empty if it was deleted, or if there is no
+     * {@code /proc} to ask. It opens no file, since closing one would drop the lock.
      */
     public Optional<Path> currentPath() {
         File[] descriptors = new File("/proc/self/fd").listFiles();
@@ -137,7 +138,7 @@ public final class DispatcherLock implements AutoCloseable {
         return Optional.empty();
     }
 
-    /** The file stays: removing it would let two processes lock different files. */
+    /** Releases the lock but keeps the file. If it were removed, two processes could each lock a different file. */
     @Override
     public void close() {
         synchronized (HELD) {
@@ -161,8 +162,8 @@ public final class DispatcherLock implements AutoCloseable {
                 return Optional.empty();
             }
             lock.locks.add(ownership);
-            lock.sign();
-            lock.lightBeacon(BEACON_TRIES);
+            lock.writeHolder();
+            lock.lockStatusByte(STATUS_BYTE_TRIES);
             HELD.put(lock.fileKey, lock);
             kept = true;
             return Optional.of(lock);
@@ -173,7 +174,7 @@ public final class DispatcherLock implements AutoCloseable {
         }
     }
 
-    private void sign() {
+    private void writeHolder() {
         try {
             file.setLength(0);
             String text = FORMAT + "\nrole " + role + "\nprocess "
@@ -184,12 +185,15 @@ public final class DispatcherLock implements AutoCloseable {
         }
     }
 
-    /** One who asks holds the beacon for an instant. If it was stopped just then, {@link #isIntact} tries again. */
-    private void lightBeacon(int tries) throws IOException {
+    /**
+     * Locks byte 1. A process that checks the status holds that byte for an instant, so this retries. If such a process
+     * was suspended at that instant, {@link #isIntact} tries again later.
+     */
+    private void lockStatusByte(int tries) throws IOException {
         for (int tried = 0; locks.size() < 2 && tried < tries; tried++) {
-            FileLock beacon = file.getChannel().tryLock(BEACON_BYTE, 1, false);
-            if (beacon != null) {
-                locks.add(beacon);
+            FileLock statusLock = file.getChannel().tryLock(STATUS_BYTE, 1, false);
+            if (statusLock != null) {
+                locks.add(statusLock);
             } else {
                 LockSupport.parkNanos(1_000_000);
             }
@@ -198,11 +202,11 @@ public final class DispatcherLock implements AutoCloseable {
 
     private static LockStatus probe(Path path) {
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
-            if (file.getChannel().tryLock(BEACON_BYTE, 1, true) != null) {
+            if (file.getChannel().tryLock(STATUS_BYTE, 1, true) != null) {
                 return freeIfWritable(path, true);
             }
             byte[] bytes = new byte[512];
-            return signature(path, new String(bytes, 0, Math.max(0, file.read(bytes)), StandardCharsets.ISO_8859_1));
+            return readHolder(path, new String(bytes, 0, Math.max(0, file.read(bytes)), StandardCharsets.ISO_8859_1));
         } catch (IOException failed) {
             OptionalLong holder = kernelsHolder(path);
             return holder.isPresent()
@@ -211,12 +215,13 @@ public final class DispatcherLock implements AutoCloseable {
         }
     }
 
-    private static LockStatus signature(Path path, String text) {
-        Matcher signed = Pattern.compile("\nrole (\\S+)\nprocess (.*)\n").matcher(text);
-        Optional<ProcessIdentity> signer = signed.find() ? ProcessIdentity.decode(signed.group(2)) : Optional.empty();
-        // A holder that is not kanban leaves the signature of an earlier one in place.
-        return signer.filter(process -> Processes.probe(process) != Liveness.DEAD)
-                .map(process -> LockStatus.held(OptionalLong.of(process.pid()), signed.group(1)))
+    private static LockStatus readHolder(Path path, String text) {
+        Matcher named = Pattern.compile("\nrole (\\S+)\nprocess (.*)\n").matcher(text);
+        Optional<ProcessIdentity> holder = named.find() ? ProcessIdentity.decode(named.group(2)) : Optional.empty();
+        // If the holder is not kanban, the file still names an earlier holder, so check that the named process is
+        // alive.
+        return holder.filter(process -> Processes.probe(process) != Liveness.DEAD)
+                .map(process -> LockStatus.held(OptionalLong.of(process.pid()), named.group(1)))
                 .orElseGet(() -> LockStatus.held(kernelsHolder(path), null));
     }
 

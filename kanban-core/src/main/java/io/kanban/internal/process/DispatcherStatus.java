@@ -14,7 +14,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What this host's dispatcher says of itself. It is a file, so that it can be read when the board cannot.
+ * The status that this host's dispatcher reports. It is kept in a file, so that it can be read when the board cannot.
  *
  * @param instance random, and new at each start
  * @param lanes empty for all
@@ -33,12 +33,14 @@ public record DispatcherStatus(
         long lastPassMillis,
         @Nullable String reported) {
 
-    /** Empty unless the process that holds the lock wrote it. */
+    /** Reads the status file; empty unless it was written by the process that holds the lock. */
     public static Optional<DispatcherStatus> read(Path stateDirectory, LockStatus lock) throws IOException {
         return lock.isHeld() ? last(stateDirectory).filter(status -> status.holds(lock)) : Optional.empty();
     }
 
-    /** What the file says, though its writer may have ended, or serve the board that this one was copied from. */
+    /**
+     * Reads the status file unchecked. Its writer may have ended, or may serve the board that this one was copied from.
+     */
     public static Optional<DispatcherStatus> last(Path stateDirectory) throws IOException {
         try {
             return file(stateDirectory).read().map(DispatcherStatus::of);

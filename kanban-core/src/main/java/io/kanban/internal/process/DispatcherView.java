@@ -20,7 +20,7 @@ public record DispatcherView(
         Optional<String> problem)
         implements DispatcherInfo {
 
-    /** A dispatcher announces itself several times within this. */
+    /** A working dispatcher updates its record several times within this period. */
     private static final Duration RECENT = Duration.ofSeconds(45);
 
     /** The one definition of health: a dispatcher is well if it reports no problem, and has made a recent pass. */

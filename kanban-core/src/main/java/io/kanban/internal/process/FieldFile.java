@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** A small file that is replaced whole: a line with its format and version, then a {@code name value} line a field. */
+/**
+ * A small text file of named values. Its first line gives the format and version, and each other line is
+ * {@code name value}. It is always replaced as a whole.
+ */
 public record FieldFile(Path path, String format) {
     private static final String VERSION = "1";
 
@@ -28,7 +31,9 @@ public record FieldFile(Path path, String format) {
         replace(path, text(fields), sync);
     }
 
-    /** Where no new file can be made, it writes into the block that the file already has. A reader may then see a mixture. */
+    /**
+     * If the disk is too full for a new file, this overwrites the old one in place. A reader may then see part of each.
+     */
     public void writeEvenIfFull(Map<String, String> fields) throws IOException {
         try {
             write(fields, false);

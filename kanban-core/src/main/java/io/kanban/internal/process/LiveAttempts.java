@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Tells from a state directory alone, without the board, which dispatched attempts may still have processes. */
+/** Finds the dispatched attempts that may still have processes. It reads only the run files, and not the board. */
 public final class LiveAttempts {
     private static final int LOCK_IS_HELD = 1;
 
@@ -46,8 +46,8 @@ public final class LiveAttempts {
     }
 
     /**
-     * Judges a phase from another PID namespace, such as an earlier container's, by the lock that its processes hold.
-     * Java cannot test that kind of lock, so {@code flock} does.
+     * Tells whether a command in another PID namespace, such as an earlier container, is alive, by testing the witness
+     * lock that its processes hold. Java cannot test that kind of lock, so this runs {@code flock}.
      */
     public static Liveness byWitness(RunFile file, RunFile.Phase phase) {
         String name = phase.witness();

@@ -1,6 +1,6 @@
 package io.kanban.internal.process;
 
-/** What is known about a process. What cannot be known is never taken for death. */
+/** Whether a process is alive. Callers must never treat {@code UNKNOWN} as dead. */
 public enum Liveness {
     ALIVE,
     DEAD,

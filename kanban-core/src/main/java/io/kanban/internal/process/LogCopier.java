@@ -5,17 +5,20 @@ import java.io.IOException;
 import java.util.Optional;
 
 /**
- * The process that appends what a command writes into its pipe to the log. It ends when the last writer has.
+ * The {@code tee} process that copies a command's output from a pipe to its log. It ends once every writer has closed
+ * the pipe.
  *
- * @param pid 0 if the command wrote to the log itself
- * @param keeper leads the copier's session, which tells the copier from a later process with its pid
+ * @param pid 0 if the command wrote to the log directly
+ * @param keeper the leader of the copier's session, used to tell the copier from a later process with the same pid
  */
 public record LogCopier(long pid, ProcessIdentity keeper) {
     public boolean isAlive() {
         return stat().isPresent();
     }
 
-    /** Whether output is still on its way. A copier sleeps only on an empty pipe, which a daemon may keep open. */
+    /**
+     * Whether it still has output to copy. It sleeps only when the pipe is empty, so a sleeping copier has caught up.
+     */
     public boolean isBehind() {
         return stat().filter(copier -> !copier.asleep()).isPresent();
     }

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /**
- * The fields of {@code /proc/PID/stat} that tell whose a process is.
+ * The fields of {@code /proc/PID/stat} that are needed to tell which attempt a process belongs to.
  *
  * @param start clock ticks since boot
  * @param loading whether it is in the middle of an exec, when its environment reads as empty
@@ -31,7 +31,8 @@ record ProcStat(long pid, long parent, long session, long start, boolean loading
         try {
             stat = read("/proc/" + pid + "/stat");
         } catch (IOException failed) {
-            // hidepid makes other users' processes look absent; init is always there, so it tells the two apart.
+            // The hidepid mount option hides other users' processes. Process 1 always exists, so if we can see it,
+            // nothing is hidden and this process is really gone.
             if (Files.notExists(Path.of("/proc/" + pid)) && Files.exists(Path.of("/proc/1"))) {
                 return Optional.empty();
             }
@@ -64,7 +65,7 @@ record ProcStat(long pid, long parent, long session, long start, boolean loading
         }
     }
 
-    /** The present in the unit of {@link #start}, or 0. */
+    /** The current time in the unit of {@link #start}, or 0 if it cannot be read. */
     static long ticksNow() {
         try {
             String uptime = read("/proc/uptime");

@@ -3,7 +3,8 @@ package io.kanban.internal.process;
 import java.util.Optional;
 
 /**
- * One process for all time. A pid alone is reused, and means another process in another PID namespace or boot.
+ * Identifies a process uniquely. A pid is not enough: pids are reused, and mean something else in another PID namespace
+ * or after a reboot.
  *
  * @param start clock ticks since boot, which no clock step moves; without {@code /proc}, the start in epoch millis
  */

@@ -21,13 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the processes of one attempt: those in its worker's session, those with its mark in their environment, the
- * descendants of both, and whatever an earlier survey found. One thread uses it.
+ * descendants of both, and any that an earlier scan found. It is not thread-safe.
  */
 public final class ProcessTree {
     /** The variable that carries an attempt's mark. */
     public static final String MARK_VARIABLE = "KANBAN_RUN_MARK";
 
-    // Pids cannot wrap around this fast, so a young worker's descendants lie between its pid and the newest.
+    // Pids cannot wrap around in this time. For a worker that young, only the pids from its own to the newest need
+    // scanning.
     private static final long YOUNG_TICKS = 25;
     private static final long WIDEST_RANGE = 256;
     private static final long SESSION_SLACK_TICKS = 200;
@@ -43,7 +44,7 @@ public final class ProcessTree {
     private long earliestStart;
 
     /**
-     * A tree of which only the mark is known so far.
+     * Creates a tree that knows only the attempt's mark.
      *
      * @param unrelatedParent pids whose children need no closer look, such as the keepers of other attempts
      */
@@ -87,7 +88,7 @@ public final class ProcessTree {
         } else {
             examineAll(candidates, members);
         }
-        // A member may have forked and gone between being listed and being read.
+        // A member may have forked and exited while we were scanning, so look at the pids given out since.
         for (int round = 0; round < ROUNDS; round++) {
             long newer = ProcStat.lastPid();
             if (newer == newest) {
@@ -141,17 +142,20 @@ public final class ProcessTree {
         }
     }
 
-    /** A session's id is its leader's pid, which may pass to a stranger once the session has emptied. */
+    /**
+     * Adds the processes in the worker's session, if the session is still the worker's. Its id is the worker's pid,
+     * which an unrelated process may get once the session is empty.
+     */
     private void addSession(Map<Long, ProcStat> candidates, Set<Long> members, long now) {
         if (leader == null) {
             return;
         }
-        ProcStat namesake = candidates.get(leader.pid());
-        if (namesake != null && namesake.start() != leader.start()) {
+        ProcStat samePid = candidates.get(leader.pid());
+        if (samePid != null && samePid.start() != leader.start()) {
             return;
         }
         List<Long> session = new ArrayList<>();
-        boolean ours = namesake != null;
+        boolean ours = samePid != null;
         for (ProcStat process : candidates.values()) {
             if (process.session() == leader.pid() || process.pid() == leader.pid()) {
                 session.add(process.pid());
@@ -193,7 +197,7 @@ public final class ProcessTree {
         try (InputStream in = new FileInputStream(file)) {
             return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
         } catch (IOException goneOrForbidden) {
-            // Throws if the fault is ours, such as having no descriptor left.
+            // This throws if the read failed because of us, for example for lack of descriptors.
             visible(pid);
             return "";
         }

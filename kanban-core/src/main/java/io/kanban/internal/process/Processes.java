@@ -51,7 +51,7 @@ public final class Processes {
 
     /** Sends TERM, or KILL if forced, unless the pid has passed to another process. */
     public static void signal(ProcessIdentity process, boolean force) {
-        // The handle is taken before the probe, and itself refuses a process that started later than it was taken.
+        // Get the handle before probing. If the pid is reused after that, the handle refuses to signal the new process.
         ProcessHandle.of(process.pid())
                 .filter(handle -> probe(process) == Liveness.ALIVE)
                 .ifPresent(force ? ProcessHandle::destroyForcibly : ProcessHandle::destroy);
@@ -61,7 +61,9 @@ public final class Processes {
         return new ProcessIdentity(BOOT_ID, PID_NAMESPACE, pid, start);
     }
 
-    /** A zombie and a reused pid are dead. Another boot, another PID namespace and a failed probe are unknown. */
+    /**
+     * A zombie or a reused pid counts as dead. It is unknown for another boot or PID namespace, or if the probe fails.
+     */
     public static Liveness probe(ProcessIdentity process) {
         if (!isVisible(process)) {
             return Liveness.UNKNOWN;
@@ -133,7 +135,7 @@ public final class Processes {
         } catch (IOException absent) {
             return UNKNOWN;
         }
-        // A container that restarts often gets the number of the one before it, but its first process is younger.
+        // A restarted container often reuses its namespace number, so add the start time of its process 1.
         return name.equals(FIRST_NAMESPACE) ? name : name + identifyInit();
     }
 

@@ -14,9 +14,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The journal of one dispatched attempt, from which any later dispatcher takes it over. The dispatcher and the keeper
- * append whole lines. It is never synced: it outlives any process, and after a reboot there is nothing to adopt. The
- * format is in docs/dispatcher-files.md.
+ * The record of one dispatched attempt, from which a later dispatcher can adopt it. The dispatcher, the keeper and the
+ * worker append whole lines to it. It is never synced: unsynced data survives the death of a process, and after a
+ * reboot there is nothing left to adopt. docs/dispatcher-files.md gives the format.
  */
 public record RunFile(Path path) {
     private static final String FORMAT = "kanban-run";
@@ -44,12 +44,14 @@ public record RunFile(Path path) {
         write("verify " + keeper.encode() + "\n", true);
     }
 
-    /** Records for how long in all the finished worker has waited for its verification. */
+    /**
+     * Records the total time that the attempt has waited for a dispatcher, which does not count against its timeout.
+     */
     public void recordWait(long millis) throws IOException {
         write("waited " + millis + "\n", true);
     }
 
-    /** Written before any signal, so that a successor does not blame the worker for its death. */
+    /** Call this before sending any signal, so that a later dispatcher does not take the worker's death for a crash. */
     public void recordStop(String cause) throws IOException {
         write("stop " + cause + "\n", true);
     }
@@ -79,7 +81,7 @@ public record RunFile(Path path) {
         return parser.contents();
     }
 
-    /** Whether the file is certainly that of an attempt with another mark. */
+    /** Whether the file certainly belongs to another attempt, that is, one with a different mark. */
     public boolean isAnothers(String mark) {
         try {
             return read().filter(contents -> !contents.header().mark().equals(mark))
@@ -130,7 +132,7 @@ public record RunFile(Path path) {
      * @param copierPid that of its {@link LogCopier}; 0 if it had none
      */
     public record Exit(int code, long ticks, boolean keeperSignalled, long copierPid) {
-        /** Zero if unknown. Only for an exit under this boot. */
+        /** How long ago the command ended, or 0 if unknown. It is valid only if the machine has not rebooted since. */
         public long millisAgo() {
             return ticks == 0 ? 0 : Math.max(0, ProcStat.ticksNow() - ticks) * 10;
         }
@@ -190,12 +192,12 @@ public record RunFile(Path path) {
                         ProcessIdentity.decode(line.substring(words[0].length()))
                                 .ifPresent(keeper -> phases.add(new Phase(keeper, null, null, false, null)));
                     case "waited" -> waited = Long.parseLong(words[1]);
-                    // Release 1 could write this line after the exit, and then it had stopped nothing.
+                    // Ignore a stop that follows the exit. Release 1 could write one, but it had stopped nothing.
                     case "stop" -> stop = phases.get(phases.size() - 1).exit() == null ? words[1] : stop;
                     default -> phases.set(phases.size() - 1, amended(phases.get(phases.size() - 1), line, words));
                 }
             } catch (NumberFormatException | IndexOutOfBoundsException ignored) {
-                // A line torn by a power cut or a full disk says nothing.
+                // Skip a line that a power cut or a full disk left incomplete.
             }
         }
 
@@ -215,7 +217,10 @@ public record RunFile(Path path) {
             };
         }
 
-        /** Run ids repeat when a board is replaced, so the keeper of another run may find this file under its path. */
+        /**
+         * Run ids repeat when a board is replaced, so the keeper of another run may have written its exit into this
+         * file.
+         */
         private static boolean isAnotherPid(String word, ProcessIdentity keeper) {
             return !word.equals(Long.toString(keeper.pid())) && word.matches("\\d+");
         }

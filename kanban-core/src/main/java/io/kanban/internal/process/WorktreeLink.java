@@ -25,7 +25,9 @@ public record WorktreeLink(Path worktree, Path gitDirectory) {
                         worktree.resolve(line.substring(PREFIX.length())).normalize()));
     }
 
-    /** The worktree that the repository takes this one for, if that is another which exists: this one is its copy. */
+    /**
+     * If this worktree is a copy, returns the original: another existing directory that the repository has on record.
+     */
     public Optional<Path> otherOwner() throws IOException {
         Optional<Path> named =
                 line(gitDirectory.resolve("gitdir")).map(gitDirectory::resolve).filter(Files::exists);
@@ -49,7 +51,9 @@ public record WorktreeLink(Path worktree, Path gitDirectory) {
                 : Optional.empty();
     }
 
-    /** By renaming, since a copy that {@code cp -al} made shares its files with the original. */
+    /**
+     * Replaces the file instead of writing into it, because {@code cp -al} hard-links a copy's files to the original's.
+     */
     private static void replace(Path file, String line) throws IOException {
         if (!line(file).equals(Optional.of(line))) {
             try (DraftFile draft = DraftFile.ofThisProcess(file)) {

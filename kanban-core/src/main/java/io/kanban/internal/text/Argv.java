@@ -3,7 +3,7 @@ package io.kanban.internal.text;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
-/** What the system lets a program be started with. */
+/** The operating system's limits on a program's arguments. */
 public final class Argv {
     /** Linux's limit on one argument or one {@code NAME=VALUE}, which no setting raises. */
     private static final int MAX_WORD_BYTES = (128 << 10) - 1;

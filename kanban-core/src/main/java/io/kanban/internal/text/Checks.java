@@ -54,7 +54,10 @@ public final class Checks {
         return text(field, value);
     }
 
-    /** Makes a diagnostic storable, since refusing it would lose the outcome that it explains. Cuts are marked. */
+    /**
+     * Cleans and shortens an error text so that it can be stored. Refusing it instead would lose the outcome that it
+     * explains. A cut is marked with an ellipsis.
+     */
     public static String storable(String value, int maxChars) {
         StringBuilder clean = new StringBuilder();
         value.codePoints().limit(maxChars).forEach(c -> clean.appendCodePoint(c == 0 || isSurrogate(c) ? 0xFFFD : c));

@@ -5,7 +5,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The ways in which other tools name a database, which would otherwise become directories with odd names. */
+/**
+ * Refuses board names such as {@code jdbc:sqlite:x} or {@code :memory:}, which would otherwise create oddly named
+ * directories.
+ */
 public final class DatabaseNames {
     private static final List<String> PREFIXES = List.of("jdbc:", "sqlite:", "file:", ":memory:");
 

@@ -52,7 +52,9 @@ public final class Durations {
         return text.isEmpty() ? "0s" : text.toString();
     }
 
-    /** For messages: milliseconds are dropped from a second on, and seconds from an hour on. */
+    /**
+     * Formats for messages. It drops milliseconds from durations of a second or more, and seconds from an hour or more.
+     */
     public static String roughly(Duration duration) {
         long millis = duration.toMillis();
         long step = millis < 1_000 ? 1 : millis < 3_600_000 ? 1_000 : 60_000;

@@ -3,7 +3,7 @@ package io.kanban.internal.text;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses a null at the public API, by the argument's name, before it can fail somewhere deeper. */
+/** Rejects null arguments at the public API with an error that names the argument. */
 public final class Required {
     private Required() {}
 

@@ -42,7 +42,7 @@ final class BatchProgress {
         this.listsSuccesses = size <= MOST_LISTED;
     }
 
-    /** Only queues it: the dispatcher calls this, and must not wait for a paused terminal. */
+    /** Only queues the task, because the dispatcher's thread calls this and must not block on a paused terminal. */
     void ended(Task task) {
         if (!call.json() && (listsSuccesses || task.status() != TaskStatus.DONE)) {
             ended.add(task);

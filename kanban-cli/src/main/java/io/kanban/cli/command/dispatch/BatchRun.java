@@ -27,7 +27,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Sees a batch through: it dispatches the batch whenever the lock is free, and otherwise watches. */
+/**
+ * Runs a batch to its end for {@code kanban run}. It dispatches the batch itself whenever the dispatcher lock is free,
+ * and otherwise watches another dispatcher do so.
+ */
 final class BatchRun {
     private static final long LOOK_MILLIS = 200;
     private static final long EXPLAIN_MILLIS = 2_000;
@@ -59,22 +62,22 @@ final class BatchRun {
     }
 
     /** Returns how the batch settled; empty if a signal or {@code kanban stop} came first. */
-    Optional<WaitResult> run(DispatcherHost hosting) throws IOException, InterruptedException {
+    Optional<WaitResult> run(DispatcherHost host) throws IOException, InterruptedException {
         try {
             long pause = LOOK_MILLIS;
-            while (hosting.signal().isEmpty()
+            while (host.signal().isEmpty()
                     && (dispatch == null || dispatch.stopMode().isEmpty())) {
                 try {
                     if (dispatch == null && (!yielded || first(TaskStatus.READY).isPresent() || hasAttempts())) {
-                        offerToDispatch(hosting);
+                        offerToDispatch(host);
                     }
-                    boolean busy = sitWhileBusy(pause);
+                    boolean busy = waitWhileBusy(pause);
                     long began = MonotonicClock.now();
                     WaitResult result = board.tasks().await(query, Duration.ofMillis(busy ? 0 : pause));
                     if (!result.timedOut() && !awaitsProcesses()) {
                         return Optional.of(result);
                     }
-                    // Counting a very large batch must not take the time that running it needs.
+                    // Count a large batch less often, so that counting does not slow down running it.
                     pause = Math.max(LOOK_MILLIS, busy ? 20 * (MonotonicClock.now() - began) : 0);
                     progress.show(result.counts());
                     explainStall();
@@ -83,18 +86,18 @@ final class BatchRun {
                     Thread.sleep(EXPLAIN_MILLIS);
                 }
             }
-            hosting.awaitEnd();
+            host.awaitEnd();
             return Optional.empty();
         } finally {
             progress.finish();
         }
     }
 
-    private void offerToDispatch(DispatcherHost hosting) throws IOException {
+    private void offerToDispatch(DispatcherHost host) throws IOException {
         Optional<DispatcherLock> taken = lock.tryAcquire(DispatcherLock.DISPATCHER);
         if (taken.isPresent()) {
             yielded = false;
-            dispatch = hosting.start(settings, taken.get(), progress::ended, unstarted -> {});
+            dispatch = host.start(settings, taken.get(), progress::ended, unstarted -> {});
             return;
         }
         LockStatus status = lock.status();
@@ -119,8 +122,11 @@ final class BatchRun {
                                 .allMatch(task -> other.lanes().contains(task.lane())));
     }
 
-    /** While its own dispatcher works, looking at the board after every commit would only slow that down. */
-    private boolean sitWhileBusy(long millis) throws InterruptedException {
+    /**
+     * Waits while our own dispatcher is busy, since reading the board after each of its commits would only slow it
+     * down.
+     */
+    private boolean waitWhileBusy(long millis) throws InterruptedException {
         if (dispatch == null) {
             return false;
         }
@@ -166,7 +172,8 @@ final class BatchRun {
                     "task " + why.task().id() + (outsider ? ", which this batch needs: " : ": ") + why.message());
         }
         if (outsider && dispatch != null && dispatch.status().running() == 0) {
-            // It takes only its own batch, and its lock would keep out the dispatcher that the outsider needs.
+            // The batch needs a task outside it, which our dispatcher will not run. Release the lock so that another
+            // can.
             dispatch.close();
             dispatch = null;
             yielded = true;

@@ -58,7 +58,7 @@ final class DetachedStart {
                 .redirectErrorStream(true);
         command.environment().clear();
         command.environment().putAll(call.invocation().environment());
-        // Started by a worker, it would count among that attempt's processes, and be ended with them.
+        // If a worker ran this command, the dispatcher would inherit its mark and be killed when that attempt ends.
         command.environment().remove(ProcessTree.MARK_VARIABLE);
         // Not an argument: the location may hold a password.
         command.environment().put("KANBAN_BOARD", call.choice().location());
@@ -90,7 +90,10 @@ final class DetachedStart {
         return ExitCode.OK;
     }
 
-    /** So that the next command finds it on the board. A board that is busy or damaged is the dispatcher's to outlast. */
+    /**
+     * Waits until the dispatcher is listed on the board, so that the next command sees it. A busy or damaged board is
+     * no error here: the dispatcher waits for that by itself.
+     */
     private static void awaitAnnouncement(CommandContext call, LockFile lock, Process child)
             throws IOException, InterruptedException {
         try {

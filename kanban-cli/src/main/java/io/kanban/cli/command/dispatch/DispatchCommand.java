@@ -89,23 +89,23 @@ public final class DispatchCommand extends Subcommand {
         if (LauncherInfo.script().isPresent() && !call.json()) {
             LogSetup.showInfo();
         }
-        RunSummary tally = new RunSummary();
-        try (DispatcherHost hosting = new DispatcherHost(call)) {
+        RunSummary summary = new RunSummary();
+        try (DispatcherHost host = new DispatcherHost(call)) {
             Optional<DispatcherLock> lock = standby
-                    ? standBy(call, file, hosting)
+                    ? standBy(call, file, host)
                     : Optional.of(DispatcherLock.acquire(file.path(), DispatcherLock.DISPATCHER));
             if (lock.isEmpty()) {
                 return ExitCode.OK;
             }
             DispatcherLoop started =
-                    hosting.start(settings, lock.get(), untilIdle ? tally::add : task -> {}, dispatch -> {
+                    host.start(settings, lock.get(), untilIdle ? summary::add : task -> {}, dispatch -> {
                         if (untilIdle) {
                             dispatch.endWhenIdle();
                         }
                     });
-            hosting.awaitEnd();
-            int exit = untilIdle ? tally.report(call) : ExitCode.OK;
-            if (hosting.signal().equals(Optional.of(Signals.Signal.INT))) {
+            host.awaitEnd();
+            int exit = untilIdle ? summary.report(call) : ExitCode.OK;
+            if (host.signal().equals(Optional.of(Signals.Signal.INT))) {
                 return Signals.Signal.INT.exitCode();
             } else if (untilIdle && started.stopMode().isPresent()) {
                 call.notice("stopped before it was idle");
@@ -116,7 +116,7 @@ public final class DispatchCommand extends Subcommand {
     }
 
     /** Empty if a signal came first. */
-    private static Optional<DispatcherLock> standBy(CommandContext call, LockFile file, DispatcherHost hosting)
+    private static Optional<DispatcherLock> standBy(CommandContext call, LockFile file, DispatcherHost host)
             throws InterruptedException {
         Optional<DispatcherLock> lock = file.tryAcquire(DispatcherLock.DISPATCHER);
         if (lock.isEmpty()) {
@@ -124,7 +124,7 @@ public final class DispatchCommand extends Subcommand {
             // The holder may be a restore, which refuses while any process has the board open.
             call.releaseBoard();
         }
-        while (lock.isEmpty() && hosting.signal().isEmpty()) {
+        while (lock.isEmpty() && host.signal().isEmpty()) {
             Thread.sleep(200);
             lock = file.tryAcquire(DispatcherLock.DISPATCHER);
         }

@@ -64,7 +64,7 @@ final class DispatcherHost implements AutoCloseable {
                 LauncherInfo.script().map(Path::getParent).orElse(null));
     }
 
-    /** Starts a dispatcher, which releases the lock when it ends. {@code prepare} sees it just before. */
+    /** Starts a dispatcher, which releases the lock when it ends. {@code prepare} is called just before it starts. */
     DispatcherLoop start(
             DispatcherSettings settings, DispatcherLock lock, Consumer<Task> onEnd, Consumer<DispatcherLoop> prepare) {
         DispatcherLoop started;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 record LockFile(Path stateDirectory) {
     private static final long POLL_MILLIS = 50;
 
-    /** A file board is not opened, so this works on one that is damaged or out of reach. */
+    /** Does not open a file board, so that it works on one that is damaged or unreadable. */
     static LockFile of(CommandContext call) {
         Optional<Path> directory = call.choice().directory();
         if (directory.isPresent() && !isAbsent(directory.get())) {
@@ -80,7 +80,7 @@ record LockFile(Path stateDirectory) {
         return LiveAttempts.in(site().runState());
     }
 
-    /** Repeats a look until it finds something; empty once the time, if one is given, is up. */
+    /** Calls {@code look} repeatedly until it returns a value. Empty if the limit passes first; null means no limit. */
     static <T> Optional<T> poll(@Nullable Duration limit, Look<T> look) throws IOException, InterruptedException {
         long began = MonotonicClock.now();
         Optional<T> found = look.look();

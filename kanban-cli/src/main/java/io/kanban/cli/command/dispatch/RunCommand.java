@@ -60,9 +60,9 @@ public final class RunCommand extends Subcommand {
         }
         Optional<WaitResult> result;
         int whenStopped;
-        try (DispatcherHost hosting = new DispatcherHost(call)) {
-            result = new BatchRun(call, settings, name, size).run(hosting);
-            whenStopped = hosting.signal().map(Signals.Signal::exitCode).orElse(ExitCode.NOT_ALL_WELL);
+        try (DispatcherHost host = new DispatcherHost(call)) {
+            result = new BatchRun(call, settings, name, size).run(host);
+            whenStopped = host.signal().map(Signals.Signal::exitCode).orElse(ExitCode.NOT_ALL_WELL);
         }
         Report.of(call.board(), name).print(call.out(), call.json());
         if (result.isEmpty()) {
@@ -95,7 +95,10 @@ public final class RunCommand extends Subcommand {
         }
     }
 
-    /** Ctrl-C ends only this command's own dispatcher, which has left the board by now. */
+    /**
+     * Tells the user what is left after Ctrl-C. Our own dispatcher has ended by now, but another may carry the batch
+     * on.
+     */
     private static String whatRemains(Board board, String name) {
         String batch = " --batch " + SafeText.shell(List.of(name));
         return board.stats().dispatchers().stream()
@@ -114,7 +117,7 @@ public final class RunCommand extends Subcommand {
                 && board.tasks().list(its.build()).findAny().isPresent();
     }
 
-    /** It names only a retry that would find something to retry. */
+    /** Suggests a retry command only if there is something for it to retry. */
     private static String hintForEnded(Board board, String name) {
         Map<TaskStatus, Long> counts =
                 board.tasks().count(TaskQuery.builder().batch(name).build());

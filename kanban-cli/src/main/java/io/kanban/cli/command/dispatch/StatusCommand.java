@@ -30,10 +30,13 @@ public final class StatusCommand extends Subcommand {
     @Option(names = "--check", description = "Exit 1 unless a dispatcher has made a recent pass and is healthy.")
     private boolean check;
 
-    private record Picture(
+    private record Snapshot(
             LockStatus lock, Optional<DispatcherStatus> local, List<DispatcherInfo> dispatchers, int running) {
 
-        /** Another host's trouble counts only if no dispatcher is well: its tasks return when their leases lapse. */
+        /**
+         * Another host's problem counts only if no dispatcher is healthy, since its tasks are freed when their leases
+         * lapse.
+         */
         Optional<String> problem() {
             Optional<String> own = local.flatMap(DispatcherStatus::problem);
             if (own.isPresent()
@@ -53,9 +56,9 @@ public final class StatusCommand extends Subcommand {
 
     @Override
     public int run(CommandContext call) throws IOException {
-        Picture picture;
+        Snapshot snapshot;
         try {
-            picture = look(call);
+            snapshot = look(call);
         } catch (TryLaterException away) {
             if (!check) {
                 throw away;
@@ -64,14 +67,14 @@ public final class StatusCommand extends Subcommand {
             return ExitCode.NOT_ALL_WELL;
         }
         if (call.json()) {
-            json(call, picture);
+            json(call, snapshot);
         } else {
-            print(call.out(), picture);
+            print(call.out(), snapshot);
         }
-        return check && picture.problem().isPresent() ? ExitCode.NOT_ALL_WELL : ExitCode.OK;
+        return check && snapshot.problem().isPresent() ? ExitCode.NOT_ALL_WELL : ExitCode.OK;
     }
 
-    private static Picture look(CommandContext call) throws IOException {
+    private static Snapshot look(CommandContext call) throws IOException {
         LockFile file = LockFile.of(call);
         LockStatus lock = file.status();
         Optional<DispatcherStatus> local = DispatcherStatus.read(file.stateDirectory(), lock);
@@ -88,41 +91,41 @@ public final class StatusCommand extends Subcommand {
         int running = local.isPresent()
                 ? local.get().running()
                 : lock.problem() == null ? file.liveAttempts().size() : 0;
-        return new Picture(lock, local, dispatchers, running);
+        return new Snapshot(lock, local, dispatchers, running);
     }
 
-    private static void json(CommandContext call, Picture picture) {
+    private static void json(CommandContext call, Snapshot snapshot) {
         call.out().json(out -> {
             out.writeStartObject()
-                    .writeBooleanProperty("healthy", picture.problem().isEmpty());
-            Json.string(out, "problem", picture.problem());
-            out.writeNumberProperty("running", picture.running());
-            out.writeBooleanProperty("stopping", isStopping(picture));
-            LockCommand.json(out.writeName("lock"), picture.lock());
-            Json.array(out, "dispatchers", picture.dispatchers(), BoardJson::dispatcher);
+                    .writeBooleanProperty("healthy", snapshot.problem().isEmpty());
+            Json.string(out, "problem", snapshot.problem());
+            out.writeNumberProperty("running", snapshot.running());
+            out.writeBooleanProperty("stopping", isStopping(snapshot));
+            LockCommand.json(out.writeName("lock"), snapshot.lock());
+            Json.array(out, "dispatchers", snapshot.dispatchers(), BoardJson::dispatcher);
             out.writeEndObject();
         });
     }
 
-    private static void print(Output out, Picture picture) {
+    private static void print(Output out, Snapshot snapshot) {
         Style style = out.style();
         Instant now = Instant.now();
-        if (picture.dispatchers().isEmpty()) {
-            out.line(style.yellow(SafeText.line(picture.problem().orElse("")))
-                    + (picture.running() == 0
+        if (snapshot.dispatchers().isEmpty()) {
+            out.line(style.yellow(SafeText.line(snapshot.problem().orElse("")))
+                    + (snapshot.running() == 0
                             ? ""
-                            : "; " + SafeText.count(picture.running(), "worker") + " left running"));
+                            : "; " + SafeText.count(snapshot.running(), "worker") + " left running"));
         }
-        for (DispatcherInfo one : picture.dispatchers()) {
-            boolean isLocal = picture.local().isPresent()
-                    && one.equals(picture.dispatchers().get(0));
+        for (DispatcherInfo one : snapshot.dispatchers()) {
+            boolean isLocal = snapshot.local().isPresent()
+                    && one.equals(snapshot.dispatchers().get(0));
             String health = one.problem().isPresent()
                     ? style.red("unhealthy")
-                    : isLocal && isStopping(picture) ? style.yellow("stopping") : style.green("healthy");
+                    : isLocal && isStopping(snapshot) ? style.yellow("stopping") : style.green("healthy");
             out.line("dispatcher on " + SafeText.line(one.host()) + ", pid " + one.pid() + ": " + health);
             one.problem().ifPresent(problem -> out.line("  problem    " + SafeText.line(problem)));
-            out.line(
-                    "  workers    " + (isLocal ? picture.running() + " of " + one.workers() + " busy" : one.workers()));
+            out.line("  workers    "
+                    + (isLocal ? snapshot.running() + " of " + one.workers() + " busy" : one.workers()));
             out.line("  serves     "
                     + (one.lanes().isEmpty() ? "every lane" : SafeText.line(String.join(", ", one.lanes())))
                     + one.batch()
@@ -133,7 +136,7 @@ public final class StatusCommand extends Subcommand {
         }
     }
 
-    private static boolean isStopping(Picture picture) {
-        return picture.local().filter(DispatcherStatus::stopping).isPresent();
+    private static boolean isStopping(Snapshot snapshot) {
+        return snapshot.local().filter(DispatcherStatus::stopping).isPresent();
     }
 }

@@ -63,7 +63,7 @@ public final class StopCommand extends Subcommand {
                 && exit == ExitCode.OK
                 && !file.status().isHeld()
                 && !file.liveAttempts().isEmpty()) {
-            // It ended without seeing the request, as one does whose board was moved.
+            // It ended without reading the request, which happens if its board was moved.
             exit = settleAlone(call, file, mode);
         }
         boolean ended = exit != ExitCode.TIMED_OUT;
@@ -132,18 +132,18 @@ public final class StopCommand extends Subcommand {
         }
         // Ctrl-C ends the wait, not the workers; except on a server, where they could not keep their leases.
         boolean onServer = BoardInternals.of(call.board()).site().spansHosts();
-        try (DispatcherHost hosting = new DispatcherHost(call, onServer ? StopMode.KILL : StopMode.LEAVE)) {
-            DispatcherLoop dispatch = hosting.start(
+        try (DispatcherHost host = new DispatcherHost(call, onServer ? StopMode.KILL : StopMode.LEAVE)) {
+            DispatcherLoop dispatch = host.start(
                     DispatcherHost.settings(call, null, List.of(), null, null, null),
                     DispatcherLock.acquire(file.path(), DispatcherLock.DISPATCHER),
                     task -> {},
                     unstarted -> unstarted.stop(mode));
             if (timeout == null) {
-                hosting.awaitEnd();
+                host.awaitEnd();
             } else if (!dispatch.awaitEnd(timeout)) {
                 return ExitCode.TIMED_OUT;
             }
-            return hosting.signal().map(Signals.Signal::exitCode).orElse(ExitCode.OK);
+            return host.signal().map(Signals.Signal::exitCode).orElse(ExitCode.OK);
         }
     }
 }

@@ -55,7 +55,7 @@ public final class CancelCommand extends MoveCommand {
     private int awaitWorkers(CommandContext call, List<Task> cancelled) throws InterruptedException {
         Board board = call.board();
         ChangeWatcher changes = new ChangeWatcher(board);
-        // The very runs are awaited, or a retry by somebody else would prolong the wait.
+        // Wait for these particular runs and not for the tasks, or a retry by somebody else would prolong the wait.
         List<Run> left = new ArrayList<>();
         cancelled.forEach(task ->
                 board.tasks().runs(task.id()).stream().filter(Run::holding).forEach(left::add));

@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
             "kanban create deploy --after build --not-before 2h -- ./deploy.sh"
         })
 public final class CreateCommand extends Subcommand {
-    /** The reasons that no running process will end. */
+    /** The reasons for waiting that will not go away unless the user does something. */
     private static final Set<String> UNATTENDED =
             Set.of("no_dispatcher", "lane_paused", "awaiting_claim", "no_command", "skipped");
 

@@ -24,7 +24,10 @@ final class ImportProgress implements AutoCloseable {
         painter.setDaemon(true);
     }
 
-    /** With a {@code total} of 0 the rows are only counted; past the total, they are another pass over the same rows. */
+    /**
+     * With a {@code total} of 0 it shows a plain count. Rows beyond the total are shown as a further pass over the
+     * file.
+     */
     static ImportProgress show(CommandContext call, String activity, long total) {
         ImportProgress progress = new ImportProgress(call.err(), activity, total);
         if (!call.json()

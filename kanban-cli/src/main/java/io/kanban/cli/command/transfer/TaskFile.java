@@ -29,7 +29,9 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A file of tasks that has been copied aside and checked, so that importing it holds the write lock for nothing else. */
+/**
+ * A file of tasks to import. It is copied and checked first, so that the write lock is held only for the import itself.
+ */
 public final class TaskFile implements AutoCloseable {
     private static final byte[] SQLITE = "SQLite format 3\0".getBytes(StandardCharsets.US_ASCII);
 

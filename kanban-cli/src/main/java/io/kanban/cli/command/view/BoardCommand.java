@@ -53,7 +53,8 @@ public final class BoardCommand extends Subcommand {
             String frame =
                     frame(call, query, redraws ? call.invocation().terminal().height() - 1 : Integer.MAX_VALUE);
             if (!frame.equals(shown)) {
-                // Overwriting in place does not flicker, and leaves no terminal mode for Ctrl-C to strand.
+                // Overwrite in place: it does not flicker, and needs no terminal mode that Ctrl-C could leave switched
+                // on.
                 out.print(
                         redraws
                                 ? (shown.isEmpty() ? "\033[2J" : "") + "\033[H" + frame.replace("\n", "\033[K\n")

@@ -96,7 +96,10 @@ public final class LogsCommand extends Subcommand {
         }
     }
 
-    /** That run, or the next, since a restore skips numbers. Null if the task has stopped short of it. */
+    /**
+     * Waits for the run with this number, or the next one, since a restore skips numbers. Null if the task will not run
+     * again.
+     */
     private static @Nullable Run awaitRun(Tasks tasks, ChangeWatcher changes, long id, int number)
             throws InterruptedException {
         while (true) {

@@ -29,12 +29,12 @@ public final class BlockCommand extends Subcommand {
     private @Nullable String second;
 
     @Mixin
-    private ClaimOptions authority = new ClaimOptions();
+    private ClaimOptions claimOptions = new ClaimOptions();
 
     @Override
     public int run(CommandContext call) {
         UsageChecks.TaskAndValue given = UsageChecks.TaskAndValue.of(call, first, second, "REASON");
-        ClaimRef claim = authority.over(call, given.id());
+        ClaimRef claim = claimOptions.over(call, given.id());
         return ChangeNotice.task(call, call.boardToWrite().claims().block(claim, given.value()));
     }
 }

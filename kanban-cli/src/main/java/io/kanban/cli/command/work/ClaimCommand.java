@@ -107,7 +107,7 @@ public final class ClaimCommand extends Subcommand {
             }
             call.out().flush();
         } catch (Output.Lost lost) {
-            // Nobody has the token, so the task would sit out its lease and lose an attempt.
+            // Nobody received the token. Release the task, or it would wait for the lease to lapse and lose an attempt.
             call.board().claims().release(claim.ref());
             throw lost;
         }

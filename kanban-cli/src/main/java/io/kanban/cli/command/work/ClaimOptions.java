@@ -7,7 +7,7 @@ import io.kanban.cli.framework.OwnTask;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The right by which a command reports on a task. */
+/** The {@code --token} and {@code --force} options, one of which entitles a command to report on a task. */
 public final class ClaimOptions {
     public static final String ID = "The task's id or key. Default: KANBAN_TASK.";
 

@@ -33,11 +33,11 @@ public final class CompleteCommand extends Subcommand {
     private @Nullable String resultFile;
 
     @Mixin
-    private ClaimOptions authority = new ClaimOptions();
+    private ClaimOptions claimOptions = new ClaimOptions();
 
     @Override
     public int run(CommandContext call) {
-        ClaimRef claim = authority.over(call, task);
+        ClaimRef claim = claimOptions.over(call, task);
         String text = UsageChecks.textOrFile(call, "--result", result, resultFile);
         return ChangeNotice.task(call, call.boardToWrite().claims().complete(claim, text));
     }

@@ -31,11 +31,11 @@ public final class FailCommand extends Subcommand {
     private boolean permanent;
 
     @Mixin
-    private ClaimOptions authority = new ClaimOptions();
+    private ClaimOptions claimOptions = new ClaimOptions();
 
     @Override
     public int run(CommandContext call) {
-        ClaimRef claim = authority.over(call, task);
+        ClaimRef claim = claimOptions.over(call, task);
         Claims claims = call.boardToWrite().claims();
         return ChangeNotice.task(call, permanent ? claims.failPermanently(claim, error) : claims.fail(claim, error));
     }

@@ -36,11 +36,11 @@ public final class HeartbeatCommand extends Subcommand {
     private @Nullable Duration lease;
 
     @Mixin
-    private ClaimOptions authority = new ClaimOptions();
+    private ClaimOptions claimOptions = new ClaimOptions();
 
     @Override
     public int run(CommandContext call) {
-        ClaimRef claim = authority.over(call, task);
+        ClaimRef claim = claimOptions.over(call, task);
         Run run = call.boardToWrite().claims().heartbeat(claim, lease, note);
         return ChangeNotice.tell(
                 call,

@@ -23,11 +23,11 @@ public final class ReleaseCommand extends Subcommand {
     private @Nullable Duration delay;
 
     @Mixin
-    private ClaimOptions authority = new ClaimOptions();
+    private ClaimOptions claimOptions = new ClaimOptions();
 
     @Override
     public int run(CommandContext call) {
-        ClaimRef claim = authority.over(call, task);
+        ClaimRef claim = claimOptions.over(call, task);
         Claims claims = call.boardToWrite().claims();
         return ChangeNotice.task(call, delay == null ? claims.release(claim) : claims.defer(claim, delay));
     }

@@ -16,8 +16,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A borrowed connection, for one transaction. BEGIN and COMMIT are sent as SQL, so that they can travel with other
- * statements, and every setting is local to the transaction, so that the connection goes back as it came.
+ * A connection that is borrowed for one transaction. BEGIN and COMMIT are sent as SQL, so that they can share a round
+ * trip with other statements. Every setting is local to the transaction, so the connection is returned unchanged.
  */
 final class BorrowedConnection implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BorrowedConnection.class);
@@ -30,8 +30,9 @@ final class BorrowedConnection implements AutoCloseable {
             + " pg_is_in_recovery() OR current_setting('default_transaction_read_only')::bool" + SETTINGS;
 
     /**
-     * Writers find their rows by index. Left to its statistics, the planner would scan a table that was small when it
-     * last looked, or plan each statement anew; and only plain index scans clear a queue's dead entries.
+     * Makes writes use plain index scans and cached plans. Otherwise the planner would scan a whole table that was
+     * small when it was last analysed, or plan each statement again. Also, only plain index scans clear the dead index
+     * entries that a queue leaves.
      */
     private static final String WRITE_SETTINGS =
             "SELECT pg_backend_pid(), current_setting('transaction_read_only')::bool" + SETTINGS
@@ -118,7 +119,9 @@ final class BorrowedConnection implements AutoCloseable {
         }
     }
 
-    /** Every transaction learns what its connection leads to, without a round trip for it. */
+    /**
+     * Checks whether the connection goes through a pooler and whether its server takes writes, at no extra round trip.
+     */
     private void observe(PreparedStatement answer, boolean mayBeStale) throws SQLException {
         ResultSet row = answer.getResultSet();
         row.next();

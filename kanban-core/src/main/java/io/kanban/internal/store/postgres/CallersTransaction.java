@@ -18,7 +18,7 @@ import org.postgresql.core.TransactionState;
 final class CallersTransaction {
     private CallersTransaction() {}
 
-    /** A connection that holds nobody's unfinished work. */
+    /** Returns a connection that is not inside anybody's transaction. */
     static Connection connectOutside(DataSource source) throws SQLException {
         Connection first = source.getConnection();
         boolean usable = false;
@@ -56,8 +56,9 @@ final class CallersTransaction {
     }
 
     /**
-     * A pool without auto-commit may leave a transaction open after its own test or set-up of a connection. That one has
-     * written nothing and is nobody's. Any other means that all threads share one connection.
+     * Refuses a connection that is inside a transaction even on a new thread, which means that all threads share it.
+     * The exception is a pooled one that has written nothing: a pool without auto-commit can leave a transaction open
+     * after testing or setting up a connection.
      */
     private static Connection requireUnshared(Connection connection, boolean pooled) throws SQLException {
         try {
@@ -84,7 +85,7 @@ final class CallersTransaction {
                 return connection.unwrap(BaseConnection.class).getTransactionState() != TransactionState.IDLE;
             }
         } catch (NoClassDefFoundError anotherDriver) {
-            // Then any connection without auto-commit is suspect.
+            // With another driver, assume that any connection without auto-commit is in a transaction.
         }
         return !autoCommit;
     }

@@ -11,7 +11,7 @@ interface ConnectionSource extends AutoCloseable {
     /** A connection to keep for LISTEN. */
     Connection forListening() throws SQLException;
 
-    /** Whether transactions are waiting for the connection that the listener keeps. */
+    /** Whether the listener should give its connection back, because transactions are waiting for one. */
     boolean listenerIsInTheWay();
 
     /** Replaces the open connections, because their server is no longer the primary. Returns false if it cannot. */

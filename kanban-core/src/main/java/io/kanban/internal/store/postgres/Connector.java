@@ -14,7 +14,9 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
-/** Connects to the one of a URL's hosts that fits. The driver could choose too, but only with one password for all. */
+/**
+ * Connects to the first suitable host of a URL. The driver could choose the host, but would use one password for all.
+ */
 final class Connector {
     private final ServerUrl url;
     private final DriverSettings settings;
@@ -38,7 +40,7 @@ final class Connector {
         target = url.settings().get("target_session_attrs").orElse(hosts.size() > 1 ? "read-write" : "any");
     }
 
-    /** From now on a host that takes writes is preferred, where the target leaves the choice. */
+    /** Prefers a host that takes writes from now on, if {@code target_session_attrs} allows a choice. */
     void seekWrites() {
         seeksWrites = hosts.size() > 1;
     }
@@ -57,7 +59,8 @@ final class Connector {
                 }
             }
         }
-        // A refusal explains why a board never opened. Later, one host's refusal must not end the wait for another.
+        // Choose which failure to report. On the first connection prefer a permanent one, such as a wrong password,
+        // since it explains the most. Later prefer a temporary one, so that the caller keeps waiting for that host.
         boolean wasOpen = lastHost != null;
         throw failures.stream()
                 .filter(failed -> ServerFailure.connecting(failed).mayPass() == wasOpen)
@@ -73,7 +76,7 @@ final class Connector {
         };
     }
 
-    /** Otherwise every new connection would wait for a host that is gone. */
+    /** Tries the last host that worked first, so that new connections do not each wait for a host that is down. */
     private List<String> lastHostFirst() {
         List<String> order = new ArrayList<>(hosts);
         Collections.rotate(order, -Math.max(0, order.indexOf(lastHost)));

@@ -6,9 +6,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Keeps a cursor on event ids from skipping a late commit. Before it takes its first id, a writer takes a shared
- * advisory lock whose key is the last id given out; nobody ever waits for it. Every id up to the smallest key in
- * {@code pg_locks} then belongs to a transaction that has ended.
+ * Finds the highest event id that is safe to read up to. Transactions can commit out of id order, so a reader that
+ * simply remembered the highest id it saw could skip an event that commits late.
+ *
+ * <p>Before a writer takes its first event id, it takes a shared advisory lock whose key is the last id given out.
+ * Nobody waits for that lock; it is only a marker. Every id up to the smallest such key in {@code pg_locks} belongs to
+ * a transaction that has ended.
  */
 final class EventHorizon {
     private static final String LAST_ID = "CASE WHEN is_called THEN last_value ELSE 0 END";
@@ -37,8 +40,8 @@ final class EventHorizon {
     }
 
     /**
-     * Holds for snapshots that are taken afterwards. It waits briefly for commits under way, so that callers see
-     * their own writes; but only once for a long writer, such as an import.
+     * Returns the horizon, which is valid for snapshots taken after this call. It waits briefly for commits in
+     * progress, so that callers see their own writes, but waits only once for a long writer such as an import.
      */
     long find(StatementPipeline sql) {
         long[] given = new long[1];

@@ -4,8 +4,8 @@ import io.kanban.internal.store.postgres.settings.ApplicationName;
 import java.time.Duration;
 
 /**
- * The server itself ends a transaction whose client is silent between statements. This covers the client that froze
- * in the middle of sending a statement or of taking a result, which the server does not count as idle.
+ * Disconnects kanban clients that have frozen while holding row locks. The server's idle timeout already handles a
+ * client that freezes between statements, but not one that freezes while sending a statement or reading a result.
  */
 final class FrozenClients {
     /** The first key of the lock that marks a transaction as kanban's. "KANW". */
@@ -22,7 +22,10 @@ final class FrozenClients {
 
     private FrozenClients() {}
 
-    /** For a write whose application name does not show that it is kanban's. Nobody ever waits for this lock. */
+    /**
+     * Marks a write as kanban's when a custom application name hides that. The lock is only a marker, and blocks
+     * nobody.
+     */
     static void mark(StatementPipeline sql) {
         sql.later("SELECT pg_advisory_xact_lock_shared(" + MARK + ", 0)");
     }

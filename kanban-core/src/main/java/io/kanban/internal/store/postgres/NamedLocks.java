@@ -4,8 +4,9 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 
 /**
- * One write's locks on lanes, resources and the graph. It waits for them only in the order of their names, since the
- * server takes a second to break a deadlock. Two names with one hash share a lock, which costs only a wait.
+ * The advisory locks that one write takes on lanes, resources and the dependency graph. It waits for locks only in name
+ * order, because the server takes a second to break a deadlock. If it needs a busy lock out of order, the write starts
+ * again. Two names with the same hash share a lock, which causes only extra waiting.
  */
 final class NamedLocks {
     private static final String WAIT = "SELECT pg_advisory_xact_lock('board'::regclass::oid::int, ?)";
@@ -14,7 +15,7 @@ final class NamedLocks {
     private final NavigableSet<String> wanted = new TreeSet<>();
     private boolean holding;
 
-    /** For the next try, which takes at once all the locks that this one came to need. */
+    /** Prepares for a retry, which will take all the locks needed so far in one go, in order. */
     void startOver() {
         holding = false;
     }

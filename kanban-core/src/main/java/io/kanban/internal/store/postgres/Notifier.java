@@ -4,8 +4,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends NOTIFY after commits, from a thread of its own. Inside a write it would make every commit in the database
- * queue for one lock, through its sync. Commits in quick succession share a notification.
+ * Sends NOTIFY after commits, from its own thread. A NOTIFY inside the write would take a database-wide lock until the
+ * commit is synced, and so serialise all commits. Commits in quick succession share one notification.
  */
 final class Notifier {
     private static final long GAP_MILLIS = 5;
@@ -13,7 +13,7 @@ final class Notifier {
     private final ServerCalls server;
     private final String channel;
     private final String sender;
-    private boolean owed;
+    private boolean pending;
     private boolean closed;
     private @Nullable Thread thread;
 
@@ -29,13 +29,13 @@ final class Notifier {
             thread.setDaemon(true);
             thread.start();
         }
-        if (!owed) {
-            owed = true;
+        if (!pending) {
+            pending = true;
             notifyAll();
         }
     }
 
-    /** Lets what is owed go out first, since a command closes its board straight after its write. */
+    /** Sends any pending notification first, since a command closes its board straight after its write. */
     void close() {
         Thread running;
         synchronized (this) {
@@ -54,7 +54,7 @@ final class Notifier {
 
     private void run() {
         try {
-            while (awaitOwed()) {
+            while (awaitPending()) {
                 server.tryOnce(sql -> sql.later("SELECT pg_notify(?, ?)", channel, sender));
                 rest();
             }
@@ -63,12 +63,12 @@ final class Notifier {
         }
     }
 
-    private synchronized boolean awaitOwed() throws InterruptedException {
-        while (!owed && !closed) {
+    private synchronized boolean awaitPending() throws InterruptedException {
+        while (!pending && !closed) {
             wait();
         }
-        boolean due = owed;
-        owed = false;
+        boolean due = pending;
+        pending = false;
         return due;
     }
 

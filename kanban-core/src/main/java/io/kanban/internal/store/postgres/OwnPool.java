@@ -100,7 +100,7 @@ final class OwnPool implements ConnectionSource {
         config.setIdleTimeout(60_000);
         config.setKeepaliveTime(0);
         config.setInitializationFailTimeout(-1);
-        // Short, because the store tries again for as long as its patience lasts.
+        // Short, because ServerCalls retries until the busy timeout has passed.
         config.setConnectionTimeout(2_000);
         config.setValidationTimeout(2_000);
         started = new HikariDataSource(config);

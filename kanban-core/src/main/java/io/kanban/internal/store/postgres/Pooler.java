@@ -5,13 +5,15 @@ import java.sql.SQLException;
 import org.postgresql.PGConnection;
 
 /**
- * A pooler such as PgBouncer may run each transaction in another of the server's sessions, so neither a prepared
- * statement nor LISTEN can be used through it.
+ * Detects a pooler such as PgBouncer. One may run each transaction in a different server session, so neither prepared
+ * statements nor LISTEN can be used through it.
  */
 final class Pooler {
     private Pooler() {}
 
-    /** A pooler answers the login itself, with a process id that it has made up. */
+    /**
+     * Whether there is a pooler in between. One reports a made-up process id at login, which differs from the server's.
+     */
     static boolean carries(Connection connection, int backendPid) throws SQLException {
         try {
             return connection.isWrapperFor(PGConnection.class)

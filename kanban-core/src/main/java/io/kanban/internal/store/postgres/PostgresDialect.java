@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;
 
-/** Writers overlap, and lock what they decide on. */
+/** The dialect for PostgreSQL. Several writers run at once here, so each locks the rows that it bases a decision on. */
 final class PostgresDialect implements Dialect {
     private static final int COUNTER_SHARDS = 16;
 
@@ -50,7 +50,8 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public long[] nextIds(IdKind kind, int count) {
-        // None is taken on a wrong guess about the lanes, since starting again would leave a gap in the ids.
+        // Take no ids if the lane settings turn out to be stale: the body will run again, which would leave a gap in
+        // the ids.
         List<Long> given = pipeline.list(
                 (kind == IdKind.TASK ? "SELECT nextval('task_ids')" : "SELECT nextval('run_ids')")
                         + " FROM generate_series(1, ?), board WHERE lanes_stamp = coalesce(?, lanes_stamp)",
@@ -96,7 +97,7 @@ final class PostgresDialect implements Dialect {
                 + " WHERE highest >= last_value");
     }
 
-    /** An id that is stored: after a crash, the server may give out again those that were not. */
+    /** Returns only an id that is stored, because after a crash the server may reuse ids that were never stored. */
     @Override
     public long eventHorizon() {
         return pipeline.number("SELECT max(id) FROM events WHERE id <= ?", horizon.getAsLong());

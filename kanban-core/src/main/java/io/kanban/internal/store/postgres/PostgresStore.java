@@ -181,7 +181,8 @@ public final class PostgresStore implements Store {
             Receipts.Receipt receipt;
             ServerFailure unanswered;
             long startedAt = header.clock().millis();
-            // A silent server may be gone or just slow. A read first assumes that it is gone, then that it is slow.
+            // A server that does not answer may be down or just slow. A read uses a short timeout at first, and a long
+            // one when it retries.
             try (BorrowedConnection session = server.session(alone || (!writing && metSilence))) {
                 result = runBody(session);
                 if (!writing || session.sql().writes() == 0) {

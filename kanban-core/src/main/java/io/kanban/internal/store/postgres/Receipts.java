@@ -9,8 +9,9 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
 
 /**
- * Tells whether a commit whose answer was lost took place. Each write leaves its serial number in a row that no other
- * write uses meanwhile. The transaction's id would not do: after a crash or a failover, the server gives it out again.
+ * Finds out whether a commit happened when the connection was lost before the answer came. Each write stores a serial
+ * number in a row that it alone is using, and we can look for that afterwards. The transaction id would not do, because
+ * the server reuses ids after a crash or a failover.
  */
 final class Receipts {
     static final Duration KEPT = Duration.ofDays(7);
@@ -18,7 +19,10 @@ final class Receipts {
     private static final String SIGN = "INSERT INTO receipts (writer, committed, abandoned, used_at)"
             + " VALUES (?, ?, 0, now()) ON CONFLICT (writer) DO UPDATE SET committed = excluded.committed, used_at = now()";
 
-    /** It waits for a commit under way. One that is still on the network will break the table's CHECK. */
+    /**
+     * Waits for a commit in progress. If the write has not reached the server yet, it will fail the table's CHECK when
+     * it does.
+     */
     private static final String SETTLE = "INSERT INTO receipts (writer, committed, abandoned, used_at)"
             + " VALUES (?, 0, ?, now()) ON CONFLICT (writer) DO UPDATE SET used_at = now(),"
             + " abandoned = CASE receipts.committed WHEN excluded.abandoned THEN 0 ELSE excluded.abandoned END"
@@ -46,7 +50,7 @@ final class Receipts {
         free.push(receipt);
     }
 
-    /** Whether its transaction committed. If not, it never will, once this one has. */
+    /** Whether the receipt's transaction committed. If it did not, committing this check ensures that it never will. */
     static boolean settle(StatementPipeline sql, Receipt receipt) {
         return sql.number(SETTLE, receipt.writer, receipt.serial) == receipt.serial;
     }

@@ -14,12 +14,12 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 
-/** Runs work on a connection, and again after a failure that may pass, for as long as the patience lasts. */
+/** Runs work on a borrowed connection, and retries it after temporary failures until the busy timeout has passed. */
 final class ServerCalls implements AutoCloseable {
-    /** Granted even without patience: a lost race or a stale connection is no reason to fail. */
+    /** Even with a busy timeout of zero, a lost race or a stale connection gets this many tries. */
     private static final int LEAST_TRIES = 4;
 
-    /** A clash that outlasts these is not a race. */
+    /** A constraint violation that repeats this often is a bug, not a race. */
     private static final int MOST_CLASHES = 100;
 
     private static final Duration LONGEST_READ = Duration.ofMinutes(15);
@@ -30,7 +30,7 @@ final class ServerCalls implements AutoCloseable {
     private final String searchPath;
     private final Duration patience;
     private final Consumer<String> notices;
-    private final AtomicBoolean awayIsTold = new AtomicBoolean();
+    private final AtomicBoolean outageReported = new AtomicBoolean();
     private final Duration idleLimit;
     private volatile boolean reached;
     private volatile boolean closed;
@@ -69,7 +69,7 @@ final class ServerCalls implements AutoCloseable {
         session.beginRead(searchPath, Math.max(250, deadline.millisLeft()), mayBeStale);
     }
 
-    /** The wait for a lock is cut short, to look whether its holder is frozen. */
+    /** Limits each wait for a lock, so that we can check in between whether its holder has frozen. */
     void beginWrite(BorrowedConnection session, Deadline deadline) {
         long idle = idleLimit.toMillis();
         session.beginWrite(searchPath, Math.max(250, Math.min(deadline.millisLeft(), idle + 1_000)), idle);
@@ -91,7 +91,7 @@ final class ServerCalls implements AutoCloseable {
         });
     }
 
-    /** One try at a write whose loss does no harm. Returns whether it was made. */
+    /** Tries once to make a write that does not matter if it is lost. Returns whether it succeeded. */
     boolean tryOnce(Consumer<StatementPipeline> work) {
         try (BorrowedConnection session = session(idleLimit)) {
             beginWrite(session, new Deadline(Duration.ZERO));
@@ -119,7 +119,7 @@ final class ServerCalls implements AutoCloseable {
                 interrupted |= Thread.interrupted();
                 try {
                     T result = attempt.get();
-                    awayIsTold.set(false);
+                    outageReported.set(false);
                     return result;
                 } catch (RuntimeException thrown) {
                     ServerFailure failure = ServerFailure.in(thrown);
@@ -162,7 +162,7 @@ final class ServerCalls implements AutoCloseable {
             tryOnce(sql -> FrozenClients.disconnect(sql, idleLimit));
         } else if (failure.lostConnection()
                 && patience.toMillis() - deadline.millisLeft() > 1_000
-                && !awayIsTold.getAndSet(true)) {
+                && !outageReported.getAndSet(true)) {
             notices.accept(PostgresErrors.of(failure, location(), patience).getMessage() + "; trying for up to "
                     + Durations.format(patience));
         }

@@ -21,7 +21,10 @@ final class ServerClock {
         return (timer() + offset.get()) / 1_000;
     }
 
-    /** Takes a reading that the server made since {@code askedAt}. Returns whether the clock agreed with it. */
+    /**
+     * Corrects the offset from a server time that was read after {@code askedAt}. Returns whether the offset was about
+     * right.
+     */
     boolean adjust(long askedAt, long serverMicros) {
         long least = serverMicros - timer();
         long most = serverMicros - askedAt;

@@ -33,12 +33,15 @@ final class ServerFailure extends RuntimeException {
         state = given.equals(PoolerErrors.STATE) ? PoolerErrors.stateOf(detail()) : given;
     }
 
-    /** A pool reports a timeout, with the reason why it could not connect underneath. */
+    /** Unwraps a pool's timeout, whose cause is the real reason why it could not connect. */
     static ServerFailure connecting(SQLException error) {
         return new ServerFailure(error.getCause() instanceof SQLException reason ? reason : error, true, false);
     }
 
-    /** A server that took writes no longer does, which counts as losing it: another may be about to take its place. */
+    /**
+     * The server has become read-only. This is treated as a lost connection, since a new primary may be about to
+     * appear.
+     */
     static ServerFailure demoted() {
         return new ServerFailure(new SQLException("it has become read-only", "25006"), false, true);
     }
@@ -132,7 +135,7 @@ final class ServerFailure extends RuntimeException {
         return lostRace() || waitedForLock() || foundNoFreeConnection() || lostConnection();
     }
 
-    /** Whether the server refused a statement in good order, so that its transaction did not commit. */
+    /** Whether the server itself rejected a statement, so that the transaction certainly did not commit. */
     boolean rolledBack() {
         return is("22", "23", "40", "42", "54", "55", "25006");
     }

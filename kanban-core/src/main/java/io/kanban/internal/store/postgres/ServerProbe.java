@@ -5,7 +5,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 
-/** What a connection leads to. */
+/** What kind of server a connection reaches. */
 record ServerProbe(boolean pooled, boolean standby, boolean readOnly) {
     private static final String QUERY =
             "SELECT pg_backend_pid(), pg_is_in_recovery(), current_setting('default_transaction_read_only')::bool";

@@ -2,7 +2,9 @@ package io.kanban.internal.store.postgres;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** What a board's transactions have learnt about the server that its connections lead to. */
+/**
+ * What transactions have found out so far about the server: whether it takes writes, and whether it is behind a pooler.
+ */
 final class ServerState {
     private final ConnectionSource connections;
     private final AtomicLong departures = new AtomicLong();
@@ -27,7 +29,9 @@ final class ServerState {
         return takesWrites;
     }
 
-    /** Whether it ever did. If so, a read-only server means a failover, and not that the user has named a standby. */
+    /**
+     * Whether it ever took writes. If so, finding it read-only means a failover, and not that the URL names a standby.
+     */
     boolean tookWrites() {
         return tookWrites;
     }

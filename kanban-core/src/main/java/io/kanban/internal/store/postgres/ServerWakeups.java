@@ -101,7 +101,10 @@ final class ServerWakeups implements Wakeups {
         }
     }
 
-    /** Returns false once the board is closed. A standby refuses LISTEN, and a pooler would give the session away. */
+    /**
+     * Polls for as long as LISTEN cannot be used, which is on a standby or through a pooler. False once the board is
+     * closed.
+     */
     private boolean pollUntilListeningCanWork() throws InterruptedException {
         AtomicLong seen = new AtomicLong(-1);
         while (server.state().pooled() || !server.state().takesWrites()) {

@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.UUID;
 import org.slf4j.LoggerFactory;
 
-/** What makes a "host": a private directory with a random id, for one board's lock, logs and workspaces. */
+/**
+ * The local directory that holds one PostgreSQL board's lock, logs and workspaces. It has a random id, and that id is
+ * what the board means by a "host".
+ */
 record StateDirectory(Path path, String hostId) {
     private static final String ID_FILE = "host-id";
 

@@ -17,8 +17,9 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Statements on one connection, in few round trips: one whose result nobody needs waits, and travels with the next.
- * Its error then surfaces there, which is soon enough, since any error ends the transaction.
+ * Sends statements on one connection in as few round trips as possible. A statement whose result is not needed is
+ * queued and sent with the next one. Any error in it appears only then, which is early enough, since any error ends the
+ * transaction.
  */
 final class StatementPipeline extends Sql {
     /** The server prepares each combination of statements by itself, so only short and common ones are combined. */
@@ -27,7 +28,7 @@ final class StatementPipeline extends Sql {
     private static final int MOST_WAITING = 12;
     private static final int MOST_INSERTED = 1_024;
 
-    /** Each updated row looks through the ids for its values. */
+    /** Kept small, because each updated row searches the array of ids for its position. */
     private static final int MOST_UPDATED = 128;
 
     private final Connection connection;
@@ -52,7 +53,7 @@ final class StatementPipeline extends Sql {
         this.waiting = new ArrayList<>();
     }
 
-    /** Sends the statement with the next. It does not count as a write. */
+    /** Queues a statement to be sent with the next one. It does not count as a write. */
     void later(String statement, @Nullable Object... values) {
         waiting.add(new Step(statement, values, null));
     }
@@ -135,7 +136,7 @@ final class StatementPipeline extends Sql {
         flush();
     }
 
-    /** One round trip, if anything waits. */
+    /** Sends the queued statements, if there are any, in one round trip. */
     void flush() {
         if (waiting.isEmpty()) {
             return;

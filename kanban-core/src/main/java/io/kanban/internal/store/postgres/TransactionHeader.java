@@ -8,9 +8,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 
 /**
- * What every transaction must know first: the time, the lanes' stamp, the format, and that this is still the board that
- * was opened. To spare a round trip, a body starts on the last known values, which are checked together with its
- * first statement.
+ * The facts that every transaction needs first: the time, the version stamp of the lane settings, the format, and that
+ * this is still the same board. To save a round trip, the body starts with the last known values. They are checked
+ * along with its first statement, and the body runs again if they were out of date.
  */
 final class TransactionHeader {
     private static final String QUERY = "SELECT " + ServerClock.MICROS
@@ -77,7 +77,9 @@ final class TransactionHeader {
         private boolean relied;
         private boolean done;
 
-        /** If this comes before the answer, and the answer differs, the transaction must start again. */
+        /**
+         * The last known stamp. If the server's answer has not come yet and then differs, the transaction starts again.
+         */
         long lanesStamp() {
             relied = true;
             return stamp;

@@ -40,7 +40,7 @@ public final class Passwords {
         return passwords;
     }
 
-    /** It goes only to the server that it was meant for, whatever other boards a worker opens. */
+    /** The password that a dispatcher gave this worker. It is used only for the dispatcher's own server and user. */
     private static Optional<String> fromDispatcher(ServerUrl url, Map<String, String> environment) {
         String file = environment.getOrDefault("KANBAN_PASSFILE", "");
         String board = environment.getOrDefault("KANBAN_BOARD", "");

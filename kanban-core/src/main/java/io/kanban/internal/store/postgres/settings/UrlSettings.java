@@ -90,8 +90,8 @@ public final class UrlSettings {
             unsupported("oauth_scope", ""));
 
     /**
-     * Workers get the board's URL and may run release 1, which refuses any parameter but these. The other inherited
-     * settings reach workers in their variables.
+     * The only inherited settings that go into the URL which workers get, because a worker may run release 1, and that
+     * refuses other parameters. The other settings reach workers through their environment.
      */
     private static final Set<String> INHERITED_INTO_URL =
             Set.of("sslmode", "sslrootcert", "sslcert", "sslkey", "channel_binding", "connect_timeout");
@@ -102,7 +102,7 @@ public final class UrlSettings {
     private final Map<String, String> origins = new HashMap<>();
 
     /** An empty {@code variable} means that there is none. */
-    private record Rule(String name, String variable, String pattern, String complaint) {}
+    private record Rule(String name, String variable, String pattern, String problem) {}
 
     UrlSettings(Map<String, String> ofUrl, Map<String, String> environment) {
         values = new TreeMap<>(ofUrl);
@@ -114,7 +114,7 @@ public final class UrlSettings {
             ServerUrl.variable(environment, rule.variable())
                     .ifPresent(value -> inherit(rule.name(), value, rule.variable()));
             if (values.containsKey(rule.name()) && !values.get(rule.name()).matches(rule.pattern())) {
-                throw refusal(rule.name(), rule.complaint());
+                throw refusal(rule.name(), rule.problem());
             }
         }
         List.of("sslrootcert", "sslcert", "sslkey", "passfile").forEach(this::makeAbsolute);
@@ -157,7 +157,7 @@ public final class UrlSettings {
         }
     }
 
-    /** Workers get the URL, and start in other directories. */
+    /** Makes a path absolute, because workers get the URL and start in other directories. */
     private void makeAbsolute(String name) {
         try {
             get(name)
@@ -182,9 +182,9 @@ public final class UrlSettings {
         }
     }
 
-    private InvalidInputException refusal(String name, String complaint) {
+    private InvalidInputException refusal(String name, String problem) {
         return Checks.invalid(
-                name + (origins.containsKey(name) ? ", which " + origins.get(name) + " sets, " : " ") + complaint);
+                name + (origins.containsKey(name) ? ", which " + origins.get(name) + " sets, " : " ") + problem);
     }
 
     private static Rule any(String name, String variable) {
@@ -192,8 +192,8 @@ public final class UrlSettings {
     }
 
     private static Rule oneOf(String name, String variable, String... choices) {
-        String complaint = (choices.length == 1 ? "must be " : "must be one of ") + String.join(", ", choices);
-        return new Rule(name, variable, String.join("|", choices).replace(".", "\\."), complaint);
+        String problem = (choices.length == 1 ? "must be " : "must be one of ") + String.join(", ", choices);
+        return new Rule(name, variable, String.join("|", choices).replace(".", "\\."), problem);
     }
 
     private static Rule unsupported(String name, String variable) {

@@ -10,9 +10,9 @@ import java.util.TimeZone;
 import org.postgresql.Driver;
 
 /**
- * Logs in to a server that does not know this JVM's time zone. The driver sends the default zone's id and has no
- * setting for it, so for the length of the login the default is one that is called UTC on this thread alone. The board
- * stores no local times, so the session's zone plays no part.
+ * Logs in to a server that does not know this JVM's time zone. The driver always sends the default zone's id, and has
+ * no setting to change that. So during the login, the default is replaced by a zone that calls itself UTC on this
+ * thread and is unchanged on all others. The board stores no local times, so the session's zone does not matter.
  */
 public final class UtcLogin {
     private UtcLogin() {}
