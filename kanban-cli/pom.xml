@@ -39,6 +39,10 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
     </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
     <!-- The provided ones go to lib/servers, which the launcher adds only for the commands that need them. -->
     <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>

@@ -33,10 +33,11 @@ public final class Numbers {
         if (number.stripTrailingZeros().scale() > 0) {
             throw InputErrors.badValue(field, value, "is not a whole number", null);
         }
-        if (number.toBigInteger().bitLength() >= Long.SIZE) {
+        try {
+            return number.longValueExact();
+        } catch (ArithmeticException tooLarge) {
             throw InputErrors.badValue(field, value, "is out of range", null);
         }
-        return number.longValue();
     }
 
     public static int smallWhole(String field, Object value) {

@@ -10,8 +10,8 @@ import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
-import java.util.List;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,16 +29,22 @@ record FileCharset(Charset charset, int markLength, Basis basis) {
     private static final String HINT = "Save the file as UTF-8, or name its encoding, like --encoding windows-1251.";
     private static final int SAMPLE_BYTES = 1 << 20;
 
-    /** Longer marks come first: UTF-32LE's begins with UTF-16LE's. */
-    private static final List<String> MARKED = List.of("UTF-8", "UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE");
-
     /** What the first bytes say. A byte-order mark beats the user's choice, which beats a guess. */
-    static FileCharset of(byte[] head, @Nullable Charset chosen) {
-        for (String name : MARKED) {
-            Charset charset = Charset.forName(name);
-            byte[] mark = "\uFEFF".getBytes(charset);
-            if (head.length >= mark.length && Arrays.equals(head, 0, mark.length, mark, 0, mark.length)) {
-                return new FileCharset(charset, mark.length, Basis.DECLARED);
+    static FileCharset of(byte[] head, @Nullable Charset chosen) throws IOException {
+        try (BOMInputStream marked = BOMInputStream.builder()
+                .setByteArray(head)
+                .setByteOrderMarks(
+                        ByteOrderMark.UTF_8,
+                        ByteOrderMark.UTF_16LE,
+                        ByteOrderMark.UTF_16BE,
+                        ByteOrderMark.UTF_32LE,
+                        ByteOrderMark.UTF_32BE)
+                .get()) {
+            if (marked.hasBOM()) {
+                return new FileCharset(
+                        Charset.forName(marked.getBOMCharsetName()),
+                        marked.getBOM().length(),
+                        Basis.DECLARED);
             }
         }
         if (chosen != null) {
