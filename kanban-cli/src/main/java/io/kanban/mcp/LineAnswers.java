@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The answers to one line of input, which go out together once each of its messages has been dealt with. */
+/**
+ * Collects the answers to one line of input, which may be a batch of messages, and sends them together once all are
+ * there.
+ */
 final class LineAnswers {
     private final boolean batch;
     private final Consumer<String> out;

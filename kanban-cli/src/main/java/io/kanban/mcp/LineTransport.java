@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * One message a line, over a command's streams. The SDK's own stdio transport ends the session at a malformed line, drops
- * the replies that are still due when input ends, and cannot cancel a call.
+ * Reads and writes MCP messages, one on each line. It replaces the SDK's stdio transport, which ends the session at a
+ * malformed line, drops the replies that are still due when input ends, and cannot cancel a call.
  */
 final class LineTransport implements McpServerTransportProvider, McpServerTransport {
     static final int MAX_MESSAGE_BYTES = 8 << 20;

@@ -15,7 +15,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What the tools share: the board, what this agent may do, and what it holds. */
+/** The state that one agent's tool calls share: the board, the agent's permits, and the tasks that it has claimed. */
 final class McpSession {
     static final ToolParameter ID = ToolParameter.task("id", "The task's id or key. Default: the task you hold.");
 
@@ -37,7 +37,9 @@ final class McpSession {
         }
     }
 
-    /** Signs what follows with the client's name, so that the history tells an agent from its user. */
+    /**
+     * Records later changes under the client's name, so that the history shows whether the agent or its user made them.
+     */
     void actFor(String client) {
         String name = Checks.storable(client, 60).replaceAll("\\p{Cc}", " ").strip();
         board = launcher.board().actingAs(name.isEmpty() ? "mcp" : "mcp:" + name);
@@ -93,7 +95,10 @@ final class McpSession {
         launcher.refuseOnOwnTask(id, action);
     }
 
-    /** Letting a task go past a parent would also let it past every review that the parent still waits for. */
+    /**
+     * Needs the permit to approve if this parent, or an unfinished ancestor of it, is subject to review. Otherwise an
+     * agent could get round a review by dropping the dependency.
+     */
     void requireNoReviewAbove(long parent, String action) {
         Set<Long> seen = new HashSet<>(Set.of(parent));
         for (Deque<Long> next = new ArrayDeque<>(seen); !next.isEmpty(); ) {

@@ -7,7 +7,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Tells a client that asked for it how many seconds its call has waited, so that it does not give the call up. */
+/**
+ * Sends progress notifications while a call waits, if the client asked for them, so that the client does not time out.
+ * Each gives the seconds waited so far.
+ */
 final class ProgressNotices {
     /** Well below the minute after which clients commonly give up. */
     private static final long LONGEST_PAUSE_SECONDS = 10;
@@ -25,7 +28,7 @@ final class ProgressNotices {
         }
     }
 
-    /** No notice follows, as none may once the call is answered. */
+    /** Stops the notifications. The protocol allows none after the call's answer. */
     synchronized void stop() {
         stopped = true;
     }

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
-/** The tools that only look. Each reply is bounded, and says how to get the rest. */
+/** The tools that only read. Each reply has a size limit, and says how to get the rest. */
 final class ReadTools {
     static final int PAGE_BYTES = 16_384;
 

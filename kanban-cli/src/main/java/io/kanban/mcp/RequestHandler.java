@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * Answers one client's messages, through the SDK's session where that follows the protocol.
+ * Answers one client's messages. Most go to the SDK's session; this class handles those for which the SDK departs from
+ * the protocol.
  *
  * <p>Calls run in the order of their arrival, on the reading thread, except that one which may wait gets a thread of
  * its own. Cancelling it, or the end of input, interrupts that thread.
@@ -147,7 +148,8 @@ final class RequestHandler {
     private @Nullable String initialize(JSONRPCRequest request) {
         String answer = answer(request);
         if (revision != null) {
-            // The session would hold back every call until the client says this, which the protocol does not ask for.
+            // The SDK would hold back every call until the client sends this notification, though the protocol does not
+            // require that. So we send it for the client.
             session.handle(new JSONRPCNotification(
                             McpSchema.JSONRPC_VERSION, McpSchema.METHOD_NOTIFICATION_INITIALIZED, Map.of()))
                     .subscribe();

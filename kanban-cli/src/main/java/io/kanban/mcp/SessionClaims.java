@@ -21,7 +21,7 @@ final class SessionClaims {
     private final Set<Long> open = new LinkedHashSet<>();
     private @Nullable Long latest;
 
-    /** With a null token, the task is only the default. */
+    /** With a null token, this only makes the task the default for calls without an id. */
     synchronized void add(long id, @Nullable String token) {
         if (token != null) {
             tokens.remove(id);

@@ -5,7 +5,10 @@ import io.kanban.format.json.Json;
 import java.util.function.Consumer;
 import tools.jackson.core.JsonGenerator;
 
-/** Replies cost an agent room in its context, so they say what it needs next and leave out what is unset. */
+/**
+ * Writes the tools' replies. They take up room in an agent's context window, so they hold only what it needs next, and
+ * leave out fields that are not set.
+ */
 final class ToolReplies {
     private ToolReplies() {}
 

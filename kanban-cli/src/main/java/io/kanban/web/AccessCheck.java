@@ -4,7 +4,7 @@ import io.javalin.http.Context;
 import java.time.Duration;
 import java.util.Objects;
 
-/** What every request passes first: its Host, its Origin and its token. */
+/** Checks a request's Host header, Origin header and token before any route runs. */
 final class AccessCheck {
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
             + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"

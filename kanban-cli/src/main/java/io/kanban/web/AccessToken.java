@@ -15,7 +15,10 @@ import java.util.HexFormat;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The secret that opens the server. It outlives a restart, so that open pages, workers and scrapers carry on. */
+/**
+ * The secret that clients must send. It stays the same across restarts, so that open pages, workers and metrics
+ * scrapers keep working.
+ */
 public final class AccessToken {
     public static final String VARIABLE = "KANBAN_SERVE_TOKEN";
     private static final Pattern FORM = Pattern.compile("[A-Za-z0-9._~-]{16,512}");
@@ -51,7 +54,10 @@ public final class AccessToken {
         return new AccessToken(text);
     }
 
-    /** The file appears whole and private, and of two servers that start together, both use the first one's. */
+    /**
+     * Nobody sees the file half written or readable by others. If two servers start together, both use the token that
+     * was written first.
+     */
     private static void create(Path file) throws IOException {
         byte[] random = new byte[24];
         new SecureRandom().nextBytes(random);
@@ -65,8 +71,8 @@ public final class AccessToken {
     }
 
     /**
-     * What a browser's cookie holds. Browsers send a cookie to every port of a host, so this opens only the page's own
-     * files, which hold no data, and the token cannot be worked out from it.
+     * The value of the browser's cookie. Browsers send a cookie to every port of a host, so other servers may see it.
+     * It therefore gives access only to the page's own files, which hold no data, and does not reveal the token.
      */
     String pagePass() {
         return pagePass;

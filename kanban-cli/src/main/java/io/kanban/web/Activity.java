@@ -23,8 +23,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The last day, minute by minute. Throughput is folded from the events when someone asks. The board keeps no record of
- * the queue's age, so that is sampled, and is unknown for the time before the server started.
+ * The data for the plots of throughput and queue age: one entry a minute, for the last day. Throughput is counted from
+ * the board's events. The board does not record the queue's age, so the server samples it, and has no values from
+ * before it started.
  */
 final class Activity implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Activity.class);
@@ -42,10 +43,13 @@ final class Activity implements AutoCloseable {
     private final ScheduledExecutorService sampler =
             Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "kanban-activity"));
     private long lastEvent;
-    /** The first minute whose events were all read; null until the first of a shortened history has been. */
+    /**
+     * The first minute for which every event was read. If older events were skipped, it is null until one has been
+     * read.
+     */
     private @Nullable Long knownFrom;
 
-    /** A stretch of time. What is absent is unknown. */
+    /** One step of a plot. An absent value is unknown, not zero. */
     record Point(
             Instant at,
             OptionalLong completed,

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
-/** The files in the jar: the page, its scripts and styles, and the API's description. */
+/** Serves the files in the jar: the page, its scripts and styles, and openapi.json. */
 final class Assets {
     private static final Pattern NAME = Pattern.compile("[a-z]+\\.(js|css|svg)");
     private static final Map<String, String> TYPES = Map.of(
@@ -39,7 +39,10 @@ final class Assets {
         send(call.http(), "assets/" + name);
     }
 
-    /** Whoever sees this may load no other file, so its style is inline, and is allowed by its hash. */
+    /**
+     * The page for a visitor without the token. That visitor cannot load a style sheet, so the style is inline, and the
+     * security policy allows it by its hash.
+     */
     static void lockedPage(Context http) {
         String page = new String(read("locked.html"), StandardCharsets.UTF_8);
         String style = page.substring(page.indexOf("<style>") + "<style>".length(), page.indexOf("</style>"));

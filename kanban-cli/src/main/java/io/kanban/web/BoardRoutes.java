@@ -9,7 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.BiFunction;
 
-/** The board as a whole: counts, lanes, and what monitors ask. */
+/** The routes for the board as a whole: counts, lanes, resources and monitoring. */
 final class BoardRoutes {
 
     private BoardRoutes() {}

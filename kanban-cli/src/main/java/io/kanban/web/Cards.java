@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonGenerator;
 
-/** Tasks as the page lists them: without the large texts, which only a task's panel shows. */
+/**
+ * Loads tasks and writes them as the page's cards. A card leaves out the large texts, which only the task's panel
+ * shows.
+ */
 final class Cards {
     private static final int EXCERPT = 400;
     private static final int PARENTS_NAMED = 3;

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonGenerator;
 
-/** One page of each column, in the order that a person watching the board expects. */
+/** Chooses the tasks on the current page of each column, in the order that docs/web.md gives for that column. */
 final class ColumnPages {
     private static final int PAGE_SIZE = 40;
     private static final int RECENT_EVENTS = 2_000;
@@ -57,7 +57,7 @@ final class ColumnPages {
                 long count = counts.getOrDefault(status, 0L);
                 // A column may have shrunk since its page was turned.
                 long page = Math.min(pageOf(query, status), Math.max(0, count - 1) / PAGE_SIZE);
-                // Asking for no more than there are spares the store a search for the rest.
+                // If we asked for more tasks than the column has, the store would go on searching for them.
                 long end = Math.min(count, (page + 1) * PAGE_SIZE);
                 Stream<Task> tasks = matches != null ? matches.in(status).stream() : first(end, scope, status);
                 column(out.writeName(status.toString()), page, tasks);

@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonGenerator;
 
-/** The history, as pages and as server-sent events. */
+/** The routes that serve the board's events, a page at a time or as a stream of server-sent events. */
 final class EventRoutes {
     static final String STREAM = API + "/events/stream";
     /** The page treats a much longer silence as a dead connection, and only a write shows that a client has left. */
@@ -53,7 +53,7 @@ final class EventRoutes {
         long asked = resumed != null
                 ? RequestArguments.whole("Last-Event-ID", resumed, 0, Long.MAX_VALUE)
                 : call.query().count("since").orElse(latest);
-        // An id from the future comes from before a restore. Waiting to reach it would hide what happens until then.
+        // An id above the newest was issued before a restore. Waiting to reach it would hide the events until then.
         long start = Math.min(asked, latest);
         waiters.during(() -> {
             // Asks nginx not to hold the stream back.

@@ -33,7 +33,7 @@ import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
-/** One request and its answer. */
+/** One HTTP request as a route sees it: the board, the request's parameters and body, and the ways to reply. */
 final class Exchange {
     static final String JSON = "application/json";
     private static final int JSON_LIMIT_MIB = 8;

@@ -17,7 +17,10 @@ import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** What workers leave for each other: attachments, logs and a task's context. No browser is asked to render them. */
+/**
+ * The routes for attachments, logs and a task's context. Their content comes from users, so it is never sent as a type
+ * that a browser would render.
+ */
 final class FileRoutes {
     private static final String ATTACHMENT = TASK + "/attachments/{name}";
     private static final int ATTACHMENT_LIMIT_MIB = 25;

@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonGenerator;
 
-/** As much of the dependency graph as a person can read. */
+/** The part of the dependency graph that the page draws. It is limited to as many tasks as a person can read. */
 final class GraphSlice {
     private static final int MOST_NODES = 150;
     private static final int MOST_SCANNED = 3_000;

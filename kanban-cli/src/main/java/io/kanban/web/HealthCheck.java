@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Answers a monitor before it gives up, though a read of the board may wait much longer. */
+/**
+ * Answers {@code /healthz}. A read of the board can wait longer than a monitor does, so a slow read is reported as
+ * unhealthy without waiting for its end.
+ */
 final class HealthCheck {
     private static final Logger LOG = LoggerFactory.getLogger(HealthCheck.class);
     private static final long PATIENCE_SECONDS = 2;

@@ -3,7 +3,10 @@ package io.kanban.web;
 import io.kanban.KanbanException;
 import org.jspecify.annotations.Nullable;
 
-/** A refusal that comes from HTTP and not from the board, so that it brings its own status. */
+/**
+ * An error in the HTTP request itself, such as a body that is too large. Unlike the board's errors, it carries its own
+ * status code.
+ */
 final class HttpError extends KanbanException {
     private static final long serialVersionUID = 1L;
 

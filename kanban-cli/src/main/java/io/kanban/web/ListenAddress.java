@@ -51,8 +51,8 @@ public record ListenAddress(String host, InetAddress bound, int port, Set<String
     }
 
     /**
-     * A page elsewhere can point its own name at this server, so names are accepted only if known. A numeric address
-     * cannot be pointed anywhere. Any port will do, since a tunnel changes it.
+     * Only known host names are accepted, because a hostile site can make its own name resolve to this server (DNS
+     * rebinding). That cannot be done with a numeric address. The port is ignored, since a tunnel changes it.
      */
     boolean answersTo(String hostHeader) {
         String name = hostHeader.toLowerCase(Locale.ROOT).replaceFirst(":\\d*$", "");

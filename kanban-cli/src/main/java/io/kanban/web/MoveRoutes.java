@@ -6,7 +6,9 @@ import io.kanban.format.field.RequestArguments;
 import io.kanban.format.json.TaskJson;
 import java.util.List;
 
-/** An operator's moves. Each answers with the task as it is afterwards. */
+/**
+ * The routes that change a task's status for an operator, such as cancel and retry. Each answers with the changed task.
+ */
 final class MoveRoutes {
     private MoveRoutes() {}
 

@@ -4,7 +4,10 @@ import io.kanban.TryLaterException;
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
 
-/** The uploads and downloads that hold a thread for as long as their client takes. They leave threads for the rest. */
+/**
+ * Limits how many uploads and downloads run at once. Each holds a thread for as long as its client takes, so without a
+ * limit slow clients could use up the threads.
+ */
 final class OpenTransfers {
     static final int MOST = 500;
 

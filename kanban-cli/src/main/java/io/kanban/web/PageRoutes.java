@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import tools.jackson.core.JsonGenerator;
 
-/** What the page reads, a view at a time. These routes are the page's own, and may change with it. */
+/** The routes from which the web board loads its views. They are not part of the API, and may change with the page. */
 final class PageRoutes {
     private static final int RELATIVES_SHOWN = 50;
     private static final int EVENTS_SHOWN = 30;

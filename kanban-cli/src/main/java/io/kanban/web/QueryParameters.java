@@ -42,7 +42,9 @@ final class QueryParameters {
         }
     }
 
-    /** Ignoring a misspelt filter would widen a list. */
+    /**
+     * Refuses any other parameter. If a misspelt filter were ignored, the list would hold tasks that nobody asked for.
+     */
     void allowOnly(List<String> names) {
         Route.refuseUnknown("parameter", values.keySet(), names);
     }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * One method on one path.
+ * An HTTP method and path, with the action that answers it.
  *
  * @param parameters the names that its query may hold; under {@link #API}, any other is refused
  * @param fields the names that its JSON body may hold, if it reads them with {@link Exchange#body}

@@ -11,8 +11,8 @@ import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.Promise;
 
 /**
- * Collects a small body before its request gets a thread. So any number of clients may stall in one, and a worker's
- * report never has to queue behind uploads.
+ * Reads a small request body without blocking, before the request is given a thread. So clients that stall while
+ * sending one use no threads, and a worker's report never queues behind uploads.
  */
 final class SmallBodies extends Handler.Wrapper {
     /** The request's attribute that holds the {@link Arrival}. */

@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Creating, reading and changing tasks. */
+/** The routes that create, read and edit tasks. */
 final class TaskRoutes {
     private TaskRoutes() {}
 

@@ -5,7 +5,10 @@ import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;
 
-/** The requests that hold a thread while they wait. They are bounded, so that reports always find a thread. */
+/**
+ * Limits how many requests may wait at once for a task or for events. Each holds a thread, and some threads must stay
+ * free for workers' reports.
+ */
 final class WaitingRequests implements AutoCloseable {
     static final int MOST = 500;
 

@@ -28,7 +28,7 @@ import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
-/** The routes on a socket. Closing it ends the requests that wait, and leaves the board open. */
+/** The HTTP server. Closing it ends the requests that are waiting, and leaves the board open. */
 public final class WebServer implements AutoCloseable {
     private static final int SPARE_THREADS = 64;
 
@@ -69,6 +69,8 @@ public final class WebServer implements AutoCloseable {
     }
 
     /**
+     * Starts serving the board.
+     *
      * @param directory where the commands of tasks that are created here start, unless they say otherwise
      * @param zone the zone of a time without an offset
      */

@@ -17,7 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** Claiming tasks and reporting on them. */
+/** The routes with which a worker claims a task and reports on it. */
 final class WorkerRoutes {
     private static final Duration LONGEST_WAIT = Duration.ofHours(1);
     /** How often a waiting claim looks whether its client is still there. */
@@ -72,7 +72,10 @@ final class WorkerRoutes {
         answer(call, request.maxWait().isZero() ? claim.run() : deliverable(call, waiters.during(claim)));
     }
 
-    /** A claim for a client that gave up waiting would hold its task for a whole lease, and then use an attempt. */
+    /**
+     * Releases the claim if the client has stopped waiting. Otherwise it would hold the task for a whole lease, and
+     * then cost an attempt.
+     */
     private static Optional<Claim> deliverable(Exchange call, Optional<Claim> claim) {
         if (claim.isPresent() && call.clientLeft()) {
             call.board().claims().release(claim.get().ref());

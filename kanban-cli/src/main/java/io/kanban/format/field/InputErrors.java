@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Words the errors of an import: the place, the field and the cause. */
+/** Builds the errors for bad input, which name the place, the field and the cause. */
 public final class InputErrors {
     private static final int QUOTED_CHARS = 60;
 
@@ -21,7 +21,7 @@ public final class InputErrors {
         return invalid(field + ": " + describe(value) + " " + cause, hint);
     }
 
-    /** The same error, said of a place such as "line 7". */
+    /** The same error, with a place such as "line 7" in front of its message. */
     public static InvalidInputException at(String place, InvalidInputException error) {
         return new InvalidInputException(
                 error.code(), place + ": " + error.getMessage(), error.hint().orElse(null), error);

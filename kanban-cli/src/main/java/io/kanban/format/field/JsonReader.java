@@ -11,11 +11,11 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
 /**
- * Reads the values of one row or message. A value takes many times its few bytes once it is in memory, so their number
- * has a limit of its own, and collections start as small as they can.
+ * Reads the JSON of one row or message into plain values. A value of a few bytes takes many times that in memory, so a
+ * limit on bytes is not enough: the values are counted too, and collections start as small as they can.
  */
 public final class JsonReader {
-    /** Nearly twice what fits in a payload. */
+    /** This is nearly twice as many values as the largest payload can hold. */
     static final int MOST_VALUES = 1_000_000;
 
     private static final int MOST_DEPTH = 100;

@@ -12,7 +12,7 @@ import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.json.JsonFactory;
 
-/** JSON as plain values: null, String, Boolean, Number, List, and Map with String keys. */
+/** Converts between JSON text and plain Java values: null, String, Boolean, Number, List, and Map with String keys. */
 public final class JsonValues {
     private static final JsonFactory JSON = new JsonFactory();
 

@@ -9,7 +9,10 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Numbers as JSON holds them, and as people and spreadsheets spell them. */
+/**
+ * Reads a number from JSON, or from text in any country's style, such as 1,234.5 or 1.234,5. {@code NumberFormat} would
+ * need to be told the country, which a file does not say.
+ */
 public final class Numbers {
     private static final Pattern PLAIN = Pattern.compile("[+-]?(\\d+(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d{1,3})?");
     private static final Pattern EITHER_WAY = Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");

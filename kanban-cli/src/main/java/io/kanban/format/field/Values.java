@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a field from a plain JSON value or from a cell's text. Each error names the field and the value. */
+/** Converts a JSON value or a CSV cell to the type that a field needs. Each error names the field and the value. */
 public final class Values {
     private static final Pattern JSON_ARRAY = Pattern.compile("\\[\\s*(\"|]|\\d+\\s*[,\\]])");
     private static final Pattern LIST_SEPARATOR = Pattern.compile("[,;\\r\\n]");
@@ -52,7 +52,7 @@ public final class Values {
         return Numbers.seconds(field, value);
     }
 
-    /** An array, or text that holds a JSON array or items parted by commas, semicolons or line breaks. */
+    /** An array, or text that holds a JSON array or items separated by commas, semicolons or line breaks. */
     public static List<String> list(String field, Object value) {
         if (value instanceof List<?> items) {
             return texts(field, items);
@@ -80,7 +80,7 @@ public final class Values {
         return items;
     }
 
-    /** Like {@link #list}; ids may also be parted by spaces. */
+    /** Like {@link #list}, but ids may also be separated by spaces. */
     public static List<String> references(String field, Object value) {
         boolean spaced =
                 value instanceof String text && SPACED_IDS.matcher(text).matches();

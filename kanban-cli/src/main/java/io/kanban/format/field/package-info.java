@@ -1,4 +1,4 @@
-/** Reads the values of a task's fields from JSON or from text. */
+/** Reads a task's fields and a request's arguments, from JSON or from text. */
 @NullMarked
 package io.kanban.format.field;
 

@@ -4,7 +4,10 @@ import io.kanban.format.field.InputErrors;
 import java.io.IOException;
 import java.io.Reader;
 
-/** Stops the CSV parser before a row of tiny cells fills the memory, since it holds every cell until the row ends. */
+/**
+ * Limits the number of cells in a CSV row. The parser keeps every cell until the row ends, so a row of countless tiny
+ * cells would fill the memory.
+ */
 final class CellLimit extends Reader {
     /** Several times the columns of any spreadsheet. */
     private static final int MOST_CELLS = 100_000;
@@ -13,7 +16,10 @@ final class CellLimit extends Reader {
     private final char delimiter;
     private int delimiters;
     private boolean quoted;
-    /** A quote opens a cell only at its start, or right after a closing one, with which it stands for itself. */
+    /**
+     * Whether a quote here would start quoted text. It does at the start of a cell, and straight after a closing quote,
+     * where the pair stands for one literal quote.
+     */
     private boolean quoteOpens = true;
 
     CellLimit(Reader source, char delimiter) {

@@ -17,7 +17,7 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.QuoteMode;
 import org.jspecify.annotations.Nullable;
 
-/** A task's exported JSON fields as a line of CSV, which {@link CsvRows} reads back as the same values. */
+/** Writes a task as a line of CSV, with the fields of its exported JSON. {@link CsvRows} reads the same values back. */
 public final class CsvExport {
 
     private static final CSVFormat QUOTING =
@@ -36,7 +36,7 @@ public final class CsvExport {
         try {
             for (RowField column : RowField.EXPORTED) {
                 Object cell = cell(column, fields.get(column.toString()));
-                // Unasked, the printer protects a trailing space only if it is an ASCII one.
+                // By itself the printer quotes a cell for a trailing space only if that is an ASCII space.
                 boolean padded = cell instanceof String text && !text.equals(text.stripTrailing());
                 (padded ? QUOTING : CSVFormat.RFC4180).print(cell, line, line.isEmpty());
             }

@@ -9,14 +9,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Where a table's header is, and what parts its cells.
+ * Where a CSV file's header is, and which character separates its cells.
  *
  * @param linesAbove how many lines come before the header
  * @param titled whether any of them holds text
  * @param unixLineEnds whether the header ends with a bare line feed
  */
 record CsvLayout(int linesAbove, boolean titled, char delimiter, boolean unixLineEnds) {
-    /** For a table of one column, whose cells a spreadsheet does not quote for the sake of a comma. */
+    /**
+     * Used for a table of one column. A spreadsheet does not quote the commas in such a table, so nothing may split it.
+     */
     private static final char NO_DELIMITER = '\u001f';
 
     private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
@@ -25,8 +27,8 @@ record CsvLayout(int linesAbove, boolean titled, char delimiter, boolean unixLin
     private static final Pattern EXCEL_HINT = Pattern.compile("\"?sep=.\"?", Pattern.CASE_INSENSITIVE);
 
     /**
-     * The header is the first line that names two fields, one of which gives a title. Failing that it is the line that
-     * comes nearest, so that one column will do, and an error can name the others.
+     * The header is the first line that names two fields, one of which can give a task its title. If no line does, the
+     * closest match is taken, so that a table of one column works and an error can name the unknown columns.
      *
      * @param start the beginning of the file
      */

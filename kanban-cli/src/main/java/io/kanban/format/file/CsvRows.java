@@ -145,7 +145,7 @@ final class CsvRows implements RowReader {
             throw InputErrors.invalid("the header has no title, shell or command column", null);
         }
         header = cells;
-        // In an untouched export a carriage return is the task's own. Elsewhere it is how the file ends its lines.
+        // In an unedited export, a carriage return is part of a task's text. In any other file it is a line end.
         keepsReturns = layout.unixLineEnds() && columns.contains(RowField.VERSION);
         if (layout.titled()) {
             int above = layout.linesAbove();

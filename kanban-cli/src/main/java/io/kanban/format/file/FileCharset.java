@@ -15,7 +15,8 @@ import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a file's bytes spell its text. Bytes that do not fit are an error, never a replacement character.
+ * The character encoding of a file. Bytes that are invalid in it are an error, and never become replacement characters.
+ * The guesses are the two that docs/import-export.md promises: UTF-16 without a mark, and Windows-1252.
  *
  * @param markLength the bytes of its byte-order mark
  */
@@ -29,7 +30,7 @@ record FileCharset(Charset charset, int markLength, Basis basis) {
     private static final String HINT = "Save the file as UTF-8, or name its encoding, like --encoding windows-1251.";
     private static final int SAMPLE_BYTES = 1 << 20;
 
-    /** What the first bytes say. A byte-order mark beats the user's choice, which beats a guess. */
+    /** Chooses the encoding from the first bytes: by the byte-order mark, else the user's choice, else a guess. */
     static FileCharset of(byte[] head, @Nullable Charset chosen) throws IOException {
         try (BOMInputStream marked = BOMInputStream.builder()
                 .setByteArray(head)
@@ -72,7 +73,9 @@ record FileCharset(Charset charset, int markLength, Basis basis) {
         return new String(spool.from(markLength).readNBytes(1 << 16), charset);
     }
 
-    /** The encoding to try now that this one has met bytes that do not fit; or an error that names their line. */
+    /**
+     * Called once this encoding has met invalid bytes. Returns another to try, or throws an error that names the line.
+     */
     FileCharset next(InputCopy spool) throws IOException {
         Misfit misfit = firstMisfit(spool);
         if (basis == Basis.DEFAULT
@@ -110,8 +113,9 @@ record FileCharset(Charset charset, int markLength, Basis basis) {
     }
 
     /**
-     * Western text has an accent here and there, while other alphabets have whole words of high bytes. And a file that
-     * is partly good UTF-8 is damaged or mixed, so that any one reading of it would garble some text.
+     * Whether the bytes look like Windows-1252. Western text has an accent here and there, while other alphabets have
+     * whole words of high bytes. A file that is partly valid UTF-8 does not count: it is damaged or mixed, and any
+     * single encoding would garble some of it.
      */
     private static boolean isWestern(byte[] sample, long wideCharsBefore) {
         long high = 0;

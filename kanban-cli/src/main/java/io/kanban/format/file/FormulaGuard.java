@@ -1,8 +1,9 @@
 package io.kanban.format.file;
 
 /**
- * Keeps a spreadsheet from running a cell as a formula, by a leading apostrophe that an import takes off again. Empty
- * text is a lone apostrophe, which tells it from null even after a spreadsheet has dropped or added quotes.
+ * Stops a spreadsheet from running a cell as a formula, by putting an apostrophe in front, which an import removes.
+ * Empty text is written as a lone apostrophe, so that it differs from null even after a spreadsheet has added or
+ * dropped quotes.
  */
 public final class FormulaGuard {
     private static final String STARTS_FORMULA = "=+-@＝＋－＠";
@@ -18,7 +19,7 @@ public final class FormulaGuard {
         return cell.startsWith("'") && isNeeded(cell) ? cell.substring(1) : cell;
     }
 
-    /** Looks past apostrophes, so that text which only looks guarded is guarded too. */
+    /** Skips leading apostrophes, so that a user's own {@code '=x} gets another and comes back unchanged. */
     private static boolean isNeeded(String text) {
         int first = 0;
         while (first < text.length() && text.charAt(first) == '\'') {

@@ -11,9 +11,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
 /**
- * A private copy of the input, which can be read again and again while the original changes or is gone. It has no name
- * in the file system, so not even a kill leaves it behind. It grows only as it is read: bad input fails at once,
- * however much more is to come.
+ * A private copy of the input, so that an import can read it several times even if the original changes or is a pipe.
+ * The copy has no name in the file system, so not even a kill leaves it behind. Bytes are copied only as they are read,
+ * so bad input fails at once, however much of it is still to come.
  */
 final class InputCopy implements AutoCloseable {
     private final InputStream source;

@@ -20,7 +20,10 @@ import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 
-/** Streams the objects of JSON Lines or of a JSON array. One reader serves both, since people mix up their names. */
+/**
+ * Streams the objects of JSON Lines or of a JSON array. One reader serves both, since people often save one under the
+ * other's file extension.
+ */
 final class JsonRows implements RowReader {
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)

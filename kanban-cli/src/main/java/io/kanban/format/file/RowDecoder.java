@@ -23,7 +23,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a file's row into a task and its past. */
+/**
+ * Turns a file's row into a task's definition and, if the row has one, its state: status, result, attempts and times.
+ */
 final class RowDecoder {
     private static final List<RowField> PAST = RowField.ALL.stream()
             .filter(field -> field.isState() && field != RowField.ID && field != RowField.VERSION)
@@ -85,7 +87,10 @@ final class RowDecoder {
         });
     }
 
-    /** A spreadsheet capitalises as one types, and a worker on the one lane would never see the other's tasks. */
+    /**
+     * Warns of lanes that differ only in case. A spreadsheet capitalises what one types, and a worker on "build" would
+     * never see the tasks in "Build".
+     */
     private void noticeTwinLanes(FileRow row) {
         if (!sawTwinLanes
                 && lanesByLowerCase.size() < LANES_COMPARED

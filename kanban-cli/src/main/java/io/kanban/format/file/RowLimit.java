@@ -5,8 +5,8 @@ import java.io.IOException;
 import java.io.Reader;
 
 /**
- * Stops a parser before one row fills the memory. It hands out no more than a line at a time, so that what the parser
- * has read ahead is not counted against the wrong row.
+ * Limits the size of a row, so that one row cannot fill the memory. It gives the parser at most one line at a time, so
+ * that the parser's read-ahead is not counted against the wrong row.
  */
 public final class RowLimit extends Reader {
     public static final int MAX_ROW_BYTES = 8 << 20;

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** An input that gives the same rows at each pass, whatever happens to the original. */
+/**
+ * Something to import. An import reads it once to check it and again to write it, and gets the same rows each time,
+ * even if the original changes in between.
+ */
 public interface TaskSource extends AutoCloseable {
     /** One pass over the rows. */
     interface Pass {

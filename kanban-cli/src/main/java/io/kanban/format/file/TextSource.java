@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A JSON Lines, JSON or CSV file. */
+/** Imports from a JSON Lines, JSON or CSV file. */
 public final class TextSource implements TaskSource {
     private static final Pattern JSON_START = Pattern.compile("\\s*(\\{|\\[\\s*[\\[\\]{/]|\\[\\s*$|//|/\\*)");
     private static final Map<String, String> NOT_TEXT = Map.of(

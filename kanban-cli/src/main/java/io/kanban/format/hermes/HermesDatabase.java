@@ -28,11 +28,12 @@ import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 
 /**
- * A snapshot of a Hermes kanban database. The file is opened read-only and copied in one transaction into temporary
- * tables, which SQLite keeps in a file without a name; after that, Hermes may go on writing.
+ * A snapshot of a Hermes kanban database. The file is opened read-only, and its rows are copied in one transaction into
+ * temporary tables, which SQLite keeps in a nameless file. Whatever Hermes writes after that does not affect the
+ * import.
  */
 final class HermesDatabase implements AutoCloseable {
-    /** The tables that hang on a task, and the column that says which. */
+    /** The tables whose rows belong to a task, each with the column that holds the task's id. */
     private static final Map<String, String> DEPENDENTS = new TreeMap<>(Map.of(
             "task_links", "child_id",
             "task_comments", "task_id",
@@ -54,7 +55,8 @@ final class HermesDatabase implements AutoCloseable {
 
     static HermesDatabase snapshot(Path given) throws IOException, SQLException {
         Path file = given.toRealPath();
-        // Even a read-only connection leaves -wal and -shm files beside a database at rest, and fails where it cannot.
+        // Even a read-only connection creates -wal and -shm files beside a database that nobody has open, and fails if
+        // it cannot create them.
         boolean atRest = Files.notExists(Path.of(file + "-wal")) && Files.notExists(Path.of(file + "-journal"));
         Object modified = Files.getLastModifiedTime(file);
         SQLiteConfig config = new SQLiteConfig();
@@ -176,7 +178,7 @@ final class HermesDatabase implements AutoCloseable {
         return orphans;
     }
 
-    /** Whether text has been read in which something had to be replaced. */
+    /** Whether any text read so far had invalid characters, which were replaced. */
     boolean mendedText() {
         return mendedText;
     }

@@ -59,7 +59,7 @@ final class HermesHistory {
         return missingAttachments;
     }
 
-    /** What the last successful run handed over. */
+    /** The summary of the last successful run. */
     @Nullable
     String lastSummary() {
         return lastSummary;
@@ -69,7 +69,7 @@ final class HermesHistory {
         return events.isEmpty() ? created : events.get(events.size() - 1).at();
     }
 
-    /** Why the task was last stopped, which only its event says. */
+    /** Why the task was last stopped. Hermes records that only in an event. */
     Optional<String> stopReason() {
         return events.stream()
                 .filter(event -> STOPS.contains(event.kind()))
@@ -141,7 +141,10 @@ final class HermesHistory {
         events.add(new PastEvent(kind, SOMEBODY, at, run, data));
     }
 
-    /** An event's data holds only text, whole numbers and flags; and its {@code status} is one of ours. */
+    /**
+     * Fits the data to our events, which hold only text, whole numbers and flags, and whose {@code status} must be one
+     * of our statuses.
+     */
     private static Map<String, Object> flat(Map<?, ?> members) {
         Map<String, Object> data = new LinkedHashMap<>();
         members.forEach((key, value) -> {

@@ -13,15 +13,15 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row of a Hermes table, whose columns may be missing or hold the wrong type. Taking a column removes it, and one that
- * makes no sense stays, so that {@link #rest} is exactly what has not found a place.
+ * A row of a Hermes table, whose columns may be missing or hold the wrong type. {@link #take} removes a column once its
+ * value has been understood, so {@link #rest} returns exactly what the import could not use.
  */
 final class HermesRecord {
     private static final Dates UTC = new Dates(Instant.EPOCH, Zone.UTC);
 
     private final Map<String, Object> columns;
 
-    /** The map holds no nulls, and is changed. */
+    /** The map must hold no nulls. The record removes entries from it. */
     HermesRecord(Map<String, Object> columns) {
         this.columns = columns;
     }

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteErrorCode;
 
-/** A Hermes kanban database. */
+/** Imports the tasks of a Hermes kanban database. */
 public final class HermesSource implements TaskSource {
     private final HermesDatabase database;
     private final ImportOptions options;

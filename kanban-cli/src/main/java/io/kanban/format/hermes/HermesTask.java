@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Translates one Hermes task. Whatever has no place in a task here is kept in its payload. */
+/** Translates one Hermes task into ours. Values for which we have no field are kept in the payload. */
 final class HermesTask {
     private final HermesDatabase database;
     private final HermesRecord row;
@@ -91,7 +91,9 @@ final class HermesTask {
                 history.history());
     }
 
-    /** A status that is not known waits for a person: it neither runs nor counts as ended. */
+    /**
+     * An unknown status becomes blocked, so that the task neither runs nor counts as ended until a person has looked.
+     */
     private TaskStatus status(String hermesStatus) {
         return switch (hermesStatus) {
             case "triage", "todo", "ready", "review", "done" -> TaskStatus.parse(hermesStatus);

@@ -10,7 +10,10 @@ import io.kanban.WaitResult;
 import java.util.Map;
 import tools.jackson.core.JsonGenerator;
 
-/** The shapes that describe the board as a whole. Each method but {@link #counts} writes one whole object. */
+/**
+ * Writes events, lanes, resources, dispatchers and statistics as JSON. Each method but {@link #counts} writes one whole
+ * object.
+ */
 public final class BoardJson {
     private BoardJson() {}
 

@@ -20,7 +20,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
-/** The shapes of a task and of what belongs to it. Each method but {@link #fields} writes one whole object. */
+/**
+ * Writes a task as JSON, and likewise its runs, claims, comments and attachments. Each method but {@link #fields}
+ * writes one whole object.
+ */
 public final class TaskJson {
     private TaskJson() {}
 

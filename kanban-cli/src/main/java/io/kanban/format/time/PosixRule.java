@@ -12,7 +12,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A zone that is spelled out, as in {@code UTC+3} or {@code CET-1CEST,M3.5.0,M10.5.0/3}. Its offsets count westwards. */
+/**
+ * A time zone given as a POSIX rule, such as {@code UTC+3} or {@code CET-1CEST,M3.5.0,M10.5.0/3}. In such a rule a
+ * positive offset is west of Greenwich, the opposite of ISO 8601.
+ */
 final class PosixRule {
     private static final int HOUR_SECONDS = 3_600;
     private static final long DAY_SECONDS = 86_400;

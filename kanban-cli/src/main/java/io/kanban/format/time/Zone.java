@@ -13,7 +13,10 @@ import java.util.Optional;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** A time zone. If {@code TZ} names none, times are shown in UTC, as {@code date} does, and no local time is accepted. */
+/**
+ * The user's time zone. If {@code TZ} holds something that is not a zone, times are shown in UTC, as {@code date} does,
+ * and a time without an offset is refused.
+ */
 public final class Zone {
     public static final Zone UTC = new Zone("UTC", second -> 0);
 
@@ -60,7 +63,10 @@ public final class Zone {
         return LocalDateTime.ofEpochSecond(time.getEpochSecond() + offset, time.getNano(), ZoneOffset.UTC);
     }
 
-    /** When its clocks show this, earliest first: never in the hour that they skip, and twice in the one they repeat. */
+    /**
+     * The instants at which the zone's clocks show this time, earliest first. There is none in the hour that a clock
+     * change skips, and there are two in the hour that it repeats.
+     */
     public List<Instant> instants(LocalDateTime local) {
         ZoneOffsets known = known();
         long shown = local.toEpochSecond(ZoneOffset.UTC);

@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** A compiled zone, such as {@code /etc/localtime}, in the TZif format of RFC 8536 from its version 2 on. */
+/** Reads a zone file such as {@code /etc/localtime}. The format is TZif (RFC 8536), version 2 or later. */
 final class ZoneFile {
     private static final int MAGIC = 0x545A6966;
     private static final int MOST_BYTES = 1 << 20;

@@ -1,4 +1,7 @@
-/** The caller's time zone, read from {@code TZ} as the C library reads it. The JDK reads most of its forms otherwise. */
+/**
+ * Times and the caller's time zone. {@code TZ} is read as the C library reads it, because the JDK misreads most of its
+ * forms.
+ */
 @NullMarked
 package io.kanban.format.time;
 

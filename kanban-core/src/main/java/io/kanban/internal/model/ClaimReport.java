@@ -6,7 +6,10 @@ import io.kanban.NewTask;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a claim's holder, or an operator, says of a task. The result and the successors go with a completion. */
+/**
+ * A report on a claimed task, such as complete or fail, from its worker or an operator. Only a completion has a result
+ * and successors.
+ */
 public record ClaimReport(
         ClaimRef claim, RunEnd ending, @Nullable String result, List<NewTask> successors) {
     public static ClaimReport of(ClaimRef claim, RunEnd ending) {

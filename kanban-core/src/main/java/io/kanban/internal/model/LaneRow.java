@@ -3,7 +3,10 @@ package io.kanban.internal.model;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A lane's settings. Rows are cached and shared between threads, so only a fresh one may be changed. */
+/**
+ * A lane's settings. Rows are cached and shared between threads, so change only a row that you have just created or
+ * read yourself.
+ */
 public final class LaneRow {
     public final String name;
     public @Nullable Integer limit;

@@ -3,7 +3,7 @@ package io.kanban.internal.model;
 import io.kanban.TaskStatus;
 import org.jspecify.annotations.Nullable;
 
-/** A stored task. It belongs to one transaction; the columns are described in the schema. */
+/** A row of the tasks table, whose columns the schema describes. Use it only in the transaction that read it. */
 public final class TaskRow {
     public final long id;
     public Definition definition;
@@ -37,7 +37,10 @@ public final class TaskRow {
         return status;
     }
 
-    /** The status that users see: a wait for time that has passed is over, though no write has said so yet. */
+    /**
+     * The status that users see. A task whose start time or back-off has passed reads as ready, even before a write
+     * stores that.
+     */
     public TaskStatus statusAt(long now) {
         return status == TaskStatus.TODO && readyAt != null && readyAt <= now ? TaskStatus.READY : status;
     }
