@@ -114,7 +114,7 @@ public final class Help {
     }
 
     /** The first paragraph of a subcommand's description. */
-    public static String summary(CommandSpec spec) {
+    private static String summary(CommandSpec spec) {
         return paragraphs(spec.usageMessage().description()).stream()
                 .findFirst()
                 .orElse("");
@@ -185,6 +185,7 @@ public final class Help {
                         .toList());
     }
 
+    /** Breaks at spaces only. picocli's {@code TextTable} also breaks inside names such as {@code .kanban}. */
     private String wrapped(String text, int indent) {
         StringBuilder lines = new StringBuilder();
         int used = indent;

@@ -24,6 +24,9 @@ import tools.jackson.core.JsonGenerator;
  * {@link Lost}. Stderr is written at once, and a failed write is ignored, since there is nowhere left to report it.
  */
 public final class Output {
+    /** Moves the cursor to the start of its line and clears the line. */
+    public static final String ERASE_LINE = "\r\033[K";
+
     private final Invocation invocation;
     private final boolean data;
     private final OutputStream buffer;
@@ -79,6 +82,11 @@ public final class Output {
         return data ? invocation.terminal().onStdout() : invocation.terminal().onStderr();
     }
 
+    /** Whether this is a terminal that understands escape sequences, for colour and for moving the cursor. */
+    public boolean takesEscapes() {
+        return isTerminal() && !"dumb".equals(invocation.variable("TERM"));
+    }
+
     /** The columns that a line may fill: the window's, or without limit where there is none. */
     public int width() {
         return isTerminal() ? invocation.terminal().width() : Integer.MAX_VALUE;
@@ -87,8 +95,7 @@ public final class Output {
     /** Colours on a terminal, unless {@code NO_COLOR} is set or the terminal is dumb. */
     public Style style() {
         if (style == null) {
-            boolean wanted = invocation.variable("NO_COLOR") == null && !"dumb".equals(invocation.variable("TERM"));
-            style = wanted && isTerminal() ? Style.COLOUR : Style.PLAIN;
+            style = invocation.variable("NO_COLOR") == null && takesEscapes() ? Style.COLOUR : Style.PLAIN;
         }
         return style;
     }

@@ -17,8 +17,11 @@ import picocli.CommandLine.ParameterException;
 
 /** Builds picocli's parser for a command, and keeps those of the frequent commands for reuse on the warm path. */
 public final class ParserCache {
-    /** Scripts call these at a high rate. They keep no state but their options, which each parse resets. */
-    private static final Set<String> REUSED =
+    /**
+     * The commands that a dispatcher runs for the launcher; {@code bin/kanban} has the same list. Their parsers can be
+     * reused, because they keep no state but their options, which each parse resets.
+     */
+    public static final Set<String> WARM_COMMANDS =
             Set.of("create", "claim", "heartbeat", "complete", "fail", "release", "block", "comment", "show", "stats");
 
     private static final Map<String, Queue<CommandLine>> IDLE = new ConcurrentHashMap<>();
@@ -36,7 +39,7 @@ public final class ParserCache {
     }
 
     public static void giveBack(CommandList.Entry entry, CommandLine parser) {
-        if (REUSED.contains(entry.name())) {
+        if (WARM_COMMANDS.contains(entry.name())) {
             IDLE.computeIfAbsent(entry.name(), name -> new ConcurrentLinkedQueue<>())
                     .add(parser);
         }

@@ -1,5 +1,6 @@
 package io.kanban.cli.warm;
 
+import io.kanban.cli.framework.ParserCache;
 import io.kanban.cli.framework.RawArguments;
 import io.kanban.cli.framework.Terminal;
 import io.kanban.cli.framework.WindowSize;
@@ -16,9 +17,6 @@ import java.util.regex.Pattern;
 
 /** A command as the launcher sends it. */
 record Request(String directory, Terminal terminal, Map<String, String> environment, List<String> arguments) {
-    private static final Set<String> SHORT_VERBS =
-            Set.of("create", "claim", "heartbeat", "complete", "fail", "release", "block", "comment", "show", "stats");
-
     /** Arguments that need the caller's own process: they use its stdin, a file, its pid or its log, or they wait. */
     private static final Pattern NEEDS_OWN_PROCESS =
             Pattern.compile("-|--(wait|pid|verbose|attachment|[a-z-]*file)(=.*)?", Pattern.DOTALL);
@@ -44,7 +42,7 @@ record Request(String directory, Terminal terminal, Map<String, String> environm
      * dispatcher's locks.
      */
     boolean isShort() {
-        return SHORT_VERBS.contains(plainVerb());
+        return ParserCache.WARM_COMMANDS.contains(plainVerb());
     }
 
     boolean onlyReads() {

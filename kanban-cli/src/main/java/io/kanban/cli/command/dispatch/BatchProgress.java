@@ -16,7 +16,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Shows on stderr how a batch is going: a line for each task that ends, and a bar on a terminal. */
 final class BatchProgress {
-    private static final String ERASE_LINE = "\r\033[K";
     private static final int BAR_WIDTH = 24;
     /** In a larger batch, successes are only counted. */
     private static final long MOST_LISTED = 100;
@@ -36,9 +35,7 @@ final class BatchProgress {
     BatchProgress(CommandContext call, long size) {
         this.call = call;
         this.err = call.err();
-        this.hasBar = !call.json()
-                && err.isTerminal()
-                && !"dumb".equals(call.invocation().variable("TERM"));
+        this.hasBar = !call.json() && err.takesEscapes();
         this.listsSuccesses = size <= MOST_LISTED;
     }
 
@@ -59,7 +56,7 @@ final class BatchProgress {
     void show(Map<TaskStatus, Long> counts) {
         listEnded();
         if (hasBar) {
-            err.print(ERASE_LINE + bar(counts));
+            err.print(Output.ERASE_LINE + bar(counts));
         } else if (!call.json() && MonotonicClock.now() >= plainAt && !counts.equals(shown)) {
             err.line(SafeText.counts(counts, err.style()));
             plainAt = MonotonicClock.now() + PLAIN_INTERVAL_MILLIS;
@@ -110,7 +107,7 @@ final class BatchProgress {
 
     private void clear() {
         if (hasBar) {
-            err.print(ERASE_LINE);
+            err.print(Output.ERASE_LINE);
         }
     }
 }

@@ -13,7 +13,6 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 final class ImportProgress implements AutoCloseable {
     private static final long TICK_MILLIS = 200;
-    private static final String ERASE_LINE = "\r\033[K";
 
     private final AtomicLong rows = new AtomicLong();
     private final CountDownLatch ended = new CountDownLatch(1);
@@ -30,9 +29,7 @@ final class ImportProgress implements AutoCloseable {
      */
     static ImportProgress show(CommandContext call, String activity, long total) {
         ImportProgress progress = new ImportProgress(call.err(), activity, total);
-        if (!call.json()
-                && call.err().isTerminal()
-                && !"dumb".equals(call.invocation().variable("TERM"))) {
+        if (!call.json() && call.err().takesEscapes()) {
             progress.painter.start();
         }
         return progress;
@@ -49,7 +46,7 @@ final class ImportProgress implements AutoCloseable {
                 long done = rows.get();
                 // Before the first row, the user may still be typing it.
                 if (done > 0) {
-                    err.print(ERASE_LINE + activity + " " + describe(done, total));
+                    err.print(Output.ERASE_LINE + activity + " " + describe(done, total));
                     drawn = true;
                 }
             }
@@ -57,7 +54,7 @@ final class ImportProgress implements AutoCloseable {
             Thread.currentThread().interrupt();
         }
         if (drawn) {
-            err.print(ERASE_LINE);
+            err.print(Output.ERASE_LINE);
         }
     }
 

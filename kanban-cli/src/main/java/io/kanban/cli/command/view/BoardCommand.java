@@ -44,9 +44,7 @@ public final class BoardCommand extends Subcommand {
             return ExitCode.OK;
         }
         Output out = call.out();
-        boolean redraws = !call.json()
-                && out.isTerminal()
-                && !"dumb".equals(call.invocation().variable("TERM"));
+        boolean redraws = !call.json() && out.takesEscapes();
         ChangeWatcher changes = new ChangeWatcher(call.board());
         String shown = "";
         while (true) {
