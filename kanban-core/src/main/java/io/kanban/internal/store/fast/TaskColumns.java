@@ -1,6 +1,7 @@
 package io.kanban.internal.store.fast;
 
 import io.kanban.internal.model.Definition;
+import io.kanban.internal.model.DefinitionField;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.ColumnValues;
 import io.kanban.internal.store.FlatJson;
@@ -10,12 +11,17 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** How a {@link TaskRow} maps to columns. Each list of names has a reader or a writer beside it, in the same order. */
+/**
+ * How a {@link TaskRow} maps to columns. The columns of the definition come from {@link DefinitionField}. Each other
+ * list of names has a reader or a writer below, which must keep the same order.
+ */
 final class TaskColumns {
     /** Enough to work out readiness. A row read from these alone must be written by {@link #readiness} alone. */
     static final String OUTLINE = "id, status, version, parent_count, open_parents, broken_parents, retry_at, ready_at,"
@@ -23,10 +29,14 @@ final class TaskColumns {
 
     private static final String PROGRESS = "attempts, run_count, free_returns, workspace_host, last_error, result";
 
-    private static final String DEFINITION = "priority, has_command, key, batch, max_attempts, backoff_ms, timeout_ms,"
-            + " review, workspace, labels, resources, title, cwd, command, env, verify, body, payload";
+    /** The outline has the lane and the start time already. */
+    private static final DefinitionField[] FIELDS = EnumSet.complementOf(
+                    EnumSet.of(DefinitionField.LANE, DefinitionField.NOT_BEFORE))
+            .toArray(new DefinitionField[0]);
 
-    static final String ALL = OUTLINE + ", " + PROGRESS + ", " + DEFINITION + ", created_at, created_from";
+    private static final String DEFINITION = "has_command, " + columnsOfFields();
+
+    static final String ALL = OUTLINE + ", " + PROGRESS + ", created_at, created_from, " + DEFINITION;
 
     private static final String READINESS = "status, version, parent_count, open_parents, broken_parents, retry_at,"
             + " ready_at, archived, updated_at, finished_at";
@@ -61,37 +71,24 @@ final class TaskColumns {
         task.workspaceHost = row.getString(17);
         task.lastError = row.getString(18);
         task.result = row.getString(19);
-        Definition definition = task.definition;
-        definition.priority = row.getInt(20);
-        definition.key = row.getString(22);
-        definition.batch = row.getString(23);
-        definition.maxAttempts = Sql.nullableInt(row, 24);
-        definition.backoffMillis = Sql.nullableLong(row, 25);
-        definition.timeoutMillis = Sql.nullableLong(row, 26);
-        definition.review = row.getInt(27) != 0;
-        definition.workspace = row.getString(28);
-        definition.labels = NameList.decode(row.getString(29));
-        definition.resources = NameList.decode(row.getString(30));
-        definition.title = row.getString(31);
-        definition.cwd = row.getString(32);
-        definition.command = FlatJson.readArray(row.getString(33));
-        definition.env = env(row.getString(34));
-        definition.verify = row.getString(35);
-        definition.body = row.getString(36);
-        definition.payload = row.getString(37);
-        task.createdAt = row.getLong(38);
-        definition.createdFrom = row.getString(39);
+        task.createdAt = row.getLong(20);
+        task.definition.createdFrom = row.getString(21);
+        // Column 22 is has_command, which exists for the indexes and is only ever written.
+        int column = 23;
+        for (DefinitionField field : FIELDS) {
+            field.put(task.definition, read(field, row, column++));
+        }
         return task;
     }
 
     static @Nullable Object[] all(TaskRow task) {
-        List<@Nullable Object> values = new ArrayList<>(40);
+        List<@Nullable Object> values = new ArrayList<>(22 + FIELDS.length);
         values.add(task.id);
         addReadiness(values, task);
         Collections.addAll(values, task.lane(), task.definition.notBefore);
         addProgress(values, task);
-        addDefinition(values, task.definition);
         Collections.addAll(values, task.createdAt, task.definition.createdFrom);
+        addDefinition(values, task.definition);
         return values.toArray();
     }
 
@@ -130,11 +127,43 @@ final class TaskColumns {
     }
 
     private static void addDefinition(List<@Nullable Object> values, Definition task) {
-        Collections.addAll(values, task.priority, !task.command.isEmpty(), task.key, task.batch, task.maxAttempts);
-        Collections.addAll(values, task.backoffMillis, task.timeoutMillis, task.review, task.workspace);
-        Collections.addAll(values, NameList.encode(task.labels), NameList.encode(task.resources), task.title, task.cwd);
-        Collections.addAll(values, FlatJson.array(task.command), FlatJson.object(task.env), task.verify);
-        Collections.addAll(values, task.body, task.payload);
+        values.add(!task.command.isEmpty());
+        for (DefinitionField field : FIELDS) {
+            values.add(stored(field, field.get(task)));
+        }
+    }
+
+    private static String columnsOfFields() {
+        StringJoiner columns = new StringJoiner(", ");
+        for (DefinitionField field : FIELDS) {
+            columns.add(field.kind() == DefinitionField.Kind.DURATION ? field + "_ms" : field.toString());
+        }
+        return columns.toString();
+    }
+
+    private static @Nullable Object read(DefinitionField field, ResultSet row, int column) throws SQLException {
+        return switch (field.kind()) {
+            case TEXT, NAME, FREE_TEXT, TEXT_OR_JSON, PATH -> row.getString(column);
+            case WHOLE -> Sql.nullableInt(row, column);
+            case FLAG -> row.getInt(column) != 0;
+            case DURATION, TIME -> Sql.nullableLong(row, column);
+            case NAMES -> NameList.decode(row.getString(column));
+            case ARGV -> FlatJson.readArray(row.getString(column));
+            case VARIABLES -> env(row.getString(column));
+        };
+    }
+
+    @SuppressWarnings("unchecked")
+    private static @Nullable Object stored(DefinitionField field, @Nullable Object value) {
+        if (value == null) {
+            return null;
+        }
+        return switch (field.kind()) {
+            case TEXT, NAME, FREE_TEXT, TEXT_OR_JSON, PATH, WHOLE, FLAG, DURATION, TIME -> value;
+            case NAMES -> NameList.encode((List<String>) value);
+            case ARGV -> FlatJson.array((List<String>) value);
+            case VARIABLES -> FlatJson.object((Map<String, String>) value);
+        };
     }
 
     private static Map<String, String> env(@Nullable String json) {

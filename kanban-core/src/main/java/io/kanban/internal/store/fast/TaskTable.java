@@ -16,6 +16,7 @@ import java.util.TreeSet;
 /** Tasks by id and by key. Lists come in the order of ids, which is also the order in which rows are locked. */
 public final class TaskTable {
     private static final String BY_IDS = "SELECT " + TaskColumns.ALL + " FROM tasks WHERE id IN (?*) ORDER BY id";
+    private static final String INSERT = "INSERT INTO tasks (" + TaskColumns.ALL + ")";
     private static final String OUTLINES = "SELECT " + TaskColumns.OUTLINE + " FROM tasks WHERE id IN (?*) ORDER BY id";
 
     private final Sql sql;
@@ -84,7 +85,7 @@ public final class TaskTable {
     }
 
     public void insert(List<TaskRow> tasks) {
-        sql.insert("INSERT INTO tasks (" + TaskColumns.ALL + ")", Sql.rows(tasks, TaskColumns::all), "");
+        sql.insert(INSERT, Sql.rows(tasks, TaskColumns::all), "");
     }
 
     public void updateReadiness(Collection<TaskRow> tasks) {
