@@ -22,7 +22,10 @@ import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.json.JsonFactory;
 
-/** Generators, errors, and the fields that shapes are made of. Each field is always written, as null when unset. */
+/**
+ * Helpers for writing JSON: generators, the error object, and fields of each type. A field that is not set is written
+ * as null, never left out.
+ */
 public final class Json {
     private static final DateTimeFormatter ISO =
             new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);

@@ -3,7 +3,7 @@ package io.kanban.internal.model;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A stored run. It belongs to one transaction; the columns are described in the schema. */
+/** A row of the runs table, whose columns the schema describes. Use it only in the transaction that read it. */
 public final class RunRow {
     public long id;
     public long taskId;
@@ -41,12 +41,16 @@ public final class RunRow {
         return outcome == null;
     }
 
-    /** Whether a dispatcher or a library worker watches the work: it keeps the timeout, and says when the work ends. */
+    /**
+     * Whether a dispatcher or a library worker watches the work. If so, that enforces the timeout and reports the end.
+     */
     public boolean isSupervised() {
         return dispatched || claimer != null;
     }
 
-    /** Whether the run is settled, while a library worker's handler has yet to return. */
+    /**
+     * Whether the run has its outcome, but still holds the task because a library worker's handler has not returned.
+     */
     public boolean handlerLingers() {
         return holding && !dispatched && !isOpen();
     }
