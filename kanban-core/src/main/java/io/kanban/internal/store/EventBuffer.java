@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class EventBuffer {
     private static final int MOST_BUFFERED_EVENTS = 2_000;
 
-    private final Sql sql;
+    private final EventWriter writer;
     private final Dialect dialect;
-    private final List<@Nullable Object[]> events = new ArrayList<>();
+    private final List<EventWriter.NewEvent> events = new ArrayList<>();
     private final Map<Counter, Long> bodyCounts = new TreeMap<>();
 
     /** Sorted, so that overlapping writers lock counters in one order. */
@@ -24,15 +24,15 @@ public final class EventBuffer {
     private int eventsOfEarlierBodies;
     private boolean appended;
 
-    EventBuffer(Sql sql, Dialect dialect) {
-        this.sql = sql;
+    EventBuffer(EventWriter writer, Dialect dialect) {
+        this.writer = writer;
         this.dialect = dialect;
     }
 
     /** Appends an event; {@code data} holds strings, longs and booleans. */
     public void append(
             @Nullable Long taskId, @Nullable Long runId, String kind, String actor, long at, Map<String, ?> data) {
-        events.add(Sql.row(taskId, runId, kind, actor, at, FlatJson.object(data)));
+        events.add(new EventWriter.NewEvent(taskId, runId, kind, actor, at, FlatJson.object(data)));
         if (events.size() >= MOST_BUFFERED_EVENTS) {
             writeEvents();
         }
@@ -68,18 +68,15 @@ public final class EventBuffer {
 
     boolean finish() {
         endBody(true);
-        int shard = dialect.counterShard();
-        List<@Nullable Object[]> rows = new ArrayList<>();
+
+        List<EventWriter.CounterChange> changes = new ArrayList<>();
         counts.forEach((counter, change) -> {
             if (change != 0) {
-                rows.add(Sql.row(counter.lane(), counter.status().toString(), shard, change));
+                changes.add(new EventWriter.CounterChange(counter.lane(), counter.status(), change));
             }
         });
         counts.clear();
-        sql.insert(
-                "INSERT INTO counters (lane, status, shard, tasks)",
-                rows,
-                " ON CONFLICT (lane, status, shard) DO UPDATE SET tasks = counters.tasks + excluded.tasks");
+        writer.addToCounters(changes, dialect.counterShard());
         writeEvents();
         return appended;
     }
@@ -87,10 +84,10 @@ public final class EventBuffer {
     /** Writes the events so far at once, as a body must before it deletes tasks or events. */
     public void writeEvents() {
         if (!events.isEmpty() && !appended) {
-            dialect.beforeEvents(sql);
+            dialect.beforeEvents();
             appended = true;
         }
-        sql.insert("INSERT INTO events (task_id, run_id, kind, actor, at, data)", events, "");
+        writer.insertEvents(events);
         events.clear();
         eventsOfEarlierBodies = 0;
     }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Runs statements on one connection. Parameters are positional: strings, longs, ints, booleans (stored as 0 and 1) and
  * byte arrays. Every result is read to its end, because an open cursor breaks BEGIN, COMMIT and ROLLBACK in SQLite.
  */
-public class Sql {
+public class Sql implements TransactionConnection {
     /** The longest list or row group in one statement. Lengths are powers of two, so that few statements are cached. */
     private static final int MOST_ROWS = 256;
 
@@ -36,14 +36,21 @@ public class Sql {
 
     /** @param beforeStatement throws if the database has ended the transaction by itself */
     public Sql(Handle handle, Runnable beforeStatement) {
-        this(() -> handle, beforeStatement);
+        this.handle = () -> handle;
+        this.beforeStatement = beforeStatement;
         Parameters.allowOn(handle);
     }
 
-    /** For a back end that runs statements in its own way, and needs the handle only for a DAO. */
-    protected Sql(Supplier<Handle> handle, Runnable beforeStatement) {
-        this.handle = handle;
-        this.beforeStatement = beforeStatement;
+    protected Sql() {
+        handle = () -> {
+            throw new UnsupportedOperationException();
+        };
+        beforeStatement = () -> {};
+    }
+
+    /** The statements of a transaction's connection. */
+    public static Sql of(Transaction transaction) {
+        return (Sql) transaction.connection();
     }
 
     @FunctionalInterface
@@ -73,9 +80,22 @@ public class Sql {
         return value == 0 && row.wasNull() ? null : value;
     }
 
-    /** How many statements that may have changed something were started. */
-    public long writes() {
+    @Override
+    public final long writes() {
         return writes;
+    }
+
+    @Override
+    public final Daos daos() {
+        if (daos == null) {
+            daos = new Daos(openHandle());
+        }
+        return daos;
+    }
+
+    /** A handle for named parameters, whose statements keep their order with this object's and count as they do. */
+    protected Handle openHandle() {
+        throw new UnsupportedOperationException();
     }
 
     public int update(String statement, @Nullable Object... values) {
@@ -191,40 +211,6 @@ public class Sql {
             changed += update(statement.replace("?*", marks(slice.length)), values);
         }
         return changed;
-    }
-
-    /** A SqlObject DAO on this connection, for one use. It counts as a write. */
-    public <T> T dao(Class<T> type) {
-        beforeStatement.run();
-        writes++;
-        return handle.get().attach(type);
-    }
-
-    /** The handle for named parameters on this connection. Its statements keep their order with this object's. */
-    public Daos daos() {
-        if (daos == null) {
-            daos = new Daos(Shared.HANDLES.open(connection(), new ObservedStatements(statements(), mayWrite -> {
-                beforeOtherStatement();
-                writes += mayWrite ? 1 : 0;
-            })));
-        }
-        return daos;
-    }
-
-    private static final class Shared {
-        static final Handles HANDLES = new Handles();
-    }
-
-    protected java.sql.Connection connection() {
-        return handle.get().getConnection();
-    }
-
-    protected org.jdbi.v3.core.statement.StatementBuilder statements() {
-        return handle.get().getStatementBuilder();
-    }
-
-    protected void beforeOtherStatement() {
-        beforeStatement.run();
     }
 
     public static String marks(int count) {

@@ -4,9 +4,12 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jdbi.v3.core.Handle;
 
-/** An open transaction. Under group commit, several bodies share one. */
+/**
+ * An open transaction, as the body of a read or a write sees it. SQLite's group commit runs several callers' bodies in
+ * one transaction, one after the other.
+ */
 public final class Transaction {
-    private final Sql sql;
+    private final TransactionConnection connection;
     private final Dialect dialect;
     private final LongSupplier clock;
     private final EventBuffer ledger;
@@ -18,17 +21,23 @@ public final class Transaction {
      * @param lanesStamp the value of {@code board.lanes_stamp} in this transaction
      * @param format the board's format in this transaction
      */
-    public Transaction(Sql sql, Dialect dialect, LongSupplier clock, long lanesStamp, int format) {
-        this.sql = sql;
+    public Transaction(
+            TransactionConnection connection,
+            EventWriter events,
+            Dialect dialect,
+            LongSupplier clock,
+            long lanesStamp,
+            int format) {
+        this.connection = connection;
         this.dialect = dialect;
         this.clock = clock;
         this.lanesStamp = lanesStamp;
         this.format = format;
-        this.ledger = new EventBuffer(sql, dialect);
+        this.ledger = new EventBuffer(events, dialect);
     }
 
     /**
-     * Runs one body. If it throws and {@link Sql#writes} has not grown meanwhile, it has left no trace, and the
+     * Runs one body. If it throws and {@link TransactionConnection#writes} has not grown meanwhile, it has left no trace, and the
      * transaction may go on with other bodies; otherwise the transaction must be rolled back.
      */
     public <T> T run(Function<Transaction, T> body) {
@@ -47,18 +56,22 @@ public final class Transaction {
         return ledger.finish();
     }
 
+    public TransactionConnection connection() {
+        return connection;
+    }
+
     public Sql sql() {
-        return sql;
+        return Sql.of(this);
     }
 
     /** A SqlObject DAO whose statements run in this transaction. Flags are bound as 0 and 1. */
     public <T> T dao(Class<T> type) {
-        return sql.daos().get(type);
+        return connection.daos().get(type);
     }
 
     /** Fluent Jdbi in this transaction, for SQL that is put together at run time. Do not close it. */
     public Handle handle() {
-        return sql.daos().handle();
+        return connection.daos().handle();
     }
 
     public Dialect dialect() {

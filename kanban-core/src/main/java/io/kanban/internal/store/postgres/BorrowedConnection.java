@@ -5,12 +5,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.statement.SqlStatements;
-import org.jdbi.v3.core.statement.StatementExceptions;
-import org.jdbi.v3.core.statement.TemplateEngine;
-import org.jdbi.v3.sqlobject.SqlObjectPlugin;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,7 +41,7 @@ final class BorrowedConnection implements AutoCloseable {
     private final StatementPipeline sql;
     private final boolean autoCommitBefore;
     private final int timeoutBefore;
-    private @Nullable Handle handle;
+
     private @Nullable Integer prepareThresholdBefore;
     private boolean inTransaction;
     private boolean writing;
@@ -68,7 +62,7 @@ final class BorrowedConnection implements AutoCloseable {
             connection.close();
             throw failed;
         }
-        sql = new StatementPipeline(connection, this::handle, this::failure);
+        sql = new StatementPipeline(connection, server::handles, this::failure);
     }
 
     StatementPipeline sql() {
@@ -104,9 +98,7 @@ final class BorrowedConnection implements AutoCloseable {
     public void close() {
         try (connection) {
             rollBack();
-            if (handle != null) {
-                handle.close();
-            }
+
             if (prepareThresholdBefore != null) {
                 Pooler.setPrepareThreshold(connection, prepareThresholdBefore);
             }
@@ -134,6 +126,12 @@ final class BorrowedConnection implements AutoCloseable {
             abandon();
             throw ServerFailure.demoted();
         }
+    }
+
+    /** Gives an error from a statement that Jdbi ran the same handling as one from the pipeline. */
+    RuntimeException translate(RuntimeException thrown) {
+        ServerFailure found = thrown instanceof ServerFailure ? null : ServerFailure.in(thrown);
+        return found == null ? thrown : failure(found.error());
     }
 
     private ServerFailure failure(SQLException error) {
@@ -173,22 +171,5 @@ final class BorrowedConnection implements AutoCloseable {
             connection.setAutoCommit(autoCommit);
         }
         connection.setNetworkTimeout(Runnable::run, timeoutMillis);
-    }
-
-    private Handle handle() {
-        if (handle == null) {
-            handle = Daos.open(connection);
-        }
-        return handle;
-    }
-
-    /** Apart, so that Jdbi starts only when a DAO is used. */
-    private static final class Daos {
-        static Handle open(Connection connection) {
-            Jdbi jdbi = Jdbi.create(connection).installPlugin(new SqlObjectPlugin());
-            jdbi.getConfig(SqlStatements.class).setTemplateEngine(TemplateEngine.NOP);
-            jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
-            return jdbi.open();
-        }
     }
 }

@@ -11,6 +11,7 @@ import io.kanban.internal.store.Migration;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.fast.EventTable;
 import io.kanban.internal.store.postgres.settings.Passwords;
 import io.kanban.internal.store.postgres.settings.ServerUrl;
 import io.kanban.internal.text.Checks;
@@ -225,13 +226,16 @@ public final class PostgresStore implements Store {
             }
             Dialect dialect =
                     new PostgresDialect(sql, check, locks, () -> writing ? horizon.find(sql) : horizonBeforeSnapshot());
-            Transaction transaction = new Transaction(sql, dialect, clock, check.lanesStamp(), check.format());
+            Transaction transaction =
+                    new Transaction(sql, new EventTable(sql), dialect, clock, check.lanesStamp(), check.format());
             T result;
             try {
                 result = transaction.run(body);
             } catch (KanbanException refused) {
                 confirm(check, sql);
                 throw refused;
+            } catch (RuntimeException failed) {
+                throw session.translate(failed);
             }
             confirm(check, sql);
             appended = writing && transaction.finish();

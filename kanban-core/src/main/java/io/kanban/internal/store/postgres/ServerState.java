@@ -1,6 +1,8 @@
 package io.kanban.internal.store.postgres;
 
+import io.kanban.internal.store.Handles;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What transactions have found out so far about the server: whether it takes writes, and whether it is behind a pooler.
@@ -12,11 +14,21 @@ final class ServerState {
     private volatile boolean takesWrites;
     private volatile boolean tookWrites;
 
+    private @Nullable Handles handles;
+
     ServerState(ConnectionSource connections) {
         this.connections = connections;
     }
 
     /** Whether a {@link Pooler} was ever found in between. */
+    /** The store's Jdbi. It starts on first use, because creating, claiming and completing need none here. */
+    synchronized Handles handles() {
+        if (handles == null) {
+            handles = new Handles();
+        }
+        return handles;
+    }
+
     boolean pooled() {
         return pooled;
     }

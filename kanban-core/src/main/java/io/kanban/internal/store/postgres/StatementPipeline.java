@@ -1,5 +1,7 @@
 package io.kanban.internal.store.postgres;
 
+import io.kanban.internal.store.Handles;
+import io.kanban.internal.store.ObservedStatements;
 import io.kanban.internal.store.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -14,6 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.DefaultStatementBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +35,7 @@ final class StatementPipeline extends Sql {
     private static final int MOST_UPDATED = 128;
 
     private final Connection connection;
+    private final Supplier<Handles> handles;
     private final Function<SQLException, ServerFailure> failures;
     private final List<Step> waiting;
 
@@ -46,8 +50,9 @@ final class StatementPipeline extends Sql {
             @Nullable Object[] values,
             @Nullable Answer answer) {}
 
-    StatementPipeline(Connection connection, Supplier<Handle> handle, Function<SQLException, ServerFailure> failures) {
-        super(handle, () -> {});
+    StatementPipeline(
+            Connection connection, Supplier<Handles> handles, Function<SQLException, ServerFailure> failures) {
+        this.handles = handles;
         this.connection = connection;
         this.failures = failures;
         this.waiting = new ArrayList<>();
@@ -116,24 +121,18 @@ final class StatementPipeline extends Sql {
     }
 
     @Override
-    public <T> T dao(Class<T> type) {
-        flush();
-        return super.dao(type);
+    protected Handle openHandle() {
+        return handles.get().open(connection, new ObservedStatements(new DefaultStatementBuilder(), mayWrite -> {
+            flush();
+            if (mayWrite) {
+                countWrite();
+            }
+        }));
     }
 
-    @Override
-    protected Connection connection() {
+    /** The connection itself, for a script of many statements. It sends nothing that is queued. */
+    Connection connection() {
         return connection;
-    }
-
-    @Override
-    protected org.jdbi.v3.core.statement.StatementBuilder statements() {
-        return new org.jdbi.v3.core.statement.DefaultStatementBuilder();
-    }
-
-    @Override
-    protected void beforeOtherStatement() {
-        flush();
     }
 
     /** Sends the queued statements, if there are any, in one round trip. */

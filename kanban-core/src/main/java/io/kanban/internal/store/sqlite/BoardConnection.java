@@ -2,6 +2,7 @@ package io.kanban.internal.store.sqlite;
 
 import io.kanban.BoardUnusableException;
 import io.kanban.KanbanException;
+import io.kanban.internal.store.Handles;
 import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import io.kanban.internal.store.sqlite.files.FileIntegrityGuard;
@@ -11,7 +12,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConnection;
@@ -19,12 +19,12 @@ import org.sqlite.SQLiteException;
 import org.sqlite.SQLiteOpenMode;
 import org.sqlite.jdbc4.JDBC4Connection;
 
-/** One connection, with its statements and its Jdbi handle. One thread uses it at a time. */
+/** One connection, with its prepared statements. One thread uses it at a time. */
 final class BoardConnection {
     private final SQLiteConnection connection;
     private final StatementCache statements = new StatementCache();
     private final ImmediateTransactions transactions;
-    private @Nullable Handle handle;
+
     private @Nullable Sql sql;
     private boolean reusable = true;
 
@@ -83,16 +83,9 @@ final class BoardConnection {
         return transactions;
     }
 
-    Handle handle() {
-        if (handle == null) {
-            handle = JdbiHandles.open(connection, statements, transactions);
-        }
-        return handle;
-    }
-
-    Sql sql() {
+    Sql sql(Handles handles) {
         if (sql == null) {
-            sql = new Sql(handle(), transactions);
+            sql = new SqliteStatements(handles, connection, statements, transactions);
         }
         return sql;
     }

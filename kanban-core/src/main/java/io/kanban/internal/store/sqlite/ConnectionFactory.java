@@ -2,7 +2,9 @@ package io.kanban.internal.store.sqlite;
 
 import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.OpenSettings;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.fast.EventTable;
 import io.kanban.internal.store.sqlite.files.DetectedDamage;
 import io.kanban.internal.store.sqlite.files.SqliteErrors;
 import io.kanban.internal.store.sqlite.files.WalSupport;
@@ -10,7 +12,7 @@ import java.time.Clock;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Gives one store connections that are set up and on a sound board of a format that this release knows. */
+/** Hands a store its connections. Before a new one is used, it sets the pragmas, and checks that the file is a board's, that its format is one that this release knows, and that its header is sound. */
 final class ConnectionFactory implements LongSupplier {
     private static final int CONFIRM_WAIT_MILLIS = 200;
 
@@ -46,8 +48,14 @@ final class ConnectionFactory implements LongSupplier {
     /** Starts the work of a transaction that has just begun. */
     Transaction transaction(BoardConnection link) {
         int format = SqliteSchema.format(open.files(), link);
+        Sql sql = link.sql(open.handles());
         return new Transaction(
-                link.sql(), new SqliteDialect(link), this, link.number("SELECT lanes_stamp FROM board"), format);
+                sql,
+                new EventTable(sql),
+                new SqliteDialect(link),
+                this,
+                link.number("SELECT lanes_stamp FROM board"),
+                format);
     }
 
     /** The header check outside a transaction. What it finds is only a suspicion until seen under the write lock. */
@@ -117,9 +125,7 @@ final class ConnectionFactory implements LongSupplier {
         checkHeader(link);
         JournalMode.review(open.files(), wal, link.sqliteVersion(), settings, host);
         if (empty) {
-            link.handle()
-                    .useTransaction(
-                            handle -> SqliteSchema.create(open.files(), link, settings.newFormat(), getAsLong()));
+            link.transactions().write(() -> SqliteSchema.create(open.files(), link, settings.newFormat(), getAsLong()));
             checkHeader(link);
         }
     }

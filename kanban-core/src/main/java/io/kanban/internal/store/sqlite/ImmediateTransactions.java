@@ -2,10 +2,6 @@ package io.kanban.internal.store.sqlite;
 
 import io.kanban.KanbanException;
 import io.kanban.internal.store.sqlite.files.SqliteErrors;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.HandleCallback;
-import org.jdbi.v3.core.transaction.TransactionHandler;
-import org.jdbi.v3.core.transaction.TransactionIsolationLevel;
 import org.sqlite.SQLiteCommitListener;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
@@ -16,7 +12,7 @@ import org.sqlite.SQLiteException;
  *
  * <p>As a {@link Runnable}, it is the check before each statement.
  */
-final class ImmediateTransactions implements TransactionHandler, SQLiteCommitListener, Runnable {
+final class ImmediateTransactions implements SQLiteCommitListener, Runnable {
     private final BoardConnection link;
     private boolean listening;
     private boolean open;
@@ -45,6 +41,18 @@ final class ImmediateTransactions implements TransactionHandler, SQLiteCommitLis
         open = false;
         if (needed) {
             link.execute("ROLLBACK");
+        }
+    }
+
+    /** Runs the work in a write transaction of its own. */
+    void write(Runnable work) {
+        beginWrite();
+        try {
+            work.run();
+            commit();
+        } catch (Throwable failure) {
+            abandon(failure);
+            throw failure;
         }
     }
 
@@ -81,60 +89,6 @@ final class ImmediateTransactions implements TransactionHandler, SQLiteCommitLis
         rolledBack = true;
     }
 
-    @Override
-    public void begin(Handle handle) {
-        beginWrite();
-    }
-
-    @Override
-    public void commit(Handle handle) {
-        commit();
-    }
-
-    @Override
-    public void rollback(Handle handle) {
-        rollback();
-    }
-
-    @Override
-    public boolean isInTransaction(Handle handle) {
-        return open;
-    }
-
-    @Override
-    public <R, X extends Exception> R inTransaction(Handle handle, HandleCallback<R, X> callback) throws X {
-        beginWrite();
-        try {
-            R result = callback.withHandle(handle);
-            commit();
-            return result;
-        } catch (Throwable failure) {
-            abandon(failure);
-            throw failure;
-        }
-    }
-
-    @Override
-    public <R, X extends Exception> R inTransaction(
-            Handle handle, TransactionIsolationLevel level, HandleCallback<R, X> callback) throws X {
-        return inTransaction(handle, callback);
-    }
-
-    @Override
-    public void savepoint(Handle handle, String name) {
-        link.run("SAVEPOINT " + quoted(name));
-    }
-
-    @Override
-    public void rollbackToSavepoint(Handle handle, String name) {
-        link.run("ROLLBACK TO " + quoted(name));
-    }
-
-    @Override
-    public void releaseSavepoint(Handle handle, String name) {
-        link.run("RELEASE " + quoted(name));
-    }
-
     private void start(String begin) {
         if (!listening) {
             link.connection().addCommitListener(this);
@@ -145,9 +99,5 @@ final class ImmediateTransactions implements TransactionHandler, SQLiteCommitLis
         link.execute(begin);
         open = true;
         rolledBack = false;
-    }
-
-    private static String quoted(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
     }
 }

@@ -3,6 +3,7 @@ package io.kanban.internal.store.sqlite;
 import io.kanban.BoardDamagedException;
 import io.kanban.KanbanException;
 import io.kanban.internal.store.Deadline;
+import io.kanban.internal.store.Handles;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import io.kanban.internal.store.sqlite.files.DetectedDamage;
 import io.kanban.internal.store.sqlite.files.FileIntegrityGuard;
@@ -55,6 +56,7 @@ public final class OpenFiles {
     private boolean retiring;
 
     private boolean offline;
+    private @Nullable Handles handles;
 
     /** Closed last on a damaged board: a last writable connection would checkpoint into it and delete the WAL. */
     private @Nullable BoardConnection lastOut;
@@ -101,6 +103,14 @@ public final class OpenFiles {
 
     BoardFiles files() {
         return files;
+    }
+
+    /** The stores on one board share their connections, and so their Jdbi too. */
+    synchronized Handles handles() {
+        if (handles == null) {
+            handles = new Handles();
+        }
+        return handles;
     }
 
     FileIntegrityGuard guard() {

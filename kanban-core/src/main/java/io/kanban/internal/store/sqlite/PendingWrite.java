@@ -32,12 +32,12 @@ final class PendingWrite<T> {
 
     /** Runs the body, and throws only if its failure spoils the transaction. The outcome waits for {@link #finish}. */
     void runIn(Transaction transaction) {
-        long writes = transaction.sql().writes();
+        long writes = transaction.connection().writes();
         failure = null;
         try {
             result = transaction.run(body);
         } catch (KanbanException refusal) {
-            if (transaction.sql().writes() != writes) {
+            if (transaction.connection().writes() != writes) {
                 throw refusal;
             }
             failure = refusal;
@@ -51,7 +51,7 @@ final class PendingWrite<T> {
     /** Like {@link #runIn} for each write, of which all merge with the first. */
     static void runTogether(List<PendingWrite<?>> writes, Transaction transaction) {
         if (writes.size() > 1 && writes.get(0).body instanceof MergeableWrite<?, ?> merged) {
-            long before = transaction.sql().writes();
+            long before = transaction.connection().writes();
             List<Function<Transaction, ?>> bodies = new ArrayList<>(writes.size());
             writes.forEach(write -> bodies.add(write.body));
             try {
@@ -60,7 +60,7 @@ final class PendingWrite<T> {
                 writes.forEach(write -> write.succeed(results.next()));
                 return;
             } catch (KanbanException refusalOfOne) {
-                if (transaction.sql().writes() != before) {
+                if (transaction.connection().writes() != before) {
                     throw refusalOfOne;
                 }
             }

@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.kanban.ConflictException;
 import io.kanban.KanbanException;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.dao.ResourceDao;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,6 +72,36 @@ class GroupCommitTest extends StoreTestBase {
         assertEquals(List.of("a", "c"), names(store));
         assertEquals(3, runs.get());
         assertEquals(0, (long) store.read(transaction -> transaction.sql().number("SELECT count(*) FROM events")));
+    }
+
+    @Test
+    void aRefusalAfterADaosReadCausesNoRerun() {
+        ConflictException refusal = new ConflictException("no", "no", null);
+        List<CompletableFuture<Object>> outcomes = together(List.of(
+                adding("a"),
+                transaction -> {
+                    transaction.dao(ResourceDao.class).limits();
+                    throw refusal;
+                },
+                adding("c")));
+        assertSame(refusal, failureOf(outcomes.get(1)));
+        assertEquals("c", outcomes.get(2).join());
+        assertEquals(3, runs.get());
+    }
+
+    @Test
+    void aRefusalAfterADaosWriteLeavesNothingOfIt() {
+        ConflictException refusal = new ConflictException("no", "no", null);
+        List<CompletableFuture<Object>> outcomes = together(List.of(
+                adding("a"),
+                transaction -> {
+                    transaction.dao(ResourceDao.class).setLimit("b", 1);
+                    throw refusal;
+                },
+                adding("c")));
+        assertSame(refusal, failureOf(outcomes.get(1)));
+        assertEquals("c", outcomes.get(2).join());
+        assertEquals(List.of("a", "c"), names(store));
     }
 
     @Test

@@ -35,7 +35,7 @@ class TransactionsTest extends StoreTestBase {
     void writesAreThereAfterReopening(String mode) {
         try (Store store = create(mode)) {
             put(store, "a");
-            store.write(transaction -> transaction.sql().dao(Resources.class).add("b"));
+            store.write(transaction -> transaction.dao(Resources.class).add("b"));
             store.write(transaction -> {
                 transaction
                         .sql()
