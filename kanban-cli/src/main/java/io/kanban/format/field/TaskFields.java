@@ -84,9 +84,12 @@ public final class TaskFields {
 
     private void apply(NewTask.Builder task, Map<RowField, @Nullable Object> row) {
         for (RowField shorthand : SHORTHANDS) {
-            RowField exported = RowField.of(Objects.requireNonNull(shorthand.defines()));
-            if (isGiven(shorthand, row.get(shorthand)) && isGiven(exported, row.get(exported))) {
-                throw InputErrors.invalid("both " + exported + " and " + shorthand + " are given", "Keep one of them.");
+            if (isGiven(shorthand, row.get(shorthand))) {
+                RowField exported = RowField.of(Objects.requireNonNull(shorthand.defines()));
+                if (isGiven(exported, row.get(exported))) {
+                    throw InputErrors.invalid(
+                            "both " + exported + " and " + shorthand + " are given", "Keep one of them.");
+                }
             }
         }
         // Resets go first, so that a null under one of a field's names does not undo a value under the other.

@@ -87,6 +87,8 @@ public enum DefinitionField {
 
     public static final List<DefinitionField> ALL = List.of(values());
 
+    private static final Definition DEFAULTS = new Definition();
+
     private final String text = name().toLowerCase(Locale.ROOT);
     private final Kind kind;
     private final String summary;
@@ -241,7 +243,7 @@ public enum DefinitionField {
         if (this == ENV) {
             task.noEnv();
         } else if (this != TITLE) {
-            set(task, own(new Definition()));
+            set(task, own(DEFAULTS));
         }
     }
 
