@@ -1,5 +1,7 @@
 package io.kanban;
 
+import java.util.List;
+
 /** What {@link Kanban#copy} copied and verified. */
 public interface BoardCopy {
     /** How many tasks, archived ones too. */
@@ -25,4 +27,12 @@ public interface BoardCopy {
 
     /** Whether somebody wrote to the source during the copy, which then lacks that change. */
     boolean sourceChanged();
+
+    /**
+     * What the source's database has beyond a board's own tables and columns, and the copy therefore lacks, such as
+     * {@code table notes} or {@code column tasks.colour}. Empty if nothing was left out.
+     */
+    default List<String> leftOut() {
+        return List.of();
+    }
 }

@@ -110,7 +110,7 @@ public abstract class WorkerHoldContract extends BoardContract {
             assertEquals(List.of(), claimAll());
             assertReason("processes_remain", id);
             assertTrue(tasks.why(id).message().contains("handler"));
-            assertEquals(List.of(), Boards.storeOf(board).read(read -> Invariants.violations(read.sql())));
+            assertEquals(List.of(), Boards.storeOf(board).read(read -> Invariants.violations(read.handle())));
             tasks.cancel(List.of(id));
             handler.close();
             assertTrue(worker.awaitIdle(PATIENCE));

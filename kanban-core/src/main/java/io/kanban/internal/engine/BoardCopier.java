@@ -8,9 +8,10 @@ import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.tasks.AttachmentWriter;
 import io.kanban.internal.maintenance.copy.TableCopy;
+import io.kanban.internal.maintenance.support.AttachmentFiles;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.spi.BoardLocation;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.Transaction;
 import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class BoardCopier {
     private final Engine from;
     private final Engine to;
-    private @Nullable Map<TableCopy.Table, Long> copied;
+    private TableCopy.@Nullable Outcome copied;
 
     BoardCopier(Engine from, Engine to) {
         this.from = from;
@@ -42,22 +44,24 @@ final class BoardCopier {
         if (source.location().equals(target.location())) {
             throw Checks.invalid("the source and the target are the same board");
         }
-        Map<TableCopy.Table, Long> counts = from.read(this::copyOnce);
-        long events = from.read(scope -> TableCopy.eventCount(scope.transaction.sql()));
+        TableCopy.Outcome outcome = from.read(this::copyOnce);
+        Map<String, Long> counts = outcome.rows();
+        long events = from.read(scope -> TableCopy.eventCount(scope.transaction));
         String[] workspaces = source.workspaces().toFile().list((folder, name) -> Checks.isId(name));
         return new View(
-                counts.getOrDefault(TableCopy.Table.TASKS, 0L),
-                counts.getOrDefault(TableCopy.Table.RUNS, 0L),
-                counts.getOrDefault(TableCopy.Table.EVENTS, 0L),
-                counts.getOrDefault(TableCopy.Table.COMMENTS, 0L),
-                counts.getOrDefault(TableCopy.Table.ATTACHMENTS, 0L),
+                counts.getOrDefault("tasks", 0L),
+                counts.getOrDefault("runs", 0L),
+                counts.getOrDefault("events", 0L),
+                counts.getOrDefault("comments", 0L),
+                counts.getOrDefault("attachments", 0L),
                 copyLogs(source.logs(), target.logs()),
                 workspaces == null ? 0 : workspaces.length,
-                events != counts.getOrDefault(TableCopy.Table.EVENTS, 0L));
+                events != counts.getOrDefault("events", 0L),
+                outcome.leftOut());
     }
 
     /** The source's read is run again if its connection is lost, which may be after the target has committed. */
-    private Map<TableCopy.Table, Long> copyOnce(ReadContext source) {
+    private TableCopy.Outcome copyOnce(ReadContext source) {
         if (copied == null) {
             requireNoWorkers(source);
             try {
@@ -69,7 +73,7 @@ final class BoardCopier {
         return copied;
     }
 
-    /** They would report to the source, and the target would run their tasks again. */
+    /** Running workers would report to the source, and the target would then run their tasks again. */
     private static void requireNoWorkers(ReadContext source) {
         for (RunRow run : source.runs.holding()) {
             if (run.dispatched && !(source.site().spansHosts() && run.leaseExpiresAt <= source.now)) {
@@ -81,38 +85,42 @@ final class BoardCopier {
         }
     }
 
-    private static Map<TableCopy.Table, Long> copy(ReadContext source, WriteContext target) {
-        TableCopy.Source questions = new TableCopy.Source() {
+    private static TableCopy.Outcome copy(ReadContext source, WriteContext target) {
+        TableCopy.Source reader = new TableCopy.Source() {
             @Override
-            public <T> T ask(Function<Sql, T> question) {
-                return ofSource(() -> question.apply(source.transaction.sql()));
+            public <T> T read(Function<Transaction, T> query) {
+                return ofSource(() -> query.apply(source.transaction));
             }
         };
-        TableCopy tables = new TableCopy(
-                questions,
-                source.site().hostId(),
-                target.transaction,
-                target.site().hostId());
+        TableCopy tables = new TableCopy(reader, source.site(), target.transaction, target.site());
         if (!tables.claimEmptyTarget()) {
             throw new ConflictException(
                     "board_not_empty",
                     "the board at " + target.site().location() + " has tasks, lanes or a history of its own",
                     "Copy into a new directory or schema. To merge boards, use export and import.");
         }
-        Map<TableCopy.Table, Long> counts = tables.copyAll();
-        for (Map.Entry<Long, String> named : questions.ask(TableCopy::attachments)) {
-            byte[] content = ofSource(() -> AttachmentWriter.content(source, named.getKey(), named.getValue()));
-            AttachmentWriter attaching = new AttachmentWriter(target.site(), named.getKey(), named.getValue(), content);
-            attaching.writeFile();
-            attaching.storeContent(target);
-            AttachmentWriter.content(target, named.getKey(), named.getValue()); // Checks the digest.
+        if (target.transaction.format() < source.transaction.format()) {
+            throw new ConflictException(
+                    "target_too_old",
+                    "the board at " + target.site().location() + " has format " + target.transaction.format()
+                            + ", and the source has format " + source.transaction.format(),
+                    "Run `kanban upgrade` on it, or copy into a new directory or schema.");
         }
-        return counts;
+        TableCopy.Outcome outcome = tables.copyAll();
+        for (AttachmentFiles.Entry attachment : reader.read(TableCopy::attachments)) {
+            byte[] content = ofSource(() -> AttachmentWriter.content(source, attachment.taskId(), attachment.name()));
+            AttachmentWriter writer =
+                    new AttachmentWriter(target.site(), attachment.taskId(), attachment.name(), content);
+            writer.writeFile();
+            writer.storeContent(target);
+            AttachmentWriter.content(target, attachment.taskId(), attachment.name()); // Checks the digest.
+        }
+        return outcome;
     }
 
-    private static <T> T ofSource(Supplier<T> question) {
+    private static <T> T ofSource(Supplier<T> query) {
         try {
-            return question.get();
+            return query.get();
         } catch (RuntimeException failed) {
             throw new SourceFailed(failed);
         }
@@ -159,6 +167,7 @@ final class BoardCopier {
             long attachments,
             long logs,
             long workspacesLeft,
-            boolean sourceChanged)
+            boolean sourceChanged,
+            List<String> leftOut)
             implements BoardCopy {}
 }

@@ -46,14 +46,6 @@ public interface Dialect {
         return eventHorizon();
     }
 
-    default void excludeWriters(Sql unused) {
-        excludeWriters();
-    }
-
-    default void continueAfterStoredIds(Sql unused) {
-        continueAfterStoredIds();
-    }
-
     enum IdKind {
         TASK,
         RUN

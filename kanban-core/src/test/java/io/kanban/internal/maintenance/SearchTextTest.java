@@ -57,7 +57,11 @@ class SearchTextTest extends MaintenanceTestBase {
         query(index, "INSERT INTO documents (rowid, title) VALUES (1, 'किताब'), (2, 'कुतुब')");
         assertEquals(List.of(book), search("किताब"));
         try (SideDatabase rebuilt = SideDatabase.open(index)) {
-            assertEquals(1L, rebuilt.<Long>call(sql -> sql.number("PRAGMA user_version")));
+            assertEquals(
+                    1L,
+                    rebuilt.<Long>call(handle -> handle.createQuery("PRAGMA user_version")
+                            .mapTo(long.class)
+                            .one()));
         }
     }
 

@@ -7,6 +7,7 @@ import io.kanban.Kanban;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
+import io.kanban.format.json.Json;
 import io.kanban.format.text.SafeText;
 import io.kanban.internal.spi.BoardInternals;
 import java.util.ArrayList;
@@ -43,12 +44,15 @@ public final class CopyCommand extends Subcommand {
                 call.notice("workspaces were not copied: " + copy.workspacesLeft() + " stay in "
                         + BoardInternals.of(source).site().workspaces());
             }
+            if (!copy.leftOut().isEmpty()) {
+                call.notice("the copy lacks what is no part of a board: " + String.join(", ", copy.leftOut()));
+            }
             if (copy.sourceChanged()) {
                 call.notice("the source was changed during the copy, which lacks that change; stop its writers, and"
                         + " copy again into an empty board");
                 return ExitCode.NOT_ALL_WELL;
             }
-            return ExitCode.OK;
+            return copy.leftOut().isEmpty() ? ExitCode.OK : ExitCode.NOT_ALL_WELL;
         }
     }
 
@@ -65,13 +69,15 @@ public final class CopyCommand extends Subcommand {
                 out.writeStartObject().writeStringProperty("board", target);
                 counts.forEach(out::writeNumberProperty);
                 out.writeNumberProperty("workspaces_left", copy.workspacesLeft());
+                Json.strings(out, "left_out", copy.leftOut());
                 out.writeBooleanProperty("source_changed", copy.sourceChanged()).writeEndObject();
             });
         } else {
             List<String> parts = new ArrayList<>();
             counts.forEach((plural, count) ->
                     parts.add(count + " " + (count == 1 ? plural.substring(0, plural.length() - 1) : plural)));
-            call.out().line("copied to " + SafeText.line(target) + " and verified: " + String.join(", ", parts));
+            String verdict = copy.leftOut().isEmpty() ? " and verified: " : " in part: ";
+            call.out().line("copied to " + SafeText.line(target) + verdict + String.join(", ", parts));
         }
     }
 }

@@ -9,6 +9,7 @@ import io.kanban.internal.files.FileSync;
 import io.kanban.internal.maintenance.doctor.IntegrityChecks;
 import io.kanban.internal.maintenance.support.AttachmentFiles;
 import io.kanban.internal.maintenance.support.AttachmentFiles.Entry;
+import io.kanban.internal.maintenance.support.BoardDao;
 import io.kanban.internal.maintenance.support.FileOperations;
 import io.kanban.internal.maintenance.support.LastBackup;
 import io.kanban.internal.maintenance.support.LiveDatabase;
@@ -28,9 +29,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 
-/** Takes backups. One is a SQLite database with the attachments' content in its rows, and a {@link BackupTrailer} at its end. */
+/**
+ * Takes backups of a file board. A backup is a copy of the whole SQLite database, whatever tables it has, with the
+ * content of the attachments stored in their rows and a {@link BackupTrailer} at its end.
+ */
 public final class Backups {
     private static final Pattern BOARD_FILE =
             Pattern.compile("(board|search)\\.db.*|board\\.marker|.*\\.lock|quarantine");
@@ -101,7 +106,7 @@ public final class Backups {
         String boardId = live.call(Backups::boardId);
         if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)
                 && BackupTrailer.read(file)
-                        .filter(seal -> seal.boardId().equals(boardId))
+                        .filter(trailer -> trailer.boardId().equals(boardId))
                         .isEmpty()) {
             throw new InvalidInputException(
                     "file_exists",
@@ -111,7 +116,7 @@ public final class Backups {
         return file;
     }
 
-    /** What a killed backup left behind. */
+    /** Removes the unfinished files that killed backups left behind. */
     private static void removeAbandoned(Path directory, String prefix) {
         long before = System.currentTimeMillis() - ABANDONED_AFTER.toMillis();
         File[] partials =
@@ -127,24 +132,25 @@ public final class Backups {
         copy(live, partial, file);
         List<String> missing;
         try (SideDatabase copy = SideDatabase.draft(partial)) {
-            missing = copy.write(sql -> embedAttachments(live, sql));
+            missing = copy.write(handle -> embedAttachments(live, handle));
         } catch (SideDatabase.Failure failed) {
-            throw failed.isContent() ? unsound(live, failed.getMessage()) : failed;
+            throw failed.isContent() ? failedCheck(live, failed.getMessage()) : failed;
         }
         try (SideDatabase copy = SideDatabase.readOnly(partial)) {
             Optional<String> problem = copy.call(IntegrityChecks::problem)
-                    .or(() -> copy.call(sql -> AttachmentFiles.all(sql).stream()
+                    .or(() -> copy.call(handle -> AttachmentFiles.all(handle).stream()
                             .filter(entry -> !missing.contains(entry.toString()))
                             .filter(entry ->
-                                    AttachmentFiles.embedded(sql, entry).isEmpty())
+                                    AttachmentFiles.embedded(handle, entry).isEmpty())
                             .map(entry -> "attachment " + entry + " was not stored intact")
                             .findFirst()));
             if (problem.isPresent()) {
-                throw unsound(live, problem.get());
+                throw failedCheck(live, problem.get());
             }
-            long tasks = copy.call(sql -> sql.number("SELECT COUNT(*) FROM tasks"));
-            long attachments = copy.call(sql -> sql.number("SELECT COUNT(*) FROM attachments")) - missing.size();
-            long lastEvent = copy.call(sql -> sql.number("SELECT MAX(id) FROM events"));
+            long tasks = copy.call(handle -> handle.attach(BoardDao.class).rowCount("tasks"));
+            long attachments =
+                    copy.call(handle -> handle.attach(BoardDao.class).rowCount("attachments")) - missing.size();
+            long lastEvent = copy.call(handle -> handle.attach(BoardDao.class).lastEventId());
             boolean wal = live.connection().journalMode().equals("wal");
             new BackupTrailer(copy.call(Backups::boardId), now, lastEvent, missing.size(), wal).appendTo(partial);
             return new Taken(file, Files.size(partial), Instant.ofEpochMilli(now), tasks, attachments, missing);
@@ -152,27 +158,32 @@ public final class Backups {
     }
 
     private void copy(LiveDatabase live, Path partial, Path file) {
-        live.call(sql -> {
+        live.call(handle -> {
             try {
-                return sql.update("VACUUM INTO ?", partial.toUri().toASCIIString());
+                return handle.createUpdate("VACUUM INTO :file")
+                        .bind("file", partial.toUri().toASCIIString())
+                        .execute();
             } catch (JdbiException failed) {
                 if (SqliteErrors.isBusy(failed)) {
                     throw failed;
                 }
                 SideDatabase.Failure failure = new SideDatabase.Failure(file.toString(), failed);
-                throw failure.isContent() ? unsound(live, failure.getMessage()) : failure;
+                throw failure.isContent() ? failedCheck(live, failure.getMessage()) : failure;
             }
         });
     }
 
-    /** Returns those whose content the board has lost. One that was replaced or removed meanwhile is taken as it is now. */
-    private List<String> embedAttachments(LiveDatabase live, Sql copy) {
+    /**
+     * Stores each attachment's content in the copy, and returns the attachments whose files the board has lost. One that
+     * was replaced or removed after the database was copied is taken as it is now.
+     */
+    private List<String> embedAttachments(LiveDatabase live, Handle copy) {
         List<String> missing = new ArrayList<>();
         for (Entry listed : AttachmentFiles.all(copy)) {
             Entry entry = listed;
             Optional<byte[]> content = AttachmentFiles.read(files.site(), entry);
             while (content.isEmpty()) {
-                Optional<Entry> current = live.call(sql -> AttachmentFiles.current(sql, listed));
+                Optional<Entry> current = live.call(handle -> AttachmentFiles.current(handle, listed));
                 if (current.isEmpty()) {
                     AttachmentFiles.delete(copy, listed);
                     break;
@@ -185,21 +196,15 @@ public final class Backups {
                 entry = current.get();
             }
             if (content.isPresent()) {
-                copy.update(
-                        "UPDATE attachments SET content = ?, size = ?, sha256 = ? WHERE task_id = ? AND name = ?",
-                        content.get(),
-                        content.get().length,
-                        entry.sha256(),
-                        entry.taskId(),
-                        entry.name());
+                AttachmentFiles.embed(copy, entry, content.get());
             }
         }
         return List.copyOf(missing);
     }
 
     /** A bad copy may be the fault of the disk that it went to, so only the board's own check quarantines it. */
-    private KanbanException unsound(LiveDatabase live, String problem) {
-        return live.call(sql -> IntegrityChecks.integrity(sql, null))
+    private KanbanException failedCheck(LiveDatabase live, String problem) {
+        return live.call(handle -> IntegrityChecks.integrity(handle, null))
                 .map(faults -> live.damaged(faults.describe()))
                 .orElseGet(() -> new BoardDamagedException(
                         "damaged",
@@ -207,7 +212,12 @@ public final class Backups {
                         "Run `" + files.command("doctor") + "`. If the board is healthy, suspect the backup's disk."));
     }
 
+    /** Goes once its caller passes a handle. */
     public static String boardId(Sql sql) {
-        return sql.first("SELECT board_id FROM board", row -> row.getString(1)).orElse("-");
+        return boardId(sql.daos().handle());
+    }
+
+    public static String boardId(Handle handle) {
+        return handle.attach(BoardDao.class).boardId().orElse("-");
     }
 }

@@ -10,7 +10,9 @@ import io.kanban.internal.maintenance.doctor.IntegrityChecks;
 import io.kanban.internal.maintenance.pages.PageFile;
 import io.kanban.internal.maintenance.recover.HighestIds;
 import io.kanban.internal.maintenance.support.AttachmentFiles;
+import io.kanban.internal.maintenance.support.BoardDao;
 import io.kanban.internal.maintenance.support.FileOperations;
+import io.kanban.internal.maintenance.support.PragmaDao;
 import io.kanban.internal.maintenance.support.SideDatabase;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.process.LiveAttempts;
@@ -18,6 +20,8 @@ import io.kanban.internal.process.Liveness;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
+import io.kanban.internal.store.schema.Table;
+import io.kanban.internal.store.schema.Tables;
 import io.kanban.internal.store.sqlite.ExclusiveAccess;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import io.kanban.internal.store.sqlite.files.Quarantine;
@@ -34,13 +38,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
 
-/** Replaces a board with a backup. All is verified and prepared in a scratch directory before the board is touched. */
+/**
+ * Replaces a file board with a backup. The backup is unpacked and checked in a scratch directory first, so a bad one
+ * leaves the board as it was.
+ */
 public final class Restorer {
 
     private final BoardFiles board;
     private final OpenSettings settings;
-    private final Function<OpenSettings, RestoreEffects> halting;
+    private final Function<OpenSettings, RestoreEffects> quiescer;
     private final long now;
 
     private record Restored(
@@ -52,10 +60,11 @@ public final class Restorer {
             long nextTaskId)
             implements Restoration {}
 
-    public Restorer(BoardFiles board, OpenSettings settings, Function<OpenSettings, RestoreEffects> halting, long now) {
+    public Restorer(
+            BoardFiles board, OpenSettings settings, Function<OpenSettings, RestoreEffects> quiescer, long now) {
         this.board = board;
         this.settings = settings;
-        this.halting = halting;
+        this.quiescer = quiescer;
         this.now = now;
     }
 
@@ -72,8 +81,8 @@ public final class Restorer {
                     .isEmpty()) {
                 board.hideFromGit();
             }
-            // One restore at a time. Whatever scratch directory its holder finds, a killed one left.
-            try (DispatcherLock alone = DispatcherLock.tryAcquire(
+            // The lock allows one restore at a time, so any scratch directory was left by one that was killed.
+            try (DispatcherLock lock = DispatcherLock.tryAcquire(
                             board.directory().resolve("restore.lock"), "restore")
                     .orElseThrow(() -> new ConflictException("board_in_use", "another restore is under way", null))) {
                 BoardFiles prepared = new BoardFiles(board.directory().resolve(".restoring"));
@@ -88,7 +97,7 @@ public final class Restorer {
         } catch (IOException failed) {
             throw FileOperations.explain("restore " + source, failed);
         } catch (SideDatabase.Failure failed) {
-            throw failed.isContent() ? unfit(source, failed.getMessage()) : failed.explain("restore " + source);
+            throw failed.isContent() ? badBackup(source, failed.getMessage()) : failed.explain("restore " + source);
         }
     }
 
@@ -99,12 +108,12 @@ public final class Restorer {
         }
         if (!Files.isDirectory(source)) {
             if (BackupTrailer.read(source).isEmpty()) {
-                throw unfit(source, "it was not made by `kanban backup`, or its end is cut off");
+                throw badBackup(source, "it was not made by `kanban backup`, or its end is cut off");
             }
         } else if (!new BoardFiles(source).exists()) {
-            throw unfit(source, "it is a directory that holds no board");
+            throw badBackup(source, "it is a directory that holds no board");
         } else if (Files.exists(board.directory()) && Files.isSameFile(source, board.directory())) {
-            throw unfit(source, "it is the board itself");
+            throw badBackup(source, "it is the board itself");
         }
     }
 
@@ -122,13 +131,13 @@ public final class Restorer {
                 Files.copy(source, out);
             }
         }
-        Optional<BackupTrailer> seal = BackupTrailer.read(database);
-        if (seal.isEmpty() || !BackupTrailer.isIntact(database)) {
-            throw unfit(source, "its checksum does not match, so it has changed since it was taken");
+        Optional<BackupTrailer> trailer = BackupTrailer.read(database);
+        if (trailer.isEmpty() || !BackupTrailer.isIntact(database)) {
+            throw badBackup(source, "its checksum does not match, so it has changed since it was taken");
         }
         BackupTrailer.remove(database);
         try (SideDatabase copy = SideDatabase.draft(database)) {
-            long format = copy.call(sql -> sql.number("PRAGMA user_version"));
+            long format = copy.call(handle -> handle.attach(PragmaDao.class).userVersion());
             if (format > Store.FORMAT) {
                 throw new BoardUnusableException(
                         "format_too_new",
@@ -137,58 +146,66 @@ public final class Restorer {
             }
             Optional<String> problem = copy.call(IntegrityChecks::problem);
             if (problem.isPresent()) {
-                throw unfit(source, problem.get());
+                throw badBackup(source, problem.get());
             }
-            copy.write(sql -> AttachmentFiles.unpack(sql, prepared.site(), null))
+            copy.write(handle -> AttachmentFiles.unpack(handle, prepared.site(), null))
                     .forEach(lost -> settings.notices().accept("attachment " + lost + " is not in the backup"));
             copy.pragma("incremental_vacuum");
         }
-        return seal.get();
+        return trailer.get();
     }
 
-    private Restoration replace(BoardFiles prepared, BackupTrailer seal) throws IOException {
+    private Restoration replace(BoardFiles prepared, BackupTrailer trailer) throws IOException {
         try (ExclusiveAccess offline = ExclusiveAccess.begin(board, "restore")) {
             BoardSwap swap = new BoardSwap(offline.files());
-            HighestIds used = landmarks(swap);
+            HighestIds used = highestIds(swap);
             requireNoAttempts(used);
-            if (!used.boardId.isEmpty() && !used.boardId.equals(seal.boardId())) {
-                requireExpendable(used);
+            if (!used.boardId.isEmpty() && !used.boardId.equals(trailer.boardId())) {
+                requireEmptyOrDamaged(used);
                 settings.notices().accept("the backup is of another board than the one that it replaces");
             }
             long tasks;
             long nextTaskId;
             try (SideDatabase copy = SideDatabase.draft(prepared.database())) {
-                nextTaskId = copy.write(sql -> {
-                    used.applyTo(sql, "restored", "restore", now);
-                    sql.update("DELETE FROM dispatchers");
-                    return 1
-                            + sql.number(
-                                    "SELECT MAX(task_id_floor, (SELECT IFNULL(MAX(id), 0) FROM tasks)) FROM board");
+                nextTaskId = copy.write(handle -> {
+                    used.applyTo(handle, "restored", "restore", now);
+                    clearTransientTables(handle);
+                    BoardDao rows = handle.attach(BoardDao.class);
+                    return 1 + Math.max(rows.taskIdFloor(), rows.lastTaskId());
                 });
-                tasks = copy.call(sql -> sql.number("SELECT COUNT(*) FROM tasks"));
-                if (wantsWal(copy, seal)) {
+                tasks = copy.call(handle -> handle.attach(BoardDao.class).rowCount("tasks"));
+                if (wantsWal(copy, trailer)) {
                     copy.pragma("journal_mode = WAL");
                 }
             }
-            RestoreEffects still = halting.apply(settings.forDirectory(prepared.directory()));
+            RestoreEffects effects = quiescer.apply(settings.forDirectory(prepared.directory()));
             if (FileOperations.size(prepared.wal()) > 0) {
                 throw new TryLaterException(
                         "io_error", "the restored board could not be written out in full", "Check the disk.");
             }
             Optional<Path> replaced = swap.install(prepared, now);
             return new Restored(
-                    Instant.ofEpochMilli(seal.takenAt()),
+                    Instant.ofEpochMilli(trailer.takenAt()),
                     tasks,
                     replaced,
-                    still.interrupted(),
-                    still.pausedLanes(),
+                    effects.interrupted(),
+                    effects.pausedLanes(),
                     nextTaskId);
         }
     }
 
-    private HighestIds landmarks(BoardSwap swap) throws IOException {
+    /** Their rows describe processes that had the board open when the backup was taken. */
+    private static void clearTransientTables(Handle handle) {
+        for (Table table : Tables.of(handle.attach(PragmaDao.class).userVersion())) {
+            if (table.kind() == Table.Kind.TRANSIENT) {
+                handle.execute("DELETE FROM " + table.name());
+            }
+        }
+    }
+
+    private HighestIds highestIds(BoardSwap swap) throws IOException {
         HighestIds used = new HighestIds().readFolders(board.site());
-        FileOperations.numbered(board.site().attachments()).keySet().forEach(id -> used.task = Math.max(used.task, id));
+        FileOperations.numbered(board.site().attachments()).keySet().forEach(used::seeTask);
         // The evidence has the files that were deleted under a live process.
         List<Path> others = new ArrayList<>(Quarantine.evidence(board).stream().toList());
         if (Quarantine.reason(board).equals(Optional.of(BoardSwap.INTERRUPTED))) {
@@ -200,9 +217,12 @@ public final class Restorer {
         return used.readDatabase(board.database());
     }
 
-    /** With no board named, a restore can find some other board than the one that was lost. */
-    private void requireExpendable(HighestIds used) {
-        if (used.task > 0 && Quarantine.reason(board).isEmpty()) {
+    /**
+     * Refuses to replace a different board that is sound and has tasks. A command that names no board looks for one, and
+     * may find another than the one that was lost.
+     */
+    private void requireEmptyOrDamaged(HighestIds used) {
+        if (used.task() > 0 && Quarantine.reason(board).isEmpty()) {
             throw new ConflictException(
                     "other_board",
                     "the backup is of another board than the one at " + board.directory()
@@ -228,26 +248,25 @@ public final class Restorer {
     }
 
     /** The board keeps the mode that it had, or else the backup's, unless WAL is unsafe here. */
-    private boolean wantsWal(SideDatabase copy, BackupTrailer seal) throws IOException {
+    private boolean wantsWal(SideDatabase copy, BackupTrailer trailer) throws IOException {
         if (settings.journalMode() != null) {
             return settings.journalMode().equals("wal");
         }
-        String version = copy.call(sql -> sql.first("SELECT sqlite_version()", row -> row.getString(1)))
-                .orElseThrow();
+        String version = copy.call(handle -> handle.attach(PragmaDao.class).sqliteVersion());
         try (PageFile old = new PageFile(board.database())) {
-            boolean forgotten = old.format() == 0;
-            boolean wal = (forgotten ? seal.wal() : !old.usesRollbackJournal())
+            boolean modeUnknown = old.format() == 0;
+            boolean wal = (modeUnknown ? trailer.wal() : !old.usesRollbackJournal())
                     && WalSupport.current()
                             .walHazard(board.directory(), version)
                             .isEmpty();
-            if (forgotten && wal && board.exists()) {
+            if (modeUnknown && wal && board.exists()) {
                 settings.notices().accept("the old board's journal mode cannot be read, so the restored one uses wal");
             }
             return wal;
         }
     }
 
-    private static InvalidInputException unfit(Path source, String why) {
+    private static InvalidInputException badBackup(Path source, String why) {
         return new InvalidInputException(
                 "bad_backup",
                 "cannot restore " + source + ": " + why,

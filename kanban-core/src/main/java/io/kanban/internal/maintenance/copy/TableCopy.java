@@ -1,161 +1,167 @@
 package io.kanban.internal.maintenance.copy;
 
 import io.kanban.BoardDamagedException;
-import io.kanban.internal.store.Dialect;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.maintenance.support.AttachmentFiles;
+import io.kanban.internal.maintenance.support.BoardDao;
+import io.kanban.internal.maintenance.support.Catalog;
+import io.kanban.internal.maintenance.support.DynamicRows;
+import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.schema.Table;
+import io.kanban.internal.store.schema.Tables;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Copies tables from one board's transaction to another's, a page at a time, and reads each page back. */
+/**
+ * Copies the tables of one board into another inside the target's transaction, a page at a time, and reads each page back
+ * to compare it. The source's format decides which tables there are.
+ */
 public final class TableCopy {
     private static final int PAGE_ROWS = 1_024;
     private static final long PAGE_BYTES = 8 << 20;
+    private static final Set<String> SIZED_TYPES = Set.of("text", "blob", "bytea");
 
-    private final Sql target;
-    private final Dialect targetDialect;
+    /** The target keeps its own identity, and the caller copies the content of attachments. */
+    private static final Set<String> NOT_COPIED = Set.of("board.singleton", "board.board_id", "attachments.content");
+
     private final Source source;
-    private final String sourceHost;
-    private final String targetHost;
+    private final BoardLocation sourceSite;
+    private final Transaction target;
+    private final BoardLocation targetSite;
+    private final List<String> leftOut = new ArrayList<>();
 
-    /** Asks the source, so that the caller can tell its errors from the target's. */
+    /** Runs a query on the source. The caller provides it, so that it can tell the source's errors from the target's. */
     public interface Source {
-        <T> T ask(Function<Sql, T> question);
+        <T> T read(Function<Transaction, T> query);
     }
 
-    /** In an order that satisfies the foreign keys. Counters are derived, and dispatchers belong to the source. */
-    public enum Table {
-        LANES("name", ""),
-        RESOURCES("name", ""),
-        TASKS("id", "body, payload, result, command, env, verify, last_error, labels"),
-        EDGES("parent_id, child_id", ""),
-        RUNS("id", "error, log_tail"),
-        EVENTS("id", "data"),
-        COMMENTS("id", "text"),
-        ATTACHMENTS("task_id, name", "");
+    /**
+     * What was copied.
+     *
+     * @param rows how many rows each table has
+     * @param leftOut the source's tables and columns that were not copied, because they are no part of its format
+     */
+    public record Outcome(Map<String, Long> rows, List<String> leftOut) {}
 
-        private final String key;
-        private final String bytes;
-
-        Table(String key, String largeColumns) {
-            this.key = key;
-            bytes = largeColumns.isEmpty()
-                    ? "0"
-                    : largeColumns.replace(",", " +").replaceAll("\\w+", "coalesce(octet_length($0), 0)");
-        }
-
-        @Override
-        public String toString() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
-
-    /** Rows that name the source's host come to name the target's: it is the same machine. */
-    public TableCopy(Source source, String sourceHost, Transaction target, String targetHost) {
+    public TableCopy(Source source, BoardLocation sourceSite, Transaction target, BoardLocation targetSite) {
         this.source = source;
-        this.sourceHost = sourceHost;
-        this.target = target.sql();
-        this.targetDialect = target.dialect();
-        this.targetHost = targetHost;
+        this.sourceSite = sourceSite;
+        this.target = target;
+        this.targetSite = targetSite;
     }
 
-    /** It grows with every event, in whatever order they commit. */
-    public static long eventCount(Sql sql) {
-        return count(sql, Table.EVENTS);
+    /** The count grows with every new event, unlike the highest id, since events can commit out of order. */
+    public static long eventCount(Transaction board) {
+        return count(board, "events");
     }
 
-    /** Each attachment's task and name. */
-    public static List<Map.Entry<Long, String>> attachments(Sql sql) {
-        return sql.list("SELECT task_id, name FROM attachments", row -> Map.entry(row.getLong(1), row.getString(2)));
+    public static List<AttachmentFiles.Entry> attachments(Transaction board) {
+        return AttachmentFiles.all(board.handle());
     }
 
     /** Keeps other writers off the target until it commits, and tells whether it has never been used. */
     public boolean claimEmptyTarget() {
-        targetDialect.excludeWriters(target);
-        return Stream.of(Table.values()).allMatch(table -> target.number("SELECT 1 FROM " + table + " LIMIT 1") == 0);
+        target.dialect().excludeWriters();
+        return Tables.content(target.format()).stream()
+                .noneMatch(table -> target.handle()
+                        .createQuery("SELECT EXISTS (SELECT 1 FROM " + table.name() + ")")
+                        .mapTo(boolean.class)
+                        .one());
     }
 
-    /** Returns how many rows each table has. The content of attachments is left to the caller. */
-    public Map<Table, Long> copyAll() {
-        Map<Table, Long> counts = new EnumMap<>(Table.class);
-        for (Table table : Table.values()) {
+    /** The target's format must not be older than the source's. */
+    public Outcome copyAll() {
+        int format = source.read(Transaction::format);
+        source.read(board -> Catalog.of(board, sourceSite).undeclaredTables(format))
+                .forEach(table -> leftOut.add("table " + table));
+        Map<String, Long> counts = new HashMap<>();
+        for (Table table : Tables.content(format)) {
             copy(table);
-            long rows = source.ask(sql -> count(sql, table));
-            verify(table, rows == count(target, table));
-            counts.put(table, rows);
+            long rows = source.read(board -> count(board, table.name()));
+            verify(table, rows == count(target, table.name()));
+            counts.put(table.name(), rows);
         }
-        target.update("INSERT INTO counters (lane, status, shard, tasks)"
-                + " SELECT lane, status, 0, count(*) FROM tasks WHERE archived = 0 GROUP BY lane, status");
-        target.update(
-                "UPDATE board SET lanes_stamp = ?, created_at = ?, task_id_floor = ?, run_id_floor = ?",
-                ThreadLocalRandom.current().nextLong(),
-                ofSourceBoard("created_at"),
-                ofSourceBoard("task_id_floor"),
-                ofSourceBoard("run_id_floor"));
-        targetDialect.continueAfterStoredIds(target);
-        return counts;
+        target.dao(BoardDao.class).fillCounters();
+        copyBoardRow();
+        target.dialect().continueAfterStoredIds();
+        return new Outcome(counts, List.copyOf(leftOut));
     }
 
-    private long ofSourceBoard(String column) {
-        return source.ask(sql -> sql.number("SELECT " + column + " FROM board"));
+    private void copyBoardRow() {
+        List<String> columns = List.copyOf(sharedColumns("board").keySet());
+        @Nullable
+        Object[] row = source.read(board -> rows(board, columns, " FROM board", Map.of()))
+                .get(0);
+        Map<String, @Nullable Object> values = new HashMap<>();
+        for (int i = 0; i < row.length; i++) {
+            values.put(columns.get(i), row[i]);
+        }
+        // A new stamp makes the processes that have the target open read its lanes again.
+        values.put("lanes_stamp", ThreadLocalRandom.current().nextLong());
+        DynamicRows.updateBoard(target.handle(), values);
+    }
+
+    /** The columns to copy, with their types. Those that the target lacks are noted as left out. */
+    private Map<String, String> sharedColumns(String table) {
+        Set<String> ofTarget = Catalog.of(target, targetSite).columns(table).keySet();
+        Map<String, String> shared = new LinkedHashMap<>();
+        source.read(board -> Catalog.of(board, sourceSite).columns(table)).forEach((column, type) -> {
+            if (!ofTarget.contains(column)) {
+                leftOut.add("column " + table + "." + column);
+            } else if (!NOT_COPIED.contains(table + "." + column)) {
+                shared.put(column, type);
+            }
+        });
+        return shared;
     }
 
     private void copy(Table table) {
-        List<String> columns = source.ask(sql -> sql.first("SELECT * FROM " + table + " LIMIT 1", TableCopy::columns))
-                .orElse(List.of());
-        String names = String.join(", ", columns);
-        List<@Nullable Object> after = new ArrayList<>();
-        for (boolean more = !columns.isEmpty(); more; ) {
-            @Nullable Object[] cursor = after.toArray();
-            String rest = " FROM " + table
-                    + (after.isEmpty() ? "" : " WHERE (" + table.key + ") > (" + Sql.marks(after.size()) + ")")
-                    + " ORDER BY " + table.key + " LIMIT ";
-            int length = pageLength(source.ask(
-                    sql -> sql.list("SELECT " + table.bytes + rest + PAGE_ROWS, row -> row.getLong(1), cursor)));
-            more = length > 0;
-            if (more) {
-                String select = "SELECT " + names + rest + length;
-                List<@Nullable Object[]> page =
-                        source.ask(sql -> sql.list(select, row -> values(row, columns), cursor));
-                page.forEach(row -> moveHost(row, columns));
-                target.insert("INSERT INTO " + table + " (" + names + ")", page, "");
-                verify(
-                        table,
-                        Arrays.deepEquals(
-                                page.toArray(),
-                                target.list(select, row -> values(row, columns), cursor)
-                                        .toArray()));
-                after.clear();
-                for (String column : table.key.split(", ", -1)) {
-                    after.add(page.get(length - 1)[columns.indexOf(column)]);
-                }
+        Map<String, String> types = sharedColumns(table.name());
+        List<String> columns = List.copyOf(types.keySet());
+        String key = String.join(", ", table.key());
+        Map<String, @Nullable Object> lastKey = new HashMap<>();
+        while (true) {
+            String rest = " FROM " + table.name()
+                    + (lastKey.isEmpty() ? "" : " WHERE (" + key + ") > (:" + String.join(", :", table.key()) + ")")
+                    + " ORDER BY " + key + " LIMIT ";
+            int length = pageLength(types, rest, lastKey);
+            if (length == 0) {
+                return;
             }
+            List<@Nullable Object[]> page = source.read(board -> rows(board, columns, rest + length, lastKey));
+            page.forEach(row -> moveHost(row, columns));
+            DynamicRows.insert(target.handle(), "INSERT INTO " + table.name(), columns, page);
+            verify(
+                    table,
+                    Arrays.deepEquals(
+                            page.toArray(),
+                            rows(target, columns, rest + length, lastKey).toArray()));
+            table.key().forEach(column -> lastKey.put(column, page.get(length - 1)[columns.indexOf(column)]));
         }
     }
 
-    private void moveHost(@Nullable Object[] row, List<String> columns) {
-        int host = columns.indexOf("host_id");
-        if (host >= 0 && sourceHost.equals(row[host])) {
-            row[host] = targetHost;
-        }
-        int workspace = columns.indexOf("workspace_host");
-        if (workspace >= 0) {
-            row[workspace] = null; // Workspaces stay behind, so no host holds one.
-        }
-    }
-
-    private static int pageLength(List<Long> sizes) {
+    /** How many of the next rows fit in a page. It asks only for their sizes, since one row can hold megabytes. */
+    private int pageLength(Map<String, String> types, String rest, Map<String, @Nullable Object> lastKey) {
+        String size = types.keySet().stream()
+                .filter(column -> SIZED_TYPES.contains(types.get(column)))
+                .map(column -> " + COALESCE(octet_length(" + DynamicRows.quoted(column) + "), 0)")
+                .collect(Collectors.joining("", "0", ""));
+        List<Long> sizes = source.read(board -> board.handle()
+                .createQuery("SELECT " + size + rest + PAGE_ROWS)
+                .bindMap(lastKey)
+                .mapTo(long.class)
+                .list());
         int length = 0;
         for (long bytes = 0; length < sizes.size() && bytes < PAGE_BYTES; length++) {
             bytes += sizes.get(length);
@@ -163,34 +169,46 @@ public final class TableCopy {
         return length;
     }
 
-    private static List<String> columns(ResultSet row) throws SQLException {
-        ResultSetMetaData description = row.getMetaData();
-        List<String> columns = new ArrayList<>();
-        for (int i = 1; i <= description.getColumnCount(); i++) {
-            columns.add(description.getColumnName(i));
+    /** The two boards know this machine by different ids, so a row that names the one must name the other. */
+    private void moveHost(@Nullable Object[] row, List<String> columns) {
+        int host = columns.indexOf("host_id");
+        if (host >= 0 && sourceSite.hostId().equals(row[host])) {
+            row[host] = targetSite.hostId();
         }
-        columns.remove("content");
-        return columns;
+        int workspace = columns.indexOf("workspace_host");
+        if (workspace >= 0) {
+            row[workspace] = null; // Workspaces stay behind, so no host holds one.
+        }
+    }
+
+    private static List<@Nullable Object[]> rows(
+            Transaction board, List<String> columns, String rest, Map<String, @Nullable Object> parameters) {
+        return board.handle()
+                .createQuery("SELECT " + DynamicRows.quoted(columns) + rest)
+                .bindMap(parameters)
+                .map((row, context) -> values(row, columns))
+                .list();
     }
 
     private static @Nullable Object[] values(ResultSet row, List<String> columns) throws SQLException {
         @Nullable Object[] values = new @Nullable Object[columns.size()];
         for (int i = 0; i < values.length; i++) {
-            Object value = row.getObject(i + 1);
+            Object value = row.getObject(columns.get(i));
+            // The drivers differ in which numbers they return as an Integer.
             values[i] = value instanceof Integer small ? Long.valueOf(small) : value;
         }
         return values;
     }
 
-    private static long count(Sql sql, Table table) {
-        return sql.number("SELECT count(*) FROM " + table);
+    private static long count(Transaction board, String table) {
+        return board.dao(BoardDao.class).rowCount(table);
     }
 
     private static void verify(Table table, boolean same) {
         if (!same) {
             throw new BoardDamagedException(
                     "copy_differs",
-                    "the copy of the " + table + " reads back differently, so nothing was copied",
+                    "the copy of the " + table.name() + " reads back differently, so nothing was copied",
                     "Run `kanban doctor` on both boards.");
         }
     }

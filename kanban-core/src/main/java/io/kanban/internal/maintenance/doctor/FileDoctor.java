@@ -7,8 +7,10 @@ import io.kanban.KanbanException;
 import io.kanban.internal.maintenance.support.AttachmentFiles;
 import io.kanban.internal.maintenance.support.LastBackup;
 import io.kanban.internal.maintenance.support.LiveDatabase;
-import io.kanban.internal.maintenance.support.SideDatabase;
+import io.kanban.internal.maintenance.support.PragmaDao;
 import io.kanban.internal.store.Store;
+import io.kanban.internal.store.schema.Table;
+import io.kanban.internal.store.schema.Tables;
 import io.kanban.internal.store.sqlite.OpenFiles;
 import io.kanban.internal.store.sqlite.SqliteSchema;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
@@ -26,7 +28,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks a file board, whatever state it is in. What SQLite or the header check calls damage quarantines the board. */
+/**
+ * Checks a file board, even one that cannot be opened. If SQLite or the header check finds damage, this puts the board
+ * in quarantine, which stops all writes to it.
+ */
 public final class FileDoctor {
     private static final List<String> PRAGMAS = List.of(
             "synchronous",
@@ -53,11 +58,11 @@ public final class FileDoctor {
             findings.failed("access", hidden);
             return findings;
         }
-        EnvironmentChecks surroundings = new EnvironmentChecks(files, findings);
-        boolean readable = surroundings.checkAccess();
-        surroundings.check(now);
+        EnvironmentChecks environment = new EnvironmentChecks(files, findings);
+        boolean readable = environment.checkAccess();
+        environment.check(now);
         if (readable) {
-            connected(findings, "database", live -> {
+            withConnection(findings, "database", live -> {
                 if (settings(findings, live) && !quick) {
                     contents(findings, live);
                 }
@@ -86,19 +91,32 @@ public final class FileDoctor {
                 integrity(findings, live, "sqlite_schema");
             }
         }));
-        try (SideDatabase model = IntegrityChecks.emptyBoard()) {
-            for (String table : model.call(IntegrityChecks::tables)) {
-                steps.add(step((findings, live) -> {
-                    if (integrity(findings, live, table)) {
-                        foreignKeys(findings, live, table);
-                    }
-                }));
-            }
+        List<String> declared =
+                Tables.of(Store.FORMAT).stream().map(Table::name).toList();
+        for (Table table : Tables.of(Store.FORMAT)) {
+            steps.add(step((findings, live) -> {
+                if (table.since() <= format(live)) {
+                    checkTable(findings, live, table.name());
+                }
+            }));
         }
+        steps.add(step((findings, live) -> live.call(IntegrityChecks::tables).stream()
+                .filter(table -> !declared.contains(table))
+                .forEach(table -> checkTable(findings, live, table))));
         for (Invariants.Rule rule : Invariants.RULES) {
             steps.add(step((findings, live) -> findings.judged(rule, live.call(rule.violations()), remedy())));
         }
         return steps;
+    }
+
+    private void checkTable(DiagnosisBuilder findings, LiveDatabase live, String table) {
+        if (integrity(findings, live, table)) {
+            foreignKeys(findings, live, table);
+        }
+    }
+
+    private static int format(LiveDatabase live) {
+        return live.call(handle -> handle.attach(PragmaDao.class).userVersion());
     }
 
     private Supplier<Diagnosis> step(BiConsumer<DiagnosisBuilder, LiveDatabase> check) {
@@ -107,21 +125,21 @@ public final class FileDoctor {
             Quarantine.reason(files)
                     .ifPresentOrElse(
                             reason -> findings.add("quarantine", DiagnosisBuilder.DAMAGED, reason, remedy()),
-                            () -> connected(findings, "database", live -> check.accept(findings, live)));
+                            () -> withConnection(findings, "database", live -> check.accept(findings, live)));
             return findings;
         };
     }
 
-    private void connected(DiagnosisBuilder findings, String check, Consumer<LiveDatabase> body) {
-        attempt(findings, check, () -> {
+    private void withConnection(DiagnosisBuilder findings, String check, Consumer<LiveDatabase> body) {
+        recordFailure(findings, check, () -> {
             try (LiveDatabase live = new LiveDatabase(files, patience)) {
                 // Inside, so that the quarantine is raised before the connection closes and checkpoints.
-                attempt(findings, check, () -> body.accept(live));
+                recordFailure(findings, check, () -> body.accept(live));
             }
         });
     }
 
-    private void attempt(DiagnosisBuilder findings, String check, Runnable body) {
+    private void recordFailure(DiagnosisBuilder findings, String check, Runnable body) {
         try {
             body.run();
         } catch (BoardDamagedException damage) {
@@ -152,15 +170,17 @@ public final class FileDoctor {
         findings.ok(
                 "pragmas",
                 PRAGMAS.stream()
-                        .map(name -> name + "=" + live.call(sql -> sql.number("PRAGMA " + name)))
+                        .map(name -> name + "="
+                                + live.call(
+                                        handle -> handle.attach(PragmaDao.class).number(name)))
                         .collect(Collectors.joining(" "))
                         .replace("synchronous=2", "synchronous=FULL")
                         .replace("synchronous=3", "synchronous=EXTRA"));
-        if (live.call(sql -> sql.number("PRAGMA application_id")) != SqliteSchema.APPLICATION_ID) {
+        if (live.call(handle -> handle.attach(PragmaDao.class).applicationId()) != SqliteSchema.APPLICATION_ID) {
             quarantine(findings, "format", "board.db is a SQLite database, but not a board's");
             return false;
         }
-        long format = live.call(sql -> sql.number("PRAGMA user_version"));
+        int format = format(live);
         if (format > Store.FORMAT) {
             findings.add(
                     "format",
@@ -173,7 +193,11 @@ public final class FileDoctor {
         List<String> missing = live.call(IntegrityChecks::missingObjects);
         missing.forEach(object -> findings.add("format", DiagnosisBuilder.DAMAGED, object, remedy()));
         if (missing.isEmpty()) {
-            findings.ok("format", format + ", with every table and index");
+            List<String> additions = live.call(IntegrityChecks::additions);
+            findings.ok(
+                    "format",
+                    format + ", with every table and index"
+                            + (additions.isEmpty() ? "" : "; not part of it: " + String.join(", ", additions)));
         }
         return missing.isEmpty();
     }
@@ -188,21 +212,21 @@ public final class FileDoctor {
 
     private void contents(DiagnosisBuilder findings, LiveDatabase live) {
         if (!integrity(findings, live, null)) {
-            return; // Answers through a damaged index would accuse sound rows.
+            return; // Queries through a damaged index would report faults in rows that are sound.
         }
         foreignKeys(findings, live, null);
         for (Invariants.Rule rule : Invariants.RULES) {
             findings.judged(rule, live.call(rule.violations()), remedy());
         }
         attachments(findings, live);
-        live.call(sql -> {
-            StartDirectories.check(sql, findings);
+        live.call(handle -> {
+            StartDirectories.check(handle, findings);
             return findings;
         });
     }
 
     private boolean integrity(DiagnosisBuilder findings, LiveDatabase live, @Nullable String table) {
-        Optional<IntegrityChecks.Faults> faults = live.call(sql -> IntegrityChecks.integrity(sql, table));
+        Optional<IntegrityChecks.Faults> faults = live.call(handle -> IntegrityChecks.integrity(handle, table));
         faults.ifPresentOrElse(
                 found -> quarantine(findings, "integrity", found.describe()),
                 () -> findings.ok("integrity", "integrity_check passes"));
@@ -210,7 +234,7 @@ public final class FileDoctor {
     }
 
     private void foreignKeys(DiagnosisBuilder findings, LiveDatabase live, @Nullable String table) {
-        List<String> orphans = live.call(sql -> IntegrityChecks.foreignKeys(sql, table));
+        List<String> orphans = live.call(handle -> IntegrityChecks.foreignKeys(handle, table));
         orphans.forEach(orphan -> findings.add("foreign_keys", DiagnosisBuilder.DAMAGED, orphan, remedy()));
         if (orphans.isEmpty()) {
             findings.ok("foreign_keys", "every row's task exists");
@@ -221,8 +245,8 @@ public final class FileDoctor {
         List<AttachmentFiles.Entry> all = live.call(AttachmentFiles::all);
         List<AttachmentFiles.Entry> lost = all.stream()
                 .filter(entry -> AttachmentFiles.read(files.site(), entry).isEmpty())
-                .filter(entry ->
-                        live.call(sql -> AttachmentFiles.current(sql, entry)).equals(Optional.of(entry)))
+                .filter(entry -> live.call(handle -> AttachmentFiles.current(handle, entry))
+                        .equals(Optional.of(entry)))
                 .filter(entry -> AttachmentFiles.read(files.site(), entry).isEmpty())
                 .toList();
         if (lost.isEmpty()) {

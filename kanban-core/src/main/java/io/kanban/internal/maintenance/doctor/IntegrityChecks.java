@@ -1,10 +1,16 @@
 package io.kanban.internal.maintenance.doctor;
 
+import io.kanban.internal.maintenance.support.BoardDao;
+import io.kanban.internal.maintenance.support.Catalog;
+import io.kanban.internal.maintenance.support.DynamicRows;
+import io.kanban.internal.maintenance.support.EmptyBoard;
+import io.kanban.internal.maintenance.support.PragmaDao;
 import io.kanban.internal.maintenance.support.SideDatabase;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
-import io.kanban.internal.store.sqlite.SqliteSchema;
+import io.kanban.internal.store.schema.Table;
+import io.kanban.internal.store.schema.Tables;
 import io.kanban.internal.store.sqlite.files.SqliteErrors;
+import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,10 +19,12 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
-/** SQLite's own checks of a database, live or a copy, with each fault traced to an index or a table. */
+/** Runs SQLite's own checks on a board or a copy of one, and works out which table or index each fault is in. */
 public final class IntegrityChecks {
     private static final int EXAMPLES = 5;
     private static final Pattern TREE = Pattern.compile("^Tree (\\d+) ");
@@ -42,38 +50,42 @@ public final class IntegrityChecks {
         }
     }
 
-    /** The first thing that is wrong with a board that nobody is writing, by every check there is. */
-    public static Optional<String> problem(Sql sql) {
-        return integrity(sql, null)
+    /** Runs every check on a board that nobody is writing to, and returns the first problem. */
+    public static Optional<String> problem(Handle handle) {
+        return integrity(handle, null)
                 .map(Faults::describe)
-                .or(() -> missingObjects(sql).stream().findFirst())
-                .or(() -> foreignKeys(sql, null).stream().findFirst())
-                .or(() -> Invariants.violations(sql).stream().findFirst());
+                .or(() -> missingObjects(handle).stream().findFirst())
+                .or(() -> foreignKeys(handle, null).stream().findFirst())
+                .or(() -> Invariants.violations(handle).stream().findFirst());
     }
 
-    /** @param table with its indexes; null for the whole file */
-    public static Optional<Faults> integrity(Sql sql, @Nullable String table) {
+    /** Checks one table with its indexes, or the whole file if the table is null. */
+    public static Optional<Faults> integrity(Handle handle, @Nullable String table) {
         List<String> messages = new ArrayList<>();
-        try {
-            sql.list(
-                    "PRAGMA integrity_check(" + (table == null ? "1000" : table) + ")",
-                    row -> messages.addAll(row.getString(1).lines().toList()));
+        try (Query check = handle.createQuery("PRAGMA integrity_check(" + (table == null ? "1000" : table) + ")")) {
+            // Jdbi's iterator reads a row ahead, and so would lose the last message before an unreadable page.
+            check.scanResultSet((results, context) -> {
+                try (ResultSet rows = results.get()) {
+                    while (rows.next()) {
+                        messages.addAll(
+                                rows.getString("integrity_check").lines().toList());
+                    }
+                    return messages;
+                }
+            });
         } catch (JdbiException failed) {
             messages.add(requireDamage(failed));
         }
         messages.removeIf(message -> message.equals("ok") || message.startsWith("*** in database"));
-        return messages.isEmpty() ? Optional.empty() : Optional.of(trace(sql, messages));
+        return messages.isEmpty() ? Optional.empty() : Optional.of(trace(handle, messages));
     }
 
-    private static Faults trace(Sql sql, List<String> messages) {
+    private static Faults trace(Handle handle, List<String> messages) {
         Set<String> names = new TreeSet<>();
         for (String message : messages) {
             Matcher tree = TREE.matcher(message);
             if (tree.find()) {
-                names.addAll(sql.list(
-                        "SELECT name FROM sqlite_schema WHERE rootpage = ?",
-                        row -> row.getString(1),
-                        Long.parseLong(tree.group(1))));
+                names.addAll(dao(handle).treesWithRoot(Long.parseLong(tree.group(1))));
             }
             Stream.of(OF_INDEX, OF_TABLE)
                     .map(pattern -> pattern.matcher(message))
@@ -81,21 +93,18 @@ public final class IntegrityChecks {
                     .forEach(found -> names.add(found.group(1)));
         }
         Set<String> tables = new TreeSet<>();
-        for (String table : tables(sql)) {
+        for (String table : tables(handle)) {
             // The check may have stopped before it came to this table.
-            if (names.remove(table) || !isReadable(sql, table)) {
+            if (names.remove(table) || !isReadable(handle, table)) {
                 tables.add(table);
             }
         }
         return new Faults(tables, names, messages.get(0));
     }
 
-    private static boolean isReadable(Sql sql, String table) {
+    private static boolean isReadable(Handle handle, String table) {
         try {
-            String last = sql.first(
-                            "SELECT name FROM pragma_table_info(?) ORDER BY cid DESC", row -> row.getString(1), table)
-                    .orElseThrow();
-            sql.number("SELECT SUM(length(\"" + last + "\")) FROM " + table + " NOT INDEXED");
+            dao(handle).readEveryRow(table, DynamicRows.quoted(dao(handle).lastColumn(table)));
             return true;
         } catch (JdbiException failed) {
             requireDamage(failed);
@@ -111,28 +120,15 @@ public final class IntegrityChecks {
     }
 
     /** A few rows that refer to a task that is not there. */
-    static List<String> foreignKeys(Sql sql, @Nullable String table) {
-        return sql.list(
-                "SELECT \"table\", COUNT(*) FROM pragma_foreign_key_check" + (table == null ? "" : "('" + table + "')")
-                        + " GROUP BY 1 LIMIT " + EXAMPLES,
-                row -> row.getLong(2) + " of the rows in " + row.getString(1) + " belong to no task");
+    static List<String> foreignKeys(Handle handle, @Nullable String table) {
+        return dao(handle).foreignKeyFaults(table, EXAMPLES);
     }
 
-    /** A few tables, columns and indexes of this release's format that the database lacks. Older formats are not judged. */
-    static List<String> missingObjects(Sql sql) {
-        long format = sql.number("PRAGMA user_version");
-        if (format > 0 && format < Store.FORMAT) {
-            return List.of();
-        }
-        String objects =
-                "SELECT type || ' ' || name FROM sqlite_schema UNION ALL SELECT 'column ' || t.name || '.' || c.name"
-                        + " FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'";
-        List<String> missing;
-        try (SideDatabase model = emptyBoard()) {
-            missing = model.call(empty -> empty.list(objects, row -> row.getString(1)));
-        }
-        missing.removeAll(sql.list(objects, row -> row.getString(1)));
-        if (missing.isEmpty() && sql.number("SELECT COUNT(*) FROM board") != 1) {
+    /** A few of the tables, columns and indexes that the board's own format has and the database lacks. */
+    static List<String> missingObjects(Handle handle) {
+        List<String> missing = expectedObjects(handle);
+        missing.removeAll(dao(handle).schemaObjects());
+        if (missing.isEmpty() && handle.attach(BoardDao.class).rowCount("board") != 1) {
             missing.add("row that identifies the board");
         }
         return missing.stream()
@@ -141,19 +137,38 @@ public final class IntegrityChecks {
                 .toList();
     }
 
-    /** This release's schema, without a row. */
-    public static SideDatabase emptyBoard() {
-        SideDatabase model = SideDatabase.temporary();
-        for (int format = 1; format <= Store.FORMAT; format++) {
-            SqliteSchema.statements(format).forEach(statement -> model.call(sql -> sql.update(statement)));
+    /** The tables that are no part of the board's format, and the columns that were added to the other tables. */
+    static List<String> additions(Handle handle) {
+        Catalog catalog = handle.attach(Catalog.OfFile.class);
+        int format = format(handle);
+        List<String> additions = new ArrayList<>();
+        catalog.undeclaredTables(format).forEach(table -> additions.add("table " + table));
+        for (Table table : Tables.of(format)) {
+            catalog.columns(table.name())
+                    .keySet()
+                    .forEach(column -> additions.add("column " + table.name() + "." + column));
         }
-        return model;
+        additions.removeAll(expectedObjects(handle));
+        return additions;
     }
 
-    /** The tables with plain names, as all of a board's have. */
-    static List<String> tables(Sql sql) {
-        return sql.list(
-                "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB '*[^a-z_]*' ORDER BY rowid",
-                row -> row.getString(1));
+    private static List<String> expectedObjects(Handle handle) {
+        try (SideDatabase model = EmptyBoard.open(format(handle))) {
+            return model.call(empty -> dao(empty).schemaObjects());
+        }
+    }
+
+    /** A board whose header names no format that this release knows is compared with the newest. */
+    private static int format(Handle handle) {
+        int stated = handle.attach(PragmaDao.class).userVersion();
+        return stated >= 1 && stated <= Store.FORMAT ? stated : Store.FORMAT;
+    }
+
+    static List<String> tables(Handle handle) {
+        return dao(handle).tablesWithPlainNames();
+    }
+
+    private static IntegrityDao dao(Handle handle) {
+        return handle.attach(IntegrityDao.class);
     }
 }

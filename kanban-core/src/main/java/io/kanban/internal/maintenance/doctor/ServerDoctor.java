@@ -2,11 +2,18 @@ package io.kanban.internal.maintenance.doctor;
 
 import io.kanban.Diagnosis;
 import io.kanban.KanbanException;
+import io.kanban.internal.maintenance.support.Catalog;
 import io.kanban.internal.store.Store;
+import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.schema.Table;
+import io.kanban.internal.store.schema.Tables;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Checks a PostgreSQL board. The server looks after its own pages, so this asks about durability and invariants. */
+/**
+ * Checks a PostgreSQL board. The server protects its own files, so this checks only that its settings keep writes
+ * safe, that the board's tables are there, and that the rows obey the {@link Invariants}.
+ */
 public final class ServerDoctor {
     private static final List<String> DURABILITY = List.of("fsync", "synchronous_commit", "full_page_writes");
     private static final String REMEDY =
@@ -34,11 +41,12 @@ public final class ServerDoctor {
             }
         }
         findings.lock(store.site());
+        store.read(board -> compareTables(board, findings));
         for (Invariants.Rule rule : Invariants.RULES) {
             if (quick) {
                 findings.skipped(rule.name(), "--quick reads no rows");
             } else {
-                judge(findings, rule);
+                checkRule(findings, rule);
             }
         }
         return findings;
@@ -46,13 +54,29 @@ public final class ServerDoctor {
 
     public List<Supplier<Diagnosis>> steps() {
         return Invariants.RULES.stream()
-                .<Supplier<Diagnosis>>map(rule -> () -> judge(new DiagnosisBuilder(), rule))
+                .<Supplier<Diagnosis>>map(rule -> () -> checkRule(new DiagnosisBuilder(), rule))
                 .toList();
     }
 
-    private DiagnosisBuilder judge(DiagnosisBuilder findings, Invariants.Rule rule) {
+    /** Adds a finding only if the schema has other tables than the board's format declares. */
+    private DiagnosisBuilder compareTables(Transaction board, DiagnosisBuilder findings) {
+        Catalog catalog = Catalog.of(board, store.site());
+        List<String> present = catalog.tables();
+        List<String> undeclared = catalog.undeclaredTables(board.format());
+        for (Table table : Tables.onServer(board.format())) {
+            if (!present.contains(table.name())) {
+                findings.add("format", DiagnosisBuilder.DAMAGED, "the table " + table.name() + " is missing", REMEDY);
+            }
+        }
+        if (!undeclared.isEmpty()) {
+            findings.ok("format", board.format() + "; not part of it: table " + String.join(", table ", undeclared));
+        }
+        return findings;
+    }
+
+    private DiagnosisBuilder checkRule(DiagnosisBuilder findings, Invariants.Rule rule) {
         try {
-            findings.judged(rule, store.read(board -> rule.violations().apply(board.sql())), REMEDY);
+            findings.judged(rule, store.read(board -> rule.violations().apply(board.handle())), REMEDY);
         } catch (KanbanException failed) {
             findings.failed(rule.name(), failed);
         }
@@ -60,7 +84,10 @@ public final class ServerDoctor {
     }
 
     private String setting(String name) {
-        return store.read(board -> board.sql().first("SELECT current_setting(?)", row -> row.getString(1), name))
-                .orElseThrow();
+        return store.read(board -> board.handle()
+                .createQuery("SELECT current_setting(:name)")
+                .bind("name", name)
+                .mapTo(String.class)
+                .one());
     }
 }

@@ -4,7 +4,11 @@ import io.kanban.BoardUnusableException;
 import io.kanban.Cleanup;
 import io.kanban.TryLaterException;
 import io.kanban.internal.files.FileTrees;
+import io.kanban.internal.maintenance.gc.RemovalDao.Candidate;
+import io.kanban.internal.maintenance.support.BoardDao;
+import io.kanban.internal.maintenance.support.Catalog;
 import io.kanban.internal.maintenance.support.FileOperations;
+import io.kanban.internal.maintenance.support.KeySlices;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
@@ -26,9 +30,11 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongPredicate;
-import org.jspecify.annotations.Nullable;
 
-/** One clean-up: old tasks go in short transactions, children before parents, and their files after each commit. A batch is never split between transactions. */
+/**
+ * One run of {@code gc}. It removes old tasks in short transactions, children before their parents, and deletes their
+ * files after each commit. The tasks of a batch are always removed in the same transaction.
+ */
 public final class GarbageCollector {
     /** The kind of the event that records each removal. */
     public static final String EVENT = "gc";
@@ -42,7 +48,8 @@ public final class GarbageCollector {
     private final boolean dryRun;
     private final LongPredicate workspaceGoes;
     private final long cutoff;
-    private final TaskRemover removal;
+    private final UnknownTables unknownTables;
+    private final TaskRemover remover;
 
     private final Map<Long, String> kept = new TreeMap<>();
     private final List<String> warnings = new ArrayList<>();
@@ -55,8 +62,6 @@ public final class GarbageCollector {
     private long runs;
     private long events;
     private long fileBytes;
-
-    private record Candidate(long id, String host, @Nullable String batch) {}
 
     private record Result(
             long tasks,
@@ -76,14 +81,15 @@ public final class GarbageCollector {
         this.dryRun = dryRun;
         this.workspaceGoes = workspaceGoes;
         this.cutoff = store.read(Transaction::now) - olderThan.toMillis();
-        this.removal = new TaskRemover(cutoff, actor);
+        this.unknownTables = store.read(board -> new UnknownTables(Catalog.of(board, store.site()), board.format()));
+        this.remover = new TaskRemover(cutoff, actor, unknownTables);
     }
 
     public void collect() {
-        store.read(removal::noteBranches);
+        store.read(remover::noteBranches);
         // Each entry is one task, or the tasks of one batch.
         Deque<List<Long>> queue = new ArrayDeque<>();
-        long below = store.read(board -> board.sql().number("SELECT MAX(id) FROM tasks")) + 1;
+        long below = store.read(board -> board.dao(BoardDao.class).lastTaskId()) + 1;
         while (below > 0 || !queue.isEmpty()) {
             if (below > 0 && queue.size() < groupSize) {
                 below = nextCandidates(below, queue);
@@ -92,7 +98,7 @@ public final class GarbageCollector {
                 while (ids.size() < groupSize && !queue.isEmpty()) {
                     ids.addAll(queue.remove());
                 }
-                for (long parent : settle(ids)) {
+                for (long parent : removeGroup(ids)) {
                     if (!inBatches.contains(parent) && waiting.remove(parent)) {
                         queue.add(List.of(parent));
                     }
@@ -101,7 +107,10 @@ public final class GarbageCollector {
         }
         // Batches can wait for one another, so those that wait are judged once more, all together.
         if (waiting.stream().anyMatch(inBatches::contains)) {
-            settle(waiting.stream().sorted().toList());
+            removeGroup(waiting.stream().sorted().toList());
+        }
+        if (removedAny()) {
+            warnings.addAll(unknownTables.warnings());
         }
         removeBoardEvents();
         removeStrayFiles();
@@ -111,7 +120,7 @@ public final class GarbageCollector {
         }
     }
 
-    /** Runs a last step whose failure loses nothing, and is mended by the next clean-up. */
+    /** Runs a step that the next clean-up can make up for, and turns its failure into a warning. */
     public void finishing(Runnable step) {
         try {
             step.run();
@@ -138,7 +147,7 @@ public final class GarbageCollector {
 
     /** Queues the next old tasks that have no workspace, and returns where to go on; 0 at the end. */
     private long nextCandidates(long below, Deque<List<Long>> queue) {
-        List<Candidate> page = candidates("t.id < ? ORDER BY t.id DESC LIMIT 1024", below);
+        List<Candidate> page = store.read(board -> board.dao(RemovalDao.class).candidatesBelow(cutoff, below));
         for (Candidate task : page) {
             String batch = task.batch();
             if (batch == null) {
@@ -146,10 +155,11 @@ public final class GarbageCollector {
                     queue.add(List.of(task.id()));
                 }
             } else if (batchesSeen.add(batch)) {
-                List<Long> members = candidates("t.batch = ?", batch).stream()
-                        .filter(this::isFree)
-                        .map(Candidate::id)
-                        .toList();
+                List<Long> members =
+                        store.read(board -> board.dao(RemovalDao.class).candidatesOfBatch(cutoff, batch)).stream()
+                                .filter(this::isFree)
+                                .map(Candidate::id)
+                                .toList();
                 inBatches.addAll(members);
                 queue.add(members);
             }
@@ -157,20 +167,10 @@ public final class GarbageCollector {
         return page.isEmpty() ? 0 : page.get(page.size() - 1).id();
     }
 
-    private List<Candidate> candidates(String condition, Object value) {
-        return store.read(board -> board.sql()
-                .list(
-                        "SELECT t.id, COALESCE(t.workspace_host, ?), t.batch FROM tasks t WHERE " + removal.isOld()
-                                + " AND " + condition,
-                        row -> new Candidate(row.getLong(1), row.getString(2), row.getString(3)),
-                        site.hostId(),
-                        value));
-    }
-
     /** Whether no workspace keeps the task. If one does, the reason is noted. */
     private boolean isFree(Candidate task) {
         long id = task.id();
-        if (site.spansHosts() && !task.host().equals(site.hostId())) {
+        if (site.spansHosts() && task.workspaceHost() != null && !site.hostId().equals(task.workspaceHost())) {
             kept.put(
                     id,
                     "its workspace is on another host; run gc there, or if that host is gone, `kanban edit " + id
@@ -182,33 +182,33 @@ public final class GarbageCollector {
     }
 
     /** Removes those that may go, and returns their parents. */
-    private List<Long> settle(List<Long> ids) {
-        store.read(removal::noteNewBranches);
+    private List<Long> removeGroup(List<Long> ids) {
+        store.read(remover::noteNewBranches);
         long start = System.nanoTime();
-        TaskRemover.Verdict verdict = dryRun
-                ? store.read(board -> removal.judge(board.sql(), ids, previewed, ""))
-                : store.write(board -> removal.remove(board, ids));
+        TaskRemover.Decision decision = dryRun
+                ? store.read(board -> remover.decide(board, ids, previewed, ""))
+                : store.write(board -> remover.remove(board, ids));
         boolean quick = System.nanoTime() - start < TRANSACTION_NANOS;
         groupSize = quick ? Math.min(LARGEST_GROUP, groupSize * 2) : Math.max(8, groupSize / 2);
         ids.forEach(kept::remove);
-        kept.putAll(verdict.kept());
-        waiting.addAll(verdict.waiting());
-        tasks += verdict.removed().size();
-        runs += verdict.runs();
-        events += verdict.events();
+        kept.putAll(decision.kept());
+        waiting.addAll(decision.waiting());
+        tasks += decision.removed().size();
+        runs += decision.runs();
+        events += decision.events();
         if (dryRun) {
-            previewed.addAll(verdict.removed());
+            previewed.addAll(decision.removed());
         }
-        verdict.removed().forEach(this::removeFiles);
-        return verdict.parents();
+        decision.removed().forEach(this::removeFiles);
+        return decision.parents();
     }
 
     private void removeBoardEvents() {
-        List<Long> ids = store.read(board -> removal.oldBoardEvents(board.sql()));
+        List<Long> ids = store.read(board -> board.dao(RemovalDao.class).oldBoardEvents(cutoff));
         events += ids.size();
         for (int from = 0; !dryRun && from < ids.size(); from += 1024) {
             List<Long> some = ids.subList(from, Math.min(ids.size(), from + 1024));
-            store.write(board -> board.sql().updateIn("DELETE FROM events WHERE id IN (?*)", some));
+            store.write(board -> TaskRemover.delete(board.dao(RemovalDao.class), "events", "id", some));
         }
     }
 
@@ -223,11 +223,9 @@ public final class GarbageCollector {
         stray.removeAll(recent);
         store.read(board -> {
             // Above the floor, files may belong to a task that is about to be committed.
-            long floor = board.sql().number("SELECT task_id_floor FROM board");
+            long floor = board.dao(BoardDao.class).taskIdFloor();
             stray.removeIf(id -> id > floor);
-            board.sql()
-                    .listIn("SELECT id FROM tasks WHERE id IN (?*)", row -> row.getLong(1), stray)
-                    .forEach(stray::remove);
+            KeySlices.query(stray, board.dao(BoardDao.class)::existingTasks).forEach(stray::remove);
             return stray;
         });
         stray.forEach(this::removeFiles);

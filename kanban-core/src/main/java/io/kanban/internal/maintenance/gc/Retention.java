@@ -1,6 +1,7 @@
 package io.kanban.internal.maintenance.gc;
 
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.maintenance.support.Dependency;
+import io.kanban.internal.maintenance.support.KeySlices;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -12,17 +13,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Spreads the need to stay: from a task to the parents that it needs, and to the rest of its batch. */
+/**
+ * Works out which further tasks must stay because one does: the parents that it would need for a retry, and the rest
+ * of its batch.
+ */
 final class Retention {
-    private final Sql sql;
+    private final RemovalDao rows;
     private final Set<Long> removed;
     private final Map<Long, String> kept;
     private final Set<Long> waiting = new HashSet<>();
     private final Deque<Long> staying = new ArrayDeque<>();
 
     /** It moves tasks from {@code removed} to {@code kept}, with the reason. */
-    Retention(Sql sql, Set<Long> removed, Map<Long, String> kept) {
-        this.sql = sql;
+    Retention(RemovalDao rows, Set<Long> removed, Map<Long, String> kept) {
+        this.rows = rows;
         this.removed = removed;
         this.kept = kept;
     }
@@ -32,11 +36,12 @@ final class Retention {
      *
      * @param needs pairs of a parent and a child that needs it
      */
-    Set<Long> apply(List<long[]> needs) {
+    Set<Long> apply(List<Dependency> needs) {
         Map<Long, List<Long>> batchOf = keepIncompleteBatches();
         Map<Long, List<Long>> parentsOf = new TreeMap<>();
-        needs.forEach(edge ->
-                parentsOf.computeIfAbsent(edge[1], child -> new ArrayList<>()).add(edge[0]));
+        needs.forEach(edge -> parentsOf
+                .computeIfAbsent(edge.childId(), child -> new ArrayList<>())
+                .add(edge.parentId()));
         parentsOf.keySet().stream().filter(child -> !removed.contains(child)).forEach(staying::add);
         while (!staying.isEmpty()) {
             long child = staying.remove();
@@ -49,16 +54,12 @@ final class Retention {
         return waiting;
     }
 
-    /** Keeps each batch of which some task is not to go. Returns the batch of each task in the others. */
+    /** Keeps every batch in which some task stays. For each task of the other batches, it returns the tasks of its batch. */
     private Map<Long, List<Long>> keepIncompleteBatches() {
-        Set<String> names = new HashSet<>(sql.listIn(
-                "SELECT DISTINCT batch FROM tasks WHERE batch IS NOT NULL AND id IN (?*)",
-                row -> row.getString(1),
-                removed));
+        Set<String> names = new HashSet<>(KeySlices.query(removed, rows::batches));
         Map<Long, List<Long>> batchOf = new HashMap<>();
         for (String name : names) {
-            List<Long> members =
-                    sql.list("SELECT id FROM tasks WHERE batch = ? ORDER BY id", row -> row.getLong(1), name);
+            List<Long> members = rows.members(name);
             Optional<Long> stays =
                     members.stream().filter(id -> !removed.contains(id)).findFirst();
             for (long member : members) {

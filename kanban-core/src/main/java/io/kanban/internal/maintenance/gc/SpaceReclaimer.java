@@ -2,12 +2,16 @@ package io.kanban.internal.maintenance.gc;
 
 import io.kanban.TryLaterException;
 import io.kanban.internal.maintenance.support.LiveDatabase;
+import io.kanban.internal.maintenance.support.PlainStatement;
+import io.kanban.internal.maintenance.support.PragmaDao;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
-/** Gives a file board's free pages back to the file system, and clears its files of removed text. */
+/**
+ * Shrinks a file board after tasks were removed, and makes sure that their text is no longer anywhere in its files.
+ */
 public final class SpaceReclaimer {
     /** The largest database that is rewritten unasked: up to here, that is still a short transaction. */
     private static final long QUICKLY_REWRITTEN = 64 << 20;
@@ -29,15 +33,16 @@ public final class SpaceReclaimer {
 
     /** The database's size, counting what is still in the WAL. */
     public long bytes() {
-        return store.read(
-                board -> board.sql().number("PRAGMA page_count") * board.sql().number("PRAGMA page_size"));
+        return store.read(board -> board.dao(PragmaDao.class).number("page_count")
+                * board.dao(PragmaDao.class).number("page_size"));
     }
 
     /** Shrinks the file in short transactions. Returns whether there was anything to give back. */
     public boolean release() {
-        long free = store.read(board -> board.sql().number("PRAGMA freelist_count"));
+        long free = store.read(board -> board.dao(PragmaDao.class).freePages());
         for (long left = free; left > 0; left -= PAGES_AT_ONCE) {
-            store.write(board -> board.sql().updateToEnd("PRAGMA incremental_vacuum(" + PAGES_AT_ONCE + ")"));
+            store.write(board ->
+                    PlainStatement.runToEnd(board.handle(), "PRAGMA incremental_vacuum(" + PAGES_AT_ONCE + ")"));
         }
         return free > 0;
     }
@@ -63,7 +68,7 @@ public final class SpaceReclaimer {
     public void rewrite() {
         try (LiveDatabase live = new LiveDatabase(files, patience)) {
             live.requireSound();
-            live.call(sql -> sql.updateToEnd("VACUUM"));
+            live.call(handle -> PlainStatement.runToEnd(handle, "VACUUM"));
             live.requireSound();
         }
     }
@@ -73,8 +78,8 @@ public final class SpaceReclaimer {
         long start = System.nanoTime();
         try (LiveDatabase live = new LiveDatabase(files, patience)) {
             live.requireSound();
-            live.call(sql -> sql.number("PRAGMA busy_timeout = " + CHECKPOINT_WAIT.toMillis()));
-            while (live.call(sql -> sql.number("PRAGMA wal_checkpoint(TRUNCATE)")) != 0) {
+            live.call(handle -> PlainStatement.runToEnd(handle, "PRAGMA busy_timeout = " + CHECKPOINT_WAIT.toMillis()));
+            while (live.call(handle -> handle.attach(PragmaDao.class).checkpointIsBlocked())) {
                 if (System.nanoTime() - start > patience.toNanos()
                         || Thread.currentThread().isInterrupted()) {
                     throw new TryLaterException(

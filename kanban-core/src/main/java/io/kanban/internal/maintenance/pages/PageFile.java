@@ -14,8 +14,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pages of a database as of the last commit in its WAL. It opens and closes the files, so it is only for copies and
- * for boards that nobody has open.
+ * Reads the pages of a SQLite file as they were at the last commit in its WAL. Use it only on a copy, or on a board
+ * that nobody has open: closing the file would drop the locks that this process holds on it.
  */
 public final class PageFile implements AutoCloseable {
     private static final byte[] MAGIC = "SQLite format 3\0".getBytes(StandardCharsets.US_ASCII);

@@ -7,7 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One record of a b-tree. Its values are nulls, longs, strings, byte arrays and {@link #UNREADABLE}. */
+/**
+ * One row or index entry, decoded from a page. Its values are nulls, longs, doubles, strings, byte arrays and {@link
+ * #UNREADABLE}.
+ */
 public final class SalvagedRow {
     /** Stands for a value whose bytes are missing, or are not text that a board can hold. */
     public static final Object UNREADABLE = new Object();
@@ -34,8 +37,8 @@ public final class SalvagedRow {
         while (types.position() < headerEnd) {
             long type = varint(types);
             long size = type >= 12 ? (type - 12) / 2 : type <= 4 ? type : type == 5 ? 6 : type <= 7 ? 8 : 0;
-            if (size < 0 || size > length - at || type == 7 || type == 10 || type == 11) {
-                return null; // A board has no floats, and the other two types are unused.
+            if (size < 0 || size > length - at || type == 10 || type == 11) {
+                return null; // SQLite does not use those two types.
             }
             if (size == 0 || at + size <= readable.limit()) {
                 values.add(value(type, readable.slice((int) Math.min(at, readable.limit()), (int) size)));
@@ -65,6 +68,9 @@ public final class SalvagedRow {
         }
         if (type == 8 || type == 9) {
             return type - 8;
+        }
+        if (type == 7) {
+            return bytes.getDouble();
         }
         if (type < 8) {
             long number = bytes.get();

@@ -4,23 +4,30 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a table's rows: by its tree while that is sound, and otherwise by looking at every page. */
+/**
+ * Finds a table's rows in a file that may be damaged. It follows the table's b-tree, and if any part of that is
+ * unreadable, it also looks on every other page for rows of the table's shape.
+ */
 public final class TableReader {
     private final PageFile file;
     private final List<Tree> trees = new ArrayList<>();
+    private final Map<String, String> definitions = new LinkedHashMap<>();
+    private final boolean schemaIsWhole;
 
     private record Tree(String name, String table, long root, boolean partial) {}
 
     public TableReader(PageFile file) {
         this.file = file;
-        read(TableShape.SCHEMA, 1, row -> {
+        schemaIsWhole = read(TableShape.SCHEMA, 1, row -> {
             List<@Nullable Object> values = row.values();
             if (values.get(1) instanceof String name
                     && values.get(2) instanceof String table
@@ -28,8 +35,37 @@ public final class TableReader {
                 boolean partial =
                         !name.equals(table) && String.valueOf(values.get(4)).contains(" WHERE ");
                 trees.add(new Tree(name, table, root, partial));
+                if ("table".equals(values.get(0)) && !name.startsWith("sqlite_")) {
+                    definitions.put(name, String.valueOf(values.get(4)));
+                }
             }
         });
+    }
+
+    /** The {@code CREATE TABLE} statements that can be read, by table. */
+    Map<String, String> definitions() {
+        return definitions;
+    }
+
+    /** Whether part of the schema is lost, and some page holds rows that belong to none of the tables that are left. */
+    boolean hasRowsOfUnknownTables(List<TableShape> shapes) {
+        if (schemaIsWhole) {
+            return false;
+        }
+        List<TableShape> known = new ArrayList<>(shapes);
+        known.removeIf(shape -> !shape.keyedByRowid());
+        known.addAll(List.of(TableShape.SCHEMA, TableShape.SEQUENCES));
+        BitSet seen = new BitSet();
+        trees.forEach(tree -> walk(tree.root(), true, seen, page -> {}));
+        for (int number = seen.nextClearBit(1); number <= file.pages(); number = seen.nextClearBit(number + 1)) {
+            TreePage page = TreePage.read(file, number, true);
+            if (page != null
+                    && !page.rows.isEmpty()
+                    && known.stream().noneMatch(shape -> page.rows.stream().anyMatch(shape::fits))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Gives each readable row to the sink, and returns whether those are certainly all. */
@@ -76,12 +112,12 @@ public final class TableReader {
         if (whole && regular.get()) {
             return true;
         }
-        sweep(shape, seen, sink);
+        scanOtherPages(shape, seen, sink);
         return false;
     }
 
     /** Freed pages are zeroed on a board, so a page that no tree leads to holds no stale rows. */
-    private void sweep(TableShape shape, BitSet seen, Consumer<SalvagedRow> sink) {
+    private void scanOtherPages(TableShape shape, BitSet seen, Consumer<SalvagedRow> sink) {
         if (!shape.keyedByRowid()) {
             // Such a table's pages look like an index's, so those of the indexes are ruled out first.
             trees.stream()
@@ -90,15 +126,17 @@ public final class TableReader {
         }
         for (int number = seen.nextClearBit(1); number <= file.pages(); number = seen.nextClearBit(number + 1)) {
             TreePage page = TreePage.read(file, number, shape.keyedByRowid());
-            if (page != null && page.rows.stream().allMatch(row -> shape.keyedByRowid() || isEdge(shape, row))) {
+            if (page != null && page.rows.stream().allMatch(row -> shape.keyedByRowid() || isTableRow(shape, row))) {
                 page.rows.stream().filter(shape::fits).forEach(sink);
             }
         }
     }
 
-    /** Two indexes also hold three integers, but their last is a row id where an edge's is a flag. */
-    private static boolean isEdge(TableShape shape, SalvagedRow row) {
-        return shape.fits(row) && row.values().get(2) instanceof Long flag && (flag == 0 || flag == 1);
+    /** Tells a row from an index entry. Two indexes hold three integers as an edge does, but an edge's last is a flag. */
+    private static boolean isTableRow(TableShape shape, SalvagedRow row) {
+        return shape.fits(row)
+                && (!shape.table().equals("edges")
+                        || (row.values().get(2) instanceof Long flag && (flag == 0 || flag == 1)));
     }
 
     private boolean walk(long root, boolean keyedByRowid, BitSet seen, Consumer<TreePage> visitor) {

@@ -7,7 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One page of a b-tree, parsed as far as it can be. Nothing in it is trusted. */
+/**
+ * One page of a table's or an index's b-tree. The page may be damaged, so this checks every offset in it and keeps the
+ * rows that can be read.
+ */
 final class TreePage {
     private static final int INDEX_INTERIOR = 2;
     private static final int TABLE_INTERIOR = 5;

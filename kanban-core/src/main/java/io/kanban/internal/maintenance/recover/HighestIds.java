@@ -1,41 +1,46 @@
 package io.kanban.internal.maintenance.recover;
 
-import io.kanban.internal.maintenance.doctor.IntegrityChecks;
 import io.kanban.internal.maintenance.pages.PageFile;
 import io.kanban.internal.maintenance.pages.SalvagedRow;
+import io.kanban.internal.maintenance.pages.SalvagedSchema;
 import io.kanban.internal.maintenance.pages.TableReader;
 import io.kanban.internal.maintenance.pages.TableShape;
 import io.kanban.internal.maintenance.support.FileOperations;
-import io.kanban.internal.maintenance.support.SideDatabase;
+import io.kanban.internal.maintenance.support.PragmaDao;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.RunFile;
 import io.kanban.internal.spi.BoardLocation;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.Store;
+import io.kanban.internal.store.schema.Table;
+import io.kanban.internal.store.schema.Tables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** The highest ids that a board is seen to have used, however damaged it is. New ids must pass them. */
+/**
+ * The highest ids that a board has used, collected from whatever can still be read of its database and its folders. A
+ * restored or recovered board continues after them, so that no id ever means two things.
+ */
 public final class HighestIds {
-    private static final TableShape SEQUENCES = new TableShape(
-            "sqlite_sequence",
-            List.of(new TableShape.Column("name", "TEXT", true), new TableShape.Column("seq", "INTEGER", true)),
-            true,
-            -1);
 
-    /** An id above this is garbage from a damaged page, and passing it would use up every id there is. */
+    /** An id above this is garbage from a damaged page. Continuing after it could leave the board with no ids to use. */
     private static final long PLAUSIBLE = 1L << 48;
 
-    public long task;
-    long run;
-    long event;
-    long comment;
+    /** The tables that give out ids. A board of an older format has only some of them. */
+    private static final Map<String, Table> WITH_IDS = Tables.of(Store.FORMAT).stream()
+            .filter(table -> table.ids() != null)
+            .collect(Collectors.toMap(Table::name, table -> table));
+
+    private final Map<String, Long> byTable = new HashMap<>();
+
     public String boardId = "";
 
     /** The highest attempt that has a log, by task. */
@@ -46,84 +51,99 @@ public final class HighestIds {
 
     /** The database must be a copy, or offline. */
     public HighestIds readDatabase(Path database) throws IOException {
-        try (PageFile pages = new PageFile(database);
-                SideDatabase model = IntegrityChecks.emptyBoard()) {
+        try (PageFile pages = new PageFile(database)) {
             TableReader reader = new TableReader(pages);
-            for (TableShape shape : model.call(TableShape::of)) {
-                if (List.of("board", "tasks", "runs", "events", "comments").contains(shape.table())) {
+            for (TableShape shape : new SalvagedSchema(pages, reader).shapes()) {
+                if (shape.table().equals("board") || WITH_IDS.containsKey(shape.table())) {
                     reader.read(shape, row -> see(shape, row));
                 }
             }
-            reader.read(SEQUENCES, row -> comment = higher(comment, SEQUENCES.value(row, "seq")));
+            TableShape sequences = TableShape.SEQUENCES;
+            reader.read(
+                    sequences, row -> raise(String.valueOf(sequences.value(row, "name")), sequences.value(row, "seq")));
         }
         return this;
     }
 
-    /** Logs, run files and workspaces exist only for what was committed. */
+    /** Takes in the ids of logs, run files and workspaces. Those exist only for tasks and runs that were committed. */
     public HighestIds readFolders(BoardLocation site) throws IOException {
         FileOperations.numbered(site.logs()).forEach((id, folder) -> {
-            task = higher(task, id);
+            seeTask(id);
             if (Files.isDirectory(folder)) {
                 FileOperations.numbered(folder).keySet().forEach(number -> attempts.merge(id, number, Math::max));
             }
         });
-        FileOperations.numbered(site.workspaces()).keySet().forEach(id -> task = higher(task, id));
-        RunFile.runIds(site.runState()).forEach(id -> run = higher(run, id));
+        FileOperations.numbered(site.workspaces()).keySet().forEach(this::seeTask);
+        RunFile.runIds(site.runState()).forEach(id -> raise("runs", id));
         return this;
     }
 
+    public void seeTask(long id) {
+        raise("tasks", id);
+    }
+
+    public long task() {
+        return of("tasks");
+    }
+
+    long of(String table) {
+        return byTable.getOrDefault(table, 0L);
+    }
+
     void see(TableShape shape, SalvagedRow row) {
+        Table table = WITH_IDS.get(shape.table());
+        if (table != null) {
+            raise(table.name(), row.rowid());
+            table.taskColumns().forEach(column -> raise("tasks", shape.value(row, column)));
+        }
         switch (shape.table()) {
-            case "board" -> {
-                boardId = String.valueOf(shape.value(row, "board_id"));
-                task = higher(task, shape.value(row, "task_id_floor"));
-                run = higher(run, shape.value(row, "run_id_floor"));
-            }
-            case "tasks" -> task = higher(task, row.rowid());
-            case "comments" -> comment = higher(comment, row.rowid());
-            case "events" -> {
-                event = higher(event, row.rowid());
-                task = higher(task, shape.value(row, "task_id"));
-                run = higher(run, shape.value(row, "run_id"));
-            }
-            case "runs" -> {
-                run = higher(run, row.rowid());
-                if (Objects.equals(shape.value(row, "holding"), 1L)
-                        && Objects.equals(shape.value(row, "dispatched"), 1L)
-                        && shape.value(row, "task_id") instanceof Long id
-                        && shape.value(row, "process") instanceof String process) {
-                    ProcessIdentity.decode(process).ifPresent(identity -> supervisors.put(id, identity));
-                }
-            }
+            case "board" -> seeBoard(shape, row);
+            case "events" -> raise("runs", shape.value(row, "run_id"));
+            case "runs" -> seeRun(shape, row);
             default -> {}
         }
     }
 
-    /** Moves a new board's next ids and attempt numbers past these, with an event that carries the next event id. */
-    public void applyTo(Sql sql, String kind, String actor, long now) {
-        sql.update(
-                "UPDATE board SET task_id_floor = MAX(task_id_floor, ?), run_id_floor = MAX(run_id_floor, ?),"
-                        + " lanes_stamp = random()",
-                task,
-                run);
-        long lastComment = Math.max(comment, sql.number("SELECT seq FROM sqlite_sequence WHERE name = 'comments'"));
-        sql.update("DELETE FROM sqlite_sequence WHERE name = 'comments'");
-        sql.update("INSERT INTO sqlite_sequence (name, seq) VALUES ('comments', ?)", lastComment);
-        sql.updateEach(
-                "UPDATE tasks SET run_count = ? WHERE id = ? AND run_count < ?",
-                attempts.entrySet().stream()
-                        .filter(log -> log.getValue() < Integer.MAX_VALUE)
-                        .map(log -> Sql.row(log.getValue(), log.getKey(), log.getValue()))
-                        .toList());
-        sql.update(
-                "INSERT INTO events (id, kind, actor, at) VALUES (?, ?, ?, ?)",
-                Math.max(event, sql.number("SELECT MAX(id) FROM events")) + 1,
-                kind,
-                actor,
-                now);
+    private void seeBoard(TableShape shape, SalvagedRow row) {
+        boardId = String.valueOf(shape.value(row, "board_id"));
+        for (Table table : WITH_IDS.values()) {
+            table.floorColumn()
+                    .filter(shape.columnNames()::contains)
+                    .ifPresent(floor -> raise(table.name(), shape.value(row, floor)));
+        }
     }
 
-    private static long higher(long known, @Nullable Object seen) {
-        return seen instanceof Long id && id < PLAUSIBLE ? Math.max(known, id) : known;
+    private void seeRun(TableShape shape, SalvagedRow row) {
+        if (Objects.equals(shape.value(row, "holding"), 1L)
+                && Objects.equals(shape.value(row, "dispatched"), 1L)
+                && shape.value(row, "task_id") instanceof Long id
+                && shape.value(row, "process") instanceof String process) {
+            ProcessIdentity.decode(process).ifPresent(identity -> supervisors.put(id, identity));
+        }
+    }
+
+    /** Makes a new board's next ids and attempt numbers higher than these, and records an event of the given kind. */
+    public void applyTo(Handle handle, String kind, String actor, long now) {
+        NextIdDao ids = handle.attach(NextIdDao.class);
+        for (Table table : Tables.of(handle.attach(PragmaDao.class).userVersion())) {
+            Optional<String> floor = table.floorColumn();
+            if (floor.isPresent()) {
+                ids.raiseFloor(floor.get(), of(table.name()));
+            } else if (table.ids() != null && !table.name().equals("events")) {
+                ids.raiseSequence(table.name(), of(table.name()));
+            }
+        }
+        ids.changeLanesStamp();
+        Map<Long, Long> numbers = new HashMap<>(attempts);
+        numbers.values().removeIf(number -> number >= Integer.MAX_VALUE);
+        ids.raiseRunCounts(numbers.keySet(), numbers.values());
+        // Events have neither a floor nor a sequence: the next id follows the newest event, which is never removed.
+        ids.appendEventAfter(of("events"), kind, actor, now);
+    }
+
+    private void raise(String table, @Nullable Object seen) {
+        if (seen instanceof Long id && id > 0 && id < PLAUSIBLE) {
+            byTable.merge(table, id, Math::max);
+        }
     }
 }

@@ -9,12 +9,14 @@ import io.kanban.internal.files.FileTrees;
 import io.kanban.internal.files.OwnerOnly;
 import io.kanban.internal.maintenance.doctor.IntegrityChecks;
 import io.kanban.internal.maintenance.pages.PageFile;
+import io.kanban.internal.maintenance.pages.SalvagedSchema;
+import io.kanban.internal.maintenance.pages.TableReader;
 import io.kanban.internal.maintenance.support.AttachmentFiles;
 import io.kanban.internal.maintenance.support.DatabaseFileCopy;
 import io.kanban.internal.maintenance.support.FileOperations;
+import io.kanban.internal.maintenance.support.PragmaDao;
 import io.kanban.internal.maintenance.support.SideDatabase;
 import io.kanban.internal.store.OpenSettings;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.backend.Stores;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
@@ -30,8 +32,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
 
-/** Builds a new board from whatever can be read of an old one, which it never opens and never changes. */
+/**
+ * Builds a new board, in the same format, from whatever can be read of a damaged one. It works on a copy of the files,
+ * so the damaged board is never opened or changed.
+ */
 public final class Recoverer {
     private final BoardFiles source;
     private final OpenSettings settings;
@@ -39,7 +45,7 @@ public final class Recoverer {
     private final List<String> losses = new ArrayList<>();
     private final List<String> remarks = new ArrayList<>();
 
-    private record Recovered(Path directory, boolean complete, List<Table> tables, List<String> notes)
+    private record Recovered(Path directory, boolean complete, List<Recovery.Table> tables, List<String> notes)
             implements Recovery {}
 
     public Recoverer(BoardFiles source, OpenSettings settings, long now) {
@@ -95,7 +101,10 @@ public final class Recoverer {
         }
     }
 
-    /** Files that were deleted or replaced under a live process survive only in the evidence that it kept. */
+    /**
+     * Copies the board's files. If they were deleted or replaced while a process had them open, that process saved what it
+     * still had as evidence, and the evidence is used when it holds more.
+     */
     private Path bestCopy(Path scratch) throws IOException {
         Path present = DatabaseFileCopy.of(source, scratch.resolve("present"));
         Optional<Path> evidence = Quarantine.evidence(source);
@@ -105,7 +114,7 @@ public final class Recoverer {
         Path kept = DatabaseFileCopy.of(new BoardFiles(evidence.get()), scratch.resolve("evidence"));
         HighestIds inPlace = new HighestIds().readDatabase(present);
         HighestIds inEvidence = new HighestIds().readDatabase(kept);
-        if (inEvidence.event > inPlace.event
+        if (inEvidence.of("events") > inPlace.of("events")
                 || (!inEvidence.boardId.isEmpty() && !inEvidence.boardId.equals(inPlace.boardId))) {
             remarks.add("the rows come from the evidence in " + evidence.get()
                     + ", which holds more than the board's own files");
@@ -125,16 +134,20 @@ public final class Recoverer {
                         "Upgrade kanban.");
             }
             losses.addAll(pages.losses());
-            OpenSettings fresh = settings.forDirectory(draft.directory());
+            TableReader reader = new TableReader(pages);
+            SalvagedSchema schema = new SalvagedSchema(pages, reader);
+            losses.addAll(schema.leftOut());
+            // An upgrade would lock out the programs of an earlier release that used the damaged board.
+            OpenSettings fresh = settings.forDirectory(draft.directory()).inFormat(schema.format());
             Stores.open(pages.usesRollbackJournal() ? fresh.preferring("delete") : fresh)
                     .close();
             try (SideDatabase database = SideDatabase.open(draft.database())) {
-                List<Recovery.Table> tables = database.write(sql -> fill(pages, sql, draft));
+                List<Recovery.Table> tables = database.write(handle -> fill(reader, schema, handle, draft));
                 Optional<String> problem = database.call(IntegrityChecks::problem);
                 if (problem.isPresent()) {
-                    throw hopeless("what was salvaged fails the full check: " + problem.get());
+                    throw unrecoverable("what was salvaged fails the full check: " + problem.get());
                 }
-                if (database.call(sql -> sql.number("PRAGMA wal_checkpoint(TRUNCATE)")) != 0) {
+                if (database.call(handle -> handle.attach(PragmaDao.class).checkpointIsBlocked())) {
                     throw new IOException("the new board could not be written out");
                 }
                 return tables;
@@ -142,20 +155,21 @@ public final class Recoverer {
         }
     }
 
-    private List<Recovery.Table> fill(PageFile pages, Sql sql, BoardFiles draft) {
+    private List<Recovery.Table> fill(TableReader reader, SalvagedSchema schema, Handle handle, BoardFiles draft) {
         HighestIds used = new HighestIds();
-        RowSalvager salvage = new RowSalvager(pages, sql, used);
-        salvage.copyAll();
-        Map<String, RowSalvager.Tally> tallies = salvage.tallies;
+        AddedColumns.create(handle, schema);
+        RowSalvager salvager = new RowSalvager(reader, schema, handle, used);
+        salvager.copyAll();
+        Map<String, RowSalvager.Tally> tallies = salvager.tallies;
         if (tallies.values().stream().allMatch(tally -> tally.kept() == 0)) {
-            throw hopeless("no row of it can be read");
+            throw unrecoverable("no row of it can be read");
         }
         compareWithFolders(used);
-        used.applyTo(sql, "recovered", SalvageRepair.ACTOR, now);
-        SalvageRepair mend = new SalvageRepair(sql, now);
-        long standIns = mend.standInForLostTasks();
-        mend.mend(salvage.garbledTasks, salvage.garbledLanes);
-        List<AttachmentFiles.Entry> lostFiles = AttachmentFiles.unpack(sql, draft.site(), source.site());
+        used.applyTo(handle, "recovered", SalvageRepair.ACTOR, now);
+        SalvageRepair repair = new SalvageRepair(handle, schema.format(), now);
+        long standIns = repair.standInForLostTasks();
+        repair.repair(salvager.garbledTasks, salvager.garbledLanes);
+        List<AttachmentFiles.Entry> lostFiles = AttachmentFiles.unpack(handle, draft.site(), source.site());
 
         // Every task has an event, so a whole history shows how many tasks are lost.
         boolean wholeHistory =
@@ -178,22 +192,22 @@ public final class Recoverer {
                                 .map(rows -> rows + lostFiles.size())
                                 .findFirst()));
         lostFiles.forEach(entry -> losses.add("attachment " + entry + ": its file is missing or changed"));
-        losses.addAll(salvage.losses);
-        losses.addAll(mend.losses);
-        remarks.addAll(mend.repairs);
+        losses.addAll(salvager.losses);
+        losses.addAll(repair.losses);
+        remarks.addAll(repair.repairs);
         return List.copyOf(tallies.values());
     }
 
-    /** A database that has lost its newest commits looks whole, and only what lies beside it can tell. */
+    /** A database that has lost its newest commits looks whole. Only logs and run files with higher ids reveal the loss. */
     private void compareWithFolders(HighestIds used) {
-        long task = used.task;
-        long run = used.run;
+        long task = used.task();
+        long run = used.of("runs");
         try {
             used.readFolders(source.site());
         } catch (IOException failed) {
             throw FileOperations.explain("read " + source.directory(), failed);
         }
-        if (used.task > task || used.run > run) {
+        if (used.task() > task || used.of("runs") > run) {
             losses.add("the logs show work that is newer than anything in the database");
         }
     }
@@ -214,7 +228,7 @@ public final class Recoverer {
         FileSync.sync(board.directory().resolve(".."));
     }
 
-    private BoardDamagedException hopeless(String why) {
+    private BoardDamagedException unrecoverable(String why) {
         return new BoardDamagedException(
                 "unrecoverable",
                 "cannot recover the board at " + source.directory() + ": " + why,

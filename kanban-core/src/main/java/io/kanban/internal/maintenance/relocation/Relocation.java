@@ -4,7 +4,6 @@ import io.kanban.KanbanException;
 import io.kanban.internal.maintenance.support.LiveDatabase;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.process.RunFile;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import java.io.IOException;
@@ -22,11 +21,15 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
 import org.slf4j.LoggerFactory;
 
 /**
- * Brings a file board up to date with where it is. When a project was moved or copied with its {@code .kanban}, the
- * stored directories inside it are rewritten. The new place is recorded last, so a crash only repeats the work.
+ * Notices that a project was moved or copied together with its {@code .kanban}, and rewrites the stored directories
+ * that lay inside the project. The new place is recorded last, so after a crash the work is simply done again.
+ *
+ * <p>This runs whenever a board is opened. The package therefore uses fluent Jdbi and no DAO, because loading
+ * SqlObject adds more than 100 ms to a command's start.
  */
 public final class Relocation {
     private static final String PROJECT_BOARD = ".kanban";
@@ -92,7 +95,7 @@ public final class Relocation {
                 projects.add(parent(former.get()));
             }
             if (isOriginal(former.get(), board)) {
-                disownWorkers();
+                forgetWorkersOfOriginal();
             }
         } else if (recorded.isPresent() && !recorded.get().databaseInode().equals(now.databaseInode())) {
             formerProjects.forEach(project -> moves.add(new FolderMove(project, parent(board))));
@@ -148,14 +151,19 @@ public final class Relocation {
      * The workers that ran when the copy was made are the original's. The copy forgets how to find them, or its
      * dispatcher would wait for them and signal them.
      */
-    private void disownWorkers() throws IOException {
-        for (long runId : store.read(board ->
-                board.sql().list("SELECT id FROM runs WHERE holding = 1 AND dispatched = 1", row -> row.getLong(1)))) {
+    private void forgetWorkersOfOriginal() throws IOException {
+        for (long runId : store.read(board -> board.handle()
+                .createQuery("SELECT id FROM runs WHERE holding = 1 AND dispatched = 1")
+                .mapTo(long.class)
+                .list())) {
             RunFile file = RunFile.of(store.site().runState(), runId);
             if (file.read().map(contents -> contents.current().exit()).isEmpty()) {
                 String token = UUID.randomUUID().toString();
-                store.write(board ->
-                        board.sql().update("UPDATE runs SET token = ?, process = NULL WHERE id = ?", token, runId));
+                store.write(board -> board.handle()
+                        .createUpdate("UPDATE runs SET token = :token, process = NULL WHERE id = :id")
+                        .bind("token", token)
+                        .bind("id", runId)
+                        .execute());
                 Files.deleteIfExists(file.path());
             }
         }
@@ -168,14 +176,16 @@ public final class Relocation {
             return false;
         }
         try (LiveDatabase original = new LiveDatabase(files, patience)) {
-            return original.call(Relocation::boardId).equals(store.read(own -> boardId(own.sql())));
+            return original.call(Relocation::boardId).equals(store.read(own -> boardId(own.handle())));
         } catch (KanbanException unreadable) {
             return false;
         }
     }
 
-    private static Optional<String> boardId(Sql sql) {
-        return sql.first("SELECT board_id FROM board", row -> row.getString(1));
+    private static Optional<String> boardId(Handle handle) {
+        return handle.createQuery("SELECT board_id FROM board")
+                .mapTo(String.class)
+                .findFirst();
     }
 
     /** False if only the board's own directory was taken elsewhere. */

@@ -1,7 +1,6 @@
 package io.kanban.internal.maintenance.relocation;
 
 import io.kanban.internal.model.LaneRow;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.dao.LaneWriter;
 import io.kanban.internal.store.fast.LaneTable;
@@ -9,9 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
-/** The directories that a board's tasks and lanes name. They are absolute, as every release expects. */
+/**
+ * Reads and rewrites the directories that a board's tasks and lanes name. They stay absolute paths, because every
+ * release expects that.
+ */
 final class StoredDirectories {
     private static final int PAGE = 1_000;
 
@@ -22,8 +25,10 @@ final class StoredDirectories {
 
     /** Where the oldest task was created from. */
     static Optional<String> first(Transaction board) {
-        return board.sql()
-                .first("SELECT COALESCE(created_from, '/') FROM tasks ORDER BY id LIMIT 1", row -> row.getString(1));
+        return board.handle()
+                .createQuery("SELECT COALESCE(created_from, '/') FROM tasks ORDER BY id LIMIT 1")
+                .mapTo(String.class)
+                .findFirst();
     }
 
     /** Those that tasks were created from, then tasks' own, each in the order of first use; and then the lanes'. */
@@ -33,7 +38,8 @@ final class StoredDirectories {
                 "SELECT created_from FROM tasks WHERE created_from IS NOT NULL GROUP BY 1 ORDER BY MIN(id)",
                 "SELECT cwd FROM tasks WHERE cwd IS NOT NULL GROUP BY 1 ORDER BY MIN(id)",
                 "SELECT cwd FROM lanes WHERE cwd IS NOT NULL")) {
-            directories.addAll(board.sql().list(query, row -> row.getString(1)));
+            directories.addAll(
+                    board.handle().createQuery(query).mapTo(String.class).list());
         }
         return directories;
     }
@@ -47,15 +53,16 @@ final class StoredDirectories {
                     .filter(task ->
                             replacements.containsKey(task.cwd()) || replacements.containsKey(task.createdFrom()))
                     .toList();
-            board.sql()
-                    .updateEach(
-                            "UPDATE tasks SET cwd = ?, created_from = ? WHERE id = ?",
-                            Sql.rows(
-                                    affected,
-                                    task -> Sql.row(
-                                            replacements.getOrDefault(task.cwd(), task.cwd()),
-                                            replacements.getOrDefault(task.createdFrom(), task.createdFrom()),
-                                            task.id())));
+            try (PreparedBatch batch = board.handle()
+                    .prepareBatch("UPDATE tasks SET cwd = :cwd, created_from = :createdFrom WHERE id = :id")) {
+                for (TaskPaths task : affected) {
+                    batch.bind("cwd", replacements.getOrDefault(task.cwd(), task.cwd()))
+                            .bind("createdFrom", replacements.getOrDefault(task.createdFrom(), task.createdFrom()))
+                            .bind("id", task.id())
+                            .add();
+                }
+                batch.execute();
+            }
         }
         LaneWriter lanes = new LaneWriter(board);
         for (LaneRow lane : new LaneTable(board).readAll().lanes().values()) {
@@ -67,10 +74,11 @@ final class StoredDirectories {
     }
 
     private static List<TaskPaths> page(Transaction board, long after) {
-        return board.sql()
-                .list(
-                        "SELECT id, cwd, created_from FROM tasks WHERE id > ? ORDER BY id LIMIT " + PAGE,
-                        row -> new TaskPaths(row.getLong(1), row.getString(2), row.getString(3)),
-                        after);
+        return board.handle()
+                .createQuery("SELECT id, cwd, created_from FROM tasks WHERE id > :after ORDER BY id LIMIT " + PAGE)
+                .bind("after", after)
+                .map((row, context) ->
+                        new TaskPaths(row.getLong("id"), row.getString("cwd"), row.getString("created_from")))
+                .list();
     }
 }

@@ -5,9 +5,10 @@ import io.kanban.SearchHit;
 import io.kanban.TaskQuery;
 import io.kanban.Tasks;
 import io.kanban.TryLaterException;
+import io.kanban.internal.maintenance.support.BoardDao;
 import io.kanban.internal.maintenance.support.FileOperations;
+import io.kanban.internal.maintenance.support.KeySlices;
 import io.kanban.internal.maintenance.support.SideDatabase;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -23,7 +24,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Searches a board. Only readers of the board feed the index, so nothing that happens to it can affect a write. */
+/**
+ * Searches a board's text with an index in a separate file. A search updates the index first, and writes to the board
+ * never touch it, so a damaged or missing index cannot make a write fail.
+ */
 public final class SearchIndex {
     private static final String FILE = "search.db";
     private static final int PAGE = 256;
@@ -51,10 +55,10 @@ public final class SearchIndex {
         }
         Function<SideDatabase, List<SearchHit>> query = index -> {
             new IndexUpdater(store, index).catchUp();
-            return index.call(sql -> hits(sql, terms, filter));
+            return index.call(handle -> hits(handle.attach(IndexDao.class), terms, filter));
         };
         try {
-            return healing(query);
+            return withSoundIndex(query);
         } catch (KanbanException failed) {
             if (!(failed.getCause() instanceof SideDatabase.Failure || failed.getCause() instanceof IOException)) {
                 throw failed;
@@ -69,21 +73,21 @@ public final class SearchIndex {
     }
 
     public long rebuild() {
-        return healing(index -> {
-            IndexUpdater feed = new IndexUpdater(store, index);
-            index.write(feed::reset);
-            feed.catchUp();
-            return verify(index, feed);
+        return withSoundIndex(index -> {
+            IndexUpdater updater = new IndexUpdater(store, index);
+            index.write(updater::reset);
+            updater.catchUp();
+            return verify(index, updater);
         });
     }
 
     /** Drops the text of tasks that were removed from the board. It builds no index where there is none. */
     public void forgetRemoved() {
         if (Files.isRegularFile(file())) {
-            healing(index -> {
+            withSoundIndex(index -> {
                 new IndexUpdater(store, index).catchUp();
                 // Pages that FTS5 has rearranged can keep stale copies of rows in their unused space.
-                return index.call(sql -> sql.update("VACUUM"));
+                return index.call(handle -> handle.execute("VACUUM"));
             });
         }
     }
@@ -92,16 +96,17 @@ public final class SearchIndex {
         return store.site().stateDirectory().resolve(FILE);
     }
 
-    private <T> T healing(Function<SideDatabase, T> body) {
+    /** Runs the body on the index. If the index turns out to be damaged, it is discarded and the body runs again. */
+    private <T> T withSoundIndex(Function<SideDatabase, T> body) {
         try {
             try {
-                return using(body);
+                return withIndex(body);
             } catch (SideDatabase.Failure failed) {
                 if (failed.isBusy()) {
                     throw failed;
                 }
                 discard(store.site().stateDirectory());
-                return using(body);
+                return withIndex(body);
             }
         } catch (SideDatabase.Failure failed) {
             throw failed.explain("use the search index");
@@ -110,7 +115,7 @@ public final class SearchIndex {
         }
     }
 
-    private <T> T using(Function<SideDatabase, T> body) throws IOException {
+    private <T> T withIndex(Function<SideDatabase, T> body) throws IOException {
         try (SideDatabase index = open()) {
             index.pragma("busy_timeout = " + Math.min(patience.toMillis(), Integer.MAX_VALUE));
 
@@ -132,16 +137,11 @@ public final class SearchIndex {
         }
     }
 
-    private List<SearchHit> hits(Sql sql, List<SearchTerms.Term> terms, TaskQuery filter) {
+    private List<SearchHit> hits(IndexDao documents, List<SearchTerms.Term> terms, TaskQuery filter) {
         List<String> expressions = SearchTerms.expressions(terms);
-        String match = " FROM documents WHERE documents MATCH ?";
-        List<Long> ranked = sql.list(
-                "SELECT rowid" + match + " ORDER BY bm25(documents, 10, 4, 1), rowid DESC",
-                row -> row.getLong(1),
-                expressions.get(0));
+        List<Long> ranked = documents.bestMatchesFirst(expressions.get(0));
         for (int i = 1; i < expressions.size() && !ranked.isEmpty(); i++) {
-            ranked.retainAll(
-                    new HashSet<>(sql.list("SELECT rowid" + match, row -> row.getLong(1), expressions.get(i))));
+            ranked.retainAll(documents.matches(expressions.get(i)));
         }
         filter.ids().ifPresent(ids -> ranked.retainAll(new HashSet<>(ids)));
         List<StoredHit> found = new ArrayList<>();
@@ -155,15 +155,15 @@ public final class SearchIndex {
                     .forEach(id -> found.add(matching.get(id)));
         }
         Snippets snippets = new Snippets(terms);
-        Map<Long, String> cut = new HashMap<>();
-        sql.listIn(
-                        "SELECT rowid, title, names, text FROM documents WHERE rowid IN (?*)",
-                        row -> Map.entry(
-                                row.getLong(1), snippets.of(row.getString(2), row.getString(3), row.getString(4))),
-                        found.stream().map(StoredHit::id).toList())
-                .forEach(one -> one.getValue().ifPresent(text -> cut.put(one.getKey(), text)));
+        Map<Long, String> snippetOf = new HashMap<>();
+        for (List<Long> ids : KeySlices.of(found.stream().map(StoredHit::id).toList())) {
+            documents.read(
+                    ids,
+                    document -> snippets.of(document.title(), document.names(), document.text())
+                            .ifPresent(text -> snippetOf.put(document.id(), text)));
+        }
         return found.stream()
-                .<SearchHit>map(hit -> hit.withSnippet(cut.getOrDefault(hit.id(), hit.snippet())))
+                .<SearchHit>map(hit -> hit.withSnippet(snippetOf.getOrDefault(hit.id(), hit.snippet())))
                 .toList();
     }
 
@@ -179,12 +179,11 @@ public final class SearchIndex {
     }
 
     /** Checks the index against its own text, and that it has every task. Returns how many it has. */
-    private long verify(SideDatabase index, IndexUpdater feed) {
-        long newest = store.read(board -> board.sql().number("SELECT MAX(id) FROM tasks"));
+    private long verify(SideDatabase index, IndexUpdater updater) {
+        long newest = store.read(board -> board.dao(BoardDao.class).lastTaskId());
         for (long after = 0; after < newest; ) {
             long start = after;
-            List<Long> ids = store.read(board -> board.sql()
-                    .list("SELECT id FROM tasks WHERE id > ? ORDER BY id LIMIT 5000", row -> row.getLong(1), start));
+            List<Long> ids = store.read(board -> board.dao(BoardDao.class).taskIdsAfter(start, 5_000));
             Set<Long> missing = new HashSet<>(ids);
             for (int tries = 0; !missing.isEmpty(); tries++) {
                 if (tries == 3) {
@@ -193,18 +192,18 @@ public final class SearchIndex {
                             "the new search index lacks task " + Collections.min(missing),
                             "Run `kanban reindex` again.");
                 }
-                feed.catchUp();
-                index.call(sql -> sql.listIn(
-                                "SELECT id FROM documents_docsize WHERE id IN (?*)", row -> row.getLong(1), missing))
+                updater.catchUp();
+                index.call(handle -> KeySlices.query(missing, handle.attach(IndexDao.class)::indexedAmong))
                         .forEach(missing::remove);
-                missing.retainAll(new HashSet<>(store.read(board ->
-                        board.sql().listIn("SELECT id FROM tasks WHERE id IN (?*)", row -> row.getLong(1), missing))));
+                missing.retainAll(new HashSet<>(
+                        store.read(board -> KeySlices.query(missing, board.dao(BoardDao.class)::existingTasks))));
             }
             after = ids.isEmpty() ? newest : ids.get(ids.size() - 1);
         }
-        return index.write(sql -> {
-            sql.update("INSERT INTO documents (documents) VALUES ('integrity-check')");
-            return sql.number("SELECT COUNT(*) FROM documents_docsize");
+        return index.write(handle -> {
+            IndexDao documents = handle.attach(IndexDao.class);
+            documents.checkIntegrity();
+            return documents.size();
         });
     }
 }

@@ -1,70 +1,87 @@
 package io.kanban.internal.maintenance.search;
 
+import io.kanban.internal.maintenance.support.KeySlices;
 import io.kanban.internal.store.FlatJson;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.dao.TaskFilter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jdbi.v3.core.mapper.RowMapper;
 import org.jspecify.annotations.Nullable;
 
-/** Reads tasks' text from the board, in pieces of bounded size. */
+/** Reads the text of tasks for the search index, in groups that are small enough to hold in memory. */
 final class TaskTextReader {
     private static final long MOST_BYTES = 8 << 20;
 
     private static final String SIZES = "SELECT id, " + TaskFilter.TEXT_BYTES
             + " + COALESCE((SELECT SUM(octet_length(text)) FROM comments WHERE task_id = tasks.id), 0)"
-            + " FROM tasks WHERE id IN (?*)";
+            + " AS bytes FROM tasks WHERE id IN (<ids>)";
 
     /** Comments are the only text of a task that has no limit in all, so the index takes the newest that fit. */
     private static final String COMMENTS = "SELECT task_id, text FROM comments WHERE id IN (SELECT id FROM ("
             + "SELECT id, SUM(bytes) OVER (PARTITION BY task_id ORDER BY id DESC) AS bytes_since FROM ("
-            + "SELECT id, task_id, octet_length(text) AS bytes FROM comments WHERE task_id IN (?*)) sized) summed"
+            + "SELECT id, task_id, octet_length(text) AS bytes FROM comments WHERE task_id IN (<ids>)) sized) summed"
             + " WHERE bytes_since <= " + MOST_BYTES + ") ORDER BY task_id, id";
+
+    private static final String TEXTS =
+            "SELECT id, title, key, batch, labels, body, result, last_error, command, payload"
+                    + " FROM tasks WHERE id IN (<ids>) ORDER BY id";
 
     private TaskTextReader() {}
 
     /** Splits the tasks that exist into groups whose text is of a size to hold in memory. */
-    static List<List<Long>> groups(Sql board, Collection<Long> ids) {
+    static List<List<Long>> groups(Transaction board, Collection<Long> ids) {
         List<List<Long>> groups = new ArrayList<>();
         long bytes = MOST_BYTES;
-        for (long[] task : board.listIn(SIZES, row -> new long[] {row.getLong(1), row.getLong(2)}, ids)) {
+        for (Map.Entry<Long, Long> task :
+                query(board, SIZES, ids, (row, context) -> Map.entry(row.getLong("id"), row.getLong("bytes")))) {
             if (bytes >= MOST_BYTES) {
                 groups.add(new ArrayList<>());
                 bytes = 0;
             }
-            groups.get(groups.size() - 1).add(task[0]);
-            bytes += task[1];
+            groups.get(groups.size() - 1).add(task.getKey());
+            bytes += task.getValue();
         }
         return groups;
     }
 
-    /** Rows for the index: id, title, names and text. */
-    static List<@Nullable Object[]> read(Sql board, List<Long> ids) {
+    /** The documents to index for these tasks, which must be one of {@link #groups}. */
+    static List<IndexDao.Document> read(Transaction board, List<Long> ids) {
         Map<Long, StringBuilder> comments = new HashMap<>();
-        board.listIn(
-                COMMENTS,
-                row -> comments.computeIfAbsent(row.getLong(1), id -> new StringBuilder())
-                        .append(row.getString(2))
-                        .append('\n'),
-                ids);
-        return board.listIn(
-                "SELECT id, title, key, batch, labels, body, result, last_error, command, payload"
-                        + " FROM tasks WHERE id IN (?*) ORDER BY id",
-                row -> Sql.row(
-                        row.getLong(1),
-                        joined(row.getString(2)),
-                        joined(row.getString(3), row.getString(4), row.getString(5)),
+        for (Map.Entry<Long, String> comment : query(
+                board, COMMENTS, ids, (row, context) -> Map.entry(row.getLong("task_id"), row.getString("text")))) {
+            comments.computeIfAbsent(comment.getKey(), id -> new StringBuilder())
+                    .append(comment.getValue())
+                    .append('\n');
+        }
+        return query(
+                board,
+                TEXTS,
+                ids,
+                (row, context) -> new IndexDao.Document(
+                        row.getLong("id"),
+                        joined(row.getString("title")),
+                        joined(row.getString("key"), row.getString("batch"), row.getString("labels")),
                         joined(
-                                row.getString(6),
-                                row.getString(7),
-                                row.getString(8),
-                                comments.get(row.getLong(1)),
-                                String.join(" ", FlatJson.readArray(row.getString(9))),
-                                row.getString(10))),
-                ids);
+                                row.getString("body"),
+                                row.getString("result"),
+                                row.getString("last_error"),
+                                comments.get(row.getLong("id")),
+                                String.join(" ", FlatJson.readArray(row.getString("command"))),
+                                row.getString("payload"))));
+    }
+
+    private static <T> List<T> query(Transaction board, String query, Collection<Long> ids, RowMapper<T> mapper) {
+        return KeySlices.query(
+                ids,
+                slice -> board.handle()
+                        .createQuery(query)
+                        .bindList("ids", slice)
+                        .map(mapper)
+                        .list());
     }
 
     private static String joined(@Nullable CharSequence... parts) {

@@ -3,20 +3,16 @@ package io.kanban.internal.maintenance.support;
 import io.kanban.internal.files.FileSync;
 import io.kanban.internal.files.Sha256;
 import io.kanban.internal.spi.BoardLocation;
-import io.kanban.internal.store.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** The content of attachments, which a file board keeps beside its database. */
 public final class AttachmentFiles {
-    private static final String COLUMNS = "SELECT task_id, name, sha256 FROM attachments";
 
     private AttachmentFiles() {}
 
@@ -27,8 +23,8 @@ public final class AttachmentFiles {
         }
     }
 
-    public static List<Entry> all(Sql sql) {
-        return sql.list(COLUMNS + " ORDER BY task_id, name", AttachmentFiles::entry);
+    public static List<Entry> all(Handle handle) {
+        return dao(handle).all();
     }
 
     /** Empty if the file is missing, unreadable or not what was stored. */
@@ -44,44 +40,46 @@ public final class AttachmentFiles {
     }
 
     /** The content that a backup holds in the row itself, if it is there and intact. */
-    public static Optional<byte[]> embedded(Sql sql, Entry entry) {
-        return sql.first(
-                        "SELECT content FROM attachments WHERE task_id = ? AND name = ? AND content IS NOT NULL",
-                        row -> Objects.requireNonNullElse(row.getBytes(1), new byte[0]),
-                        entry.taskId(),
-                        entry.name())
-                .filter(content -> matches(entry, content));
+    public static Optional<byte[]> embedded(Handle handle, Entry entry) {
+        return dao(handle).content(entry).filter(content -> matches(entry, content));
     }
 
     /** The attachment as the board has it now; it may have been replaced or removed since it was listed. */
-    public static Optional<Entry> current(Sql sql, Entry entry) {
-        return sql.first(
-                COLUMNS + " WHERE task_id = ? AND name = ?", AttachmentFiles::entry, entry.taskId(), entry.name());
+    public static Optional<Entry> current(Handle handle, Entry entry) {
+        return dao(handle).current(entry);
     }
 
-    public static void delete(Sql sql, Entry entry) {
-        sql.update("DELETE FROM attachments WHERE task_id = ? AND name = ?", entry.taskId(), entry.name());
+    public static void delete(Handle handle, Entry entry) {
+        dao(handle).delete(entry);
     }
 
-    /** Gives a new board the files of its attachments, from its rows or another board. Drops and returns the rest. */
-    public static List<Entry> unpack(Sql sql, BoardLocation to, @Nullable BoardLocation from) {
+    /** Stores the content in the attachment's row, as a backup does. */
+    public static void embed(Handle handle, Entry entry, byte[] content) {
+        dao(handle).embed(entry, content, content.length);
+    }
+
+    /**
+     * Writes the files of a new board's attachments, taking the content from its rows or else from another board. An
+     * attachment whose content is in neither is deleted, and returned.
+     */
+    public static List<Entry> unpack(Handle handle, BoardLocation to, @Nullable BoardLocation from) {
         List<Entry> lost = new ArrayList<>();
         try {
-            for (Entry entry : all(sql)) {
+            for (Entry entry : all(handle)) {
                 Optional<byte[]> content =
-                        embedded(sql, entry).or(() -> from == null ? Optional.empty() : read(from, entry));
+                        embedded(handle, entry).or(() -> from == null ? Optional.empty() : read(from, entry));
                 if (content.isPresent()) {
                     FileOperations.writeDurably(to.attachmentFile(entry.taskId(), entry.sha256()), content.get());
                 } else {
                     lost.add(entry);
-                    delete(sql, entry);
+                    delete(handle, entry);
                 }
             }
             FileSync.sync(FileOperations.createPrivateDirectories(to.attachments()));
         } catch (IOException failed) {
             throw FileOperations.explain("write an attachment", failed);
         }
-        sql.update("UPDATE attachments SET content = NULL WHERE content IS NOT NULL");
+        dao(handle).clearContents();
         return lost;
     }
 
@@ -89,7 +87,7 @@ public final class AttachmentFiles {
         return Sha256.hex(content).equals(entry.sha256());
     }
 
-    private static Entry entry(ResultSet row) throws SQLException {
-        return new Entry(row.getLong(1), row.getString(2), row.getString(3));
+    private static AttachmentContentDao dao(Handle handle) {
+        return handle.attach(AttachmentContentDao.class);
     }
 }

@@ -1,7 +1,6 @@
 package io.kanban.internal.maintenance.support;
 
 import io.kanban.BoardDamagedException;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.sqlite.GuardedConnection;
 import io.kanban.internal.store.sqlite.OpenFiles;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
@@ -10,24 +9,25 @@ import io.kanban.internal.store.sqlite.files.SqliteErrors;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
-import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
-import org.jdbi.v3.core.statement.StatementExceptions;
+import org.jdbi.v3.core.statement.DefaultStatementBuilder;
 
-/** SQL on a board that others may be using, outside its store: for checks, copies and checkpoints. */
+/**
+ * A connection of its own to a file board that others may be using. Checks, backups and checkpoints need one, because
+ * they cannot run inside the store's transactions, or must work when the store refuses to open.
+ */
 public final class LiveDatabase implements AutoCloseable {
     private final BoardFiles files;
     private final Duration patience;
     private final GuardedConnection connection;
-    private final Sql sql;
+    private final Handle handle;
 
     public LiveDatabase(BoardFiles files, Duration patience) {
         this.files = files;
         this.patience = patience;
         this.connection = GuardedConnection.open(files, false, patience);
-        Jdbi jdbi = Jdbi.create(connection.connection());
-        jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
-        this.sql = new Sql(jdbi.open(), () -> {});
+        this.handle = SideDatabase.HANDLES.open(connection.connection(), new DefaultStatementBuilder());
     }
 
     public GuardedConnection connection() {
@@ -51,9 +51,9 @@ public final class LiveDatabase implements AutoCloseable {
                 "Run `" + files.command("doctor") + "` to see what is wrong and how to repair it.");
     }
 
-    public <T> T call(Function<Sql, T> body) {
+    public <T> T call(Function<Handle, T> body) {
         try {
-            return body.apply(sql);
+            return body.apply(handle);
         } catch (JdbiException failed) {
             throw SqliteErrors.of(files, patience, failed);
         }

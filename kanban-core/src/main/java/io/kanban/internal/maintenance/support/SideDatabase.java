@@ -5,23 +5,28 @@ import io.kanban.BoardUnusableException;
 import io.kanban.KanbanException;
 import io.kanban.TryLaterException;
 import io.kanban.internal.process.TemporaryFolders;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.Handles;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
-import org.jdbi.v3.core.statement.StatementExceptions;
+import org.jdbi.v3.core.statement.DefaultStatementBuilder;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
-/** One connection to a SQLite file that is not a live board: a search index, a backup, or a board in the making. */
+/**
+ * One connection to a SQLite file other than a live board: a search index, a backup, or a board that is being built.
+ */
 public final class SideDatabase implements AutoCloseable {
+    /** Shared by the connections that maintenance opens, so that Jdbi examines each DAO only once. */
+    static final Handles HANDLES = new Handles();
+
     private final String name;
+    private final Connection connection;
     private final Handle handle;
-    private final Sql sql;
 
     private SideDatabase(String name, String url, boolean readOnly) {
         this.name = name;
@@ -32,14 +37,12 @@ public final class SideDatabase implements AutoCloseable {
         if (!TemporaryFolders.existForSqlite()) {
             config.setTempStore(SQLiteConfig.TempStore.MEMORY);
         }
-        Jdbi jdbi = Jdbi.create(() -> config.createConnection("jdbc:sqlite:" + url));
-        jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
         try {
-            handle = jdbi.open();
-        } catch (JdbiException failed) {
+            connection = config.createConnection("jdbc:sqlite:" + url);
+        } catch (SQLException failed) {
             throw new Failure(name, failed);
         }
-        sql = new Sql(handle, () -> {});
+        handle = HANDLES.open(connection, new DefaultStatementBuilder());
     }
 
     /** Creates the file if it is missing. */
@@ -70,24 +73,24 @@ public final class SideDatabase implements AutoCloseable {
     }
 
     /** Runs the body in auto-commit mode. */
-    public <T> T call(Function<Sql, T> body) {
+    public <T> T call(Function<Handle, T> body) {
         try {
-            return body.apply(sql);
+            return body.apply(handle);
         } catch (JdbiException failed) {
             throw new Failure(name, failed);
         }
     }
 
     public void pragma(String setting) {
-        call(open -> open.updateToEnd("PRAGMA " + setting));
+        call(open -> PlainStatement.runToEnd(open, "PRAGMA " + setting));
     }
 
     /** Runs the body in one write transaction. After a failure the database is only good for closing. */
-    public <T> T write(Function<Sql, T> body) {
+    public <T> T write(Function<Handle, T> body) {
         return call(open -> {
-            open.update("BEGIN IMMEDIATE");
+            open.execute("BEGIN IMMEDIATE");
             T result = body.apply(open);
-            open.update("COMMIT");
+            open.execute("COMMIT");
             return result;
         });
     }
@@ -95,8 +98,8 @@ public final class SideDatabase implements AutoCloseable {
     @Override
     public void close() {
         try {
-            handle.close();
-        } catch (JdbiException failed) {
+            connection.close();
+        } catch (SQLException failed) {
             throw new Failure(name, failed);
         }
     }
@@ -107,7 +110,7 @@ public final class SideDatabase implements AutoCloseable {
 
         private final SQLiteErrorCode code;
 
-        public Failure(String name, JdbiException cause) {
+        public Failure(String name, Exception cause) {
             super(name + ": " + root(cause).getMessage(), cause);
             code = root(cause) instanceof SQLiteException sqlite
                     ? SQLiteErrorCode.getErrorCode(sqlite.getResultCode().code & 0xff)

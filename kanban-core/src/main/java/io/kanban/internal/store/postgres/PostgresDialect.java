@@ -1,9 +1,12 @@
 package io.kanban.internal.store.postgres;
 
 import io.kanban.internal.store.Dialect;
+import io.kanban.internal.store.schema.Table;
+import io.kanban.internal.store.schema.Tables;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 
 /** The dialect for PostgreSQL. Several writers run at once here, so each locks the rows that it bases a decision on. */
 final class PostgresDialect implements Dialect {
@@ -80,21 +83,23 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public void excludeWriters() {
-        pipeline.later("LOCK TABLE tasks, lanes, resources, events IN EXCLUSIVE MODE");
+        pipeline.later(Tables.content(check.format()).stream()
+                .map(Table::name)
+                .collect(Collectors.joining(", ", "LOCK TABLE ", " IN EXCLUSIVE MODE")));
     }
 
     @Override
     public void continueAfterStoredIds() {
-        continueAfter("task", "task_id_floor");
-        continueAfter("run", "run_id_floor");
-        continueAfter("event", "0");
-        continueAfter("comment", "0");
-    }
-
-    private void continueAfter(String noun, String floor) {
-        pipeline.later("SELECT setval('" + noun + "_ids', highest) FROM (SELECT greatest(" + floor
-                + ", (SELECT max(id) FROM " + noun + "s)) AS highest FROM board) AS stored, " + noun + "_ids"
-                + " WHERE highest >= last_value");
+        for (Table table : Tables.content(check.format())) {
+            Table.Ids ids = table.ids();
+            if (ids != null) {
+                pipeline.later("SELECT setval('" + ids.sequence() + "', highest) FROM (SELECT greatest("
+                        + table.floorColumn().orElse("0")
+                        + ", (SELECT max(" + table.key().get(0) + ") FROM " + table.name()
+                        + ")) AS highest FROM board) AS stored, " + ids.sequence()
+                        + " WHERE highest >= last_value");
+            }
+        }
     }
 
     /** Returns only an id that is stored, because after a crash the server may reuse ids that were never stored. */

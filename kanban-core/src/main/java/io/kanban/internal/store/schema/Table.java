@@ -1,6 +1,7 @@
 package io.kanban.internal.store.schema;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,11 @@ public record Table(
      * @param floorColumn the column of {@code board} that holds the highest id of any removed row, if there is one
      */
     public record Ids(String sequence, @Nullable String floorColumn) {}
+
+    /** See {@link Ids}. */
+    public Optional<String> floorColumn() {
+        return Optional.ofNullable(ids).map(Ids::floorColumn);
+    }
 
     static Table of(String name, int since, Kind kind, String... key) {
         return new Table(name, since, kind, List.of(key), List.of(), null, false);

@@ -41,6 +41,11 @@ public final class Tables {
         return onServer(format).stream().filter(table -> !table.serverOnly()).toList();
     }
 
+    /** The tables of this format that hold the users' work and settings, in an order in which they can be filled. */
+    public static List<Table> content(int format) {
+        return of(format).stream().filter(table -> table.kind() == CONTENT).toList();
+    }
+
     /** The tables of this format whose rows are removed with a task. */
     public static List<Table> ownedByTasks(int format) {
         return of(format).stream()

@@ -5,14 +5,7 @@ import io.kanban.internal.store.Store;
 import io.kanban.internal.store.schema.FormatScripts;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import io.kanban.internal.store.sqlite.files.DetectedDamage;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
 
 /** Tells whether a SQLite database is a board's and which format it has, and makes a new board's tables. */
 public final class SqliteSchema {
@@ -20,22 +13,6 @@ public final class SqliteSchema {
     public static final int APPLICATION_ID = 0x4B414E42;
 
     private SqliteSchema() {}
-
-    /** The statements that turn the format before this one into it. */
-    public static List<String> statements(int format) {
-        String name = "format-" + format + ".sql";
-        try (InputStream in = Objects.requireNonNull(SqliteSchema.class.getResourceAsStream(name), name)) {
-            List<String> statements = new ArrayList<>();
-            for (String text : new String(in.readAllBytes(), StandardCharsets.UTF_8).split(";\n", -1)) {
-                if (!text.isBlank()) {
-                    statements.add(text.strip());
-                }
-            }
-            return statements;
-        } catch (IOException unreadable) {
-            throw new UncheckedIOException(unreadable);
-        }
-    }
 
     /** Refuses a database that is not a board, or is too new. Returns its format, which is 0 while it has no tables. */
     static int requireBoard(BoardFiles files, BoardConnection link) {

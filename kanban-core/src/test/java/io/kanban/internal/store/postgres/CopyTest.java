@@ -19,9 +19,10 @@ import io.kanban.Lane;
 import io.kanban.NewTask;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
-import io.kanban.internal.maintenance.copy.TableCopy;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.DispatchRequest;
+import io.kanban.internal.store.schema.Table;
+import io.kanban.internal.store.schema.Tables;
 import io.kanban.testing.MovableClock;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +34,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Future;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CopyTest extends PostgresTestBase {
@@ -182,7 +182,8 @@ class CopyTest extends PostgresTestBase {
 
     private List<String> rows(String name) {
         return store(temporary.resolve(name).toString(), LONG)
-                .read(tx -> Stream.of(TableCopy.Table.values())
+                .read(tx -> Tables.content(tx.format()).stream()
+                        .map(Table::name)
                         .flatMap(table ->
                                 tx.sql().list("SELECT * FROM " + table + " ORDER BY 1, 2", CopyTest::text).stream())
                         .toList());

@@ -122,7 +122,7 @@ class CrowdTest extends PostgresTestBase {
             }
             return seed;
         });
-        assertEquals(List.of(), store().read(tx -> Invariants.violations(tx.sql())));
+        assertEquals(List.of(), store().read(tx -> Invariants.violations(tx.handle())));
         assertNotEquals(List.of("0"), query("SELECT count(*) FROM edges"));
     }
 
