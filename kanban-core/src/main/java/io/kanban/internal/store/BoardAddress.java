@@ -6,7 +6,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import javax.sql.DataSource;
 
-/** What names a board. */
+/** Where a board is: in a directory, at a PostgreSQL URL, or behind the caller's own connection pool. */
 public sealed interface BoardAddress {
     static BoardAddress parse(String location) {
         if (isUrl(location)) {

@@ -4,7 +4,11 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A count of changes that threads can wait on, behind each back end's {@link io.kanban.internal.spi.Wakeups}. */
+/**
+ * Lets threads wait for the board to change. A waiter notes the count, looks at the board, and then waits until the
+ * count is different, so it cannot miss a change in between. Both back ends build their {@link
+ * io.kanban.internal.spi.Wakeups} on it.
+ */
 public final class ChangeCounter {
     private static final Duration LONGEST_WAIT = Duration.ofDays(365);
 

@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
-/** One connection's Jdbi handle, with the DAOs attached to it. They are kept, since attaching costs more than a query. */
+/** One connection's Jdbi handle and the DAOs that are attached to it. Each DAO is attached once and then reused. */
 public final class Daos {
     private final Handle handle;
     private final Map<Class<?>, Object> attached = new HashMap<>();

@@ -2,7 +2,7 @@ package io.kanban.internal.store;
 
 import java.time.Duration;
 
-/** The end of one call's patience. */
+/** The moment at which a call stops waiting for a busy board. The time allowed for that is called its patience. */
 public final class Deadline {
     private static final Duration LONGEST = Duration.ofMillis(Integer.MAX_VALUE);
 

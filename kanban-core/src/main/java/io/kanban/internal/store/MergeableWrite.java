@@ -6,8 +6,11 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
- * A write body that can share its statements with others of its kind, where a store commits several at once. Running
- * them together must give what running them one after the other could give; if it throws, each is run by itself.
+ * A write that can be combined with others of its kind. When several threads create a task at the same time, for
+ * example, group commit can insert all of their tasks with one statement.
+ *
+ * <p>The combined run must give a result that running them one after the other could have given. If it throws, each
+ * write is run again by itself.
  */
 public final class MergeableWrite<I, R> implements Function<Transaction, R> {
     private final Object kind;

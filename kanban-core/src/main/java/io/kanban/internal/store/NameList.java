@@ -3,7 +3,10 @@ package io.kanban.internal.store;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A list of names in one column, each between line feeds, so that plain SQL can test for one. */
+/**
+ * Stores a list of names, such as labels, in one text column. Each name has a line feed before and after it, so plain
+ * SQL can test whether the list holds a name.
+ */
 public final class NameList {
     private NameList() {}
 

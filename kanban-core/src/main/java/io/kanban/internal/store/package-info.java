@@ -1,4 +1,7 @@
-/** The tables and the transactions over them, in SQL that both databases run. It holds no business rule. */
+/**
+ * Stores and their transactions, and how values are kept in columns. The statements are in {@code fast} and
+ * {@code dao}, and the two back ends in {@code sqlite} and {@code postgres}. No business rule belongs here.
+ */
 @NullMarked
 package io.kanban.internal.store;
 

@@ -9,8 +9,9 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * Sole use of a board's files, to replace or convert them. Until it is closed, whoever opens the board waits as for a
- * busy one. Stores of this process give up their connections, and make new ones afterwards.
+ * Gives this process sole use of a board's files, so that it can replace them or change their journal mode. Until it is
+ * closed, anyone who opens the board waits as if it were busy. This process's own stores close their connections, and
+ * open new ones afterwards.
  */
 public final class ExclusiveAccess implements AutoCloseable {
     /** For this process's own calls to end. Other processes are never waited for. */

@@ -10,8 +10,9 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * A plain connection to a live board, for checks, copies and checkpoints. It is counted with this process's other
- * connections, so it is safe beside them; it opens a quarantined board too, and raises no quarantine by itself.
+ * A plain JDBC connection to a board that is in use, for checks, backups and checkpoints. {@link OpenFiles} counts it
+ * with the process's other connections, so opening and closing it cannot cost them their locks. Unlike a store, it
+ * opens a quarantined board, and it never puts a board into quarantine.
  */
 public final class GuardedConnection implements AutoCloseable {
     private final OpenFiles open;

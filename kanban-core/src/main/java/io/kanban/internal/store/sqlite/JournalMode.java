@@ -20,7 +20,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Reads a board's journal mode, holds it against what was asked for and what is safe, and switches it offline. */
+/**
+ * Reads a board's journal mode, and checks it against the mode that was asked for and against what is safe on this
+ * machine. It also switches the mode, while nobody else has the board open.
+ */
 public final class JournalMode {
     private static final String PURPOSE = "change the journal mode";
     private static final Set<Path> WARNED = ConcurrentHashMap.newKeySet();

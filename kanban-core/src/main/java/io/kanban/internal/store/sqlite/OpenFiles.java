@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteErrorCode;
 
 /**
- * All that this process has open of one board, however many stores use it. POSIX locks belong to the process, and
- * closing any descriptor of a file drops them all; so one object counts the connections, and closes its own
- * descriptors only after the last.
+ * Everything that this process has open of one board, shared by all of its stores: connections, file descriptors and
+ * locks. POSIX locks belong to the whole process, and closing any descriptor of a file drops all of the process's locks
+ * on that file. So this one object counts the connections, and closes its own descriptors only after the last.
  */
 public final class OpenFiles {
     private static final Map<Path, OpenFiles> BOARDS = new HashMap<>();

@@ -11,7 +11,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One caller's write, which another caller's thread may run. */
+/**
+ * One caller's write while it waits in {@link GroupCommit}, and its outcome afterwards. Another caller's thread may be
+ * the one that runs it.
+ */
 final class PendingWrite<T> {
     private final Function<Transaction, T> body;
     private final Deadline deadline;

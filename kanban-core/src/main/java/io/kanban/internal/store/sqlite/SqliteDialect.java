@@ -2,7 +2,10 @@ package io.kanban.internal.store.sqlite;
 
 import io.kanban.internal.store.Dialect;
 
-/** One writer runs at a time, so there is nothing to lock, and events become visible in the order of their ids. */
+/**
+ * SQLite's {@link Dialect}. One writer runs at a time, so there is nothing to lock, and events become visible in the
+ * order of their ids.
+ */
 final class SqliteDialect implements Dialect {
     private final BoardConnection link;
 

@@ -20,7 +20,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
-/** A board in a directory. */
+/** The {@link Store} of a file board, which is a directory with a SQLite database in it. */
 public final class SqliteStore implements Store {
     private final BoardLocation site;
     private final Duration patience;

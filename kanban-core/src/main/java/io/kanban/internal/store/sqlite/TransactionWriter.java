@@ -10,7 +10,10 @@ import io.kanban.internal.store.sqlite.files.SqliteErrors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Takes one write transaction from the queue to the disk, with the header check on both sides of its commit. */
+/**
+ * Runs one write transaction: it waits for its turn among the writers, runs the work, and commits. It checks the
+ * database's header before and after the commit, so that a write to a damaged file is not reported as a success.
+ */
 final class TransactionWriter {
     private static final long FIRST_WAIT_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long LONGEST_WAIT_NANOS = TimeUnit.SECONDS.toNanos(4);

@@ -1,6 +1,9 @@
 package io.kanban.internal.store.sqlite.files;
 
-/** Damage that this package's own checks found, on its way to {@link io.kanban.internal.store.sqlite.OpenFiles#explain}. */
+/**
+ * Thrown when one of our own checks, rather than SQLite, finds the board damaged. Callers never see it: the store turns
+ * it into the library's exception for a damaged board.
+ */
 public final class DetectedDamage extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -8,7 +8,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** This process's own descriptors on a board's database and sidecars, and what it can tell through them. */
+/**
+ * Keeps a board's database and its {@link Sidecars} open for reading, so that it can run the {@link HeaderCheck} and
+ * notice when one of the files has been deleted or replaced. A process has one for each board.
+ */
 public final class FileIntegrityGuard {
     private final BoardFiles files;
     private final Map<Path, HeldFile> held = new ConcurrentHashMap<>();

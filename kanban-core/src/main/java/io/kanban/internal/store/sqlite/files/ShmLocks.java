@@ -7,8 +7,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
 /**
- * Finds out whether a file system grants the locks that WAL takes on its {@code -shm} file. SQLite mistakes a refusal
- * for a rival's lock, and gives up only after ten seconds.
+ * Finds out whether a file system grants the locks that WAL mode needs on the {@code -shm} file. Left to itself, SQLite
+ * would take a refusal for another process's lock, and give up only after ten seconds.
  */
 public final class ShmLocks {
     public static final String REFUSED = "its file system refuses locks on the -shm file that WAL needs";

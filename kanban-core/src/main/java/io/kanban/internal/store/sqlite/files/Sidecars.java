@@ -8,11 +8,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The WAL and its index, and whether they are still in place.
+ * Watches the two files that SQLite keeps beside a database in WAL mode, {@code -wal} and {@code -shm}, and tells
+ * whether they have been deleted or replaced.
  *
- * <p>It avoids a {@code stat} of the WAL: on recent Linux that makes the next write take a new timestamp, and then every
- * sync has to write the inode too. A file cannot be deleted or replaced without changing its directory's time, so the
- * directory is asked first.
+ * <p>It avoids calling {@code stat} on the WAL. On recent Linux that makes the next write take a new timestamp, and
+ * then every sync has to write the inode too. Deleting or replacing a file changes its directory's time, so it looks at
+ * the directory first.
  */
 final class Sidecars {
     /** A change within one tick of the file system's clock leaves the time as it was, so only an older time counts. */

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What decides whether WAL is safe here: the board's file system, and the SQLite build. */
+/** The facts that decide whether WAL mode is safe on this machine: the board's file system and SQLite's version. */
 public final class WalSupport {
     /** These give no shared memory or no coherent locks between all the processes that can reach a file. */
     private static final String UNSAFE_TYPES =

@@ -16,11 +16,12 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lines up the writers of all processes. SQLite's own waiting is by sleep and retry, under which a busy process starves
- * the others. This is for fairness only: whenever it fails, SQLite's lock still decides who writes.
+ * Makes the writers of all processes take turns. SQLite itself waits by sleeping and trying again, so one busy process
+ * can starve the others. This queue is for fairness only: if it fails, SQLite's own lock still decides who writes.
  *
- * <p>A writer holds the turnstile byte while it waits for the turn byte. Whoever has just written must pass the
- * turnstile again, and so cannot take the turn back before the next in line has woken.
+ * <p>It locks two bytes of a file. Whoever holds the turn byte may write, and whoever holds the turnstile byte is next.
+ * A process that has just written must take the turnstile again, so it cannot take the turn back before the next in
+ * line has woken.
  */
 public final class WriterQueue {
     private static final long TURNSTILE = 0;
