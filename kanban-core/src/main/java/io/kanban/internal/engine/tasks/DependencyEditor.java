@@ -66,7 +66,8 @@ public final class DependencyEditor {
     public static void unlink(WriteContext change, long parentId, long childId) {
         Map<Long, TaskRow> pair = ReadContext.byId(change.lockAll(List.of(parentId, childId)));
         TaskRow child = Objects.requireNonNull(pair.get(childId));
-        Edge edge = change.edges
+        Edge edge = change.transaction
+                .dao(EdgeDao.class)
                 .between(parentId, childId)
                 .orElseThrow(() -> new NotFoundException(
                         "no_link",

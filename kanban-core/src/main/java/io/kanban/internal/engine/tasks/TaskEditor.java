@@ -9,6 +9,8 @@ import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.DefinitionField;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.Readiness;
+import io.kanban.internal.store.dao.DefinitionWriter;
+import io.kanban.internal.store.dao.EdgeDao;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -77,7 +79,7 @@ public final class TaskEditor {
         newParents.putAll(references.parentsOf(named, ""));
         for (long parent : oldParents.keySet()) {
             if (!newParents.containsKey(parent)
-                    && change.edges.between(parent, id).isPresent()) {
+                    && change.transaction.dao(EdgeDao.class).between(parent, id).isPresent()) {
                 DependencyEditor.unlink(change, parent, id);
             }
         }
@@ -117,7 +119,7 @@ public final class TaskEditor {
             task.workspaceHost = null;
         }
         change.move(task, statusAfterEdit(change, task), "edited", null, Map.of("fields", String.join(",", names)));
-        change.tasks.updateDefinition(task);
+        DefinitionWriter.update(change.transaction, task);
     }
 
     private TaskStatus statusAfterEdit(WriteContext change, TaskRow task) {

@@ -7,7 +7,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 
 /** Dependencies. Whoever changes an edge holds the locks of both of its tasks. */
 public final class EdgeTable {
@@ -26,10 +25,6 @@ public final class EdgeTable {
     /** Each child's edges come in the order of its parents' ids. */
     public List<Edge> toChildren(Collection<Long> children) {
         return sql.listIn(SELECT + "child_id IN (?*) ORDER BY child_id, parent_id", EdgeTable::read, children);
-    }
-
-    public Optional<Edge> between(long parent, long child) {
-        return sql.first(SELECT + "parent_id = ? AND child_id = ?", EdgeTable::read, parent, child);
     }
 
     public void insert(List<Edge> edges) {

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * How a {@link TaskRow} maps to columns. The columns of the definition come from {@link DefinitionField}. Each other
  * list of names has a reader or a writer below, which must keep the same order.
  */
-final class TaskColumns {
+public final class TaskColumns {
     /** Enough to work out readiness. A row read from these alone must be written by {@link #readiness} alone. */
     static final String OUTLINE = "id, status, version, parent_count, open_parents, broken_parents, retry_at, ready_at,"
             + " archived, updated_at, finished_at, lane, not_before";
@@ -43,7 +44,6 @@ final class TaskColumns {
 
     static final String UPDATE_READINESS = update(READINESS);
     static final String UPDATE_STATE = update(READINESS + ", " + PROGRESS);
-    static final String UPDATE_DEFINITION = update("lane, not_before, " + DEFINITION);
 
     private TaskColumns() {}
 
@@ -107,12 +107,16 @@ final class TaskColumns {
         return values.toArray();
     }
 
-    static @Nullable Object[] definition(TaskRow task) {
+    /** The stored values of everything that an edit can change, by the names of their columns. */
+    public static Map<String, @Nullable Object> definition(TaskRow task) {
         List<@Nullable Object> values = new ArrayList<>();
         Collections.addAll(values, task.lane(), task.definition.notBefore);
         addDefinition(values, task.definition);
-        values.add(task.id);
-        return values.toArray();
+        Map<String, @Nullable Object> byColumn = new LinkedHashMap<>();
+        for (String column : ("lane, not_before, " + DEFINITION).split(", ", -1)) {
+            byColumn.put(column, values.get(byColumn.size()));
+        }
+        return byColumn;
     }
 
     private static void addReadiness(List<@Nullable Object> values, TaskRow task) {

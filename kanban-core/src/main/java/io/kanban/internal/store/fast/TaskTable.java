@@ -97,10 +97,6 @@ public final class TaskTable {
         sql.updateById(TaskColumns.UPDATE_STATE, Sql.rows(tasks, TaskColumns::state));
     }
 
-    public void updateDefinition(TaskRow task) {
-        sql.updateById(TaskColumns.UPDATE_DEFINITION, Sql.rows(List.of(task), TaskColumns::definition));
-    }
-
     public void updateWorkspace(long id, String workspace) {
         sql.update("UPDATE tasks SET workspace = ? WHERE id = ?", workspace, id);
     }
