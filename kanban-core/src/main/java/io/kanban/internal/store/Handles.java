@@ -7,6 +7,7 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.argument.AbstractArgumentFactory;
 import org.jdbi.v3.core.argument.Argument;
+import org.jdbi.v3.core.argument.Arguments;
 import org.jdbi.v3.core.config.ConfigRegistry;
 import org.jdbi.v3.core.statement.StatementBuilder;
 import org.jdbi.v3.core.statement.StatementExceptions;
@@ -32,7 +33,7 @@ public final class Handles {
         });
         jdbi.installPlugin(new SqlObjectPlugin());
         jdbi.setTransactionHandler(new EnclosingTransaction());
-        jdbi.registerArgument(new AbstractArgumentFactory<Boolean>(Types.INTEGER) {
+        jdbi.getConfig(Arguments.class).register(new AbstractArgumentFactory<Boolean>(Types.INTEGER) {
             @Override
             protected Argument build(Boolean flag, ConfigRegistry config) {
                 return (position, statement, context) -> statement.setInt(position, flag ? 1 : 0);

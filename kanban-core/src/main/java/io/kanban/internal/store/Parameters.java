@@ -9,6 +9,7 @@ import org.jdbi.v3.core.statement.SqlParser;
 import org.jdbi.v3.core.statement.SqlStatements;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.core.statement.StatementCustomizer;
+import org.jdbi.v3.core.statement.TemplateEngine;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ final class Parameters implements StatementCustomizer {
     /** Hides question marks from Jdbi, which would insist on binding them itself. Named parameters stay Jdbi's. */
     static void allowOn(Handle handle) {
         SqlStatements settings = handle.getConfig(SqlStatements.class);
+        settings.setTemplateEngine(TemplateEngine.NOP);
         SqlParser named = settings.getSqlParser();
         settings.setSqlParser(new SqlParser() {
             @Override

@@ -14,9 +14,7 @@ final class SqliteStatements extends Sql {
     private final ImmediateTransactions transactions;
 
     SqliteStatements(Handles handles, Connection connection, StatementCache cache, ImmediateTransactions transactions) {
-        super(
-                handles.open(connection, cache).setTemplateEngine(org.jdbi.v3.core.statement.TemplateEngine.NOP),
-                transactions);
+        super(handles.open(connection, cache), transactions);
         this.handles = handles;
         this.connection = connection;
         this.cache = cache;
