@@ -24,6 +24,7 @@ import io.kanban.internal.spi.DispatchRequest;
 import io.kanban.internal.spi.Supervision;
 import io.kanban.testing.MovableClock;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -58,6 +59,15 @@ public abstract class BoardContract {
     @AfterEach
     void closeBoard() {
         board.close();
+    }
+
+    /** @param other null for the real clock */
+    Board openOn(Clock other) {
+        try {
+            return opener.clock(other).open();
+        } finally {
+            opener.clock(clock);
+        }
     }
 
     Board openAgain() {

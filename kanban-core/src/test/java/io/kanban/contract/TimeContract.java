@@ -16,6 +16,7 @@ import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.ImportRow;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -47,6 +48,25 @@ abstract class TimeContract extends BoardContract {
                 Optional.of(clock.instant().plus(SHORT)), tasks.runs(id).get(0).leaseExpiresAt());
         clock.advance(SHORT);
         assertEquals(List.of(held.task().id()), claimAll());
+    }
+
+    @Test
+    void aBusyBoardKeepsNoDeadWorkersClaimAlive() {
+        long id = create("abandoned");
+        claims.claimTask(id, SHORT_LEASE);
+        clock.advance(Duration.ofMillis(2_600));
+        ImportRow row =
+                new ImportRow("", null, NewTask.titled("child").after(id).build(), null);
+        for (int write = 0; write < 2; write++) {
+            Iterable<ImportRow> slowFile = () -> {
+                clock.advance(Duration.ofMillis(250));
+                letRealTimePass();
+                return List.of(row).iterator();
+            };
+            BoardInternals.of(board).importing().importRows(slowFile, false);
+        }
+        claimAll();
+        assertEquals("expired", outcomes(id).get(0));
     }
 
     @Test
@@ -93,14 +113,27 @@ abstract class TimeContract extends BoardContract {
     @Test
     void aProgramThatStartsAfterTheStepNoticesIt() {
         long id = create("deferred");
-        claims.defer(claim(id).ref(), SHORT);
-        clock.advance(A_DAY_BACK);
-        try (Board other = openAgain()) {
+        clock.advance(Duration.between(clock.instant(), Instant.now().plus(Duration.ofDays(1))));
+        claims.defer(claim(id).ref(), HOUR);
+        try (Board other = openOn(null)) {
             assertTrue(BoardInternals.of(other).supervision().outlook(slots(1)).claimable());
             assertEquals(Optional.empty(), other.claims().claim(ClaimRequest.any()));
         }
-        clock.advance(SHORT);
+        clock.advance(Duration.between(clock.instant(), Instant.now().plus(HOUR).plus(SHORT)));
         assertStatus(TaskStatus.READY, id);
+    }
+
+    @Test
+    void aProgramWhoseOwnClockIsBehindShortensNothingOfOthers() {
+        long held = create("held");
+        long deferred = create("deferred");
+        claims.claimTask(held, SHORT_LEASE);
+        claims.defer(claim(deferred).ref(), SHORT);
+        try (Board other = openOn(Clock.offset(clock, A_DAY_BACK))) {
+            assertEquals(Optional.empty(), other.claims().claim(ClaimRequest.any()));
+        }
+        assertEquals(List.of(), claimAll());
+        assertEquals(List.of("open"), outcomes(held));
     }
 
     @Test

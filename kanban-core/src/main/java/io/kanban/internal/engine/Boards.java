@@ -23,7 +23,10 @@ public final class Boards {
         Store store = Stores.open(settings);
         new Relocation(store, settings.patience(), settings.notices()).onOpen();
         return new EngineBoard(
-                new Engine(store, actor != null ? actor : Processes.userName(settings.environment())),
+                new Engine(
+                        store,
+                        actor != null ? actor : Processes.userName(settings.environment()),
+                        settings.clock() != null),
                 settings.patience());
     }
 

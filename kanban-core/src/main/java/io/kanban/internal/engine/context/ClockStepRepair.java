@@ -10,6 +10,7 @@ import io.kanban.internal.store.fast.StoredTimes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Applies {@link ClockSteps} to the board. The search for rows from the future reads every waiting and running task, so
@@ -23,6 +24,17 @@ public final class ClockStepRepair {
 
     private volatile long nextSearch = timer();
 
+    private final AtomicLong latestTime = new AtomicLong(Long.MIN_VALUE);
+    private volatile boolean mayRepair;
+
+    /**
+     * @param ownClock whether the program has brought a clock of its own. That one may simply be behind the clock of
+     *     the others, whose leases it must not cut short, so it counts only once it was seen to step back.
+     */
+    ClockStepRepair(boolean ownClock) {
+        mayRepair = !ownClock;
+    }
+
     /** Moves a run back if the clock was set back since its last renewal. The caller holds the lock of its task. */
     public static void follow(WriteContext change, RunRow run) {
         // The clock is read afresh, since this write may have waited for the one that renewed the run.
@@ -34,6 +46,9 @@ public final class ClockStepRepair {
     }
 
     void observe(long now) {
+        if (!mayRepair && now < latestTime.accumulateAndGet(now, Math::max) - ClockSteps.TOLERANCE_MILLIS) {
+            mayRepair = true;
+        }
         long lead = now - timer();
         if (lead > greatestLead) {
             greatestLead = lead;
@@ -42,7 +57,7 @@ public final class ClockStepRepair {
 
     /** Whether {@link #catchUp} has anything to do. */
     public boolean anyAhead(ReadContext scope) {
-        return !lanesAhead(scope).isEmpty() || !tasksAhead(scope).isEmpty();
+        return !tasksAhead(scope).isEmpty() || !lanesAhead(scope).isEmpty();
     }
 
     public void catchUp(WriteContext change) {
@@ -74,10 +89,10 @@ public final class ClockStepRepair {
         }
     }
 
-    private static List<String> lanesAhead(ReadContext scope) {
+    private List<String> lanesAhead(ReadContext scope) {
         List<String> names = new ArrayList<>(0);
         for (LaneRow lane : scope.lanes().values()) {
-            if (ClockSteps.isAhead(lane, scope.now)) {
+            if (mayRepair && ClockSteps.isAhead(lane, scope.now)) {
                 names.add(lane.name);
             }
         }
@@ -88,7 +103,7 @@ public final class ClockStepRepair {
         long timer = timer();
         long now = scope.transaction.now();
         observe(now);
-        if (timer < nextSearch && now - timer >= greatestLead - ClockSteps.TOLERANCE_MILLIS) {
+        if (!mayRepair || (timer < nextSearch && now - timer >= greatestLead - ClockSteps.TOLERANCE_MILLIS)) {
             return List.of();
         }
         StoredTimes times = new StoredTimes(scope.transaction);

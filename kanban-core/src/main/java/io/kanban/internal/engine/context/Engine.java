@@ -29,13 +29,14 @@ public final class Engine {
     private final HoldCache dispatchersCache;
     private final HoldCache claimersCache;
 
-    public Engine(Store store, String actor) {
+    /** @param ownClock whether the program has given the board a clock, in place of the machine's or the server's */
+    public Engine(Store store, String actor, boolean ownClock) {
         this.store = store;
         this.actor = actor;
         hostName = Processes.hostName();
         laneCache = new AtomicReference<>();
         lastProbe = new AtomicLong(System.nanoTime() - PROBE_INTERVAL_NANOS);
-        clockWatch = new ClockStepRepair();
+        clockWatch = new ClockStepRepair(ownClock);
         dispatchersCache = new HoldCache();
         claimersCache = new HoldCache();
     }

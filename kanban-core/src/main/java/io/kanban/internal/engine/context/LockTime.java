@@ -60,9 +60,12 @@ public final class LockTime {
                         .map(Map.Entry::getKey)
                         .toList();
         for (RunRow run : change.runs.lock(runIds)) {
-            long renewedAt = run.leaseExpiresAt - run.leaseMillis;
-            run.renew(Math.min(end, renewedAt + end - change.now));
-            change.save(run);
+            // A heartbeat outlasts a shorter wait, and a stream of such writes would keep a dead worker's lease alive.
+            if (end - change.now >= run.leaseMillis / 3) {
+                long renewedAt = run.leaseExpiresAt - run.leaseMillis;
+                run.renew(Math.min(end, renewedAt + end - change.now));
+                change.save(run);
+            }
         }
         change.flush();
     }
