@@ -149,11 +149,21 @@ final class Exchange {
     }
 
     void reply(Consumer<JsonGenerator> value) throws IOException {
-        OutputStream body = open(JSON);
-        try (JsonGenerator out = Json.generator(body)) {
-            value.accept(out);
+        sendJson(body -> {
+            try (JsonGenerator out = Json.generator(body)) {
+                value.accept(out);
+            }
+            body.write('\n');
+        });
+    }
+
+    /** The answer to a change is never refused, since the change has been made. */
+    void sendJson(CountedAnswer.Content content) throws IOException {
+        if (route.method().equals("GET")) {
+            CountedAnswer.send(content, open(JSON), transfers);
+        } else {
+            content.writeTo(open(JSON));
         }
-        body.write('\n');
     }
 
     <T> void reply(T value, BiConsumer<JsonGenerator, T> shape) throws IOException {

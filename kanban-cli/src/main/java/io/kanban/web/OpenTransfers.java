@@ -17,15 +17,24 @@ final class OpenTransfers {
         T run() throws IOException;
     }
 
-    <T> T during(Transfer<T> transfer) throws IOException {
+    /** Each call that returns needs its {@link #end}. */
+    void begin() {
         if (!free.tryAcquire()) {
             throw new TryLaterException(
                     "too_many_transfers", MOST + " uploads and downloads are under way already", "Try again.");
         }
+    }
+
+    void end() {
+        free.release();
+    }
+
+    <T> T during(Transfer<T> transfer) throws IOException {
+        begin();
         try {
             return transfer.run();
         } finally {
-            free.release();
+            end();
         }
     }
 

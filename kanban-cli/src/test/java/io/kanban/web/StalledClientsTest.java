@@ -3,6 +3,7 @@ package io.kanban.web;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.kanban.NewTask;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
@@ -49,6 +50,26 @@ class StalledClientsTest extends ServedTest {
         stalled.get(0).getOutputStream().write('y');
         assertEquals(200, statusOf(stalled.get(0)));
         assertEquals("xy", new String(board.tasks().attachmentContent(1, "f"), StandardCharsets.UTF_8));
+    }
+
+    @Test
+    void aLargeAnswerThatIsNotReadCountsAsATransfer() throws IOException {
+        for (int i = 0; i < 20; i++) {
+            create(NewTask.titled("large").body("x".repeat(1 << 20)));
+        }
+        Socket reader = raw("GET /api/v1/tasks", "localhost", "\r\n");
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> reader.getInputStream().available() > 0);
+        stall(500, 1 << 20);
+        await().atMost(Duration.ofSeconds(25)).until(() -> answered() == 1);
+        stalled.add(reader);
+
+        get("tasks/1").refuses(503, "too_many_transfers");
+        get("stats").is(200);
+        post("claims", "{}").is(200);
+
+        reader.close();
+        await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> get("tasks/1").is(200));
     }
 
     @Test
