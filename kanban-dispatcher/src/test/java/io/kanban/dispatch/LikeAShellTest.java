@@ -9,6 +9,7 @@ import io.kanban.TaskStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -90,6 +91,18 @@ class LikeAShellTest extends DispatcherTestBase {
         runAll();
         assertEquals(TaskStatus.DONE, task(id).status());
         assertThrows(InvalidInputException.class, () -> shell("true").command(List.of("true", longest + "x")));
+    }
+
+    @Test
+    void aVariableThatNoProgramCanBeGivenFailsItsTaskOnce() {
+        String longest = "x".repeat(131_071 - "BIG=".length());
+        long fits = add(shell("true").env("BIG", longest));
+        long id = add(shell("true").env("BIG", longest + "x").maxAttempts(3).backoff(Duration.ZERO));
+        runAll();
+        assertEquals(TaskStatus.DONE, task(fits).status());
+        assertEquals(TaskStatus.FAILED, task(id).status());
+        assertEquals(1, board.tasks().runs(id).size());
+        assertContains(task(id).lastError().orElseThrow(), "the variable BIG");
     }
 
     @Test

@@ -35,6 +35,13 @@ public final class Times {
                     "Write it like 2030-01-31T09:00:00Z, '2030-01-31 09:00' (local), 2030-01-31 or 90m.",
                     wrong);
         }
+        // A date alone means the start of that day, even if the clocks skip its midnight.
+        if (given.indexOf('T') >= 0 && zone.instants(local).isEmpty()) {
+            throw new InvalidInputException(
+                    "invalid_input",
+                    field + ": '" + text + "' is skipped when the clocks change in " + zone,
+                    "Give a time that exists there, or add an offset.");
+        }
         return zone.instant(local);
     }
 

@@ -1,8 +1,10 @@
 package io.kanban.format.time;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.kanban.InvalidInputException;
 import io.kanban.cli.testing.CommandTest;
 import io.kanban.cli.testing.Shell;
 import java.io.IOException;
@@ -11,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,6 +59,19 @@ class ZoneTest extends CommandTest {
             })
     void agreesWithDate(String zone) throws Exception {
         assertAgrees(shell.with("TZ", zone));
+    }
+
+    @Test
+    void aTimeThatTheClocksSkipIsRefused() {
+        Zone zone = Zone.of(Map.of("TZ", "America/Sao_Paulo"));
+        InvalidInputException refusal = assertThrows(
+                InvalidInputException.class,
+                () -> Times.parse("--not-before", "2018-11-04 00:30", Instant.EPOCH, zone));
+        assertEquals(
+                "--not-before: '2018-11-04 00:30' is skipped when the clocks change in America/Sao_Paulo",
+                refusal.getMessage());
+        assertEquals(
+                Instant.parse("2018-11-04T03:00:00Z"), Times.parse("--not-before", "2018-11-04", Instant.EPOCH, zone));
     }
 
     @Test

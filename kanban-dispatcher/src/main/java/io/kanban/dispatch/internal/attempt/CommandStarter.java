@@ -159,6 +159,7 @@ public final class CommandStarter {
         long runId = attempt.run().id();
         Optional<String> payload = attempt.task().payload();
         Map<String, String> added = environment.of(attempt, directory, payload.isPresent() ? payloadFile(runId) : null);
+        requirePassable(added);
         List<String> arguments = new ArrayList<>(
                 List.of(RunFile.of(site.runState(), runId).path().toString(), log.path(), directory.toString()));
         List<String> command = checked(argv, attempt, environment.searchPath(added), directory);
@@ -180,6 +181,16 @@ public final class CommandStarter {
             LOG.debug("the keeper of {} ended before its job", attempt, keeperGone);
         }
         return keeper;
+    }
+
+    /** A task may store a longer variable, since one that is claimed through the API starts no program. */
+    private static void requirePassable(Map<String, String> variables) throws CannotStart {
+        for (Map.Entry<String, String> variable : variables.entrySet()) {
+            if (Argv.isTooLong(variable.getKey() + "=" + variable.getValue())) {
+                throw CannotStart.ever("the variable " + variable.getKey() + " takes 128 KiB or more with its name,"
+                        + " and no program can be given that. Put the text in the task's payload");
+            }
+        }
     }
 
     /** Looked up here, because afterwards a missing program could not be told from one that exits 127. */
