@@ -55,6 +55,19 @@ class LockIT extends DispatchTestBase {
         assertTrue(status.lines().get(2).matches("problem=.*" + reason + ".*"), status.toString());
     }
 
+    /** The first command on a board of release 1 makes the file, and that may be one under sudo. */
+    @Test
+    void aPlaceFileThatCannotBeReadStopsNoDispatcher() {
+        kanban("create -- true").ok();
+        chmod("000", ".kanban/board.place");
+        kanban("dispatch --until-idle").ok();
+        assertEquals(
+                1,
+                kanban("list --status done").ok().lines().stream()
+                        .filter(line -> line.contains("true"))
+                        .count());
+    }
+
     @Test
     void aLockThatCannotBeTakenIsNeverFreeAndNeverWaitedFor() {
         chmod("500", ".kanban");

@@ -3,6 +3,7 @@ package io.kanban.internal.maintenance.relocation;
 import io.kanban.internal.process.FieldFile;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -30,11 +31,11 @@ record BoardPlace(Path board, String parentInode, String databaseInode, List<Pat
         return String.valueOf(Files.getAttribute(path, "unix:ino"));
     }
 
-    /** Empty for a board that only release 1 has opened, and if the file is garbled. */
+    /** Empty for a board that only release 1 has opened, and if the file is garbled or another user's. */
     static Optional<BoardPlace> read(Path directory) throws IOException {
-        Map<String, String> fields = file(directory).read().orElse(Map.of());
         List<Path> formerProjects = new ArrayList<>();
         try {
+            Map<String, String> fields = file(directory).read().orElse(Map.of());
             for (String former; (former = fields.get("former-" + formerProjects.size())) != null; ) {
                 formerProjects.add(Path.of(former));
             }
@@ -44,7 +45,7 @@ record BoardPlace(Path board, String parentInode, String databaseInode, List<Pat
                             fields.getOrDefault("database-inode", ""),
                             formerProjects))
                     .filter(place -> place.board.isAbsolute());
-        } catch (InvalidPathException garbled) {
+        } catch (InvalidPathException | AccessDeniedException unusable) {
             return Optional.empty();
         }
     }
