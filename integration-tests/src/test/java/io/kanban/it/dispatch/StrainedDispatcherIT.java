@@ -45,12 +45,22 @@ class StrainedDispatcherIT extends DispatchTestBase {
     }
 
     @Test
-    void aLackOfDescriptorsCostsNoAttempt() {
+    void aLackOfDescriptorsCostsNoAttemptAndClosesNoFile() throws IOException {
         List<Long> ids = LongStream.range(0, 80)
-                .mapToObj(n -> shell("sleep 0.3").maxAttempts(1))
+                .mapToObj(
+                        n -> shell("until [ -e released ]; do sleep 0.5; done").maxAttempts(1))
                 .map(this::add)
                 .toList();
-        sandbox.shell("ulimit -n 128 && exec kanban dispatch --workers 40").start();
+        // The workers need more descriptors than there are.
+        Path input = sandbox.write("input", "");
+        Background dispatcher = sandbox.shell("ulimit -n 128 && exec kanban dispatch --workers 80 <input")
+                .start();
+        eventually()
+                .pollInterval(Duration.ofMillis(200))
+                .until(() -> ids.stream()
+                        .flatMap(id -> runs(id).stream())
+                        .anyMatch(run -> run.error().isPresent()));
+        sandbox.write("released", "");
         eventually()
                 .until(() -> ids.stream()
                         .allMatch(id -> board.tasks().get(id).status().isFinal()));
@@ -58,6 +68,15 @@ class StrainedDispatcherIT extends DispatchTestBase {
                 TaskStatus.DONE,
                 board.tasks().get(id).status(),
                 () -> board.tasks().get(id).lastError().orElse("")));
+        // These are the JVM's words for a start that it was left to fail, which can close any of its descriptors.
+        assertEquals(
+                List.of(),
+                ids.stream()
+                        .flatMap(id -> runs(id).stream())
+                        .flatMap(run -> run.error().stream())
+                        .filter(error -> error.contains("Cannot run program"))
+                        .toList());
+        assertEquals(input, Files.readSymbolicLink(Path.of("/proc/" + dispatcher.pid() + "/fd/0")));
     }
 
     @Test

@@ -55,11 +55,10 @@ public final class LiveAttempts {
             return Liveness.UNKNOWN;
         }
         try {
-            Process flock = new ProcessBuilder(
+            Process flock = ChildProcesses.start(new ProcessBuilder(
                             "flock", "-n", file.path().resolveSibling(name).toString(), "/bin/sh", "-c", ":")
                     .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
-                    .start();
+                    .redirectError(ProcessBuilder.Redirect.DISCARD));
             int status = flock.onExit().join().exitValue();
             return status == 0 ? Liveness.DEAD : status == LOCK_IS_HELD ? Liveness.ALIVE : Liveness.UNKNOWN;
         } catch (IOException noFlock) {

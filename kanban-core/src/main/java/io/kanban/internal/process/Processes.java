@@ -91,7 +91,7 @@ public final class Processes {
         }
         ProcessBuilder kill = new ProcessBuilder("/bin/sh", "-c", "kill -0 " + process.pid()).redirectErrorStream(true);
         kill.environment().clear();
-        try (InputStream answer = kill.start().getInputStream()) {
+        try (InputStream answer = ChildProcesses.start(kill).getInputStream()) {
             return new String(answer.readAllBytes(), StandardCharsets.ISO_8859_1).contains("No such process")
                     ? Liveness.DEAD
                     : seen;

@@ -1,6 +1,7 @@
 package io.kanban.internal.maintenance.support;
 
 import io.kanban.ConflictException;
+import io.kanban.internal.process.ChildProcesses;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -69,15 +70,14 @@ public final class DatabaseFileCopy {
             return;
         }
         long length = Files.size(file);
-        Process dd = new ProcessBuilder(
+        Process dd = ChildProcesses.start(new ProcessBuilder(
                         "dd",
                         "if=" + file,
                         "of=" + FileOperations.createPrivateFile(copy),
                         "bs=4096",
                         "conv=noerror,sync",
                         "count=" + (length / 4096 + 1))
-                .redirectErrorStream(true)
-                .start();
+                .redirectErrorStream(true));
         String said;
         try (InputStream output = dd.getInputStream()) {
             said = new String(output.readAllBytes(), StandardCharsets.UTF_8);

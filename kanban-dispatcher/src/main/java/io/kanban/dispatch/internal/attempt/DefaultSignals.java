@@ -1,6 +1,7 @@
 package io.kanban.dispatch.internal.attempt;
 
 import io.kanban.dispatch.internal.support.Executables;
+import io.kanban.internal.process.ChildProcesses;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,10 +24,9 @@ final class DefaultSignals {
         if (prefix == null) {
             List<String> trial = new ArrayList<>(BY_ENV);
             trial.addAll(List.of("/bin/sh", "-c", ":"));
-            Process env = new ProcessBuilder(trial)
+            Process env = ChildProcesses.start(new ProcessBuilder(trial)
                     .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
-                    .start();
+                    .redirectError(ProcessBuilder.Redirect.DISCARD));
             prefix = env.onExit().join().exitValue() == 0
                     ? BY_ENV
                     : Executables.tool("perl")

@@ -1,6 +1,7 @@
 package io.kanban.dispatch.internal.attempt;
 
 import io.kanban.dispatch.internal.support.Threads;
+import io.kanban.internal.process.ChildProcesses;
 import io.kanban.internal.process.LogCopier;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.Processes;
@@ -30,7 +31,7 @@ final class Keeper {
 
     /** Starts the shell and waits until it has read {@code script}; by then it is in its own session. */
     static Keeper start(ProcessBuilder shell, String script) throws IOException {
-        Process process = shell.start();
+        Process process = ChildProcesses.start(shell);
         try {
             send(process, script + "echo ready\n");
             BufferedReader answers =

@@ -4,6 +4,7 @@ import io.kanban.dispatch.internal.support.CannotStart;
 import io.kanban.dispatch.internal.support.Executables;
 import io.kanban.dispatch.internal.support.Pause;
 import io.kanban.dispatch.internal.support.ProblemLog;
+import io.kanban.internal.process.ChildProcesses;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -66,9 +67,8 @@ record Git(Map<String, String> environment, Path scratch, Pause pause) {
         Path out = Files.createTempFile(scratch, ".git-", ".out");
         Path err = out.resolveSibling(out.getFileName() + ".err");
         try {
-            Process process = command.redirectOutput(out.toFile())
-                    .redirectError(err.toFile())
-                    .start();
+            Process process =
+                    ChildProcesses.start(command.redirectOutput(out.toFile()).redirectError(err.toFile()));
             try {
                 while (!process.waitFor(50, TimeUnit.MILLISECONDS)) {
                     pause.pause(1);
