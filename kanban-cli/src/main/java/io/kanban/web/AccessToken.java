@@ -4,6 +4,7 @@ import io.kanban.BoardUnusableException;
 import io.kanban.InvalidInputException;
 import io.kanban.internal.files.DraftFile;
 import io.kanban.internal.files.Sha256;
+import io.kanban.internal.process.LiveFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -46,7 +47,8 @@ public final class AccessToken {
         if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
             create(file);
         }
-        String text = Files.readString(file, StandardCharsets.ISO_8859_1).strip();
+        String text = Files.readString(LiveFiles.requireOther(directory, file), StandardCharsets.ISO_8859_1)
+                .strip();
         if (!FORM.matcher(text).matches()) {
             throw new BoardUnusableException(
                     "bad_token_file", file + " does not hold " + FORM_IN_WORDS, "Delete it to get a new token.");

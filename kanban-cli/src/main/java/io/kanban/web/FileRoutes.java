@@ -57,14 +57,14 @@ final class FileRoutes {
     private static void context(Exchange call) throws IOException {
         long most = call.query().number("max_bytes", 1, Integer.MAX_VALUE).orElse(ContextDocument.DEFAULT_BYTES);
         String json = ContextDocument.of(call.board(), call.id(), (int) most).json();
-        call.open(Exchange.JSON).write(json.getBytes(StandardCharsets.UTF_8));
+        call.sendJson(body -> body.write(json.getBytes(StandardCharsets.UTF_8)));
     }
 
     private static void log(Exchange call) throws IOException {
         Run run = chosenRun(call);
         RunLog log = RunLog.of(call.board(), run);
         if (log.isHere()) {
-            try (FileChannel file = FileChannel.open(log.file())) {
+            try (FileChannel file = log.open()) {
                 sendFile(call, file);
                 return;
             } catch (NoSuchFileException noFile) {

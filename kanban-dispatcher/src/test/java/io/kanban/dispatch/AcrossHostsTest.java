@@ -1,5 +1,6 @@
 package io.kanban.dispatch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -10,6 +11,7 @@ import io.kanban.Kanban;
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.store.fast.RunTable;
 import io.kanban.internal.store.fast.TaskTable;
 import io.kanban.testing.PostgresCluster;
@@ -63,6 +65,18 @@ class AcrossHostsTest extends DispatcherTestBase {
         assertFalse(log(id).contains(cluster.password()));
         assertEquals(
                 Optional.of(log(id)), BoardInternals.of(board).supervision().storedLogTail(run(id).id()));
+    }
+
+    @Test
+    void aStoredLogSaysThatItsStartIsCut() {
+        long whole = add(shell("yes é | head -c 65535; echo"));
+        long cut = add(shell("yes é | head -c 90000; echo end"));
+        runAll();
+        Supervision stored = BoardInternals.of(board).supervision();
+        assertEquals(65_536, stored.storedLogTail(run(whole).id()).orElseThrow().getBytes(UTF_8).length);
+        String[] lines = stored.storedLogTail(run(cut).id()).orElseThrow().split("\n", 2);
+        assertEquals("[kanban] earlier output is cut: the board stores the last 64 KiB of a log", lines[0]);
+        assertTrue(lines[1].length() > 40_000 && ("é\n".repeat(30_000) + "end\n").endsWith(lines[1]));
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.kanban.dispatch;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.kanban.TaskStatus;
 import java.io.IOException;
@@ -45,6 +46,16 @@ class WholeLogTest extends DispatcherTestBase {
         awaitStatus(id, TaskStatus.FAILED);
         eventually().until(() -> log(id).endsWith("five"));
         assertEquals("zero\n" + PRINTED, log(id));
+    }
+
+    @Test
+    void aLogThatHasBecomeALinkToALockIsNotOpened() throws IOException {
+        long id = add(shell("ln -sf \"$KANBAN_BOARD/dispatcher.lock\" \"$KANBAN_BOARD/logs/$KANBAN_TASK/1.log\"")
+                .verify("false")
+                .maxAttempts(1));
+        runAll();
+        assertEquals("", Files.readString(site().dispatcherLock()).replaceFirst("(?s).*\nprocess [^\n]*\n", ""));
+        assertFalse(task(id).lastError().orElseThrow().contains("kanban-lock"));
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.kanban.cli.framework;
 
 import io.kanban.InvalidInputException;
 import io.kanban.internal.files.FileErrors;
+import io.kanban.internal.process.LiveFiles;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.text.Checks;
 import java.io.FilterInputStream;
@@ -11,9 +12,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Opens the files that a user names, with {@code -} for stdin. Errors are bad input, and name the argument. */
@@ -77,13 +76,7 @@ public final class FileArguments {
      */
     public Path foreign(String name, String given) {
         Path path = call.path(name, given);
-        if (!Files.isRegularFile(path)) {
-            return path;
-        }
-        Path state = call.choice()
-                .directory()
-                .orElseGet(() -> BoardInternals.of(call.board()).site().stateDirectory());
-        if (isLiveFileOf(state, path)) {
+        if (isLiveFile(path)) {
             throw new InvalidInputException(
                     "invalid_input",
                     name + ": " + given + " is one of the board's own files",
@@ -92,28 +85,18 @@ public final class FileArguments {
         return path;
     }
 
-    /** Databases and locks lie directly in the board's directory. Comparing files stats them and opens nothing. */
-    private static boolean isLiveFileOf(Path state, Path path) {
-        if (!Files.isDirectory(state)) {
+    /** Whether the path leads to the board's database or to one of its locks. */
+    public boolean isLiveFile(Path path) {
+        if (!Files.isRegularFile(path)) {
             return false;
         }
-        try (DirectoryStream<Path> entries = Files.newDirectoryStream(state, "{*.db,*.db-*,*.lock}")) {
-            for (Path entry : entries) {
-                if (isSame(entry, path)) {
-                    return true;
-                }
-            }
-            return false;
+        Path state = call.choice()
+                .directory()
+                .orElseGet(() -> BoardInternals.of(call.board()).site().stateDirectory());
+        try {
+            return LiveFiles.include(state, path);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
-        }
-    }
-
-    private static boolean isSame(Path entry, Path path) throws IOException {
-        try {
-            return Files.isSameFile(entry, path);
-        } catch (NoSuchFileException removedMeanwhile) {
-            return false;
         }
     }
 

@@ -2,6 +2,7 @@ package io.kanban.cli.warm;
 
 import io.kanban.internal.files.DraftFile;
 import io.kanban.internal.files.OwnerOnly;
+import io.kanban.internal.process.LiveFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -55,7 +56,8 @@ final class Endpoint {
     /** Removes the file, unless a successor has replaced it. */
     void withdraw() {
         try {
-            if (Files.readString(file).contains(serverSecret)) {
+            if (Files.readString(LiveFiles.requireOther(file.resolveSibling(""), file))
+                    .contains(serverSecret)) {
                 Files.delete(file);
             }
         } catch (IOException goneOrStuck) {

@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 
@@ -53,7 +54,7 @@ final class HermesDatabase implements AutoCloseable {
         this.connection = connection;
     }
 
-    static HermesDatabase snapshot(Path given) throws IOException, SQLException {
+    static HermesDatabase snapshot(Path given, Predicate<Path> forbidden) throws IOException, SQLException {
         Path file = given.toRealPath();
         // Even a read-only connection creates -wal and -shm files beside a database that nobody has open, and fails if
         // it cannot create them.
@@ -68,7 +69,7 @@ final class HermesDatabase implements AutoCloseable {
         HermesDatabase database = new HermesDatabase(config.createConnection(url));
         try {
             database.copyTables();
-            database.copyAttachments(Objects.requireNonNull(file.getParent()));
+            database.copyAttachments(Objects.requireNonNull(file.getParent()), forbidden);
             if (atRest && !modified.equals(Files.getLastModifiedTime(file))) {
                 throw new TryLaterException("busy", given + " changed while it was being read", "Import it again.");
             }
@@ -111,12 +112,12 @@ final class HermesDatabase implements AutoCloseable {
         return !query(sql, table, column).isEmpty();
     }
 
-    private void copyAttachments(Path directory) throws IOException, SQLException {
+    private void copyAttachments(Path directory, Predicate<Path> forbidden) throws IOException, SQLException {
         if (!tables.contains("task_attachments")) {
             return;
         }
         for (HermesRecord row : query("SELECT rowid AS kanban_place, * FROM temp.task_attachments")) {
-            Optional<byte[]> content = HermesFiles.content(directory, row);
+            Optional<byte[]> content = HermesFiles.content(directory, row, forbidden);
             if (content.isPresent()) {
                 bind("INSERT INTO files VALUES (?, ?)", row.rest().get("kanban_place"), content.get())
                         .executeUpdate();

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Finds the files that a Hermes board's attachments name. */
 final class HermesFiles {
@@ -19,12 +20,13 @@ final class HermesFiles {
      * The attachment's bytes; empty if they are missing or past the limit. The database may be a stranger's, so a path
      * in it counts only if it leads into an attachments folder under the database's own directory.
      */
-    static Optional<byte[]> content(Path directory, HermesRecord attachment) throws IOException {
+    static Optional<byte[]> content(Path directory, HermesRecord attachment, Predicate<Path> forbidden)
+            throws IOException {
         String stored = Objects.requireNonNullElse(attachment.text("stored_path"), "");
         // A board that was moved still holds the absolute paths of its old home.
         String moved = FOLDER + "/" + attachment.text("task_id") + "/" + baseName(stored);
         for (String candidate : List.of(stored, moved, "kanban/" + moved)) {
-            Optional<Path> file = inside(directory, candidate);
+            Optional<Path> file = inside(directory, candidate).filter(forbidden.negate());
             if (file.isPresent() && Files.size(file.get()) <= Checks.MAX_ATTACHMENT_BYTES) {
                 return Optional.of(Files.readAllBytes(file.get()));
             }

@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteErrorCode;
 
@@ -23,10 +24,11 @@ public final class HermesSource implements TaskSource {
     private final HermesDatabase database;
     private final ImportOptions options;
 
-    public HermesSource(Path file, ImportOptions options) throws IOException {
+    /** @param forbidden tells the files that must not be opened, and so count as missing attachments */
+    public HermesSource(Path file, ImportOptions options, Predicate<Path> forbidden) throws IOException {
         this.options = options;
         try {
-            database = HermesDatabase.snapshot(file);
+            database = HermesDatabase.snapshot(file, forbidden);
         } catch (SQLException e) {
             throw unreadable(e);
         }

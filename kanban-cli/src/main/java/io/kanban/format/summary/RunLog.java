@@ -3,6 +3,7 @@ package io.kanban.format.summary;
 import io.kanban.Board;
 import io.kanban.Run;
 import io.kanban.internal.files.FileErrors;
+import io.kanban.internal.process.LiveFiles;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.RunOrigin;
 import java.io.IOException;
@@ -44,6 +45,11 @@ public final class RunLog {
         return board.site().logFile(run.taskId(), run.number());
     }
 
+    /** Opens {@link #file} for reading. */
+    public FileChannel open() throws IOException {
+        return FileChannel.open(LiveFiles.requireOther(board.site().stateDirectory(), file()));
+    }
+
     /** The end of the log as the board stored it. */
     public Optional<String> stored() {
         return board.supervision().storedLogTail(run.id());
@@ -52,7 +58,7 @@ public final class RunLog {
     /** The last lines, from wherever they are to be had, with an ellipsis if {@code maxBytes} cut into one. */
     public Optional<String> tail(int lines, int maxBytes) {
         if (here) {
-            try (FileChannel file = FileChannel.open(file())) {
+            try (FileChannel file = open()) {
                 long floor = Math.max(0, file.size() - maxBytes);
                 long start = startOfLastLines(file, lines, floor);
                 String text = new String(

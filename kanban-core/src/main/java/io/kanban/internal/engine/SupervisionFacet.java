@@ -27,6 +27,7 @@ import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.store.dao.DispatcherDao;
 import io.kanban.internal.store.dao.RunDao;
 import io.kanban.internal.text.Checks;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -40,7 +41,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The use cases of {@link Supervision}. */
 final class SupervisionFacet implements Supervision {
-    private static final int MOST_TAIL_CHARS = 65_536;
+    private static final int MOST_TAIL_BYTES = 64 << 10;
+    private static final String CUT_MARK =
+            "[kanban] earlier output is cut: the board stores the last 64 KiB of a log\n";
 
     private final Engine engine;
 
@@ -183,12 +186,7 @@ final class SupervisionFacet implements Supervision {
         change.save(run);
         String tail = end.logTail();
         if (tail != null) {
-            change.transaction
-                    .dao(RunDao.class)
-                    .storeLogTail(
-                            run.id,
-                            Checks.storable(
-                                    tail.substring(Math.max(0, tail.length() - MOST_TAIL_CHARS)), MOST_TAIL_CHARS));
+            change.transaction.dao(RunDao.class).storeLogTail(run.id, storedTail(tail));
         }
         if (!run.isOpen()) {
             change.event(task.id, run.id, "freed", Map.of());
@@ -206,6 +204,17 @@ final class SupervisionFacet implements Supervision {
                     "lane_cooling",
                     lane -> lane.coolingUntil = change.now + ExitRules.COOL_DOWN_MILLIS);
         }
+    }
+
+    private static String storedTail(String tail) {
+        byte[] bytes = tail.getBytes(StandardCharsets.UTF_8);
+        if (bytes.length <= MOST_TAIL_BYTES) {
+            return Checks.storable(tail, MOST_TAIL_BYTES);
+        }
+        int kept = MOST_TAIL_BYTES - CUT_MARK.length();
+        String end = new String(bytes, bytes.length - kept, kept, StandardCharsets.UTF_8);
+        // The cut may have split a character.
+        return CUT_MARK + Checks.storable(end.replaceFirst("^\uFFFD{1,3}", ""), kept);
     }
 
     /** The runs that exist, each read after its task was locked. */

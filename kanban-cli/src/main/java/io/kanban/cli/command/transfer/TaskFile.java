@@ -107,7 +107,9 @@ public final class TaskFile implements AutoCloseable {
         boolean hermes = options.format() == null
                 ? named && Files.isRegularFile(path) && isDatabase(path)
                 : options.format() == FileFormat.HERMES;
-        return hermes ? new HermesSource(path, options) : new TextSource(input, given, options);
+        return hermes
+                ? new HermesSource(path, options, call.files()::isLiveFile)
+                : new TextSource(input, given, options);
     }
 
     private static boolean isDatabase(Path path) throws IOException {

@@ -60,7 +60,7 @@ final class LogPrinter {
         if (!log.isHere()) {
             return;
         }
-        try (FileChannel file = FileChannel.open(log.file())) {
+        try (FileChannel file = log.open()) {
             long size = file.size();
             if (position < 0) {
                 position = tail == null ? 0 : RunLog.startOfLastLines(file, tail, 0);

@@ -10,6 +10,7 @@ import io.kanban.Comment;
 import io.kanban.Event;
 import io.kanban.Run;
 import io.kanban.Task;
+import io.kanban.cli.testing.PosixLocks;
 import io.kanban.cli.testing.Result;
 import io.kanban.cli.testing.Tree;
 import java.io.IOException;
@@ -143,6 +144,22 @@ class HermesTest extends TransferTest {
         assertEquals(
                 Map.of("payload", "{broken"), event(task("t_a").id(), "odd").data());
         assertEquals(Optional.of("{\"created_at\":\"soon\"}"), task("t_42").payload());
+    }
+
+    @Test
+    void anAttachmentThatIsALinkToTheLiveDatabaseIsNotOpened() throws IOException, SQLException {
+        Path database = Path.of(board.location(), "board.db");
+        Files.createLink(
+                Files.createDirectories(home.resolve("attachments/t_a")).resolve("link"), database);
+        create(SCHEMA + """
+                INSERT INTO tasks (id, title, status) VALUES ('t_a', 'A', 'ready');
+                INSERT INTO task_attachments VALUES (1, 't_a', 'link', 'attachments/t_a/link');
+                """).close();
+
+        importBoard().ok().says("1 attachment");
+
+        assertEquals(List.of(), board.tasks().attachments(task("t_a").id()));
+        assertTrue(PosixLocks.areHeldOn(database));
     }
 
     @Test

@@ -4,8 +4,11 @@ import io.kanban.dispatch.internal.support.Executables;
 import io.kanban.dispatch.internal.support.MonotonicClock;
 import io.kanban.dispatch.internal.support.Pause;
 import io.kanban.dispatch.internal.support.ProblemLog;
+import io.kanban.internal.process.ChildProcesses;
+import io.kanban.internal.process.LiveFiles;
 import io.kanban.internal.process.LogCopier;
 import io.kanban.internal.process.RunFile;
+import io.kanban.internal.spi.BoardLocation;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -37,6 +40,7 @@ public final class AttemptLog {
     /** Bounds the wait for the copier, which may have been stopped, or be flooded by a daemon that the job left. */
     private static final long COPIER_PATIENCE_MILLIS = 10_000;
 
+    private final Path stateDirectory;
     private final File file;
     private final boolean ofWorker;
     private final ProblemLog problems = new ProblemLog(LOG);
@@ -44,18 +48,19 @@ public final class AttemptLog {
     private long lastLength;
     private long cutBytes;
 
-    AttemptLog(Path file) {
-        this(file, true);
+    AttemptLog(BoardLocation site, long taskId, int runNumber) {
+        this(site.stateDirectory(), site.logFile(taskId, runNumber), true);
     }
 
-    private AttemptLog(Path file, boolean ofWorker) {
+    private AttemptLog(Path stateDirectory, Path file, boolean ofWorker) {
+        this.stateDirectory = stateDirectory;
         this.file = file.toFile();
         this.ofWorker = ofWorker;
     }
 
     /** The dispatcher's own log, which has the same cap. */
     public static AttemptLog ofDispatcher(Path file) {
-        return new AttemptLog(file, false);
+        return new AttemptLog(file.resolveSibling(""), file, false);
     }
 
     String path() {
@@ -92,7 +97,7 @@ public final class AttemptLog {
         String before = tail(1).isEmpty() || tail(1).equals("\n") ? "" : "\n";
         try {
             makeDirectory();
-            try (OutputStream out = new FileOutputStream(file, true)) {
+            try (OutputStream out = new FileOutputStream(checkedFile(), true)) {
                 out.write((before + line(text)).getBytes(StandardCharsets.UTF_8));
             }
         } catch (IOException failed) {
@@ -106,7 +111,7 @@ public final class AttemptLog {
 
     /** The last bytes as text; empty if they cannot be read. */
     String tail(int most) {
-        try (RandomAccessFile in = new RandomAccessFile(file, "r")) {
+        try (RandomAccessFile in = new RandomAccessFile(checkedFile(), "r")) {
             byte[] bytes = new byte[(int) Math.min(most, in.length())];
             in.seek(in.length() - bytes.length);
             in.readFully(bytes);
@@ -135,10 +140,15 @@ public final class AttemptLog {
         return flooding;
     }
 
+    private File checkedFile() throws IOException {
+        return LiveFiles.requireOther(stateDirectory, file.toPath()).toFile();
+    }
+
     private void cut(long length, boolean hasWriters) throws IOException {
         long removed = (length - HEAD - TAIL) / BLOCKS * BLOCKS;
+        File checked = checkedFile();
         canCollapse = canCollapse && hasWriters && collapse(removed);
-        try (RandomAccessFile log = new RandomAccessFile(file, "rw")) {
+        try (RandomAccessFile log = new RandomAccessFile(checked, "rw")) {
             if (!canCollapse) {
                 shift(log, removed);
             }
@@ -152,15 +162,14 @@ public final class AttemptLog {
     /** Removes the range with fallocate. That is safe against concurrent writes, but needs ext4, XFS or the like. */
     private boolean collapse(long bytes) {
         try {
-            Process fallocate = new ProcessBuilder(
+            Process fallocate = ChildProcesses.start(new ProcessBuilder(
                             Executables.tool("fallocate").orElse("fallocate"),
                             "--collapse-range",
                             "--offset=" + HEAD,
                             "--length=" + bytes,
                             file.getPath())
                     .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
-                    .start();
+                    .redirectError(ProcessBuilder.Redirect.DISCARD));
             return fallocate.onExit().join().exitValue() == 0;
         } catch (IOException missing) {
             return false;

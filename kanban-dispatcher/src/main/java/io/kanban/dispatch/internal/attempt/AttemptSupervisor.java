@@ -26,7 +26,9 @@ import java.util.regex.Pattern;
 
 /** Sees one attempt through: workspace, worker, leftovers, verification. It returns only when no process is left. */
 public final class AttemptSupervisor {
-    private static final int STORED_TAIL_BYTES = 64 << 10;
+    /** One byte more than the board stores, by which it sees that there was more. */
+    private static final int STORED_TAIL_BYTES = (64 << 10) + 1;
+
     private static final long CLAIMER_PATIENCE_MILLIS = 3_000;
     private static final long SHUTDOWN_NOTICE_MILLIS = 1_000;
     private static final long RETRY_MILLIS = 250;
@@ -60,8 +62,7 @@ public final class AttemptSupervisor {
         this.control = control;
         mark = WorkerEnvironment.mark(attempt);
         file = RunFile.of(board.site().runState(), attempt.run().id());
-        log = new AttemptLog(
-                board.site().logFile(attempt.task().id(), attempt.run().number()));
+        log = new AttemptLog(board.site(), attempt.task().id(), attempt.run().number());
         ProcessTree tree = new ProcessTree(mark, launcher.keepers()::isKeeper);
         reaper = new ProcessTerminator(attempt.toString(), tree, control, log, settings.killGrace());
         follower = new CommandWatcher(file, mark, control, reaper, log);
@@ -84,7 +85,7 @@ public final class AttemptSupervisor {
             AttemptControl control)
             throws InterruptedException {
         RunFile.Header header = run.header();
-        AttemptLog log = new AttemptLog(site.logFile(header.taskId(), header.number()));
+        AttemptLog log = new AttemptLog(site, header.taskId(), header.number());
         ProcessTree tree = new ProcessTree(header.mark(), parent -> false);
         ProcessTerminator reaper =
                 new ProcessTerminator("task " + header.taskId(), tree, control, log, settings.killGrace());
