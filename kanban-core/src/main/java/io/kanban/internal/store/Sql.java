@@ -3,50 +3,29 @@ package io.kanban.internal.store;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.Query;
-import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
-import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs statements on one connection. Parameters are positional: strings, longs, ints, booleans (stored as 0 and 1) and
- * byte arrays. Every result is read to its end, because an open cursor breaks BEGIN, COMMIT and ROLLBACK in SQLite.
+ * The thin layer on which the create, claim and complete path runs its statements. Each back end has a subclass that
+ * runs them in its own way. Parameters are positional: strings, longs, ints, booleans (stored as 0 and 1) and byte
+ * arrays. Every result is read to its end, because an open cursor breaks BEGIN, COMMIT and ROLLBACK in SQLite.
  */
-public class Sql implements TransactionConnection {
+public abstract class Sql implements TransactionConnection {
     /** The longest list or row group in one statement. Lengths are powers of two, so that few statements are cached. */
     private static final int MOST_ROWS = 256;
 
     private static final int FEWEST_ALIKE = 8;
 
-    private final Supplier<Handle> handle;
-    private final Runnable beforeStatement;
     private long writes;
     private @Nullable Daos daos;
-
-    /** @param beforeStatement throws if the database has ended the transaction by itself */
-    public Sql(Handle handle, Runnable beforeStatement) {
-        this.handle = () -> handle;
-        this.beforeStatement = beforeStatement;
-        Parameters.allowOn(handle);
-    }
-
-    protected Sql() {
-        handle = () -> {
-            throw new UnsupportedOperationException();
-        };
-        beforeStatement = () -> {};
-    }
 
     /** The statements of a transaction's connection. */
     public static Sql of(Transaction transaction) {
@@ -94,35 +73,20 @@ public class Sql implements TransactionConnection {
     }
 
     /** A handle for named parameters, whose statements keep their order with this object's and count as they do. */
-    protected Handle openHandle() {
-        throw new UnsupportedOperationException();
-    }
+    protected abstract Handle openHandle();
 
-    public int update(String statement, @Nullable Object... values) {
-        return execute(statement, Collections.<@Nullable Object[]>singletonList(values));
-    }
+    /** Runs a write, and returns the number of rows that it changed. */
+    public abstract int update(String statement, @Nullable Object... values);
+
+    /** Runs one statement for each row. */
+    public abstract void updateEach(String statement, List<@Nullable Object[]> rows);
+
+    /** Runs a statement that only reads. */
+    public abstract <T> List<T> list(String statement, RowReader<T> reader, @Nullable Object... values);
 
     /** Like {@link #update}, without the count, so that it may travel with the next statement and fail there. */
     public void send(String statement, @Nullable Object... values) {
         update(statement, values);
-    }
-
-    /** Runs a statement without parameters that does its work a step at a time, as some pragmas do. */
-    public int updateToEnd(String statement) {
-        beforeStatement.run();
-        writes++;
-        try (Statement once = handle.get().getConnection().createStatement()) {
-            return once.executeUpdate(statement);
-        } catch (SQLException failed) {
-            throw new UnableToExecuteStatementException(failed, null);
-        }
-    }
-
-    /** Runs one statement for each row. */
-    public void updateEach(String statement, List<@Nullable Object[]> rows) {
-        if (!rows.isEmpty()) {
-            execute(statement, rows);
-        }
     }
 
     /** Runs {@code head WHERE id = ?} for rows that each end with their id. Alike neighbours share one statement. */
@@ -160,29 +124,6 @@ public class Sql implements TransactionConnection {
         }
     }
 
-    /** For a statement that only reads. */
-    public <T> List<T> list(String statement, RowReader<T> reader, @Nullable Object... values) {
-        beforeStatement.run();
-        try (Query query = handle.get().createQuery(statement)) {
-            return query.addCustomizer(new Parameters(Collections.<@Nullable Object[]>singletonList(values)))
-                    .scanResultSet((results, context) -> {
-                        try (ResultSet rows = results.get()) {
-                            List<T> all = new ArrayList<>();
-                            while (rows.next()) {
-                                all.add(reader.read(rows));
-                            }
-                            return all;
-                        }
-                    });
-        }
-    }
-
-    /** For a write with RETURNING. */
-    public <T> List<T> updateReturning(String statement, RowReader<T> reader, @Nullable Object... values) {
-        writes++;
-        return list(statement, reader, values);
-    }
-
     public <T> Optional<T> first(String statement, RowReader<T> reader, @Nullable Object... values) {
         List<T> all = list(statement, reader, values);
         return all.isEmpty() ? Optional.empty() : Optional.of(all.get(0));
@@ -213,7 +154,7 @@ public class Sql implements TransactionConnection {
         return changed;
     }
 
-    public static String marks(int count) {
+    private static String marks(int count) {
         return "?" + ",?".repeat(count - 1);
     }
 
@@ -234,15 +175,7 @@ public class Sql implements TransactionConnection {
         return slices;
     }
 
-    private int execute(String statement, List<@Nullable Object[]> rows) {
-        beforeStatement.run();
-        writes++;
-        try (Update update = handle.get().createUpdate(statement)) {
-            return update.addCustomizer(new Parameters(rows)).execute();
-        }
-    }
-
-    protected static void set(PreparedStatement statement, int position, @Nullable Object value) throws SQLException {
+    public static void set(PreparedStatement statement, int position, @Nullable Object value) throws SQLException {
         if (value == null) {
             statement.setNull(position, Types.NULL);
         } else if (value instanceof String text) {

@@ -4,21 +4,59 @@ import io.kanban.internal.store.Handles;
 import io.kanban.internal.store.ObservedStatements;
 import io.kanban.internal.store.Sql;
 import java.sql.Connection;
+import java.sql.ResultSet;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.Update;
+import org.jspecify.annotations.Nullable;
 
-/** Runs one connection's statements through Jdbi, and keeps them prepared. */
+/** Runs one connection's statements through two Jdbi handles, which share its prepared statements: one for the positional statements of the fast path, and one for DAOs. */
 final class SqliteStatements extends Sql {
     private final Handles handles;
+    private final Handle positional;
     private final Connection connection;
     private final StatementCache cache;
     private final ImmediateTransactions transactions;
 
     SqliteStatements(Handles handles, Connection connection, StatementCache cache, ImmediateTransactions transactions) {
-        super(handles.open(connection, cache), transactions);
+        positional = handles.open(connection, cache);
+        Parameters.allowOn(positional);
         this.handles = handles;
         this.connection = connection;
         this.cache = cache;
         this.transactions = transactions;
+    }
+
+    @Override
+    public int update(String statement, @Nullable Object... values) {
+        return execute(statement, Collections.<@Nullable Object[]>singletonList(values));
+    }
+
+    @Override
+    public void updateEach(String statement, List<@Nullable Object[]> rows) {
+        if (!rows.isEmpty()) {
+            execute(statement, rows);
+        }
+    }
+
+    @Override
+    public <T> List<T> list(String statement, RowReader<T> reader, @Nullable Object... values) {
+        transactions.run();
+        try (Query query = positional.createQuery(statement)) {
+            return query.addCustomizer(new Parameters(Collections.<@Nullable Object[]>singletonList(values)))
+                    .scanResultSet((results, context) -> {
+                        try (ResultSet rows = results.get()) {
+                            List<T> all = new ArrayList<>();
+                            while (rows.next()) {
+                                all.add(reader.read(rows));
+                            }
+                            return all;
+                        }
+                    });
+        }
     }
 
     @Override
@@ -29,5 +67,13 @@ final class SqliteStatements extends Sql {
                 countWrite();
             }
         }));
+    }
+
+    private int execute(String statement, List<@Nullable Object[]> rows) {
+        transactions.run();
+        countWrite();
+        try (Update update = positional.createUpdate(statement)) {
+            return update.addCustomizer(new Parameters(rows)).execute();
+        }
     }
 }

@@ -1,5 +1,6 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.sqlite;
 
+import io.kanban.internal.store.Sql;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
@@ -24,21 +25,20 @@ final class Parameters implements StatementCustomizer {
         this.rows = rows;
     }
 
-    /** Hides question marks from Jdbi, which would insist on binding them itself. Named parameters stay Jdbi's. */
+    /** Makes the handle pass SQL on as it is. If Jdbi saw the question marks, it would insist on binding them itself. */
     static void allowOn(Handle handle) {
         SqlStatements settings = handle.getConfig(SqlStatements.class);
         settings.setTemplateEngine(TemplateEngine.NOP);
-        SqlParser named = settings.getSqlParser();
+
         settings.setSqlParser(new SqlParser() {
             @Override
             public ParsedSql parse(String sql, StatementContext context) {
-                boolean ours = sql.indexOf('?') >= 0 || sql.indexOf(':') < 0;
-                return ours ? ParsedSql.builder().append(sql).build() : named.parse(sql, context);
+                return ParsedSql.builder().append(sql).build();
             }
 
             @Override
             public String nameParameter(String rawName, StatementContext context) {
-                return named.nameParameter(rawName, context);
+                return rawName;
             }
         });
     }
