@@ -120,4 +120,12 @@ public abstract class BoardContracts {
             return BoardContracts.this.freshBoard(directory);
         }
     }
+
+    @Nested
+    class StartConditions extends StartConditionContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
 }

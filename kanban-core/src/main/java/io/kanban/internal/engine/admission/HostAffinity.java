@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** What earlier runs have left behind that ties a task to one host. */
-public final class HostAffinity {
+final class HostAffinity {
     private HostAffinity() {}
 
     /** The host that holds the task's workspace, or the branch that it starts from, if that is not this host. */
-    public static boolean belongsElsewhere(ReadContext scope, TaskRow task) {
+    static boolean belongsElsewhere(ReadContext scope, TaskRow task) {
         if (!scope.site().spansHosts()) {
             return false;
         }

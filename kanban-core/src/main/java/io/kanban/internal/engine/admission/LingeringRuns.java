@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
  * operator has readied by cancelling or forcing it. It walks up from the task that is asked about, so the number of
  * the cancelled task's descendants costs other tasks nothing.
  */
-public final class LingeringRuns {
+final class LingeringRuns {
     private final ReadContext scope;
     private final Set<Long> held = new HashSet<>();
     private final Map<Long, RunRow> overruled = new HashMap<>();
     private final boolean forDispatcher;
 
     /** @param forDispatcher whether a dispatched run holds back descendants; a library worker's run always does */
-    public LingeringRuns(ReadContext scope, boolean forDispatcher) {
+    LingeringRuns(ReadContext scope, boolean forDispatcher) {
         this.scope = scope;
         this.forDispatcher = forDispatcher;
         for (RunRow run : scope.runs.lingering()) {
@@ -38,7 +38,8 @@ public final class LingeringRuns {
         }
     }
 
-    public @Nullable Hold holdOn(TaskRow task) {
+    @Nullable
+    Hold holdOn(TaskRow task) {
         if (held.contains(task.id)) {
             return new Hold(task.id, task.id);
         }

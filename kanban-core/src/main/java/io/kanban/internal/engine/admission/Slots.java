@@ -11,16 +11,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The free slots of lanes and resources. In a write, each is locked before it is counted, and counted once. */
-public final class Slots {
+final class Slots {
     private final ReadContext scope;
     private final Map<String, Integer> freeInLane = new HashMap<>();
     private final Map<String, Integer> freeOfResource = new HashMap<>();
 
-    public Slots(ReadContext scope) {
+    Slots(ReadContext scope) {
         this.scope = scope;
     }
 
-    public int freeIn(LaneRow lane) {
+    int freeIn(LaneRow lane) {
         Integer limit = lane.limit;
         if (limit == null) {
             return Integer.MAX_VALUE;
@@ -32,7 +32,8 @@ public final class Slots {
     }
 
     /** The first of the task's resources that has no free slot. */
-    public @Nullable String fullResource(TaskRow task) {
+    @Nullable
+    String fullResource(TaskRow task) {
         for (String resource : task.definition.resources) {
             if (freeOfResource.computeIfAbsent(resource, this::countResource) <= 0) {
                 return resource;
@@ -41,7 +42,7 @@ public final class Slots {
         return null;
     }
 
-    public int limitOf(String resource) {
+    int limitOf(String resource) {
         return new LaneTable(scope.transaction)
                 .resourceLimit(resource)
                 .orElse(EffectiveSettings.DEFAULT_RESOURCE_LIMIT);

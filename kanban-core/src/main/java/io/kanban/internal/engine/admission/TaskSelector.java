@@ -1,18 +1,18 @@
 package io.kanban.internal.engine.admission;
 
-import io.kanban.internal.engine.context.HoldCache;
+import io.kanban.internal.engine.admission.StartCondition.Kind;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.EffectiveSettings;
-import io.kanban.internal.rules.Readiness;
 import io.kanban.internal.store.Dialect;
 import io.kanban.internal.store.fast.QueueSnapshot;
 import io.kanban.internal.store.fast.ReadyQueue;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the best tasks that may start, by merging the queues of the lanes that have room. In a write it locks them. */
@@ -22,19 +22,19 @@ public final class TaskSelector {
 
     private final ReadContext scope;
     private final ClaimFilter demand;
-    private final Slots slots;
+    private final Admission admission;
     private final List<ReadyQueue> queues = new ArrayList<>();
-    private final boolean mayLinger;
-    private @Nullable LingeringRuns lingering;
-    private boolean waitsForRoom;
+    private boolean worthWaiting;
+    private long lookAgainAt = Long.MAX_VALUE;
 
     public TaskSelector(ReadContext scope, ClaimFilter demand, QueueSnapshot survey) {
         this.scope = scope;
         this.demand = demand;
-        slots = new Slots(scope);
-        // Where writers overlap, a cancel may land after the survey; the index on holding runs guards the rest.
-        mayLinger = survey.anyLingering()
+        // Where writers overlap, a cancel may commit after the snapshot was read, so a dispatcher always checks.
+        // For other claimers, the unique index on holding runs is the guard.
+        boolean mayLinger = survey.anyLingering()
                 || (demand.dispatcher() && scope.transaction.dialect().writersOverlap());
+        admission = new Admission(scope, demand, mayLinger);
         for (String name : survey.readyLanes()) {
             LaneRow lane = scope.lane(name);
             if (demand.covers(name) && isOpen(lane)) {
@@ -43,14 +43,19 @@ public final class TaskSelector {
         }
     }
 
-    /** Whether the lane can start anything without a person's doing. */
-    public static boolean isOpen(LaneRow lane) {
-        return !lane.paused && !Integer.valueOf(0).equals(lane.limit);
+    /** Whether the lane will start tasks again without anybody changing its settings. */
+    public boolean isOpen(LaneRow lane) {
+        return admission.checkLane(Kind.LASTING, lane) == null;
     }
 
-    /** Whether {@link #pick} passed over a task that waits only for a slot, a cool-down or old processes. */
-    public boolean waitsForRoom() {
-        return waitsForRoom;
+    /** Whether {@link #pick} passed over a task whose obstacle will go away by itself. It is known only in a read. */
+    public boolean worthWaiting() {
+        return worthWaiting;
+    }
+
+    /** The first time at which an obstacle that {@link #pick} met ends, or {@link Long#MAX_VALUE} if none has one. */
+    public long lookAgainAt() {
+        return lookAgainAt;
     }
 
     /** Up to {@code starting} tasks, and then up to {@code prefetching} more for as long as they are safe to prefetch. */
@@ -75,7 +80,7 @@ public final class TaskSelector {
             queue.advance();
             TaskRow current = locking && !lockAsRead ? lockIfUnchanged(task) : task;
             if (current != null && mayStart(current, queue)) {
-                slots.take(current);
+                admission.admit(current);
                 picked.add(current);
             }
         }
@@ -97,15 +102,16 @@ public final class TaskSelector {
         TaskRow bestHead = null;
         for (Iterator<ReadyQueue> each = queues.iterator(); each.hasNext(); ) {
             ReadyQueue queue = each.next();
-            LaneRow lane = scope.lane(queue.lane());
-            boolean room = !lane.coolsAt(scope.now) && slots.freeIn(lane) > 0;
+            Obstacle obstacle = admission.checkLane(Kind.TEMPORARY, scope.lane(queue.lane()));
             int pagesBefore = queue.pagesRead();
-            TaskRow head = room || !(scope instanceof WriteContext) ? queue.peek() : null;
+            TaskRow head = obstacle == null || !(scope instanceof WriteContext) ? queue.peek() : null;
             if (queue.pagesRead() != pagesBefore && scope.transaction.dialect().writersOverlap()) {
-                lingering = null; // The new page may show what a cancel has readied since.
+                admission.forgetUnlockedReads(); // The new page may show what a cancel has readied since.
             }
-            if (head == null || !room) {
-                waitsForRoom |= head != null;
+            if (head == null) {
+                each.remove();
+            } else if (obstacle != null) {
+                noteWait(obstacle);
                 each.remove();
             } else if (bestHead == null || goesBefore(head, bestHead)) {
                 best = queue;
@@ -126,34 +132,29 @@ public final class TaskSelector {
     }
 
     private boolean mayStart(TaskRow task, ReadyQueue queue) {
-        if (!Readiness.parentsAllow(task)) {
-            return false;
+        Obstacle obstacle = admission.checkTask(Kind.LASTING, task);
+        if (obstacle == null) {
+            obstacle = admission.checkTask(Kind.TEMPORARY, task);
+            if (obstacle == null) {
+                return true;
+            }
+            noteWait(obstacle);
         }
-        if (demand.dispatcher() ? HostAffinity.belongsElsewhere(scope, task) : task.definition.verify != null) {
-            return false;
+        obstacle.skipAlike().accept(queue);
+        return false;
+    }
+
+    /** Only a forecast uses this, so a claim saves the query that it may take. */
+    private void noteWait(Obstacle obstacle) {
+        if (!(scope instanceof WriteContext)) {
+            worthWaiting = worthWaiting || !obstacle.lasting().getAsBoolean();
+            lookAgainAt = Math.min(lookAgainAt, Objects.requireNonNullElse(obstacle.until(), Long.MAX_VALUE));
         }
-        if (mayLinger && lingering == null) {
-            lingering = new LingeringRuns(scope, demand.dispatcher());
-        }
-        HoldCache.Hold hold = lingering == null ? null : lingering.holdOn(task);
-        if (hold != null && hold.owner() != task.id) {
-            queue.passOverChildrenOf(hold.parent());
-        }
-        if (hold != null || demand.excludedTasks().contains(task.id)) {
-            waitsForRoom = true;
-            return false;
-        }
-        String full = slots.fullResource(task);
-        if (full != null) {
-            waitsForRoom = waitsForRoom || slots.limitOf(full) > 0;
-            queue.passOver(task.definition.resources);
-        }
-        return full == null;
     }
 
     /**
-     * The lapse of a prefetched claim is free, because the task may never have started. So a task is prefetched only
-     * for its first run, and not if a second start or a waiting clock could harm it.
+     * A prefetched claim that lapses uses no attempt, because the task may never have started. So a task is prefetched
+     * only for its first run, and not if it allows a single attempt or has a timeout that would run while it waits.
      */
     private boolean safeToPrefetch(TaskRow task) {
         LaneRow lane = scope.lane(task.lane());

@@ -19,29 +19,24 @@ public final class ClaimForecast {
     public static Supervision.Outlook ahead(ReadContext scope, ClaimFilter demand) {
         String hostId = scope.site().hostId();
         QueueSnapshot survey = new QueueSnapshot(scope.transaction, scope.now, hostId);
-        TaskSelector picking = new TaskSelector(scope, demand, survey);
+        TaskSelector selector = new TaskSelector(scope, demand, survey);
         boolean claimable = survey.anyDue()
                 || survey.anyLapsed()
                 || scope.engine.clockWatch().anyAhead(scope)
-                || !picking.pick(1, 0).isEmpty()
+                || !selector.pick(1, 0).isEmpty()
                 || (survey.anyWatched()
                         && !LostRunReclaimer.deadProcesses(scope).isEmpty());
         long next = new StoredTimes(scope.transaction).nextDeadline(hostId).orElse(Long.MAX_VALUE);
-        for (LaneRow lane : scope.lanes().values()) {
-            Long coolingUntil = lane.coolingUntil;
-            if (coolingUntil != null && coolingUntil > scope.now && demand.covers(lane.name)) {
-                next = Math.min(next, coolingUntil);
-            }
-        }
-        boolean pending = claimable || picking.waitsForRoom() || anyRetrying(scope, demand);
+        next = Math.min(next, selector.lookAgainAt());
+        boolean pending = claimable || selector.worthWaiting() || anyRetrying(scope, demand, selector);
         return new Supervision.Outlook(claimable, TaskView.instant(next == Long.MAX_VALUE ? null : next), pending);
     }
 
-    private static boolean anyRetrying(ReadContext scope, ClaimFilter demand) {
+    private static boolean anyRetrying(ReadContext scope, ClaimFilter demand, TaskSelector selector) {
         for (Map.Entry<String, Boolean> queue : ReadyQueue.retrying(scope.transaction, scope.now, demand.batch())) {
             LaneRow lane = scope.lane(queue.getKey());
             boolean hasCommand = queue.getValue() || !lane.command.isEmpty();
-            if (demand.covers(lane.name) && TaskSelector.isOpen(lane) && hasCommand == demand.dispatcher()) {
+            if (demand.covers(lane.name) && selector.isOpen(lane) && hasCommand == demand.dispatcher()) {
                 return true;
             }
         }

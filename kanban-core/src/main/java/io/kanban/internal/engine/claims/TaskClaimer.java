@@ -3,13 +3,13 @@ package io.kanban.internal.engine.claims;
 import io.kanban.Claim;
 import io.kanban.Task;
 import io.kanban.TaskStatus;
+import io.kanban.internal.engine.admission.Admission;
 import io.kanban.internal.engine.admission.ClaimFilter;
 import io.kanban.internal.engine.admission.TaskSelector;
 import io.kanban.internal.engine.context.ClaimView;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.Tokens;
 import io.kanban.internal.engine.context.WriteContext;
-import io.kanban.internal.engine.query.StatusExplainer;
 import io.kanban.internal.engine.runs.LostRunReclaimer;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.model.RunRow;
@@ -86,9 +86,7 @@ public final class TaskClaimer {
                 new QueueSnapshot(change.transaction, change.now, change.site().hostId());
         catchUp(survey, survey.anyWatched());
         TaskRow task = change.lock(id);
-        boolean claimable = task.statusAt(change.now) == TaskStatus.READY
-                && task.definition.verify == null
-                && new StatusExplainer(change).obstacle(task, false).isEmpty();
+        boolean claimable = task.statusAt(change.now) == TaskStatus.READY && Admission.allows(change, task);
         return claimable ? Optional.of(open(List.of(task), 1).get(0)) : Optional.empty();
     }
 

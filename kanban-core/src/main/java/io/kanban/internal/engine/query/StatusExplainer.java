@@ -4,49 +4,28 @@ import io.kanban.DispatcherInfo;
 import io.kanban.Explanation;
 import io.kanban.Task;
 import io.kanban.TaskStatus;
-import io.kanban.internal.engine.admission.HostAffinity;
-import io.kanban.internal.engine.admission.LingeringRuns;
-import io.kanban.internal.engine.admission.Slots;
-import io.kanban.internal.engine.context.HoldCache;
+import io.kanban.internal.engine.admission.Admission;
+import io.kanban.internal.engine.admission.Reason;
+import io.kanban.internal.engine.admission.Reasons;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.TaskView;
 import io.kanban.internal.engine.runs.LostRunReclaimer;
-import io.kanban.internal.model.Edge;
-import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.ClockSteps;
 import io.kanban.internal.rules.Readiness;
-import io.kanban.internal.text.Durations;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiPredicate;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** Gives the reason why a task is where it is. */
 public final class StatusExplainer {
-    private static final int MOST_NAMED = 10;
-
     private final ReadContext scope;
-
-    record Reason(
-            String code,
-            String message,
-            List<Long> waitingFor,
-            @Nullable Long until) {
-        static Reason of(String code, String message) {
-            return new Reason(code, message, List.of(), null);
-        }
-    }
+    private final Reasons reasons;
 
     public StatusExplainer(ReadContext scope) {
         this.scope = scope;
+        reasons = new Reasons(scope);
     }
 
     public Explanation explain(long id) {
@@ -61,58 +40,13 @@ public final class StatusExplainer {
                 TaskView.instant(reason.until()));
     }
 
-    /** What keeps a ready task from a claimer: from any, or also from a dispatcher alone. */
-    public Optional<Reason> obstacle(TaskRow task, boolean forDispatcher) {
-        if (!Readiness.parentsAllow(task)) {
-            return Optional.of(parents(
-                    task,
-                    "parents",
-                    "is stored as ready, which `kanban doctor` reports, but waits for ",
-                    (edge, parent) -> !parent.isFinal() || Readiness.breaks(parent, edge.mustSucceed()) > 0));
-        }
-        LaneRow lane = scope.lane(task.lane());
-        Slots slots = new Slots(scope);
-        HoldCache.Hold hold = new LingeringRuns(scope, forDispatcher).holdOn(task);
-        if (hold != null) {
-            long owner = hold.owner();
-            String whose = owner == task.id ? "its last attempt" : "task " + owner;
-            RunRow run = scope.runs.holdingOf(List.of(owner)).get(owner);
-            return Optional.of(new Reason(
-                    "processes_remain",
-                    run != null && run.handlerLingers()
-                            ? "waits until the handler of " + whose + " has returned"
-                            : "waits until a dispatcher has seen the processes of " + whose + " end",
-                    List.of(owner),
-                    null));
-        }
-        if (lane.paused) {
-            return Optional.of(Reason.of("lane_paused", "is ready, but lane " + lane.name + " is paused"));
-        }
-        if (lane.coolsAt(scope.now)) {
-            String message =
-                    "is ready, but lane " + lane.name + " cools down after an exit 75, " + until(lane.coolingUntil);
-            return Optional.of(new Reason("lane_cooling", message, List.of(), lane.coolingUntil));
-        }
-        if (slots.freeIn(lane) <= 0) {
-            return Optional.of(full(
-                    "lane_full",
-                    "is ready, but lane " + lane.name + " is at its limit of " + lane.limit,
-                    run -> run.lane.equals(lane.name)));
-        }
-        return Optional.ofNullable(slots.fullResource(task))
-                .map(name -> full(
-                        "resource_full",
-                        "is ready, but resource " + name + " is at its limit of " + slots.limitOf(name),
-                        run -> run.resources.contains(name)));
-    }
-
     private Reason reason(TaskRow task) {
         TaskStatus status = task.statusAt(scope.now);
         String error = task.lastError == null ? "" : ": " + task.lastError;
         return switch (status) {
             case TRIAGE -> Reason.of("triage", "is in triage, and runs only once it is promoted");
             case TODO -> waiting(task);
-            case READY -> obstacle(task, scope.hasCommand(task)).orElseGet(() -> unclaimed(task));
+            case READY -> Admission.whyNot(scope, task).orElseGet(() -> unclaimed(task));
             case RUNNING -> running(task);
             case REVIEW -> Reason.of("review", "awaits a verdict: approve it, or request changes");
             case BLOCKED -> Reason.of("blocked", "is blocked" + error);
@@ -124,7 +58,7 @@ public final class StatusExplainer {
             case SKIPPED ->
                 task.brokenParents == 0
                         ? Reason.of("skipped", "was skipped")
-                        : parents(
+                        : reasons.parents(
                                 task,
                                 "skipped",
                                 "was skipped, because it needs ",
@@ -152,10 +86,7 @@ public final class StatusExplainer {
                 .map(run -> run.taskId)
                 .sorted()
                 .toList();
-        String taken = lingering.isEmpty()
-                ? ""
-                : "; the processes of "
-                        + tasks(lingering.stream().map(String::valueOf).toList()) + " still take some";
+        String taken = lingering.isEmpty() ? "" : "; the processes of " + Reasons.tasks(lingering) + " still take some";
         return new Reason(
                 "awaiting_dispatcher",
                 "is ready, and waits for one of the dispatcher's workers" + taken,
@@ -165,55 +96,23 @@ public final class StatusExplainer {
 
     private Reason waiting(TaskRow task) {
         if (task.openParents > 0) {
-            return parents(task, "parents", "waits for ", (edge, parent) -> !parent.isFinal());
+            return reasons.parents(task, "parents", "waits for ", (edge, parent) -> !parent.isFinal());
         }
         if (task.retryAt == null || !task.retryAt.equals(task.readyAt)) {
             return new Reason(
-                    "start_time", "waits for its start time, " + until(task.readyAt), List.of(), task.readyAt);
+                    "start_time", "waits for its start time, " + reasons.until(task.readyAt), List.of(), task.readyAt);
         }
         String message = task.freeReturns > 0
-                ? "was deferred " + until(task.readyAt)
-                : "backs off " + until(task.readyAt) + ", after: " + task.lastError;
+                ? "was deferred " + reasons.until(task.readyAt)
+                : "backs off " + reasons.until(task.readyAt) + ", after: " + task.lastError;
         return new Reason("backoff", message, List.of(), task.readyAt);
     }
 
-    private Reason parents(TaskRow task, String code, String lead, BiPredicate<Edge, TaskStatus> matters) {
-        List<Edge> edges = scope.edges.toChildren(List.of(task.id));
-        Map<Long, TaskRow> parents = ReadContext.byId(
-                scope.tasks.readOutlines(edges.stream().map(Edge::parent).toList()));
-        List<Long> ids = new ArrayList<>();
-        List<String> names = new ArrayList<>();
-        for (Edge edge : edges) {
-            TaskStatus status =
-                    Objects.requireNonNull(parents.get(edge.parent())).statusAt(scope.now);
-            if (matters.test(edge, status)) {
-                ids.add(edge.parent());
-                names.add(edge.parent() + " (" + status + ")");
-            }
-        }
-        return new Reason(code, lead + tasks(names), List.copyOf(ids), null);
-    }
-
+    /** The task meets every start condition, so it only waits for somebody to take it. */
     private Reason unclaimed(TaskRow task) {
         if (!scope.hasCommand(task)) {
-            return task.definition.verify != null
-                    ? Reason.of(
-                            "no_command",
-                            "has verify but no command, so nothing can take it: give it or its lane a command")
-                    : Reason.of(
-                            "awaiting_claim",
-                            "is ready; it has no command, so it waits for a claim or a library worker");
-        }
-        if (HostAffinity.belongsElsewhere(scope, task)) {
-            String host = scope.runs
-                    .numbered(task.id, task.runCount)
-                    .map(run -> "host " + run.host)
-                    .orElse("its base task's host");
             return Reason.of(
-                    "other_host",
-                    "is ready, and waits for the dispatcher on " + host
-                            + ", which holds its workspace. If that host is gone, `kanban edit " + task.id
-                            + " --workspace KIND` starts afresh elsewhere");
+                    "awaiting_claim", "is ready; it has no command, so it waits for a claim or a library worker");
         }
         List<DispatcherInfo> takers = StatsReader.dispatchers(scope).stream()
                 .filter(one -> one.lanes().isEmpty() || one.lanes().contains(task.lane()))
@@ -241,7 +140,7 @@ public final class StatusExplainer {
         if (run.reported) {
             return Reason.of("verifying", "has reported success, and awaits its verification (" + who + ")");
         }
-        String message = "has been running for " + span(scope.now - run.startedAt) + " (" + who + ")";
+        String message = "has been running for " + Reasons.span(scope.now - run.startedAt) + " (" + who + ")";
         if (run.dispatched && run.hostId.equals(scope.site().hostId())) {
             boolean watched = !StatsReader.dispatchers(scope).isEmpty();
             return Reason.of("running", watched ? message : message + ", and no dispatcher is up to record its end");
@@ -253,36 +152,9 @@ public final class StatusExplainer {
                 ? Reason.of("lease_lapsed", "has a lapsed lease (" + who + "), which the next claim settles")
                 : new Reason(
                         "running",
-                        message + ", with a lease " + until(run.leaseExpiresAt),
+                        message + ", with a lease " + reasons.until(run.leaseExpiresAt),
                         List.of(),
                         run.leaseExpiresAt);
-    }
-
-    private Reason full(String code, String message, Predicate<RunRow> uses) {
-        List<Long> holders = scope.runs.holding().stream()
-                .filter(uses)
-                .map(run -> run.taskId)
-                .sorted()
-                .toList();
-        String by = holders.isEmpty()
-                ? ""
-                : ", taken by " + tasks(holders.stream().map(String::valueOf).toList());
-        return new Reason(code, message + by, holders, null);
-    }
-
-    private String until(@Nullable Long time) {
-        return time == null ? "for an unknown time" : "for another " + span(time - scope.now);
-    }
-
-    private static String span(long millis) {
-        return Durations.roughly(Duration.ofMillis(Math.max(0, millis)));
-    }
-
-    private static String tasks(List<String> names) {
-        String more = names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "";
-        return (names.size() == 1 ? "task " : "tasks ")
-                + String.join(", ", names.subList(0, Math.min(names.size(), MOST_NAMED)))
-                + more;
     }
 
     private record View(Task task, String reason, String message, List<Long> waitingFor, Optional<Instant> until)

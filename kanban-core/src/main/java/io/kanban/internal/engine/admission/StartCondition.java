@@ -1,0 +1,139 @@
+package io.kanban.internal.engine.admission;
+
+import io.kanban.internal.engine.context.HoldCache;
+import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.Readiness;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that must be true before a ready task may start. Claims, the forecast for waiting claimers and
+ * {@code why} all go through this list, by way of {@link Admission}. When several conditions fail, {@code why} names
+ * the first.
+ *
+ * <p>To add a condition, add a constant. Judge the whole lane if you can, because a claim then reads none of its
+ * tasks. Keep what the condition reads or counts in {@link Admission}, so that it is read once in a transaction.
+ */
+public enum StartCondition {
+    /** The counts of parents decide, even if damage has left the task stored as ready. */
+    PARENTS_ALLOW(Kind.LASTING) {
+        @Override
+        @Nullable
+        Obstacle checkTask(Admission admission, TaskRow task) {
+            return Readiness.parentsAllow(task) ? null : new Obstacle(reasons -> reasons.readyTooEarly(task));
+        }
+    },
+
+    /** An earlier attempt of the task, or of a cancelled or forced ancestor, is not still at work. */
+    EARLIER_WORK_ENDED(Kind.TEMPORARY) {
+        @Override
+        @Nullable
+        Obstacle checkTask(Admission admission, TaskRow task) {
+            HoldCache.Hold hold = admission.holdOn(task);
+            if (hold == null) {
+                return null;
+            }
+            Obstacle obstacle = new Obstacle(reasons -> reasons.processesRemain(task, hold.owner()));
+            return hold.owner() == task.id
+                    ? obstacle
+                    : obstacle.skipping(queue -> queue.passOverChildrenOf(hold.parent()));
+        }
+    },
+
+    LANE_NOT_PAUSED(Kind.LASTING) {
+        @Override
+        @Nullable
+        Obstacle checkLane(Admission admission, LaneRow lane) {
+            return lane.paused ? new Obstacle(reasons -> reasons.lanePaused(lane)) : null;
+        }
+    },
+
+    LANE_NOT_COOLING(Kind.TEMPORARY) {
+        @Override
+        @Nullable
+        Obstacle checkLane(Admission admission, LaneRow lane) {
+            return lane.coolsAt(admission.context.now)
+                    ? new Obstacle(reasons -> reasons.laneCooling(lane)).endingAt(lane.coolingUntil)
+                    : null;
+        }
+    },
+
+    /** A lane with a limit of 0 is full too, but no run will ever free a slot in it. */
+    LANE_LIMIT_ABOVE_ZERO(Kind.LASTING) {
+        @Override
+        @Nullable
+        Obstacle checkLane(Admission admission, LaneRow lane) {
+            return Integer.valueOf(0).equals(lane.limit) ? new Obstacle(reasons -> reasons.laneFull(lane)) : null;
+        }
+    },
+
+    LANE_SLOT_FREE(Kind.TEMPORARY) {
+        @Override
+        @Nullable
+        Obstacle checkLane(Admission admission, LaneRow lane) {
+            return admission.slots.freeIn(lane) > 0 ? null : new Obstacle(reasons -> reasons.laneFull(lane));
+        }
+    },
+
+    RESOURCE_SLOTS_FREE(Kind.TEMPORARY) {
+        @Override
+        @Nullable
+        Obstacle checkTask(Admission admission, TaskRow task) {
+            Slots slots = admission.slots;
+            String full = slots.fullResource(task);
+            return full == null
+                    ? null
+                    : new Obstacle(reasons -> reasons.resourceFull(full, slots.limitOf(full)))
+                            .lastingIf(() -> slots.limitOf(full) <= 0)
+                            .skipping(queue -> queue.passOver(task.definition.resources));
+        }
+    },
+
+    /** Only a dispatcher can run a verification. */
+    CLAIMER_CAN_VERIFY(Kind.LASTING) {
+        @Override
+        @Nullable
+        Obstacle checkTask(Admission admission, TaskRow task) {
+            return admission.filter.dispatcher() || task.definition.verify == null
+                    ? null
+                    : new Obstacle(reasons -> Reasons.VERIFY_WITHOUT_COMMAND);
+        }
+    },
+
+    /** Only a dispatcher uses workspaces, so other claimers may take the task on any host. */
+    WORKSPACE_ON_THIS_HOST(Kind.LASTING) {
+        @Override
+        @Nullable
+        Obstacle checkTask(Admission admission, TaskRow task) {
+            return admission.filter.dispatcher() && HostAffinity.belongsElsewhere(admission.context, task)
+                    ? new Obstacle(reasons -> reasons.otherHost(task))
+                    : null;
+        }
+    };
+
+    /** Whether it is worth a claimer's while to wait for a condition that has failed. */
+    enum Kind {
+        /** It fails until somebody changes the task or its lane. */
+        LASTING,
+        /** It is met again when time passes or other work ends. */
+        TEMPORARY
+    }
+
+    final Kind kind;
+
+    StartCondition(Kind kind) {
+        this.kind = kind;
+    }
+
+    /** What keeps every task of the lane from starting, or null. */
+    @Nullable
+    Obstacle checkLane(Admission admission, LaneRow lane) {
+        return null;
+    }
+
+    /** What keeps this task from starting, apart from its lane, or null. */
+    @Nullable
+    Obstacle checkTask(Admission admission, TaskRow task) {
+        return null;
+    }
+}
