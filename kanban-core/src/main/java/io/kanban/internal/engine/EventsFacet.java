@@ -14,8 +14,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The use cases of {@link Events}. It also leads back to its board, for a wrapper of the board that does not pass {@link
- * io.kanban.Board#internals} on.
+ * Implements {@link Events}. The board's internals can also be reached through it, for the sake of a wrapper of the
+ * board that does not pass {@link io.kanban.Board#internals} on.
  */
 final class EventsFacet implements Events, BoardInternals.Source {
     private final Engine engine;

@@ -12,7 +12,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Brings a restored board to rest: its runs belong to the past, and its waiting tasks may have been done since. */
+/**
+ * Makes a restored board safe to use. The runs that the backup shows as open are long over, and its waiting tasks may
+ * have been done since the backup was taken.
+ */
 public final class RestoreQuiescer {
     private RestoreQuiescer() {}
 

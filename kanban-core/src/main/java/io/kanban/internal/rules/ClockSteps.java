@@ -6,9 +6,9 @@ import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 
 /**
- * What a clock that was set back means for stored times. A length of time is stored as its end, and would last longer
- * by the size of the step. A row shows the step by having been written in the future, and is moved back so that it
- * was written now. A start time that a user gave is an instant, and stays.
+ * Corrects stored times after the clock was set back. A lease or a back-off is stored as the time at which it ends, so
+ * setting the clock back would make it last longer. Such a row seems to have been written in the future, and its times
+ * are moved back as if it had been written now. A start time that a user gave names an instant, and is left alone.
  */
 public final class ClockSteps {
     /** Hosts read a server's clock with small errors, which are no step. */

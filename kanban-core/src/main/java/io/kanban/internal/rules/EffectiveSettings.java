@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A task's setting beats its lane's, which beats the default. */
+/** Finds the setting that applies to a task: its own, else its lane's, else the default. */
 public final class EffectiveSettings {
     private static final int DEFAULT_ATTEMPTS = 3;
     private static final long DEFAULT_BACKOFF_MILLIS = 1_000;

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What a dispatcher's observation means for a run that is still open. */
+/** Decides the outcome of an open run from what the dispatcher saw, such as an exit code or a timeout. */
 public final class ExitRules {
     public static final long COOL_DOWN_MILLIS = 30_000;
 

@@ -4,7 +4,9 @@ import io.kanban.TaskStatus;
 import io.kanban.internal.model.TaskRow;
 import org.jspecify.annotations.Nullable;
 
-/** Whether a task that nobody holds can run, from its parents and its times. */
+/**
+ * Decides whether a task that is not running may run, from the state of its parents, its start time and its back-off.
+ */
 public final class Readiness {
     private Readiness() {}
 

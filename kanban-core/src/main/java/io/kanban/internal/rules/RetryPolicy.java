@@ -8,7 +8,7 @@ import io.kanban.internal.model.TaskRow;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What the end of a run means for its task. */
+/** Decides what becomes of a task when its run ends, such as whether it runs again, and after how long. */
 public final class RetryPolicy {
     public static final int MOST_FREE_RETURNS = 100;
     private static final long LONGEST_PAUSE_MILLIS = 3_600_000;

@@ -3,8 +3,8 @@ package io.kanban.internal.spi;
 import java.time.Duration;
 
 /**
- * Hints that the board has changed, in any process. Read {@link #generation}, look at the board, then {@link #await}
- * with a bounded timeout: a hint may be lost or spurious, and only the next look is the truth.
+ * Tells a waiter that some process has changed the board. Read {@link #generation}, look at the board, then
+ * {@link #await} with a timeout. A wake-up may be lost, or come for no reason, so always look at the board again.
  */
 public interface Wakeups {
     /** Grows after each commit that appended an event. The first call starts listening to other processes. */

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What a long-lived worker needs: many reports, claims or renewals in one transaction, where a lost claim spoils no
- * other. A run that is claimed here holds its task until it is reported here, whoever settles it meanwhile. Runs are
- * matched by their tokens, because a restored board may use their ids again.
+ * The board as a library worker uses it: many reports, claims or renewals in one transaction, where one lost claim does
+ * not fail the others. A run that is claimed here holds its task until it is reported here, even if somebody else
+ * settles it meanwhile. Runs are matched by their tokens, because a restored board may use their ids again.
  */
 public interface WorkerBackend {
     /** A handler's word on its progress. */

@@ -1,6 +1,6 @@
 package io.kanban.internal.worker;
 
-/** Waits that an interrupt does not end. */
+/** Ways to wait that carry on when the thread is interrupted. */
 final class Interrupts {
     private Interrupts() {}
 

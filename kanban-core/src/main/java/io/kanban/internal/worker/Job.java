@@ -9,7 +9,10 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One claimed task on its way through a worker. Its times are {@link System#nanoTime}'s, which no clock step moves. */
+/**
+ * One claimed task, from its claim until its outcome is recorded. Its times come from {@link System#nanoTime}, so
+ * setting the clock does not affect them.
+ */
 public final class Job {
     /** For a job that never started, and for one whose run is settled already, where the report only frees the task. */
     static final RunEnd RELEASED = RunEnd.of(RunOutcome.RELEASED, null);

@@ -10,7 +10,9 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 
-/** Runs one job's handler on the calling thread, within its timeout. Whatever the handler throws, there is a report. */
+/**
+ * Runs one job's handler on the calling thread, within its timeout. Anything that the handler throws becomes a report.
+ */
 final class JobRunner {
     private static final Logger LOG = WorkerThreads.LOG;
     private static final int MOST_CAUSES = 5;

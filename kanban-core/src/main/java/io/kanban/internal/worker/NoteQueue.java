@@ -10,7 +10,10 @@ import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Handlers' notes on their way to the board. The claim loop writes them, so that no handler waits out an outage. */
+/**
+ * Holds handlers' notes until the claim loop writes them, so that a handler need not wait while the board is out of
+ * reach.
+ */
 final class NoteQueue {
     private static final int MOST_NOTES = 1_000;
     private static final int MOST_CHARS = 4 * Checks.MAX_LINE_CHARS;

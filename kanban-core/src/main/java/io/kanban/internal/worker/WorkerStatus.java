@@ -7,7 +7,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** What callers ask of a worker, or wait for: whether it is idle, what troubles it, and whether it has ended. */
+/**
+ * The state of a worker that callers can read or wait for: whether it is idle, its current problem, and whether it has
+ * stopped.
+ */
 final class WorkerStatus {
     private static final long WARN_NANOS = TimeUnit.MINUTES.toNanos(1);
 

@@ -6,7 +6,7 @@ import io.kanban.internal.text.Checks;
 import java.util.List;
 import java.util.Optional;
 
-/** What earlier runs have left behind that ties a task to one host. */
+/** Ties a task to the host on which earlier runs left its workspace, or the branch that it starts from. */
 final class HostAffinity {
     private HostAffinity() {}
 

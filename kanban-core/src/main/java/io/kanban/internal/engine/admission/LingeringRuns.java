@@ -16,9 +16,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says which tasks must not start while the work of a settled run goes on: the run's own task, and those that an
- * operator has readied by cancelling or forcing it. It walks up from the task that is asked about, so the number of
- * the cancelled task's descendants costs other tasks nothing.
+ * A run lingers when it has an outcome but its processes or its handler are still at work. This class says which tasks
+ * must wait for such a run: its own task, and those that became ready because somebody cancelled or forced that task.
+ * It walks up from the task in question, so a cancelled task with many descendants does not slow other claims.
  */
 final class LingeringRuns {
     private final ReadContext scope;

@@ -10,7 +10,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The free slots of lanes and resources. In a write, each is locked before it is counted, and counted once. */
+/**
+ * Counts the free slots of lanes and resources, each once in a transaction. A write locks a lane or a resource before
+ * it counts, so that two claimers cannot take the same slot.
+ */
 final class Slots {
     private final ReadContext scope;
     private final Map<String, Integer> freeInLane = new HashMap<>();

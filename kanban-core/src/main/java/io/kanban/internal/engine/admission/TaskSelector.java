@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Picks the best tasks that may start, by merging the queues of the lanes that have room. In a write it locks them. */
+/**
+ * Picks the best tasks that meet every {@link StartCondition}, by merging the queues of ready tasks of the lanes. In a
+ * write, it also locks the tasks that it picks.
+ */
 public final class TaskSelector {
     /** Bounds what is read from each of several queues, since most of it will not be taken. */
     private static final int SHARED_PAGE = 16;

@@ -27,7 +27,9 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Checks by what right a report is made, and records it. */
+/**
+ * Records what a claimer reports, such as a completion or a heartbeat, after checking that the claimer may report it.
+ */
 public final class OutcomeRecorder {
     private final WriteContext change;
     private final Map<Long, TaskRow> tasks;

@@ -27,7 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** Opens runs. */
+/** Claims tasks: settles what has lapsed, picks the tasks that may start, and opens a run for each. */
 public final class TaskClaimer {
     private final WriteContext change;
     private final List<Claimant> claimants;

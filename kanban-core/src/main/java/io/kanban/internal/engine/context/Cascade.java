@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Carries the moves of parents to their descendants, one generation at a time. */
+/** When tasks change status, updates their children, then those children's children, and so on. */
 public final class Cascade {
     private static final int CHUNK = 1_024;
 

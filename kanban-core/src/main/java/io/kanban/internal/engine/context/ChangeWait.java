@@ -6,7 +6,10 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One bounded wait, in real time. Wake-ups are hints, so it never sleeps longer than a slow poll. */
+/**
+ * Waits for the board to change, up to a timeout in real time. A wake-up can be lost, so each pause also ends after
+ * half a second.
+ */
 public final class ChangeWait {
     private static final Duration POLL = Duration.ofMillis(500);
 

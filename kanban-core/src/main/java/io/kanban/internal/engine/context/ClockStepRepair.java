@@ -13,8 +13,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Applies {@link ClockSteps} to the board. The search for rows from the future reads every waiting and running task, so
- * a process makes it only at first, when it has seen the board's clock fall behind its own timer, and once a minute.
+ * Corrects stored times after the clock was set back, by the rules in {@link ClockSteps}. Finding them means reading
+ * every waiting and running task. So a process looks only the first time, when it sees the board's clock fall behind
+ * its own timer, and once a minute.
  */
 public final class ClockStepRepair {
     private static final long SEARCH_INTERVAL_MILLIS = 60_000;

@@ -10,9 +10,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
 /**
- * Keeps the time for which the board is locked from costing anyone a claim, since no heartbeat gets through meanwhile.
- * A long write gives that time back to the leases. Other programs' locks give nothing back, so a claim that had to wait
- * also lets the waiting heartbeats go first before it takes a lease for lapsed. One object serves one call.
+ * Keeps a locked board from costing a worker its claim. No heartbeat gets through while the board is locked, so a long
+ * write extends the leases by the time that it took. Other programs that lock the board do not do that. So a claim that
+ * had to wait for the lock lets waiting heartbeats go first, before it treats a lease as lapsed. Each instance serves
+ * one call.
  */
 public final class LockTime {
     private static final long LONG_NANOS = TimeUnit.MILLISECONDS.toNanos(250);

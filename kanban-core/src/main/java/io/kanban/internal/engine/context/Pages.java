@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Streams that read one page in each short transaction, so that a slow consumer holds nothing open. */
+/** Makes streams that read each page in a short transaction of its own, so that a slow consumer keeps none open. */
 public final class Pages {
     private Pages() {}
 

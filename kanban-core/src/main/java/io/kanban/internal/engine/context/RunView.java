@@ -8,7 +8,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** A run as callers see it. Its row is no longer changed. */
+/** A run as callers see it. It wraps the row without copying it, so the row must not be changed afterwards. */
 final class RunView implements Run {
     private final RunRow row;
     private final boolean canLapse;

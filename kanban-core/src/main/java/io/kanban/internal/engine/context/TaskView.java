@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A task as callers see it. Its row is no longer changed. */
+/** A task as callers see it. It wraps the row without copying it, so the row must not be changed afterwards. */
 public class TaskView implements Task {
     private final TaskRow row;
     private final Definition own;

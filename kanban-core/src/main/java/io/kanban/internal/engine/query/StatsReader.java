@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The board at a glance. */
+/** Reads the counts and the dispatchers' health for {@code stats}. */
 public final class StatsReader {
     private StatsReader() {}
 

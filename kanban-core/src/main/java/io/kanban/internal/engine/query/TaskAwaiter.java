@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Waits until some tasks are all final, or stuck behind a person. */
+/** Waits until each of some tasks is final, or cannot go on until a person acts. */
 public final class TaskAwaiter {
     private final Engine engine;
     private final TaskQuery query;

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A task has one result. Before a move clears or replaces it, the event of that move takes a copy, with its run. */
+/**
+ * Keeps the results of earlier runs. A task stores only one result, so before a move clears or replaces it, it is
+ * copied into that move's event, with the number of the run that gave it.
+ */
 public final class EarlierResults {
     private static final String RESULT = "earlier_result";
     private static final String RUN = "earlier_run";

@@ -19,7 +19,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 
-/** What every claim does first, so that time needs no dispatcher: settles lost runs, and readies what is due. */
+/**
+ * Settles runs whose lease has lapsed or whose process has died, and makes tasks ready whose time has come. Every claim
+ * does this first, so it happens even when no dispatcher is running.
+ */
 public final class LostRunReclaimer {
     private static final int CHUNK = 1_024;
 

@@ -21,7 +21,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Stores one attachment. On a file board its file is synced before its row is written, so a row never lacks one. */
+/**
+ * Stores one attachment. On a file board the file is synced before the row is written, so that a crash cannot leave a
+ * row without its file.
+ */
 public final class AttachmentWriter {
     private final BoardLocation site;
     private final long taskId;

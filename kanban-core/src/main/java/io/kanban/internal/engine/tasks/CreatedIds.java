@@ -7,7 +7,10 @@ import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Which task each row of a creation became. It keeps primitives only, since there may be millions of rows. */
+/**
+ * Remembers the id that each row got when tasks are created. It uses primitives only, since there may be millions of
+ * rows.
+ */
 final class CreatedIds {
     private long[] ids = new long[1];
     private long[] createdIds = new long[1];

@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Gives an imported task what had already happened to it. */
+/** Stores the history that an imported task brings with it. */
 final class HistoryImporter {
     private HistoryImporter() {}
 

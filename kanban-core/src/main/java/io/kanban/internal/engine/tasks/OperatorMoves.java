@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The moves that people make. */
+/** The changes of status that a person asks for, such as promote, cancel, retry and approve. */
 public final class OperatorMoves {
     private final WriteContext change;
 

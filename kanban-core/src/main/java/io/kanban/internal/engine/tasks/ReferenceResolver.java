@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Turns the ids and keys by which some definitions name other tasks into ids, with one look-up for all of them. */
+/** New tasks may name other tasks by id or by key. This turns all those names into ids with one look-up. */
 final class ReferenceResolver {
     private final ReadContext scope;
     private final Map<String, Long> idsOfKeys;

@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the difference between two definitions to a task, so that others' edits of other fields survive. */
+/** Edits a task by writing only the fields that the caller changed, so that others' edits of other fields survive. */
 public final class TaskEditor {
     private final Definition before;
     private final Definition after;
