@@ -1,4 +1,4 @@
-package io.kanban.format.summary;
+package io.kanban.cli.command;
 
 import io.kanban.Task;
 import io.kanban.TaskStatus;

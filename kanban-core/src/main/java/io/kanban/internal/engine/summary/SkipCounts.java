@@ -1,4 +1,4 @@
-package io.kanban.format.summary;
+package io.kanban.internal.engine.summary;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
