@@ -103,6 +103,22 @@ public interface Tasks {
     /** Why the task has its current status, and what it is waiting for. */
     Explanation why(long id);
 
+    /** What a worker needs to know about the task: its parents' results, earlier attempts, comments and attachments. */
+    TaskBrief context(long id);
+
+    /** The output of one of {@link #runs}. A run that has no log gives an empty one. */
+    RunLog log(Run run);
+
+    /** How the tasks that are not archived went. It reads all of them. */
+    Report report();
+
+    /**
+     * How the tasks of a batch went, archived ones too.
+     *
+     * @throws NotFoundException if no task is in the batch
+     */
+    Report report(String batch);
+
     /**
      * Waits until every matching task has ended or cannot go on without a person. Archived tasks are included. The
      * query must not filter by status.

@@ -4,16 +4,15 @@ import static io.kanban.web.Route.TASK;
 
 import io.kanban.NotFoundException;
 import io.kanban.Run;
+import io.kanban.RunLog;
 import io.kanban.format.json.TaskJson;
 import io.kanban.format.summary.ContextDocument;
-import io.kanban.format.summary.RunLog;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -62,19 +61,17 @@ final class FileRoutes {
 
     private static void log(Exchange call) throws IOException {
         Run run = chosenRun(call);
-        RunLog log = RunLog.of(call.board(), run);
-        if (log.isHere()) {
-            try (FileChannel file = log.open()) {
+        RunLog log = call.tasks().log(run);
+        try (SeekableByteChannel file = log.open().orElse(null)) {
+            if (file != null) {
                 sendFile(call, file);
                 return;
-            } catch (NoSuchFileException noFile) {
-                // The board may still have its end.
             }
         }
-        String why = log.isHere()
-                ? "only an attempt that the dispatcher ran has one"
-                : "it is on " + run.host() + ", and its end shows here once the attempt is over";
-        byte[] end = log.stored()
+        String why = log.isOnAnotherHost()
+                ? "it is on " + run.host() + ", and its end shows here once the attempt is over"
+                : "only an attempt that the dispatcher ran has one";
+        byte[] end = log.storedTail()
                 .orElseThrow(() ->
                         new NotFoundException("no_log", "attempt " + run.number() + " has no log here: " + why, null))
                 .getBytes(StandardCharsets.UTF_8);
@@ -93,12 +90,13 @@ final class FileRoutes {
     }
 
     /** Sends no more than the file held at the start, since the offset in the header is already on its way. */
-    private static void sendFile(Exchange call, FileChannel file) throws IOException {
+    private static void sendFile(Exchange call, SeekableByteChannel file) throws IOException {
         long size = file.size();
         long at = startOf(call, size);
+        file.position(at);
         OutputStream out = call.open(TEXT);
         ByteBuffer block = ByteBuffer.allocate(32_768);
-        while (at < size && file.read(block.clear().limit((int) Math.min(block.capacity(), size - at)), at) > 0) {
+        while (at < size && file.read(block.clear().limit((int) Math.min(block.capacity(), size - at))) > 0) {
             out.write(block.array(), 0, block.position());
             at += block.position();
         }

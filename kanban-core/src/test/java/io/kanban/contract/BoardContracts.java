@@ -128,4 +128,12 @@ public abstract class BoardContracts {
             return BoardContracts.this.freshBoard(directory);
         }
     }
+
+    @Nested
+    class Summaries extends SummaryContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
 }

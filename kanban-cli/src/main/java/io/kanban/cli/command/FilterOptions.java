@@ -2,7 +2,7 @@ package io.kanban.cli.command;
 
 import io.kanban.TaskQuery;
 import io.kanban.cli.framework.CommandContext;
-import io.kanban.format.summary.Report;
+import io.kanban.internal.spi.Batches;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +37,15 @@ public final class FilterOptions {
     public TaskQuery.Builder ofExistingBatch(CommandContext call) {
         TaskQuery.Builder query = query();
         if (batch != null) {
-            Report.requireBatch(call.board(), batch);
+            Batches.require(call.board().tasks(), batch);
         }
         return query;
+    }
+
+    /** For a command to which a mistyped batch is no error, but would look like a batch without a match. */
+    public static void noticeMissingBatch(CommandContext call, @Nullable String batch) {
+        if (batch != null) {
+            Batches.whyMissing(call.board().tasks(), batch).ifPresent(call::notice);
+        }
     }
 }

@@ -1,53 +1,71 @@
 package io.kanban.cli.command;
 
+import io.kanban.Report;
 import io.kanban.Task;
 import io.kanban.TaskStatus;
+import io.kanban.Tasks;
+import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Output;
+import io.kanban.format.summary.ReportJson;
 import io.kanban.format.text.SafeText;
 import io.kanban.format.text.Style;
 import io.kanban.format.text.Table;
 import io.kanban.internal.text.Durations;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A report for a person: what needs attention comes first, and long lists are cut with a count. */
-final class ReportPage {
+public final class ReportPage {
     private static final int MOST_FAILURES = 10;
     private static final int MOST_ROWS = 20;
     private static final int ERROR_LINES = 10;
 
     private final Report report;
+    private final Tasks tasks;
     private final Output out;
     private final Style style;
 
-    ReportPage(Report report, Output out) {
+    private ReportPage(Report report, Tasks tasks, Output out) {
         this.report = report;
+        this.tasks = tasks;
         this.out = out;
         this.style = out.style();
     }
 
-    void print() {
-        String elapsed = report.elapsed()
-                .map(time -> " (" + Durations.roughly(time) + ")")
-                .orElse("");
-        out.line(style.bold(report.batch == null ? "Board" : "Batch " + SafeText.line(report.batch)) + elapsed);
-        out.line(SafeText.counts(report.counts, style));
-        if (report.recovered() > 0) {
-            out.line(SafeText.count(report.recovered(), "task") + " succeeded after a failed attempt.");
-        }
-        List<Long> roots = report.rootIds();
-        report.roots(roots.stream().limit(MOST_FAILURES).toList()).forEachOrdered(this::print);
-        more(roots.size() - MOST_FAILURES);
-        printWaiting();
-        printPath();
-        if (report.counts.containsKey(TaskStatus.FAILED)) {
-            String batch =
-                    report.batch == null ? "" : " --batch " + SafeText.line(SafeText.shell(List.of(report.batch)));
-            out.line("\n" + style.dim("To run the failed tasks again: kanban retry --failed" + batch));
+    /** Prints the report on a batch, or with null on the board, as a page or as JSON. */
+    public static void print(CommandContext call, @Nullable String batch) {
+        Tasks tasks = call.board().tasks();
+        Report report = batch == null ? tasks.report() : tasks.report(batch);
+        if (call.json()) {
+            call.out().json(out -> ReportJson.write(out, report, tasks));
+        } else {
+            new ReportPage(report, tasks, call.out()).print();
         }
     }
 
-    private void print(Report.Root root) {
+    private void print() {
+        String batch = report.batch().orElse(null);
+        String elapsed = report.elapsed()
+                .map(time -> " (" + Durations.roughly(time) + ")")
+                .orElse("");
+        out.line(style.bold(batch == null ? "Board" : "Batch " + SafeText.line(batch)) + elapsed);
+        out.line(SafeText.counts(report.counts(), style));
+        if (report.recovered() > 0) {
+            out.line(SafeText.count(report.recovered(), "task") + " succeeded after a failed attempt.");
+        }
+        report.failures(MOST_FAILURES).forEachOrdered(this::print);
+        more(report.failureCount() - MOST_FAILURES);
+        printWaiting();
+        printPath();
+        if (report.counts().getOrDefault(TaskStatus.FAILED, 0L) > 0) {
+            String option = batch == null ? "" : " --batch " + SafeText.line(SafeText.shell(List.of(batch)));
+            out.line("\n" + style.dim("To run the failed tasks again: kanban retry --failed" + option));
+        }
+    }
+
+    private void print(Report.RootCause root) {
         Task task = root.task();
         out.line("\n" + style.bold(style.status(task.status(), "Task " + task.id() + " " + task.status())) + ": "
                 + SafeText.line(task.title()));
@@ -72,14 +90,14 @@ final class ReportPage {
     }
 
     private void printWaiting() {
-        if (report.waiting().isEmpty()) {
+        if (report.needsPerson().isEmpty()) {
             return;
         }
         out.line("\n" + style.bold("Waiting for a person"));
         Table table = table("ID", "STATUS", "TITLE");
-        report.waiting().stream()
+        report.needsPerson().stream()
                 .limit(MOST_ROWS)
-                .map(report::task)
+                .map(tasks::get)
                 .forEach(task -> table.row(
                         task.id(),
                         task.status(),
@@ -89,24 +107,25 @@ final class ReportPage {
                                         .map(reason -> ": " + reason)
                                         .orElse("")));
         table.finish();
-        more(report.waiting().size() - MOST_ROWS);
+        more(report.needsPerson().size() - MOST_ROWS);
     }
 
     private void printPath() {
-        CriticalPath path = report.path();
-        if (path.length() == 0) {
+        List<Report.PathEntry> path = report.criticalPath();
+        if (path.isEmpty()) {
             return;
         }
-        out.line("\n" + style.bold("Critical path") + ", " + Durations.roughly(path.total()));
+        Duration total = path.stream().map(Report.PathEntry::took).reduce(Duration.ZERO, Duration::plus);
+        out.line("\n" + style.bold("Critical path") + ", " + Durations.roughly(total));
         Table table = table("ID", "TOOK", "TITLE");
-        path.steps()
+        path.stream()
                 .limit(MOST_ROWS)
-                .forEachOrdered(step -> table.row(
-                        step.task().id(),
-                        Durations.roughly(step.took()),
-                        step.task().title()));
+                .forEachOrdered(entry -> table.row(
+                        entry.taskId(),
+                        Durations.roughly(entry.took()),
+                        tasks.get(entry.taskId()).title()));
         table.finish();
-        more(path.length() - MOST_ROWS);
+        more(path.size() - MOST_ROWS);
     }
 
     private Table table(String... headings) {

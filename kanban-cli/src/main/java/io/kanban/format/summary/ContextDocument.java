@@ -5,23 +5,20 @@ import io.kanban.Board;
 import io.kanban.Comment;
 import io.kanban.Run;
 import io.kanban.Task;
-import io.kanban.TaskQuery;
+import io.kanban.TaskBrief;
 import io.kanban.TaskStatus;
-import io.kanban.Tasks;
 import io.kanban.format.json.Json;
 import io.kanban.internal.text.Checks;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
- * What a worker needs to know about its task, within a size: the task, its parents' results, earlier attempts,
- * comments and attachments. The longest texts are cut first, then the oldest entries left out, and both are marked.
+ * Renders a {@link TaskBrief} within a given size. To make it fit, the longest texts are cut first, and then the oldest
+ * entries are left out. Both kinds of cut are marked.
  */
 public final class ContextDocument {
     public static final int DEFAULT_BYTES = 65_536;
@@ -32,10 +29,6 @@ public final class ContextDocument {
     /** No entry takes less, so more parents than this allows need not be read. */
     private static final int LEAST_ENTRY_BYTES = 20;
 
-    private static final int LOG_LINES = 40;
-    private static final int LOG_BYTES = 8_192;
-    private static final int IDS_A_QUERY = 100;
-
     /** Holds no more of a result than could be shown, with the length that it had. */
     record Parent(
             long id,
@@ -45,7 +38,7 @@ public final class ContextDocument {
             Optional<String> result,
             int resultLength) {}
 
-    /** {@code runs} have ended; {@code logTail} is the last one's, unless it completed. */
+    /** The brief's contents, with no more parents than could be shown. */
     record Facts(
             Task task,
             int parentCount,
@@ -65,31 +58,27 @@ public final class ContextDocument {
     }
 
     public static ContextDocument of(Board board, long id, int maxBytes) {
-        Tasks tasks = board.tasks();
-        Task task = tasks.get(id);
-        List<Long> parentIds = Stream.concat(task.after().stream(), task.afterAny().stream())
-                .sorted()
-                .toList();
-        List<Run> runs =
-                tasks.runs(id).stream().filter(run -> run.outcome().isPresent()).toList();
-        Optional<String> logTail = runs.stream()
-                .reduce((earlier, later) -> later)
-                .filter(run -> !run.outcome().equals(Optional.of("completed")))
-                .flatMap(run -> RunLog.of(board, run).tail(LOG_LINES, LOG_BYTES));
-        List<Parent> parents = parents(tasks, parentIds, maxBytes);
+        TaskBrief brief = board.tasks().context(id);
         return new ContextDocument(
-                new Facts(task, parentIds.size(), parents, runs, logTail, tasks.comments(id), tasks.attachments(id)),
+                new Facts(
+                        brief.task(),
+                        brief.parentCount(),
+                        parents(brief, maxBytes),
+                        brief.earlierRuns(),
+                        brief.logTail(),
+                        brief.comments(),
+                        brief.attachments()),
                 maxBytes);
     }
 
     /** Markdown with control characters escaped. Throws {@link InvalidInputException} if not even its frame fits. */
     public String markdown() {
-        return fitted(allowance -> new ContextMarkdown(facts, allowance).render());
+        return fitted(budget -> new ContextMarkdown(facts, budget).render());
     }
 
     /** One JSON object and a line feed. Throws {@link InvalidInputException} if not even its frame fits. */
     public String json() {
-        return fitted(allowance -> Json.text(new ContextJson(facts, allowance)::write) + "\n");
+        return fitted(budget -> Json.text(new ContextJson(facts, budget)::write) + "\n");
     }
 
     /** Whether the last rendering shortened or left out anything. */
@@ -142,22 +131,18 @@ public final class ContextDocument {
         return text.getBytes(StandardCharsets.UTF_8).length;
     }
 
-    private static List<Parent> parents(Tasks tasks, List<Long> ids, int maxBytes) {
-        List<Long> wanted = ids.subList(Math.max(0, ids.size() - maxBytes / LEAST_ENTRY_BYTES), ids.size());
+    private static List<Parent> parents(TaskBrief brief, int maxBytes) {
+        int wanted = Math.min(brief.parentCount(), maxBytes / LEAST_ENTRY_BYTES);
         // 10,000 results of 1 MiB each must not be held to print a few pages.
-        int kept = (int) Math.max(USEFUL_CHARS, Math.min(maxBytes, 64L * maxBytes / Math.max(1, wanted.size())));
-        List<Parent> parents = new ArrayList<>();
-        for (int from = 0; from < wanted.size(); from += IDS_A_QUERY) {
-            List<Long> page = wanted.subList(from, Math.min(wanted.size(), from + IDS_A_QUERY));
-            tasks.list(TaskQuery.builder().ids(page).includeArchived(true).build())
-                    .forEachOrdered(parent -> parents.add(new Parent(
-                            parent.id(),
-                            parent.key(),
-                            parent.title(),
-                            parent.status(),
-                            parent.result().map(result -> SizeBudget.head(result, kept)),
-                            parent.result().map(String::length).orElse(0))));
-        }
-        return parents;
+        int kept = (int) Math.max(USEFUL_CHARS, Math.min(maxBytes, 64L * maxBytes / Math.max(1, wanted)));
+        return brief.parents(wanted)
+                .map(parent -> new Parent(
+                        parent.id(),
+                        parent.key(),
+                        parent.title(),
+                        parent.status(),
+                        parent.result().map(result -> SizeBudget.head(result, kept)),
+                        parent.result().map(String::length).orElse(0)))
+                .toList();
     }
 }

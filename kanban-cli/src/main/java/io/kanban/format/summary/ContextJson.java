@@ -13,15 +13,15 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import tools.jackson.core.JsonGenerator;
 
-/** A briefing as JSON. Its fields are named as in the full shapes, of which it has those that a worker needs. */
+/** A task's context as JSON. It has only the fields that a worker needs, under the names that they have elsewhere. */
 final class ContextJson {
     private final ContextDocument.Facts facts;
-    private final SizeBudget allowance;
+    private final SizeBudget budget;
     private final Map<String, Integer> omitted = new LinkedHashMap<>();
 
-    ContextJson(ContextDocument.Facts facts, SizeBudget allowance) {
+    ContextJson(ContextDocument.Facts facts, SizeBudget budget) {
         this.facts = facts;
-        this.allowance = allowance;
+        this.budget = budget;
     }
 
     void write(JsonGenerator out) {
@@ -29,17 +29,17 @@ final class ContextJson {
         task(out.writeName("task"), facts.task());
         list(out, "parents", facts.parents(), facts.parentCount(), this::parent);
         list(out, "runs", facts.runs(), facts.runs().size(), this::run);
-        Json.string(out, "log_tail", facts.logTail().map(allowance::ending));
+        Json.string(out, "log_tail", facts.logTail().map(budget::ending));
         list(out, "comments", facts.comments(), facts.comments().size(), this::comment);
         list(out, "attachments", facts.attachments(), facts.attachments().size(), TaskJson::attachment);
-        out.writeBooleanProperty("truncated", allowance.hasCut());
+        out.writeBooleanProperty("truncated", budget.hasCut());
         out.writeObjectPropertyStart("omitted");
         omitted.forEach((name, count) -> out.writeNumberProperty(name, count.intValue()));
         out.writeEndObject().writeEndObject();
     }
 
     private <T> void list(JsonGenerator out, String name, List<T> all, int total, BiConsumer<JsonGenerator, T> shape) {
-        List<T> shown = allowance.latest(all, total);
+        List<T> shown = budget.latest(all, total);
         Json.array(out, name, shown, shape);
         omitted.put(name, total - shown.size());
     }
@@ -47,27 +47,27 @@ final class ContextJson {
     private void task(JsonGenerator out, Task task) {
         start(out, task.id(), task.key(), task.title(), task.status());
         out.writeStringProperty("lane", task.lane());
-        Json.string(out, "body", task.body().map(allowance::own));
-        Json.string(out, "payload", task.payload().map(allowance::own));
-        Json.string(out, "result", task.result().map(allowance::text));
+        Json.string(out, "body", task.body().map(budget::own));
+        Json.string(out, "payload", task.payload().map(budget::own));
+        Json.string(out, "result", task.result().map(budget::text));
         out.writeNumberProperty("attempts", task.attempts());
         out.writeNumberProperty("max_attempts", task.maxAttempts());
         out.writeBooleanProperty("review", task.review());
-        Json.string(out, "verify", task.verify().map(allowance::text));
-        Json.string(out, "last_error", task.lastError().map(allowance::ending));
+        Json.string(out, "verify", task.verify().map(budget::text));
+        Json.string(out, "last_error", task.lastError().map(budget::ending));
         out.writeEndObject();
     }
 
     private void parent(JsonGenerator out, ContextDocument.Parent parent) {
         start(out, parent.id(), parent.key(), parent.title(), parent.status());
-        Json.string(out, "result", allowance.result(parent));
+        Json.string(out, "result", budget.result(parent));
         out.writeEndObject();
     }
 
     private void start(JsonGenerator out, long id, Optional<String> key, String title, TaskStatus status) {
         out.writeStartObject().writeNumberProperty("id", id);
         Json.string(out, "key", key);
-        out.writeStringProperty("title", allowance.title(title));
+        out.writeStringProperty("title", budget.title(title));
         out.writeStringProperty("status", status.toString());
     }
 
@@ -75,14 +75,14 @@ final class ContextJson {
         out.writeStartObject().writeNumberProperty("number", run.number());
         Json.string(out, "outcome", run.outcome());
         Json.number(out, "exit_code", run.exitCode());
-        Json.string(out, "error", run.error().map(allowance::ending));
-        Json.string(out, "result", run.result().map(allowance::text));
+        Json.string(out, "error", run.error().map(budget::ending));
+        Json.string(out, "result", run.result().map(budget::text));
         out.writeEndObject();
     }
 
     private void comment(JsonGenerator out, Comment comment) {
         out.writeStartObject().writeStringProperty("author", comment.author());
-        out.writeStringProperty("text", allowance.text(comment.text()));
+        out.writeStringProperty("text", budget.text(comment.text()));
         Json.time(out, "created_at", comment.createdAt());
         out.writeEndObject();
     }

@@ -11,39 +11,38 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** A briefing as Markdown. What others wrote is fenced, so that it cannot pass for part of the page. */
+/** A task's context as Markdown. Text that others wrote goes in code fences, so that it cannot pose as a heading. */
 final class ContextMarkdown {
     private final ContextDocument.Facts facts;
-    private final SizeBudget allowance;
+    private final SizeBudget budget;
     private final StringBuilder page = new StringBuilder();
 
-    ContextMarkdown(ContextDocument.Facts facts, SizeBudget allowance) {
+    ContextMarkdown(ContextDocument.Facts facts, SizeBudget budget) {
         this.facts = facts;
-        this.allowance = allowance;
+        this.budget = budget;
     }
 
     String render() {
         Task task = facts.task();
-        page.append("# Task " + task.id() + ": " + SafeText.line(allowance.title(task.title())) + "\n");
+        page.append("# Task " + task.id() + ": " + SafeText.line(budget.title(task.title())) + "\n");
         paragraph("Status: " + task.status() + ". Lane: " + SafeText.line(task.lane()) + ". Attempts used: "
                 + task.attempts() + " of " + task.maxAttempts() + "."
                 + (task.review() ? " Its result will be reviewed." : ""));
-        task.body()
-                .ifPresent(body -> paragraph(SafeText.block(allowance.own(body)).stripTrailing()));
-        task.payload().ifPresent(payload -> fenced("## Payload", allowance.own(payload)));
-        task.verify().ifPresent(verify -> fenced("## This must exit 0 afterwards", allowance.text(verify)));
-        task.result().ifPresent(result -> fenced("## Result so far", allowance.text(result)));
+        task.body().ifPresent(body -> paragraph(SafeText.block(budget.own(body)).stripTrailing()));
+        task.payload().ifPresent(payload -> fenced("## Payload", budget.own(payload)));
+        task.verify().ifPresent(verify -> fenced("## This must exit 0 afterwards", budget.text(verify)));
+        task.result().ifPresent(result -> fenced("## Result so far", budget.text(result)));
         task.lastError()
                 .filter(error ->
                         facts.runs().stream().noneMatch(run -> run.error().equals(task.lastError())))
                 .ifPresent(error -> fenced(
-                        task.status() == TaskStatus.BLOCKED ? "## Blocked" : "## Last error", allowance.ending(error)));
+                        task.status() == TaskStatus.BLOCKED ? "## Blocked" : "## Last error", budget.ending(error)));
         section("Parents", facts.parents(), facts.parentCount(), this::parent);
         section("Earlier attempts", facts.runs(), facts.runs().size(), this::run);
-        facts.logTail().ifPresent(tail -> fenced("### End of the last attempt's log", allowance.ending(tail)));
+        facts.logTail().ifPresent(tail -> fenced("### End of the last attempt's log", budget.ending(tail)));
         section("Comments", facts.comments(), facts.comments().size(), this::comment);
         section("Attachments", facts.attachments(), facts.attachments().size(), this::attachment);
-        if (allowance.hasCut()) {
+        if (budget.hasCut()) {
             paragraph("Cut to fit; `kanban show ID` prints a task in full.");
         }
         return page.toString();
@@ -51,7 +50,7 @@ final class ContextMarkdown {
 
     private <T> void section(String heading, List<T> all, int total, Consumer<T> entry) {
         if (total > 0) {
-            List<T> shown = allowance.latest(all, total);
+            List<T> shown = budget.latest(all, total);
             paragraph("## " + heading
                     + (shown.size() < total ? " (" + (total - shown.size()) + " earlier left out)" : ""));
             shown.forEach(entry);
@@ -60,23 +59,23 @@ final class ContextMarkdown {
 
     private void parent(ContextDocument.Parent parent) {
         String heading = "### Task " + parent.id() + " (" + parent.status() + "): "
-                + SafeText.line(allowance.title(parent.title()));
-        allowance.result(parent).ifPresentOrElse(result -> fenced(heading, result), () -> paragraph(heading));
+                + SafeText.line(budget.title(parent.title()));
+        budget.result(parent).ifPresentOrElse(result -> fenced(heading, result), () -> paragraph(heading));
     }
 
     private void run(Run run) {
         String heading = "### Attempt " + run.number() + ": " + run.outcome().orElse("running")
                 + (run.exitCode().isPresent() ? ", exit code " + run.exitCode().getAsInt() : "");
-        run.error().ifPresentOrElse(error -> fenced(heading, allowance.ending(error)), () -> paragraph(heading));
+        run.error().ifPresentOrElse(error -> fenced(heading, budget.ending(error)), () -> paragraph(heading));
         if (!run.result().equals(facts.task().result())) {
-            run.result().ifPresent(result -> fenced("#### Result of attempt " + run.number(), allowance.text(result)));
+            run.result().ifPresent(result -> fenced("#### Result of attempt " + run.number(), budget.text(result)));
         }
     }
 
     private void comment(Comment comment) {
         fenced(
                 "### " + SafeText.line(comment.author()) + ", " + Json.iso(comment.createdAt()),
-                allowance.text(comment.text()));
+                budget.text(comment.text()));
     }
 
     private void attachment(Attachment attachment) {

@@ -3,7 +3,7 @@ package io.kanban.format.summary;
 import java.util.List;
 import java.util.Optional;
 
-/** How much of each list and each text one rendering of a briefing may show. It remembers whether anything was cut. */
+/** How much of each list and each text one rendering of a context may show. It remembers whether anything was cut. */
 final class SizeBudget {
     /** A task's own body and payload are its instructions, so they get this many times the room of other texts. */
     private static final int OWN_SHARE = 4;

@@ -1,4 +1,4 @@
-/** Digests of a board that several commands share: a batch's report, a worker's context, the end of a log. */
+/** Renders a task's context and a batch's report, for the command line, HTTP and MCP. */
 @NullMarked
 package io.kanban.format.summary;
 

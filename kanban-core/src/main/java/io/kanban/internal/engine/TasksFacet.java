@@ -5,8 +5,11 @@ import io.kanban.Comment;
 import io.kanban.CreatedTask;
 import io.kanban.Explanation;
 import io.kanban.NewTask;
+import io.kanban.Report;
 import io.kanban.Run;
+import io.kanban.RunLog;
 import io.kanban.Task;
+import io.kanban.TaskBrief;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
@@ -18,6 +21,9 @@ import io.kanban.internal.engine.query.StatusExplainer;
 import io.kanban.internal.engine.query.TaskAwaiter;
 import io.kanban.internal.engine.query.TaskLister;
 import io.kanban.internal.engine.runs.EarlierResults;
+import io.kanban.internal.engine.summary.BriefView;
+import io.kanban.internal.engine.summary.LogView;
+import io.kanban.internal.engine.summary.ReportView;
 import io.kanban.internal.engine.tasks.AttachmentWriter;
 import io.kanban.internal.engine.tasks.DependencyEditor;
 import io.kanban.internal.engine.tasks.DependencyResolver;
@@ -30,6 +36,7 @@ import io.kanban.internal.store.dao.CommentDao;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -251,9 +258,35 @@ final class TasksFacet implements Tasks {
     }
 
     @Override
+    public TaskBrief context(long id) {
+        return new BriefView(this, id);
+    }
+
+    @Override
+    public RunLog log(Run run) {
+        Required.argument("run", run);
+        return new LogView(new SupervisionFacet(engine), engine.store().site(), run);
+    }
+
+    @Override
+    public Report report() {
+        return new ReportView(this, null, this::now);
+    }
+
+    @Override
+    public Report report(String batch) {
+        Required.argument("batch", batch);
+        return new ReportView(this, batch, this::now);
+    }
+
+    @Override
     public WaitResult await(TaskQuery query, @Nullable Duration timeout) {
         Required.argument("query", query);
         return new TaskAwaiter(engine, query).await(timeout == null ? null : Checks.notNegative("timeout", timeout));
+    }
+
+    private Instant now() {
+        return engine.read(scope -> Instant.ofEpochMilli(scope.now));
     }
 
     private <T> T about(long id, Function<ReadContext, T> question) {

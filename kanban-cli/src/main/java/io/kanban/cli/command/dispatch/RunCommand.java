@@ -6,13 +6,13 @@ import io.kanban.DispatcherInfo;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.WaitResult;
+import io.kanban.cli.command.ReportPage;
 import io.kanban.cli.command.transfer.TaskFile;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Signals;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.dispatch.internal.support.DispatcherSettings;
 import io.kanban.format.ExitCode;
-import io.kanban.format.summary.Report;
 import io.kanban.format.text.SafeText;
 import io.kanban.format.time.Zone;
 import io.kanban.internal.text.Checks;
@@ -64,7 +64,7 @@ public final class RunCommand extends Subcommand {
             result = new BatchRun(call, settings, name, size).run(host);
             whenStopped = host.signal().map(Signals.Signal::exitCode).orElse(ExitCode.NOT_ALL_WELL);
         }
-        Report.of(call.board(), name).print(call.out(), call.json());
+        ReportPage.print(call, name);
         if (result.isEmpty()) {
             call.notice(whatRemains(call.board(), name));
         }

@@ -9,7 +9,6 @@ import io.kanban.cli.framework.Output;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
 import io.kanban.format.json.TaskJson;
-import io.kanban.format.summary.Report;
 import io.kanban.format.text.Style;
 import io.kanban.format.text.Table;
 import io.kanban.format.time.Times;
@@ -59,7 +58,7 @@ public final class ListCommand extends Subcommand {
         TaskQuery.Builder query =
                 filter.query().includeArchived(archived).newestFirst(newest).limit(Checks.atLeast("--limit", limit, 0));
         statuses.forEach(query::status);
-        Report.noticeMissingBatch(call, query.build().batch().orElse(null));
+        FilterOptions.noticeMissingBatch(call, query.build().batch().orElse(null));
         Stream<Task> tasks = call.board().tasks().list(query.build());
         Output out = call.out();
         if (call.json()) {

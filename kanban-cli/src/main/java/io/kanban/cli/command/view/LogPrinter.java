@@ -1,8 +1,8 @@
 package io.kanban.cli.command.view;
 
 import io.kanban.Run;
+import io.kanban.RunLog;
 import io.kanban.cli.framework.CommandContext;
-import io.kanban.format.summary.RunLog;
 import io.kanban.format.text.SafeText;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -11,11 +11,10 @@ import java.io.StringReader;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.NoSuchFileException;
 import org.jspecify.annotations.Nullable;
 
 /** Prints one run's log in bounded memory, all at once or as it grows. */
@@ -36,7 +35,7 @@ final class LogPrinter {
     LogPrinter(CommandContext call, Run run, @Nullable Integer tail, boolean following) {
         this.call = call;
         this.run = run;
-        this.log = RunLog.of(call.board(), run);
+        this.log = call.board().tasks().log(run);
         this.tail = tail;
         this.following = following;
     }
@@ -57,13 +56,15 @@ final class LogPrinter {
 
     /** Prints what the log has gained since the last call. */
     void printNew() throws IOException {
-        if (!log.isHere()) {
-            return;
-        }
-        try (FileChannel file = log.open()) {
+        try (SeekableByteChannel file = (position < 0 && tail != null ? log.open(tail) : log.open()).orElse(null)) {
+            if (file == null) {
+                // The worker has not started, or the run has no log here; printRest tells which.
+                call.out().flush();
+                return;
+            }
             long size = file.size();
             if (position < 0) {
-                position = tail == null ? 0 : RunLog.startOfLastLines(file, tail, 0);
+                position = file.position();
             } else if (size < Math.max(position, lastSize)) {
                 call.notice("the log reached its cap and its middle was cut, so some output is missing here");
                 position = Math.min(position, size);
@@ -76,11 +77,10 @@ final class LogPrinter {
                                 Channels.newInputStream(file.position(position)), StandardCharsets.UTF_8));
                 return;
             }
-            for (int read; (read = file.read(bytes, position)) > 0; position += read) {
+            file.position(position);
+            for (int read; (read = file.read(bytes)) > 0; position += read) {
                 drain(false);
             }
-        } catch (NoSuchFileException notYet) {
-            // The worker has not started, or the run has no log; printRest tells which.
         }
         call.out().flush();
     }
@@ -93,11 +93,9 @@ final class LogPrinter {
             call.out().flush();
             return;
         }
-        String stored = log.stored()
-                .map(text -> tail == null ? text : RunLog.lastLines(text, tail))
-                .orElse(null);
+        String stored = (tail == null ? log.storedTail() : log.storedTail(tail)).orElse(null);
         String attempt = "attempt " + run.number() + " of task " + run.taskId();
-        if (!log.isHere()) {
+        if (log.isOnAnotherHost()) {
             call.notice(attempt + " ran on " + run.host() + ", which has its log; "
                     + (stored == null
                             ? "the board stores its end once it is over"

@@ -1,9 +1,9 @@
 package io.kanban.cli.command.view;
 
+import io.kanban.cli.command.ReportPage;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
-import io.kanban.format.summary.Report;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,7 +21,7 @@ public final class ReportCommand extends Subcommand {
 
     @Override
     public int run(CommandContext call) {
-        Report.of(call.board(), batch).print(call.out(), call.json());
+        ReportPage.print(call, batch);
         return ExitCode.OK;
     }
 }

@@ -4,12 +4,12 @@ import io.kanban.SearchHit;
 import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
+import io.kanban.cli.command.FilterOptions;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Output;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
 import io.kanban.format.json.TaskJson;
-import io.kanban.format.summary.Report;
 import io.kanban.format.text.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +54,7 @@ public final class SearchCommand extends Subcommand {
         statuses.forEach(filter::status);
         lanes.forEach(filter::lane);
         labels.forEach(filter::label);
-        Report.noticeMissingBatch(call, batch);
+        FilterOptions.noticeMissingBatch(call, batch);
         List<SearchHit> hits = call.board().maintenance().search(String.join(" ", words), filter.build());
         Output out = call.out();
         if (call.json()) {

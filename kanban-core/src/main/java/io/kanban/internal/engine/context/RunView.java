@@ -2,6 +2,7 @@ package io.kanban.internal.engine.context;
 
 import io.kanban.Run;
 import io.kanban.internal.model.RunRow;
+import io.kanban.internal.spi.RunOrigin;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -9,7 +10,7 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A run as callers see it. It wraps the row without copying it, so the row must not be changed afterwards. */
-final class RunView implements Run {
+final class RunView implements Run, RunOrigin {
     private final RunRow row;
     private final boolean canLapse;
     private final @Nullable String result;
@@ -92,6 +93,11 @@ final class RunView implements Run {
     @Override
     public boolean holding() {
         return row.holding;
+    }
+
+    @Override
+    public boolean dispatched() {
+        return row.dispatched;
     }
 
     @Override

@@ -1,11 +1,11 @@
 package io.kanban.internal.engine.summary;
 
+import io.kanban.Report;
 import io.kanban.Run;
 import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
-import io.kanban.format.time.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -17,13 +17,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The chain of dependent tasks whose runs took longest in sum: what more workers would not have shortened. */
+/** Finds the chain of dependent tasks whose runs took longest in sum. More workers would not have shortened it. */
 final class CriticalPath {
     private static final Set<TaskStatus> UNSTARTED =
             Set.of(TaskStatus.TRIAGE, TaskStatus.TODO, TaskStatus.READY, TaskStatus.SKIPPED);
 
-    /** A task on the path, and the time that all of its runs took. */
-    record Step(Task task, Duration took) {}
+    private record Entry(long taskId, Duration took) implements Report.PathEntry {}
 
     private static final class Node {
         final long id;
@@ -46,17 +45,12 @@ final class CriticalPath {
 
     private final Tasks tasks;
     private final Map<Long, Node> nodes = new LinkedHashMap<>();
-    private final Deque<Node> path = new ArrayDeque<>();
 
     private CriticalPath(Tasks tasks) {
         this.tasks = tasks;
     }
 
-    static CriticalPath none(Tasks tasks) {
-        return new CriticalPath(tasks);
-    }
-
-    static CriticalPath among(Tasks tasks, TaskQuery query, Instant now) {
+    static List<Report.PathEntry> among(Tasks tasks, TaskQuery query, Instant now) {
         CriticalPath critical = new CriticalPath(tasks);
         tasks.list(query).forEachOrdered(task -> critical.add(task, now));
         Node last = null;
@@ -66,23 +60,11 @@ final class CriticalPath {
                 last = node;
             }
         }
+        Deque<Report.PathEntry> path = new ArrayDeque<>();
         for (Node node = last; node != null; node = node.before) {
-            critical.path.addFirst(node);
+            path.addFirst(new Entry(node.id, Duration.ofMillis(node.millis)));
         }
-        return critical;
-    }
-
-    int length() {
-        return path.size();
-    }
-
-    Duration total() {
-        return path.isEmpty() ? Duration.ZERO : Duration.ofMillis(path.getLast().longest);
-    }
-
-    /** First to last. */
-    Stream<Step> steps() {
-        return path.stream().map(node -> new Step(tasks.get(node.id), Duration.ofMillis(node.millis)));
+        return List.copyOf(path);
     }
 
     private void add(Task task, Instant now) {
@@ -99,10 +81,13 @@ final class CriticalPath {
                     new Node(
                             task.id(),
                             parents,
-                            runs.stream()
-                                    .mapToLong(run -> Times.took(run, now).toMillis())
-                                    .sum()));
+                            runs.stream().mapToLong(run -> millisOf(run, now)).sum()));
         }
+    }
+
+    private static long millisOf(Run run, Instant now) {
+        return Math.max(
+                0, Duration.between(run.startedAt(), run.endedAt().orElse(now)).toMillis());
     }
 
     /** Depth first on a stack of its own, since a parent may have the higher id and a chain may be very long. */

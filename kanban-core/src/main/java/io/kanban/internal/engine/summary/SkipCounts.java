@@ -9,8 +9,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Counts the skipped tasks below each failure. Failures often share them, so those with the same children share one
- * count, and one walk of the graph serves 64 counts, with a bit for each.
+ * Counts the skipped tasks below each failure. Many failures often have the same descendants, and a walk of the graph
+ * for each would be slow. So failures with the same children share one count, and one walk makes 64 counts at once,
+ * using one bit of a {@code long} for each.
  */
 final class SkipCounts {
     private static final class Node {
