@@ -60,7 +60,7 @@ final class ClaimsFacet implements Claims {
         ChangeWait waiter = new ChangeWait(engine, request.maxWait());
         Duration pause;
         do {
-            pause = engine.read(scope -> untilWorthClaiming(scope, request));
+            pause = engine.read(context -> untilWorthClaiming(context, request));
             if (pause.isZero()) {
                 claims = tryClaim(request, most);
                 pause = AFTER_A_LOST_RACE;
@@ -75,17 +75,17 @@ final class ClaimsFacet implements Claims {
         ChangeWait waiter = new ChangeWait(engine, request.maxWait());
         while (true) {
             Claimant claimant = Claimant.of(request, engine.actor());
-            Optional<Claim> claim = engine.write(change -> {
-                requireLane(change, taskId, request);
+            Optional<Claim> claim = engine.write(write -> {
+                requireLane(write, taskId, request);
                 return first(TaskClaimer.views(
-                        change,
-                        new TaskClaimer(change, claimant)
+                        write,
+                        new TaskClaimer(write, claimant)
                                 .claimTask(taskId).stream().toList()));
             });
             if (claim.isPresent()) {
                 return claim.get();
             }
-            Explanation why = engine.read(scope -> new StatusExplainer(scope).explain(taskId));
+            Explanation why = engine.read(context -> new StatusExplainer(context).explain(taskId));
             if (why.task().verify().isPresent()) {
                 throw new ConflictException(
                         "not_claimable", "task " + taskId + " has verify, so only a dispatcher can run it", null);
@@ -108,8 +108,8 @@ final class ClaimsFacet implements Claims {
         Required.argument("claim", claim);
         Duration length = lease == null ? null : Checks.positive("lease", lease);
         String text = note == null ? null : Checks.note(note);
-        return engine.write(change ->
-                change.view(new OutcomeRecorder(change, List.of(claim.taskId())).heartbeat(claim, length, text)));
+        return engine.write(write ->
+                write.view(new OutcomeRecorder(write, List.of(claim.taskId())).heartbeat(claim, length, text)));
     }
 
     @Override
@@ -128,7 +128,7 @@ final class ClaimsFacet implements Claims {
     public List<Task> completeAll(List<Completion> completions) {
         Required.argument("completions", completions);
         List<ClaimReport> reports = completions.stream().map(ClaimReport::of).toList();
-        return engine.write(change -> recordAll(change, reports));
+        return engine.write(write -> recordAll(write, reports));
     }
 
     @Override
@@ -136,9 +136,9 @@ final class ClaimsFacet implements Claims {
         Required.argument("completion", completion);
         Required.argument("next", next);
         Claimant claimant = Claimant.of(next, engine.actor());
-        return first(engine.write(change -> {
-            OutcomeRecorder.recordAll(change, List.of(ClaimReport.of(completion)));
-            return TaskClaimer.views(change, new TaskClaimer(change, claimant).claimBest(ClaimFilter.of(next), 1, 0));
+        return first(engine.write(write -> {
+            OutcomeRecorder.recordAll(write, List.of(ClaimReport.of(completion)));
+            return TaskClaimer.views(write, new TaskClaimer(write, claimant).claimBest(ClaimFilter.of(next), 1, 0));
         }));
     }
 
@@ -180,21 +180,21 @@ final class ClaimsFacet implements Claims {
             return engine.writeMerging(
                     request.lanes(),
                     claimant,
-                    (change, claimants) -> claimOneEach(change, ClaimFilter.of(request), claimants));
+                    (write, claimants) -> claimOneEach(write, ClaimFilter.of(request), claimants));
         }
-        return engine.write(change -> TaskClaimer.views(
-                change, new TaskClaimer(change, claimant).claimBest(ClaimFilter.of(request), most, 0)));
+        return engine.write(write ->
+                TaskClaimer.views(write, new TaskClaimer(write, claimant).claimBest(ClaimFilter.of(request), most, 0)));
     }
 
-    private static Duration untilWorthClaiming(ReadContext scope, ClaimRequest request) {
-        Supervision.Outlook outlook = ClaimForecast.ahead(scope, ClaimFilter.of(request));
+    private static Duration untilWorthClaiming(ReadContext context, ClaimRequest request) {
+        Supervision.Outlook outlook = ClaimForecast.ahead(context, ClaimFilter.of(request));
         long next = outlook.nextChange().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE);
-        return outlook.claimable() ? Duration.ZERO : Duration.ofMillis(Math.max(1, next - scope.now));
+        return outlook.claimable() ? Duration.ZERO : Duration.ofMillis(Math.max(1, next - context.now));
     }
 
-    private static void requireLane(ReadContext scope, long taskId, ClaimRequest request) {
+    private static void requireLane(ReadContext context, long taskId, ClaimRequest request) {
         if (!request.lanes().isEmpty()) {
-            String lane = scope.task(taskId).lane();
+            String lane = context.task(taskId).lane();
             if (!request.lanes().contains(lane)) {
                 throw new ConflictException(
                         "not_claimable",
@@ -212,13 +212,13 @@ final class ClaimsFacet implements Claims {
         return engine.writeMerging("report", report, ClaimsFacet::recordAll);
     }
 
-    private static List<Task> recordAll(WriteContext change, List<ClaimReport> reports) {
-        return change.views(OutcomeRecorder.recordAll(change, reports));
+    private static List<Task> recordAll(WriteContext write, List<ClaimReport> reports) {
+        return write.views(OutcomeRecorder.recordAll(write, reports));
     }
 
-    private static List<List<Claim>> claimOneEach(WriteContext change, ClaimFilter demand, List<Claimant> claimants) {
+    private static List<List<Claim>> claimOneEach(WriteContext write, ClaimFilter filter, List<Claimant> claimants) {
         List<Claim> claims =
-                TaskClaimer.views(change, new TaskClaimer(change, claimants).claimBest(demand, claimants.size(), 0));
+                TaskClaimer.views(write, new TaskClaimer(write, claimants).claimBest(filter, claimants.size(), 0));
         List<List<Claim>> each = new ArrayList<>(claimants.size());
         for (int i = 0; i < claimants.size(); i++) {
             each.add(i < claims.size() ? List.of(claims.get(i)) : List.of());

@@ -38,7 +38,7 @@ final class EventsFacet implements Events, BoardInternals.Source {
 
     @Override
     public Stream<Event> ofTask(long taskId, long afterId) {
-        engine.read(scope -> scope.task(taskId));
+        engine.read(context -> context.task(taskId));
         return Pages.<Event>stream(
                 last -> read(events -> events.pageOfTask(taskId, last == null ? afterId : last.id())));
     }

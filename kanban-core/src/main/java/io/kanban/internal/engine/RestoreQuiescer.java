@@ -28,19 +28,19 @@ public final class RestoreQuiescer {
         }
     }
 
-    private static List<Long> interruptRuns(WriteContext change) {
+    private static List<Long> interruptRuns(WriteContext write) {
         List<Long> interrupted = new ArrayList<>();
-        for (RunRow run : change.runs.holding()) {
+        for (RunRow run : write.runs.holding()) {
             if (run.isOpen()) {
                 RunFinisher.settle(
-                        change,
-                        change.lock(run.taskId),
+                        write,
+                        write.lock(run.taskId),
                         run,
                         RunEnd.of(RunOutcome.INTERRUPTED, "the board was restored"));
                 interrupted.add(run.taskId);
             }
             run.holding = false;
-            change.save(run);
+            write.save(run);
         }
         return interrupted.stream().sorted().toList();
     }

@@ -53,31 +53,31 @@ final class SupervisionFacet implements Supervision {
 
     @Override
     public Pass pass(List<AttemptEnd> ends, DispatchRequest request) {
-        return engine.write(change -> {
-            List<Task> ended = recordEnds(change, ends);
-            return new Pass(ended, attempts(change, claim(change, request)));
+        return engine.write(write -> {
+            List<Task> ended = recordEnds(write, ends);
+            return new Pass(ended, attempts(write, claim(write, request)));
         });
     }
 
     @Override
     public List<Task> preview(DispatchRequest request) {
-        List<Long> ids = engine.rehearse(change ->
-                claim(change, request).stream().map(held -> held.task().id).toList());
-        return engine.read(scope -> scope.views(ReadContext.inOrder(ids, scope.tasks.read(ids))));
+        List<Long> ids = engine.rehearse(write ->
+                claim(write, request).stream().map(held -> held.task().id).toList());
+        return engine.read(context -> context.views(ReadContext.inOrder(ids, context.tasks.read(ids))));
     }
 
     @Override
     public void started(List<Start> starts) {
         Map<Long, Start> byRun = new HashMap<>();
         starts.forEach(start -> byRun.put(start.runId(), start));
-        engine.write(change -> {
-            for (TaskClaimer.Held held : lock(change, byRun.keySet())) {
+        engine.write(write -> {
+            for (TaskClaimer.Held held : lock(write, byRun.keySet())) {
                 RunRow run = held.run();
                 Start start = Objects.requireNonNull(byRun.get(run.id));
                 if (run.token.equals(start.token())) {
                     run.process = start.worker().encode();
                     run.pid = start.worker().pid();
-                    change.save(run);
+                    write.save(run);
                 }
             }
             return true;
@@ -86,24 +86,24 @@ final class SupervisionFacet implements Supervision {
 
     @Override
     public List<Attempt> holding() {
-        return engine.read(scope -> {
-            List<RunRow> runs = scope.transaction
+        return engine.read(context -> {
+            List<RunRow> runs = context.transaction
                     .dao(RunDao.class)
-                    .dispatchedOn(scope.site().hostId());
+                    .dispatchedOn(context.site().hostId());
             runs.sort(Comparator.comparingLong(run -> run.id));
-            return attempts(scope, paired(scope.tasks.read(taskIds(runs)), runs));
+            return attempts(context, paired(context.tasks.read(taskIds(runs)), runs));
         });
     }
 
     @Override
     public Optional<Instant> renewLeases() {
-        return engine.write(change -> change
+        return engine.write(write -> write
                 .transaction
                 .dao(RunDao.class)
                 .renewDispatched(
-                        change.site().hostId(),
-                        change.now,
-                        change.transaction.dialect().forUpdateSkipLocked())
+                        write.site().hostId(),
+                        write.now,
+                        write.transaction.dialect().forUpdateSkipLocked())
                 .stream()
                 .min(Comparator.naturalOrder())
                 .map(Instant::ofEpochMilli));
@@ -111,24 +111,24 @@ final class SupervisionFacet implements Supervision {
 
     @Override
     public Outlook outlook(DispatchRequest request) {
-        return engine.read(scope -> ClaimForecast.ahead(scope, ClaimFilter.of(request)));
+        return engine.read(context -> ClaimForecast.ahead(context, ClaimFilter.of(request)));
     }
 
     @Override
     public void announce(DispatchRequest capacity, Instant startedAt, @Nullable String problem) {
         String stored = problem == null ? null : Checks.storable(problem, Checks.MAX_LINE_CHARS);
-        engine.write(change -> {
-            change.transaction
+        engine.write(write -> {
+            write.transaction
                     .dao(DispatcherDao.class)
                     .save(new DispatcherDao.Announcement(
-                            change.site().hostId(),
+                            write.site().hostId(),
                             engine.hostName(),
                             Claimant.thisProcess().encode(),
                             capacity.slots(),
                             capacity.lanes(),
                             capacity.batch(),
                             startedAt.toEpochMilli(),
-                            change.now,
+                            write.now,
                             stored));
             return true;
         });
@@ -136,73 +136,72 @@ final class SupervisionFacet implements Supervision {
 
     @Override
     public void withdraw() {
-        engine.write(change -> {
-            change.transaction
+        engine.write(write -> {
+            write.transaction
                     .dao(DispatcherDao.class)
-                    .delete(change.site().hostId(), Claimant.thisProcess().encode());
+                    .delete(write.site().hostId(), Claimant.thisProcess().encode());
             return true;
         });
     }
 
     @Override
     public Optional<String> storedLogTail(long runId) {
-        return engine.read(scope -> scope.transaction.dao(RunDao.class).logTail(runId));
+        return engine.read(context -> context.transaction.dao(RunDao.class).logTail(runId));
     }
 
     @Override
     public boolean ranHere(long runId) {
-        return engine.read(scope -> scope.runs.byIds(List.of(runId)).stream()
-                .anyMatch(run -> run.hostId.equals(scope.site().hostId())));
+        return engine.read(context -> context.runs.byIds(List.of(runId)).stream()
+                .anyMatch(run -> run.hostId.equals(context.site().hostId())));
     }
 
-    private static List<TaskClaimer.Held> claim(WriteContext change, DispatchRequest request) {
-        return new TaskClaimer(change, Claimant.thisDispatcher())
-                .claimBest(ClaimFilter.of(request), request.slots(), 0);
+    private static List<TaskClaimer.Held> claim(WriteContext write, DispatchRequest request) {
+        return new TaskClaimer(write, Claimant.thisDispatcher()).claimBest(ClaimFilter.of(request), request.slots(), 0);
     }
 
-    private static List<Task> recordEnds(WriteContext change, List<AttemptEnd> ends) {
+    private static List<Task> recordEnds(WriteContext write, List<AttemptEnd> ends) {
         Map<Long, AttemptEnd> byRun = new HashMap<>();
         ends.forEach(end -> byRun.putIfAbsent(end.runId(), end));
         List<TaskRow> tasks = new ArrayList<>();
-        for (TaskClaimer.Held held : lock(change, byRun.keySet())) {
+        for (TaskClaimer.Held held : lock(write, byRun.keySet())) {
             RunRow run = held.run();
             AttemptEnd end = Objects.requireNonNull(byRun.get(run.id));
             if (!end.isOf(run.id, run.token)) {
                 continue;
             }
             if (run.holding) {
-                recordEnd(change, held.task(), run, end);
+                recordEnd(write, held.task(), run, end);
             }
             tasks.add(held.task());
         }
-        change.flush();
-        return change.views(tasks);
+        write.flush();
+        return write.views(tasks);
     }
 
-    private static void recordEnd(WriteContext change, TaskRow task, RunRow run, AttemptEnd end) {
+    private static void recordEnd(WriteContext write, TaskRow task, RunRow run, AttemptEnd end) {
         run.holding = false;
         run.exitCode = end.exitCode();
         run.pid = end.pid() != null ? end.pid() : run.pid;
-        change.save(run);
+        write.save(run);
         String tail = end.logTail();
         if (tail != null) {
-            change.transaction.dao(RunDao.class).storeLogTail(run.id, storedTail(tail));
+            write.transaction.dao(RunDao.class).storeLogTail(run.id, storedTail(tail));
         }
         if (!run.isOpen()) {
-            change.event(task.id, run.id, "freed", Map.of());
+            write.event(task.id, run.id, "freed", Map.of());
             return;
         }
-        RunEnd ending = ExitRules.ending(end, task, run, change.lane(task.lane()));
+        RunEnd ending = ExitRules.ending(end, task, run, write.lane(task.lane()));
         if (ending.outcome() == RunOutcome.COMPLETED && !run.reported) {
             task.result = null;
         }
-        RunFinisher.settle(change, task, run, ending);
+        RunFinisher.settle(write, task, run, ending);
         if (ending.outcome() == RunOutcome.DEFERRED) {
             LanesFacet.update(
-                    change,
+                    write,
                     run.lane,
                     "lane_cooling",
-                    lane -> lane.coolingUntil = change.now + ExitRules.COOL_DOWN_MILLIS);
+                    lane -> lane.coolingUntil = write.now + ExitRules.COOL_DOWN_MILLIS);
         }
     }
 
@@ -218,10 +217,10 @@ final class SupervisionFacet implements Supervision {
     }
 
     /** The runs that exist, each read after its task was locked. */
-    private static List<TaskClaimer.Held> lock(WriteContext change, Collection<Long> runIds) {
-        List<RunRow> runs = change.runs.byIds(runIds);
-        List<TaskRow> tasks = change.tasks.lock(taskIds(runs));
-        return paired(tasks, change.transaction.dialect().writersOverlap() ? change.runs.byIds(runIds) : runs);
+    private static List<TaskClaimer.Held> lock(WriteContext write, Collection<Long> runIds) {
+        List<RunRow> runs = write.runs.byIds(runIds);
+        List<TaskRow> tasks = write.tasks.lock(taskIds(runs));
+        return paired(tasks, write.transaction.dialect().writersOverlap() ? write.runs.byIds(runIds) : runs);
     }
 
     private static List<Long> taskIds(List<RunRow> runs) {
@@ -235,12 +234,12 @@ final class SupervisionFacet implements Supervision {
                 .toList();
     }
 
-    private static List<Attempt> attempts(ReadContext scope, List<TaskClaimer.Held> held) {
+    private static List<Attempt> attempts(ReadContext context, List<TaskClaimer.Held> held) {
         List<Attempt> attempts = new ArrayList<>();
-        for (Claim claim : TaskClaimer.views(scope, held)) {
+        for (Claim claim : TaskClaimer.views(context, held)) {
             Definition task = held.get(attempts.size()).task().definition;
             RunRow run = held.get(attempts.size()).run();
-            LaneRow lane = scope.lane(task.lane);
+            LaneRow lane = context.lane(task.lane);
             attempts.add(new Attempt(
                     claim.task(),
                     claim.run(),

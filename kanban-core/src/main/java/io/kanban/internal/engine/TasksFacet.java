@@ -67,12 +67,12 @@ final class TasksFacet implements Tasks {
     public List<CreatedTask> createAll(List<NewTask> tasks) {
         Required.argument("tasks", tasks);
         List<NewTask> fixed = List.copyOf(tasks);
-        return engine.write(change -> TaskCreator.create(change, fixed));
+        return engine.write(write -> TaskCreator.create(write, fixed));
     }
 
     @Override
     public Task get(long id) {
-        return engine.read(scope -> scope.view(scope.task(id)));
+        return engine.read(context -> context.view(context.task(id)));
     }
 
     @Override
@@ -86,10 +86,10 @@ final class TasksFacet implements Tasks {
     public Optional<Task> find(String idOrKey) {
         Required.argument("idOrKey", idOrKey);
         Checks.reference("task", idOrKey);
-        List<Task> found = engine.read(scope -> scope.views(
+        List<Task> found = engine.read(context -> context.views(
                 Checks.isId(idOrKey)
-                        ? scope.tasks.read(List.of(Checks.id(idOrKey)))
-                        : scope.tasks.readByKeys(List.of(idOrKey))));
+                        ? context.tasks.read(List.of(Checks.id(idOrKey)))
+                        : context.tasks.readByKeys(List.of(idOrKey))));
         return found.isEmpty() ? Optional.empty() : Optional.of(found.get(0));
     }
 
@@ -102,7 +102,7 @@ final class TasksFacet implements Tasks {
     @Override
     public Map<TaskStatus, Long> count(TaskQuery query) {
         Required.argument("query", query);
-        return engine.read(scope -> TaskLister.count(scope, query));
+        return engine.read(context -> TaskLister.count(context, query));
     }
 
     @Override
@@ -128,7 +128,7 @@ final class TasksFacet implements Tasks {
         NewTask.Builder draft = before.toBuilder();
         editor.accept(draft); // The caller's code runs before the write lock is taken.
         TaskEditor editing = new TaskEditor(before, draft.build());
-        return changed(id, change -> editing.apply(change, id, version));
+        return changed(id, write -> editing.apply(write, id, version));
     }
 
     @Override
@@ -139,17 +139,17 @@ final class TasksFacet implements Tasks {
 
     @Override
     public Task link(long parent, long child) {
-        return changed(child, change -> DependencyEditor.link(change, parent, child, true));
+        return changed(child, write -> DependencyEditor.link(write, parent, child, true));
     }
 
     @Override
     public Task linkAny(long parent, long child) {
-        return changed(child, change -> DependencyEditor.link(change, parent, child, false));
+        return changed(child, write -> DependencyEditor.link(write, parent, child, false));
     }
 
     @Override
     public Task unlink(long parent, long child) {
-        return changed(child, change -> DependencyEditor.unlink(change, parent, child));
+        return changed(child, write -> DependencyEditor.unlink(write, parent, child));
     }
 
     @Override
@@ -191,62 +191,62 @@ final class TasksFacet implements Tasks {
 
     @Override
     public Task approve(long id) {
-        return changed(id, change -> new OperatorMoves(change).approve(id));
+        return changed(id, write -> new OperatorMoves(write).approve(id));
     }
 
     @Override
     public Task requestChanges(long id, String reason) {
         Required.argument("reason", reason);
         Checks.someText("reason", reason);
-        return changed(id, change -> new OperatorMoves(change).requestChanges(id, reason));
+        return changed(id, write -> new OperatorMoves(write).requestChanges(id, reason));
     }
 
     @Override
     public Comment comment(long id, String text) {
         Required.argument("text", text);
         Checks.someText("comment", text);
-        return engine.write(change -> change.comment(change.lock(id).id, text));
+        return engine.write(write -> write.comment(write.lock(id).id, text));
     }
 
     @Override
     public List<Comment> comments(long id) {
-        return about(id, scope -> scope.transaction.dao(CommentDao.class).ofTask(id));
+        return about(id, context -> context.transaction.dao(CommentDao.class).ofTask(id));
     }
 
     @Override
     public Attachment attach(long id, String name, byte[] content) {
         Required.argument("name", name);
         Required.argument("content", content);
-        AttachmentWriter attaching = about(id, scope -> new AttachmentWriter(scope.site(), id, name, content));
-        attaching.writeFile();
-        return engine.write(change -> {
-            change.event(change.lock(id).id, null, "attached", Map.of("name", name, "size", content.length));
-            return attaching.record(change, engine.actor(), change.now);
+        AttachmentWriter writer = about(id, context -> new AttachmentWriter(context.site(), id, name, content));
+        writer.writeFile();
+        return engine.write(write -> {
+            write.event(write.lock(id).id, null, "attached", Map.of("name", name, "size", content.length));
+            return writer.record(write, engine.actor(), write.now);
         });
     }
 
     @Override
     public List<Attachment> attachments(long id) {
-        return engine.read(scope -> AttachmentWriter.list(scope, id));
+        return engine.read(context -> AttachmentWriter.list(context, id));
     }
 
     @Override
     public byte[] attachmentContent(long id, String name) {
         Required.argument("name", name);
         Checks.name("attachment name", name);
-        return engine.read(scope -> AttachmentWriter.content(scope, id, name));
+        return engine.read(context -> AttachmentWriter.content(context, id, name));
     }
 
     @Override
     public List<Run> runs(long id) {
-        return engine.read(scope -> EarlierResults.runsOf(scope, scope.task(id)));
+        return engine.read(context -> EarlierResults.runsOf(context, context.task(id)));
     }
 
     @Override
     public List<Long> children(long id) {
         return about(
                 id,
-                scope -> scope.edges.fromParents(List.of(id)).stream()
+                context -> context.edges.fromParents(List.of(id)).stream()
                         .map(Edge::child)
                         .sorted()
                         .toList());
@@ -254,7 +254,7 @@ final class TasksFacet implements Tasks {
 
     @Override
     public Explanation why(long id) {
-        return engine.read(scope -> new StatusExplainer(scope).explain(id));
+        return engine.read(context -> new StatusExplainer(context).explain(id));
     }
 
     @Override
@@ -286,13 +286,13 @@ final class TasksFacet implements Tasks {
     }
 
     private Instant now() {
-        return engine.read(scope -> Instant.ofEpochMilli(scope.now));
+        return engine.read(context -> Instant.ofEpochMilli(context.now));
     }
 
     private <T> T about(long id, Function<ReadContext, T> question) {
-        return engine.read(scope -> {
-            scope.requireTask(id);
-            return question.apply(scope);
+        return engine.read(context -> {
+            context.requireTask(id);
+            return question.apply(context);
         });
     }
 
@@ -302,15 +302,15 @@ final class TasksFacet implements Tasks {
 
     /** Reads the tasks again, because the cascade may have moved one of them further. */
     private List<Task> changed(List<Long> ids, Consumer<WriteContext> useCase) {
-        return engine.write(change -> {
-            useCase.accept(change);
-            change.flush();
-            return change.views(ReadContext.inOrder(ids, change.tasks.read(ids)));
+        return engine.write(write -> {
+            useCase.accept(write);
+            write.flush();
+            return write.views(ReadContext.inOrder(ids, write.tasks.read(ids)));
         });
     }
 
     private List<Task> moved(List<Long> ids, BiConsumer<OperatorMoves, List<Long>> move) {
         List<Long> fixed = List.copyOf(ids);
-        return changed(fixed, change -> move.accept(new OperatorMoves(change), fixed));
+        return changed(fixed, write -> move.accept(new OperatorMoves(write), fixed));
     }
 }

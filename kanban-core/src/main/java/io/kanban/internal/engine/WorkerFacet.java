@@ -41,27 +41,27 @@ final class WorkerFacet implements WorkerBackend {
             List<ClaimReport> reports, ClaimRequest request, int starting, int prefetching, Collection<Claim> held) {
         Claimant claimant = Claimant.of(request, engine.actor()).asWorker(workerId);
         Set<Long> living = runIds(held);
-        ClaimFilter demand = demand(request, held);
-        return engine.write(change -> {
-            OutcomeRecorder.recordCurrent(change, reports, living);
+        ClaimFilter filter = filter(request, held);
+        return engine.write(write -> {
+            OutcomeRecorder.recordCurrent(write, reports, living);
             return starting == 0 && prefetching == 0
                     ? List.of()
                     : TaskClaimer.views(
-                            change,
-                            new TaskClaimer(change, claimant).sparing(living).claimBest(demand, starting, prefetching));
+                            write,
+                            new TaskClaimer(write, claimant).sparing(living).claimBest(filter, starting, prefetching));
         });
     }
 
     @Override
     public void releaseAllBut(Collection<Claim> held) {
         Set<Long> living = runIds(held);
-        engine.write(change -> {
-            List<ClaimReport> unknown = change.runs.holding().stream()
+        engine.write(write -> {
+            List<ClaimReport> unknown = write.runs.holding().stream()
                     .filter(run -> workerId.equals(run.claimer) && !living.contains(run.id))
                     .map(run ->
                             ClaimReport.of(ClaimRef.of(run.taskId, run.token), RunEnd.of(RunOutcome.RELEASED, null)))
                     .toList();
-            OutcomeRecorder.recordCurrent(change, unknown, living);
+            OutcomeRecorder.recordCurrent(write, unknown, living);
             return true;
         });
     }
@@ -69,18 +69,18 @@ final class WorkerFacet implements WorkerBackend {
     /** It locks no task, since a large write can hold a task for longer than a lease. */
     @Override
     public Set<Long> renew(List<Claim> claims, Set<Long> started) {
-        return engine.write(change -> {
+        return engine.write(write -> {
             Set<Long> busy = runIds(claims);
-            for (RunRow run : own(claims, change.runs::lockFree)) {
+            for (RunRow run : own(claims, write.runs::lockFree)) {
                 busy.remove(run.id);
                 if (run.holding) {
                     run.prefetched &= !started.contains(run.id);
-                    run.renew(change.now);
-                    change.save(run);
+                    run.renew(write.now);
+                    write.save(run);
                 }
             }
             if (!busy.isEmpty()) {
-                busy.retainAll(ids(own(claims, change.runs::byIds)));
+                busy.retainAll(ids(own(claims, write.runs::byIds)));
             }
             return busy;
         });
@@ -88,18 +88,18 @@ final class WorkerFacet implements WorkerBackend {
 
     @Override
     public Set<Long> openRuns(List<Claim> claims) {
-        return engine.read(scope -> openRuns(scope, claims));
+        return engine.read(context -> openRuns(context, claims));
     }
 
     /** Unlike a heartbeat, it leaves the lease alone, and so needs no lock. */
     @Override
     public Set<Long> note(List<Note> notes) {
-        return engine.write(change -> {
-            Set<Long> open = openRuns(change, notes.stream().map(Note::claim).toList());
+        return engine.write(write -> {
+            Set<Long> open = openRuns(write, notes.stream().map(Note::claim).toList());
             for (Note note : notes) {
                 Run run = note.claim().run();
                 if (open.contains(run.id())) {
-                    change.event(run.taskId(), run.id(), "heartbeat", Map.of("note", note.text()));
+                    write.event(run.taskId(), run.id(), "heartbeat", Map.of("note", note.text()));
                 }
             }
             return open;
@@ -108,17 +108,17 @@ final class WorkerFacet implements WorkerBackend {
 
     @Override
     public Supervision.Outlook outlook(ClaimRequest request, Collection<Claim> held) {
-        return engine.read(scope -> ClaimForecast.ahead(scope, demand(request, held)));
+        return engine.read(context -> ClaimForecast.ahead(context, filter(request, held)));
     }
 
-    private static ClaimFilter demand(ClaimRequest request, Collection<Claim> held) {
+    private static ClaimFilter filter(ClaimRequest request, Collection<Claim> held) {
         Set<Long> tasks = held.stream().map(claim -> claim.task().id()).collect(Collectors.toSet());
         return new ClaimFilter(false, request.lanes(), null, tasks);
     }
 
-    private static Set<Long> openRuns(ReadContext scope, List<Claim> claims) {
+    private static Set<Long> openRuns(ReadContext context, List<Claim> claims) {
         return ids(
-                own(claims, scope.runs::byIds).stream().filter(RunRow::isOpen).toList());
+                own(claims, context.runs::byIds).stream().filter(RunRow::isOpen).toList());
     }
 
     /** Reads the claims' runs, and drops any that has the right id but another token. */

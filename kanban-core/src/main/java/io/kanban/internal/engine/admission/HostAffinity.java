@@ -11,16 +11,16 @@ final class HostAffinity {
     private HostAffinity() {}
 
     /** The host that holds the task's workspace, or the branch that it starts from, if that is not this host. */
-    static boolean belongsElsewhere(ReadContext scope, TaskRow task) {
-        if (!scope.site().spansHosts()) {
+    static boolean belongsElsewhere(ReadContext context, TaskRow task) {
+        if (!context.site().spansHosts()) {
             return false;
         }
         String host = task.workspaceHost;
         Optional<String> base = task.definition.baseTask();
         if (host == null && base.isPresent()) {
-            List<TaskRow> found = scope.tasks.read(List.of(Checks.id(base.get())));
+            List<TaskRow> found = context.tasks.read(List.of(Checks.id(base.get())));
             host = found.isEmpty() ? null : found.get(0).workspaceHost;
         }
-        return host != null && !host.equals(scope.site().hostId());
+        return host != null && !host.equals(context.site().hostId());
     }
 }

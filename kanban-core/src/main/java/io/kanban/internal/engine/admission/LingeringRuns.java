@@ -21,16 +21,16 @@ import org.jspecify.annotations.Nullable;
  * It walks up from the task in question, so a cancelled task with many descendants does not slow other claims.
  */
 final class LingeringRuns {
-    private final ReadContext scope;
+    private final ReadContext context;
     private final Set<Long> held = new HashSet<>();
     private final Map<Long, RunRow> overruled = new HashMap<>();
     private final boolean forDispatcher;
 
     /** @param forDispatcher whether a dispatched run holds back descendants; a library worker's run always does */
-    LingeringRuns(ReadContext scope, boolean forDispatcher) {
-        this.scope = scope;
+    LingeringRuns(ReadContext context, boolean forDispatcher) {
+        this.context = context;
         this.forDispatcher = forDispatcher;
-        for (RunRow run : scope.runs.lingering()) {
+        for (RunRow run : context.runs.lingering()) {
             held.add(run.taskId);
             if (run.overruled && (forDispatcher || run.handlerLingers())) {
                 overruled.put(run.taskId, run);
@@ -46,7 +46,8 @@ final class LingeringRuns {
         if (overruled.isEmpty() || task.parentCount == 0) {
             return null;
         }
-        Map<Long, Finding> findings = scope.engine.lingeringCache(forDispatcher).findingsFor(overruled.values());
+        Map<Long, Finding> findings =
+                context.engine.lingeringCache(forDispatcher).findingsFor(overruled.values());
         Finding known = findings.get(task.id);
         if (known != null && known.version() == task.version) {
             return known.hold();
@@ -60,13 +61,13 @@ final class LingeringRuns {
         Map<Long, Long> reachedFrom = new HashMap<>();
         for (List<Long> frontier = List.of(task.id); !frontier.isEmpty(); ) {
             List<Long> reached = new ArrayList<>();
-            for (Edge edge : scope.edges.toChildren(frontier)) {
+            for (Edge edge : context.edges.toChildren(frontier)) {
                 if (reachedFrom.putIfAbsent(edge.parent(), edge.child()) == null) {
                     reached.add(edge.parent());
                 }
             }
             frontier = new ArrayList<>();
-            for (TaskRow ancestor : scope.tasks.readOutlines(reached)) {
+            for (TaskRow ancestor : context.tasks.readOutlines(reached)) {
                 Finding known = findings.get(ancestor.id);
                 Hold hold = null;
                 if (overruled.containsKey(ancestor.id)) {
@@ -96,7 +97,7 @@ final class LingeringRuns {
 
     private long firstOverruledAt() {
         long first = Long.MAX_VALUE;
-        for (TaskRow task : scope.tasks.readOutlines(overruled.keySet())) {
+        for (TaskRow task : context.tasks.readOutlines(overruled.keySet())) {
             Long runEnd = Objects.requireNonNull(overruled.get(task.id)).endedAt;
             first = Math.min(
                     first,

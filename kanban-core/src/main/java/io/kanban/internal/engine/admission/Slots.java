@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * it counts, so that two claimers cannot take the same slot.
  */
 final class Slots {
-    private final ReadContext scope;
+    private final ReadContext context;
     private final Map<String, Integer> freeInLane = new HashMap<>();
     private final Map<String, Integer> freeOfResource = new HashMap<>();
 
-    Slots(ReadContext scope) {
-        this.scope = scope;
+    Slots(ReadContext context) {
+        this.context = context;
     }
 
     int freeIn(LaneRow lane) {
@@ -30,7 +30,7 @@ final class Slots {
         }
         return freeInLane.computeIfAbsent(lane.name, name -> {
             lock("lane " + name);
-            return limit - scope.runs.holdingInLane(name);
+            return limit - context.runs.holdingInLane(name);
         });
     }
 
@@ -46,7 +46,7 @@ final class Slots {
     }
 
     int limitOf(String resource) {
-        return new LaneTable(scope.transaction)
+        return new LaneTable(context.transaction)
                 .resourceLimit(resource)
                 .orElse(EffectiveSettings.DEFAULT_RESOURCE_LIMIT);
     }
@@ -61,12 +61,12 @@ final class Slots {
 
     private int countResource(String resource) {
         lock("resource " + resource);
-        return limitOf(resource) - scope.runs.holdingResource(resource);
+        return limitOf(resource) - context.runs.holdingResource(resource);
     }
 
     private void lock(String name) {
-        if (scope instanceof WriteContext) {
-            scope.transaction.dialect().lock(name);
+        if (context instanceof WriteContext) {
+            context.transaction.dialect().lock(name);
         }
     }
 }

@@ -23,24 +23,24 @@ public final class TaskSelector {
     /** Bounds what is read from each of several queues, since most of it will not be taken. */
     private static final int SHARED_PAGE = 16;
 
-    private final ReadContext scope;
-    private final ClaimFilter demand;
+    private final ReadContext context;
+    private final ClaimFilter filter;
     private final Admission admission;
     private final List<ReadyQueue> queues = new ArrayList<>();
     private boolean worthWaiting;
     private long lookAgainAt = Long.MAX_VALUE;
 
-    public TaskSelector(ReadContext scope, ClaimFilter demand, QueueSnapshot survey) {
-        this.scope = scope;
-        this.demand = demand;
+    public TaskSelector(ReadContext context, ClaimFilter filter, QueueSnapshot snapshot) {
+        this.context = context;
+        this.filter = filter;
         // Where writers overlap, a cancel may commit after the snapshot was read, so a dispatcher always checks.
         // For other claimers, the unique index on holding runs is the guard.
-        boolean mayLinger = survey.anyLingering()
-                || (demand.dispatcher() && scope.transaction.dialect().writersOverlap());
-        admission = new Admission(scope, demand, mayLinger);
-        for (String name : survey.readyLanes()) {
-            LaneRow lane = scope.lane(name);
-            if (demand.covers(name) && isOpen(lane)) {
+        boolean mayLinger = snapshot.anyLingering()
+                || (filter.dispatcher() && context.transaction.dialect().writersOverlap());
+        admission = new Admission(context, filter, mayLinger);
+        for (String name : snapshot.readyLanes()) {
+            LaneRow lane = context.lane(name);
+            if (filter.covers(name) && isOpen(lane)) {
                 addQueues(lane);
             }
         }
@@ -64,8 +64,8 @@ public final class TaskSelector {
     /** Up to {@code starting} tasks, and then up to {@code prefetching} more for as long as they are safe to prefetch. */
     public List<TaskRow> pick(int starting, int prefetching) {
         int wanted = (int) Math.min(Integer.MAX_VALUE, (long) starting + prefetching);
-        Dialect dialect = scope.transaction.dialect();
-        boolean locking = scope instanceof WriteContext && dialect.writersOverlap();
+        Dialect dialect = context.transaction.dialect();
+        boolean locking = context instanceof WriteContext && dialect.writersOverlap();
         // Locking the heads of several queues would hide from other claimers the tasks that this one leaves.
         boolean lockAsRead = locking && queues.size() == 1;
         for (ReadyQueue queue : queues) {
@@ -92,11 +92,11 @@ public final class TaskSelector {
 
     private void addQueues(LaneRow lane) {
 
-        if (demand.dispatcher()) {
-            queues.add(new ReadyQueue(scope.transaction, lane.name, true, demand.batch()));
+        if (filter.dispatcher()) {
+            queues.add(new ReadyQueue(context.transaction, lane.name, true, filter.batch()));
         }
-        if (demand.dispatcher() != lane.command.isEmpty()) {
-            queues.add(new ReadyQueue(scope.transaction, lane.name, false, demand.batch()));
+        if (filter.dispatcher() != lane.command.isEmpty()) {
+            queues.add(new ReadyQueue(context.transaction, lane.name, false, filter.batch()));
         }
     }
 
@@ -105,10 +105,11 @@ public final class TaskSelector {
         TaskRow bestHead = null;
         for (Iterator<ReadyQueue> each = queues.iterator(); each.hasNext(); ) {
             ReadyQueue queue = each.next();
-            Obstacle obstacle = admission.checkLane(Kind.TEMPORARY, scope.lane(queue.lane()));
+            Obstacle obstacle = admission.checkLane(Kind.TEMPORARY, context.lane(queue.lane()));
             int pagesBefore = queue.pagesRead();
-            TaskRow head = obstacle == null || !(scope instanceof WriteContext) ? queue.peek() : null;
-            if (queue.pagesRead() != pagesBefore && scope.transaction.dialect().writersOverlap()) {
+            TaskRow head = obstacle == null || !(context instanceof WriteContext) ? queue.peek() : null;
+            if (queue.pagesRead() != pagesBefore
+                    && context.transaction.dialect().writersOverlap()) {
                 admission.forgetUnlockedReads(); // The new page may show what a cancel has readied since.
             }
             if (head == null) {
@@ -130,7 +131,7 @@ public final class TaskSelector {
     }
 
     private @Nullable TaskRow lockIfUnchanged(TaskRow seen) {
-        List<TaskRow> locked = scope.tasks.lockFree(List.of(seen.id));
+        List<TaskRow> locked = context.tasks.lockFree(List.of(seen.id));
         return !locked.isEmpty() && locked.get(0).version == seen.version ? locked.get(0) : null;
     }
 
@@ -149,7 +150,7 @@ public final class TaskSelector {
 
     /** Only a forecast uses this, so a claim saves the query that it may take. */
     private void noteWait(Obstacle obstacle) {
-        if (!(scope instanceof WriteContext)) {
+        if (!(context instanceof WriteContext)) {
             worthWaiting = worthWaiting || !obstacle.lasting().getAsBoolean();
             lookAgainAt = Math.min(lookAgainAt, Objects.requireNonNullElse(obstacle.until(), Long.MAX_VALUE));
         }
@@ -160,7 +161,7 @@ public final class TaskSelector {
      * only for its first run, and not if it allows a single attempt or has a timeout that would run while it waits.
      */
     private boolean safeToPrefetch(TaskRow task) {
-        LaneRow lane = scope.lane(task.lane());
+        LaneRow lane = context.lane(task.lane());
         return task.runCount == 0
                 && EffectiveSettings.maxAttempts(task.definition, lane) > 1
                 && EffectiveSettings.timeoutMillis(task.definition, lane) == null;

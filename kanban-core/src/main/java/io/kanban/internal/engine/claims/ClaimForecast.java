@@ -16,27 +16,27 @@ import java.util.Map;
 public final class ClaimForecast {
     private ClaimForecast() {}
 
-    public static Supervision.Outlook ahead(ReadContext scope, ClaimFilter demand) {
-        String hostId = scope.site().hostId();
-        QueueSnapshot survey = new QueueSnapshot(scope.transaction, scope.now, hostId);
-        TaskSelector selector = new TaskSelector(scope, demand, survey);
-        boolean claimable = survey.anyDue()
-                || survey.anyLapsed()
-                || scope.engine.clockWatch().anyAhead(scope)
+    public static Supervision.Outlook ahead(ReadContext context, ClaimFilter filter) {
+        String hostId = context.site().hostId();
+        QueueSnapshot snapshot = new QueueSnapshot(context.transaction, context.now, hostId);
+        TaskSelector selector = new TaskSelector(context, filter, snapshot);
+        boolean claimable = snapshot.anyDue()
+                || snapshot.anyLapsed()
+                || context.engine.clockWatch().anyAhead(context)
                 || !selector.pick(1, 0).isEmpty()
-                || (survey.anyWatched()
-                        && !LostRunReclaimer.deadProcesses(scope).isEmpty());
-        long next = new StoredTimes(scope.transaction).nextDeadline(hostId).orElse(Long.MAX_VALUE);
+                || (snapshot.anyWatched()
+                        && !LostRunReclaimer.deadProcesses(context).isEmpty());
+        long next = new StoredTimes(context.transaction).nextDeadline(hostId).orElse(Long.MAX_VALUE);
         next = Math.min(next, selector.lookAgainAt());
-        boolean pending = claimable || selector.worthWaiting() || anyRetrying(scope, demand, selector);
+        boolean pending = claimable || selector.worthWaiting() || anyRetrying(context, filter, selector);
         return new Supervision.Outlook(claimable, TaskView.instant(next == Long.MAX_VALUE ? null : next), pending);
     }
 
-    private static boolean anyRetrying(ReadContext scope, ClaimFilter demand, TaskSelector selector) {
-        for (Map.Entry<String, Boolean> queue : ReadyQueue.retrying(scope.transaction, scope.now, demand.batch())) {
-            LaneRow lane = scope.lane(queue.getKey());
+    private static boolean anyRetrying(ReadContext context, ClaimFilter filter, TaskSelector selector) {
+        for (Map.Entry<String, Boolean> queue : ReadyQueue.retrying(context.transaction, context.now, filter.batch())) {
+            LaneRow lane = context.lane(queue.getKey());
             boolean hasCommand = queue.getValue() || !lane.command.isEmpty();
-            if (demand.covers(lane.name) && selector.isOpen(lane) && hasCommand == demand.dispatcher()) {
+            if (filter.covers(lane.name) && selector.isOpen(lane) && hasCommand == filter.dispatcher()) {
                 return true;
             }
         }

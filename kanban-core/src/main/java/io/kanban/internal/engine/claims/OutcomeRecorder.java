@@ -31,20 +31,20 @@ import org.jspecify.annotations.Nullable;
  * Records what a claimer reports, such as a completion or a heartbeat, after checking that the claimer may report it.
  */
 public final class OutcomeRecorder {
-    private final WriteContext change;
+    private final WriteContext write;
     private final Map<Long, TaskRow> tasks;
     private final Map<Long, RunRow> runs;
     private final List<NewTask> successors = new ArrayList<>();
 
-    public OutcomeRecorder(WriteContext change, Collection<Long> taskIds) {
-        this.change = change;
-        tasks = ReadContext.byId(change.tasks.lock(taskIds));
-        runs = change.runs.holdingOf(tasks.keySet());
+    public OutcomeRecorder(WriteContext write, Collection<Long> taskIds) {
+        this.write = write;
+        tasks = ReadContext.byId(write.tasks.lock(taskIds));
+        runs = write.runs.holdingOf(tasks.keySet());
     }
 
     /** Records all of the reports or none, and returns their tasks. */
-    public static List<TaskRow> recordAll(WriteContext change, List<ClaimReport> reports) {
-        OutcomeRecorder reporting = of(change, reports);
+    public static List<TaskRow> recordAll(WriteContext write, List<ClaimReport> reports) {
+        OutcomeRecorder reporting = of(write, reports);
         List<TaskRow> tasks = new ArrayList<>(reports.size());
         for (ClaimReport report : reports) {
             tasks.add(reporting.record(report));
@@ -58,8 +58,8 @@ public final class OutcomeRecorder {
      *
      * @param living the runs whose handlers have not returned, which go on holding their tasks
      */
-    public static void recordCurrent(WriteContext change, List<ClaimReport> reports, Set<Long> living) {
-        OutcomeRecorder reporting = of(change, reports);
+    public static void recordCurrent(WriteContext write, List<ClaimReport> reports, Set<Long> living) {
+        OutcomeRecorder reporting = of(write, reports);
         for (ClaimReport report : reports) {
             RunRow run = reporting.runs.get(report.claim().taskId());
             if (run == null
@@ -71,8 +71,8 @@ public final class OutcomeRecorder {
             if (run.isOpen()) {
                 reporting.record(report);
             } else if (!run.holding) {
-                change.save(run);
-                change.event(run.taskId, run.id, "freed", Map.of());
+                write.save(run);
+                write.event(run.taskId, run.id, "freed", Map.of());
             }
         }
         reporting.finish();
@@ -93,29 +93,29 @@ public final class OutcomeRecorder {
         TaskRow task = task(claim);
         RunRow run = authorisedRun(task, claim);
         if (run == null) {
-            throw WriteContext.wrongStatus(task, change.now, "not running", null);
+            throw WriteContext.wrongStatus(task, write.now, "not running", null);
         }
-        ClockStepRepair.follow(change, run);
+        ClockStepRepair.follow(write, run);
         // A supervisor renews its runs at a pace that suits the lease which it knows.
         if (lease != null && !run.isSupervised()) {
             run.leaseMillis = lease.toMillis();
         }
-        run.renew(change.transaction.now()); // Not the start of this write, which may have waited for the task's lock.
-        change.save(run);
+        run.renew(write.transaction.now()); // Not the start of this write, which may have waited for the task's lock.
+        write.save(run);
         if (note != null || claim.isForced()) {
             Map<String, Object> details = new HashMap<>(claim.isForced() ? Map.of("forced", true) : Map.of());
             details.put("note", Objects.requireNonNullElse(note, ""));
-            change.event(task.id, run.id, "heartbeat", details);
+            write.event(task.id, run.id, "heartbeat", details);
         }
         return run;
     }
 
-    private static OutcomeRecorder of(WriteContext change, List<ClaimReport> reports) {
+    private static OutcomeRecorder of(WriteContext write, List<ClaimReport> reports) {
         List<Long> ids = new ArrayList<>(reports.size());
         for (ClaimReport report : reports) {
             ids.add(report.claim().taskId());
         }
-        return new OutcomeRecorder(change, ids);
+        return new OutcomeRecorder(write, ids);
     }
 
     private TaskRow record(ClaimReport report) {
@@ -133,7 +133,7 @@ public final class OutcomeRecorder {
         if (completion) {
             requireAcceptedAtOnce(task, report);
             if (task.status() == TaskStatus.REVIEW) {
-                details = EarlierResults.keep(change, task);
+                details = EarlierResults.keep(write, task);
             }
             task.result = report.result();
             successors.addAll(report.successors());
@@ -142,21 +142,21 @@ public final class OutcomeRecorder {
             String question = report.ending().error();
             if (question != null) {
                 // No run keeps it, and the answer will make no sense without it.
-                change.comment(task.id, question);
+                write.comment(task.id, question);
             }
-            RunFinisher.conclude(change, task, null, report.ending(), change.now, claim.isForced(), details);
+            RunFinisher.conclude(write, task, null, report.ending(), write.now, claim.isForced(), details);
         } else if (completion && task.definition.verify != null && !claim.isForced()) {
             awaitVerification(task, run);
         } else {
-            RunFinisher.settle(change, task, run, report.ending(), change.now, claim.isForced());
+            RunFinisher.settle(write, task, run, report.ending(), write.now, claim.isForced());
         }
         return task;
     }
 
     private void finish() {
-        change.flush();
+        write.flush();
         if (!successors.isEmpty()) {
-            TaskCreator.create(change, successors);
+            TaskCreator.create(write, successors);
         }
     }
 
@@ -175,7 +175,7 @@ public final class OutcomeRecorder {
             if (run == null) {
                 String state = task.status() == TaskStatus.RUNNING
                         ? "running under another claim"
-                        : task.statusAt(change.now).toString();
+                        : task.statusAt(write.now).toString();
                 throw new ClaimLostException("the token for task " + task.id + " is not current: the task is " + state);
             }
             return run;
@@ -199,41 +199,41 @@ public final class OutcomeRecorder {
         }
         RunRow last = runs.containsKey(task.id)
                 ? runs.get(task.id)
-                : change.runs.numbered(task.id, task.runCount).orElse(null);
+                : write.runs.numbered(task.id, task.runCount).orElse(null);
         return last != null
                 && RunOutcome.COMPLETED.text().equals(last.outcome)
                 && Tokens.same(last.token, claim.token().orElse(""));
     }
 
     private void requireMovableCard(TaskRow task, ClaimReport report) {
-        TaskStatus status = task.statusAt(change.now);
+        TaskStatus status = task.statusAt(write.now);
         RunOutcome outcome = report.ending().outcome();
         if (outcome == RunOutcome.BLOCKED) {
             if (status != TaskStatus.TODO && status != TaskStatus.READY) {
                 throw WriteContext.wrongStatus(
-                        task, change.now, "and only a todo, ready or running task can be blocked", null);
+                        task, write.now, "and only a todo, ready or running task can be blocked", null);
             }
         } else if (outcome != RunOutcome.COMPLETED) {
             throw WriteContext.wrongStatus(
-                    task, change.now, "not running", status.isFinal() ? null : "To stop it, use cancel.");
+                    task, write.now, "not running", status.isFinal() ? null : "To stop it, use cancel.");
         } else if (status.isFinal()) {
-            throw WriteContext.wrongStatus(task, change.now, "so it cannot be completed", null);
+            throw WriteContext.wrongStatus(task, write.now, "so it cannot be completed", null);
         } else if (!report.claim().isForced()) {
             if (status != TaskStatus.READY && status != TaskStatus.BLOCKED) {
                 String hint = status == TaskStatus.REVIEW ? "Use approve." : "An operator can add --force.";
                 throw WriteContext.wrongStatus(
-                        task, change.now, "and only a ready or blocked task can be completed without a claim", hint);
+                        task, write.now, "and only a ready or blocked task can be completed without a claim", hint);
             }
             if (!Readiness.parentsAllow(task)) {
                 throw WriteContext.wrongStatus(
                         task,
-                        change.now,
+                        write.now,
                         task.brokenParents > 0
                                 ? "and a parent that it needs did not succeed"
                                 : "and its parents are open",
                         "`kanban show " + task.id + "` lists them. An operator can add --force.");
             }
-            if (change.hasCommand(task) || task.definition.verify != null) {
+            if (write.hasCommand(task) || task.definition.verify != null) {
                 throw new ConflictException(
                         "has_command",
                         "task " + task.id + " has a command, which has to run",
@@ -258,8 +258,8 @@ public final class OutcomeRecorder {
 
     private void awaitVerification(TaskRow task, RunRow run) {
         run.reported = true;
-        change.save(run);
-        change.save(task);
-        change.event(task.id, run.id, "reported", Map.of());
+        write.save(run);
+        write.save(task);
+        write.event(task.id, run.id, "reported", Map.of());
     }
 }

@@ -29,32 +29,32 @@ import java.util.Set;
 
 /** Claims tasks: settles what has lapsed, picks the tasks that may start, and opens a run for each. */
 public final class TaskClaimer {
-    private final WriteContext change;
+    private final WriteContext write;
     private final List<Claimant> claimants;
     private Set<Long> spared = Set.of();
 
     /** A task and the run that holds it. */
     public record Held(TaskRow task, RunRow run) {}
 
-    public TaskClaimer(WriteContext change, Claimant claimant) {
-        this(change, List.of(claimant));
+    public TaskClaimer(WriteContext write, Claimant claimant) {
+        this(write, List.of(claimant));
     }
 
     /** The claimants take one task each, in their order, and the last takes the rest. */
-    public TaskClaimer(WriteContext change, List<Claimant> claimants) {
-        this.change = change;
+    public TaskClaimer(WriteContext write, List<Claimant> claimants) {
+        this.write = write;
         this.claimants = claimants;
     }
 
-    public static List<Claim> views(ReadContext scope, List<Held> held) {
+    public static List<Claim> views(ReadContext context, List<Held> held) {
         List<TaskRow> rows = new ArrayList<>(held.size());
         for (Held one : held) {
             rows.add(one.task());
         }
         List<Claim> claims = new ArrayList<>(held.size());
-        for (Task task : scope.taskViews(rows)) {
+        for (Task task : context.taskViews(rows)) {
             RunRow run = held.get(claims.size()).run();
-            claims.add(new ClaimView(task, scope.view(run), run.token, Instant.ofEpochMilli(run.leaseExpiresAt)));
+            claims.add(new ClaimView(task, context.view(run), run.token, Instant.ofEpochMilli(run.leaseExpiresAt)));
         }
         return Collections.unmodifiableList(claims);
     }
@@ -65,41 +65,41 @@ public final class TaskClaimer {
         return this;
     }
 
-    public List<Held> claimBest(ClaimFilter demand, int starting, int prefetching) {
-        QueueSnapshot survey =
-                new QueueSnapshot(change.transaction, change.now, change.site().hostId());
-        boolean probed = survey.anyWatched() && change.engine.probeIsDue();
-        catchUp(survey, probed);
+    public List<Held> claimBest(ClaimFilter filter, int starting, int prefetching) {
+        QueueSnapshot snapshot =
+                new QueueSnapshot(write.transaction, write.now, write.site().hostId());
+        boolean probed = snapshot.anyWatched() && write.engine.probeIsDue();
+        catchUp(snapshot, probed);
         if (starting == 0 && prefetching == 0) {
             return List.of();
         }
-        List<TaskRow> picked = new TaskSelector(change, demand, survey).pick(starting, prefetching);
-        if (picked.isEmpty() && survey.anyWatched() && !probed && LostRunReclaimer.settleDeaths(change)) {
-            picked = new TaskSelector(change, demand, survey).pick(starting, prefetching);
+        List<TaskRow> picked = new TaskSelector(write, filter, snapshot).pick(starting, prefetching);
+        if (picked.isEmpty() && snapshot.anyWatched() && !probed && LostRunReclaimer.settleDeaths(write)) {
+            picked = new TaskSelector(write, filter, snapshot).pick(starting, prefetching);
         }
         return open(picked, starting);
     }
 
     /** Empty if the task cannot be claimed now. What had lapsed is settled all the same, so this does not throw. */
     public Optional<Held> claimTask(long id) {
-        QueueSnapshot survey =
-                new QueueSnapshot(change.transaction, change.now, change.site().hostId());
-        catchUp(survey, survey.anyWatched());
-        TaskRow task = change.lock(id);
-        boolean claimable = task.statusAt(change.now) == TaskStatus.READY && Admission.allows(change, task);
+        QueueSnapshot snapshot =
+                new QueueSnapshot(write.transaction, write.now, write.site().hostId());
+        catchUp(snapshot, snapshot.anyWatched());
+        TaskRow task = write.lock(id);
+        boolean claimable = task.statusAt(write.now) == TaskStatus.READY && Admission.allows(write, task);
         return claimable ? Optional.of(open(List.of(task), 1).get(0)) : Optional.empty();
     }
 
-    private void catchUp(QueueSnapshot survey, boolean probe) {
-        change.engine.clockWatch().catchUp(change);
-        if (survey.anyLapsed()) {
-            LostRunReclaimer.settleLeases(change, spared);
+    private void catchUp(QueueSnapshot snapshot, boolean probe) {
+        write.engine.clockWatch().catchUp(write);
+        if (snapshot.anyLapsed()) {
+            LostRunReclaimer.settleLeases(write, spared);
         }
         if (probe) {
-            LostRunReclaimer.settleDeaths(change);
+            LostRunReclaimer.settleDeaths(write);
         }
-        if (survey.anyDue()) {
-            LostRunReclaimer.readyDueTasks(change);
+        if (snapshot.anyDue()) {
+            LostRunReclaimer.readyDueTasks(write);
         }
     }
 
@@ -107,11 +107,11 @@ public final class TaskClaimer {
         if (tasks.isEmpty()) {
             return List.of();
         }
-        long[] ids = change.transaction.dialect().nextIds(Dialect.IdKind.RUN, tasks.size());
+        long[] ids = write.transaction.dialect().nextIds(Dialect.IdKind.RUN, tasks.size());
         List<RunRow> runs = new ArrayList<>(tasks.size());
         List<Held> held = new ArrayList<>(tasks.size());
         // Not the transaction's start: it may have waited for a lock since, or for the run before this one to end.
-        long now = change.transaction.now();
+        long now = write.transaction.now();
         for (TaskRow task : tasks) {
             Claimant claimant = claimants.get(Math.min(runs.size(), claimants.size() - 1));
             ProcessIdentity process = claimant.process();
@@ -124,16 +124,16 @@ public final class TaskClaimer {
                 run.process = process.encode();
                 run.pid = process.pid();
             }
-            change.move(task, TaskStatus.RUNNING, "claimed", run.id, Map.of("worker", claimant.worker()));
+            write.move(task, TaskStatus.RUNNING, "claimed", run.id, Map.of("worker", claimant.worker()));
             runs.add(run);
             held.add(new Held(task, run));
         }
-        change.runs.insert(runs);
+        write.runs.insert(runs);
         return held;
     }
 
     private RunRow newRun(long id, TaskRow task, Claimant claimant, long now) {
-        LaneRow lane = change.lane(task.lane());
+        LaneRow lane = write.lane(task.lane());
         Long timeout = EffectiveSettings.timeoutMillis(task.definition, lane);
         RunRow run = new RunRow();
         run.id = id;
@@ -150,8 +150,8 @@ public final class TaskClaimer {
         run.lane = task.lane();
         run.resources = task.definition.resources;
         run.worker = claimant.worker();
-        run.host = change.engine.hostName();
-        run.hostId = change.site().hostId();
+        run.host = write.engine.hostName();
+        run.hostId = write.site().hostId();
         return run;
     }
 }

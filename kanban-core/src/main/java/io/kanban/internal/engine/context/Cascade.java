@@ -23,11 +23,11 @@ public final class Cascade {
         }
     }
 
-    void run(WriteContext change) {
+    void run(WriteContext write) {
         while (!moves.isEmpty()) {
             Map<Long, TaskStatus[]> generation = moves;
             moves = new HashMap<>();
-            List<Edge> edges = change.edges.fromParents(generation.keySet());
+            List<Edge> edges = write.edges.fromParents(generation.keySet());
             edges.sort((one, other) -> Long.compare(one.child(), other.child()));
             for (int from = 0, to; from < edges.size(); from = to) {
                 to = Math.min(edges.size(), from + CHUNK);
@@ -35,29 +35,29 @@ public final class Cascade {
                         && edges.get(to).child() == edges.get(to - 1).child()) {
                     to++;
                 }
-                recount(change, edges.subList(from, to), generation);
+                recount(write, edges.subList(from, to), generation);
             }
         }
     }
 
     /** Gives a task whose counts of parents have changed the status that follows. The caller writes the row. */
-    public static void reconsider(WriteContext change, TaskRow task, boolean wasBroken) {
+    public static void reconsider(WriteContext write, TaskRow task, boolean wasBroken) {
         TaskStatus from = task.status();
-        TaskStatus to = Readiness.afterParentsChanged(task, wasBroken, change.now);
-        change.setStatus(task, to);
+        TaskStatus to = Readiness.afterParentsChanged(task, wasBroken, write.now);
+        write.setStatus(task, to);
         if (to != from) {
-            change.touch(task);
-            change.event(
+            write.touch(task);
+            write.event(
                     task.id, null, to == TaskStatus.TODO ? "waiting" : to.toString(), Map.of("status", to.toString()));
         }
     }
 
-    private static void recount(WriteContext change, List<Edge> edges, Map<Long, TaskStatus[]> generation) {
+    private static void recount(WriteContext write, List<Edge> edges, Map<Long, TaskStatus[]> generation) {
         Map<Long, List<Edge>> byChild = new HashMap<>();
         for (Edge edge : edges) {
             byChild.computeIfAbsent(edge.child(), child -> new ArrayList<>()).add(edge);
         }
-        List<TaskRow> children = change.tasks.lockOutlines(byChild.keySet());
+        List<TaskRow> children = write.tasks.lockOutlines(byChild.keySet());
         for (TaskRow child : children) {
             boolean wasBroken = child.brokenParents > 0;
             for (Edge edge : Objects.requireNonNull(byChild.get(child.id))) {
@@ -65,8 +65,8 @@ public final class Cascade {
                 Readiness.countParent(child, move[0], edge.mustSucceed(), -1);
                 Readiness.countParent(child, move[1], edge.mustSucceed(), 1);
             }
-            reconsider(change, child, wasBroken);
+            reconsider(write, child, wasBroken);
         }
-        change.tasks.updateReadiness(children);
+        write.tasks.updateReadiness(children);
     }
 }

@@ -37,12 +37,12 @@ public final class ClockStepRepair {
     }
 
     /** Moves a run back if the clock was set back since its last renewal. The caller holds the lock of its task. */
-    public static void follow(WriteContext change, RunRow run) {
+    public static void follow(WriteContext write, RunRow run) {
         // The clock is read afresh, since this write may have waited for the one that renewed the run.
-        if (ClockSteps.isAhead(run, change.now) && ClockSteps.isAhead(run, change.transaction.now())) {
-            ClockSteps.followRun(run, change.transaction.now());
-            new StoredTimes(change.transaction).updateStartAndDeadline(run);
-            change.save(run);
+        if (ClockSteps.isAhead(run, write.now) && ClockSteps.isAhead(run, write.transaction.now())) {
+            ClockSteps.followRun(run, write.transaction.now());
+            new StoredTimes(write.transaction).updateStartAndDeadline(run);
+            write.save(run);
         }
     }
 
@@ -57,32 +57,32 @@ public final class ClockStepRepair {
     }
 
     /** Whether {@link #catchUp} has anything to do. */
-    public boolean anyAhead(ReadContext scope) {
-        return !tasksAhead(scope).isEmpty() || !lanesAhead(scope).isEmpty();
+    public boolean anyAhead(ReadContext context) {
+        return !tasksAhead(context).isEmpty() || !lanesAhead(context).isEmpty();
     }
 
-    public void catchUp(WriteContext change) {
-        List<Long> ids = tasksAhead(change);
+    public void catchUp(WriteContext write) {
+        List<Long> ids = tasksAhead(write);
         if (!ids.isEmpty()) {
-            List<TaskRow> tasks = change.tasks.lockFreeOutlines(ids);
-            long now = change.transaction.now();
-            change.tasks.updateReadiness(tasks.stream()
+            List<TaskRow> tasks = write.tasks.lockFreeOutlines(ids);
+            long now = write.transaction.now();
+            write.tasks.updateReadiness(tasks.stream()
                     .filter(task -> ClockSteps.followPause(task, now))
                     .toList());
-            List<Long> runIds = change
+            List<Long> runIds = write
                     .runs
                     .holdingOf(tasks.stream().map(task -> task.id).toList())
                     .values()
                     .stream()
                     .map(run -> run.id)
                     .toList();
-            change.runs.lock(runIds).forEach(run -> follow(change, run));
-            change.flush();
+            write.runs.lock(runIds).forEach(run -> follow(write, run));
+            write.flush();
         }
-        for (String name : lanesAhead(change)) {
-            LaneWriter writer = new LaneWriter(change.transaction);
+        for (String name : lanesAhead(write)) {
+            LaneWriter writer = new LaneWriter(write.transaction);
             LaneRow lane = writer.lock(name).orElse(null);
-            long now = change.transaction.now();
+            long now = write.transaction.now();
             if (lane != null && ClockSteps.isAhead(lane, now)) {
                 lane.coolingUntil = now + ExitRules.COOL_DOWN_MILLIS;
                 writer.save(lane);
@@ -90,27 +90,27 @@ public final class ClockStepRepair {
         }
     }
 
-    private List<String> lanesAhead(ReadContext scope) {
+    private List<String> lanesAhead(ReadContext context) {
         List<String> names = new ArrayList<>(0);
-        for (LaneRow lane : scope.lanes().values()) {
-            if (mayRepair && ClockSteps.isAhead(lane, scope.now)) {
+        for (LaneRow lane : context.lanes().values()) {
+            if (mayRepair && ClockSteps.isAhead(lane, context.now)) {
                 names.add(lane.name);
             }
         }
         return names;
     }
 
-    private List<Long> tasksAhead(ReadContext scope) {
+    private List<Long> tasksAhead(ReadContext context) {
         long timer = timer();
-        long now = scope.transaction.now();
+        long now = context.transaction.now();
         observe(now);
         if (!mayRepair || (timer < nextSearch && now - timer >= greatestLead - ClockSteps.TOLERANCE_MILLIS)) {
             return List.of();
         }
-        StoredTimes times = new StoredTimes(scope.transaction);
+        StoredTimes times = new StoredTimes(context.transaction);
         long future = now + ClockSteps.TOLERANCE_MILLIS;
         List<Long> ids = new ArrayList<>(times.tasksPausedAfter(future));
-        ids.addAll(times.tasksHeldAfter(future, scope.site().hostId()));
+        ids.addAll(times.tasksHeldAfter(future, context.site().hostId()));
         // Only a search that finds nothing ends the suspicion, because a write may yet be rolled back.
         if (ids.isEmpty()) {
             greatestLead = now - timer;

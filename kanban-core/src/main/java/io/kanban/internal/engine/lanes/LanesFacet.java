@@ -31,12 +31,12 @@ public final class LanesFacet implements Lanes {
     }
 
     /** Changes a lane's settings, starting them if it has none. */
-    public static void update(WriteContext change, String name, String eventKind, Consumer<LaneRow> edit) {
-        LaneWriter writer = new LaneWriter(change.transaction);
+    public static void update(WriteContext write, String name, String eventKind, Consumer<LaneRow> edit) {
+        LaneWriter writer = new LaneWriter(write.transaction);
         LaneRow lane = writer.lock(name).orElseGet(() -> new LaneRow(name));
         edit.accept(lane);
         writer.save(lane);
-        change.event(null, null, eventKind, Map.of("lane", name));
+        write.event(null, null, eventKind, Map.of("lane", name));
     }
 
     @Override
@@ -62,7 +62,7 @@ public final class LanesFacet implements Lanes {
     @Override
     public Lane resume(String name) {
         Required.argument("name", name);
-        engine.read(scope -> view(scope, Checks.name("lane", name)));
+        engine.read(context -> view(context, Checks.name("lane", name)));
         return edit(name, "lane_resumed", lane -> {
             lane.paused = false;
             lane.coolingUntil = null;
@@ -73,10 +73,10 @@ public final class LanesFacet implements Lanes {
     public Lane remove(String name) {
         Required.argument("name", name);
         Checks.name("lane", name);
-        return engine.write(change -> {
-            LaneWriter writer = new LaneWriter(change.transaction);
+        return engine.write(write -> {
+            LaneWriter writer = new LaneWriter(write.transaction);
             boolean hasSettings = writer.lock(name).isPresent();
-            Lane lane = view(change, name);
+            Lane lane = view(write, name);
             long unfinished = lane.counts().entrySet().stream()
                     .filter(count -> !count.getKey().isFinal())
                     .mapToLong(Map.Entry::getValue)
@@ -89,7 +89,7 @@ public final class LanesFacet implements Lanes {
             }
             if (hasSettings) {
                 writer.delete(name);
-                change.event(null, null, "lane_removed", Map.of("lane", name));
+                write.event(null, null, "lane_removed", Map.of("lane", name));
             }
             return lane;
         });
@@ -100,21 +100,21 @@ public final class LanesFacet implements Lanes {
         Required.argument("name", name);
         Checks.name("resource", name);
         Checks.atLeast("limit", limit, 0);
-        return engine.write(change -> {
-            change.transaction.dialect().lock("resource " + name);
-            change.transaction.dao(ResourceDao.class).setLimit(name, limit);
-            change.event(null, null, "resource_set", Map.of("resource", name, "limit", limit));
-            return new ResourceView(name, limit, change.runs.holdingResource(name));
+        return engine.write(write -> {
+            write.transaction.dialect().lock("resource " + name);
+            write.transaction.dao(ResourceDao.class).setLimit(name, limit);
+            write.event(null, null, "resource_set", Map.of("resource", name, "limit", limit));
+            return new ResourceView(name, limit, write.runs.holdingResource(name));
         });
     }
 
     @Override
     public List<Resource> resources() {
-        return engine.read(scope -> {
+        return engine.read(context -> {
             Map<String, Integer> limits =
-                    new TreeMap<>(scope.transaction.dao(ResourceDao.class).limits());
+                    new TreeMap<>(context.transaction.dao(ResourceDao.class).limits());
             Map<String, Integer> inUse = new HashMap<>();
-            scope.runs.holding().forEach(run -> run.resources.forEach(name -> inUse.merge(name, 1, Integer::sum)));
+            context.runs.holding().forEach(run -> run.resources.forEach(name -> inUse.merge(name, 1, Integer::sum)));
             inUse.keySet().forEach(name -> limits.putIfAbsent(name, EffectiveSettings.DEFAULT_RESOURCE_LIMIT));
             return limits.entrySet().stream()
                     .<Resource>map(limit ->
@@ -125,14 +125,14 @@ public final class LanesFacet implements Lanes {
 
     private Lane edit(String name, String eventKind, Consumer<LaneRow> edit) {
         Checks.name("lane", name);
-        return engine.write(change -> {
-            update(change, name, eventKind, edit);
-            return view(change, name);
+        return engine.write(write -> {
+            update(write, name, eventKind, edit);
+            return view(write, name);
         });
     }
 
-    private static Lane view(ReadContext scope, String name) {
-        return StatsReader.lanes(scope).stream()
+    private static Lane view(ReadContext context, String name) {
+        return StatsReader.lanes(context).stream()
                 .filter(lane -> lane.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new NotFoundException(

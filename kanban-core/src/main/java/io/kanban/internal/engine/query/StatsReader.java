@@ -28,34 +28,35 @@ import java.util.Optional;
 public final class StatsReader {
     private StatsReader() {}
 
-    public static Stats stats(ReadContext scope) {
-        List<Lane> lanes = lanes(scope);
+    public static Stats stats(ReadContext context) {
+        List<Lane> lanes = lanes(context);
         Map<TaskStatus, Long> counts = StatsQueries.zeroes();
         lanes.forEach(lane -> lane.counts().forEach((status, count) -> counts.merge(status, count, Long::sum)));
-        Optional<Duration> age = new StatsQueries(scope.transaction)
-                .oldestReadyAt(scope.now)
-                .map(since -> Duration.ofMillis(scope.now - since));
-        return new StatsView(Collections.unmodifiableMap(counts), lanes, age, dispatchers(scope));
+        Optional<Duration> age = new StatsQueries(context.transaction)
+                .oldestReadyAt(context.now)
+                .map(since -> Duration.ofMillis(context.now - since));
+        return new StatsView(Collections.unmodifiableMap(counts), lanes, age, dispatchers(context));
     }
 
-    public static List<Lane> lanes(ReadContext scope) {
-        Map<String, Map<TaskStatus, Long>> counts = new StatsQueries(scope.transaction).byLane(scope.now);
-        scope.lanes().keySet().forEach(name -> counts.putIfAbsent(name, StatsQueries.zeroes()));
+    public static List<Lane> lanes(ReadContext context) {
+        Map<String, Map<TaskStatus, Long>> counts = new StatsQueries(context.transaction).byLane(context.now);
+        context.lanes().keySet().forEach(name -> counts.putIfAbsent(name, StatsQueries.zeroes()));
         List<Lane> lanes = new ArrayList<>();
         counts.forEach((name, byStatus) ->
-                lanes.add(new LaneView(scope.lane(name), Collections.unmodifiableMap(byStatus), scope.now)));
+                lanes.add(new LaneView(context.lane(name), Collections.unmodifiableMap(byStatus), context.now)));
         return Collections.unmodifiableList(lanes);
     }
 
     /** This host's dispatcher is read from its status file, which it can write when it cannot write to the board. */
-    static List<DispatcherInfo> dispatchers(ReadContext scope) {
+    static List<DispatcherInfo> dispatchers(ReadContext context) {
         List<DispatcherInfo> dispatchers = new ArrayList<>();
-        Optional<DispatcherStatus> written = statusFile(scope.site());
-        written.filter(status -> status.holds(DispatcherLock.status(scope.site().dispatcherLock())))
-                .ifPresent(status -> dispatchers.add(status.view(Instant.ofEpochMilli(scope.now))));
+        Optional<DispatcherStatus> written = statusFile(context.site());
+        written.filter(status ->
+                        status.holds(DispatcherLock.status(context.site().dispatcherLock())))
+                .ifPresent(status -> dispatchers.add(status.view(Instant.ofEpochMilli(context.now))));
         boolean hasLocal = !dispatchers.isEmpty();
         for (DispatcherDao.Announcement row :
-                scope.transaction.dao(DispatcherDao.class).all()) {
+                context.transaction.dao(DispatcherDao.class).all()) {
             Optional<ProcessIdentity> process = ProcessIdentity.decode(row.process());
             if (process.isEmpty() || Processes.probe(process.get()) == Liveness.DEAD) {
                 continue;
@@ -63,7 +64,7 @@ public final class StatsReader {
             // One that wrote the file and lacks the lock serves the board that this one was copied from.
             boolean wroteFile =
                     written.isPresent() && written.get().pid() == process.get().pid();
-            if (row.hostId().equals(scope.site().hostId()) && (hasLocal || wroteFile)) {
+            if (row.hostId().equals(context.site().hostId()) && (hasLocal || wroteFile)) {
                 continue;
             }
             dispatchers.add(new DispatcherView(
@@ -74,7 +75,7 @@ public final class StatsReader {
                     Optional.ofNullable(row.batch()),
                     Instant.ofEpochMilli(row.startedAt()),
                     Instant.ofEpochMilli(row.lastPassAt()),
-                    DispatcherView.problemOf(row.problem(), Duration.ofMillis(scope.now - row.lastPassAt()))));
+                    DispatcherView.problemOf(row.problem(), Duration.ofMillis(context.now - row.lastPassAt()))));
         }
         return Collections.unmodifiableList(dispatchers);
     }

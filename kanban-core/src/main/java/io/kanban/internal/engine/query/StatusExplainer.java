@@ -20,20 +20,20 @@ import java.util.Optional;
 
 /** Gives the reason why a task is where it is. */
 public final class StatusExplainer {
-    private final ReadContext scope;
+    private final ReadContext context;
     private final Reasons reasons;
 
-    public StatusExplainer(ReadContext scope) {
-        this.scope = scope;
-        reasons = new Reasons(scope);
+    public StatusExplainer(ReadContext context) {
+        this.context = context;
+        reasons = new Reasons(context);
     }
 
     public Explanation explain(long id) {
-        TaskRow task = scope.task(id);
-        ClockSteps.followPause(task, scope.now);
+        TaskRow task = context.task(id);
+        ClockSteps.followPause(task, context.now);
         Reason reason = reason(task);
         return new View(
-                scope.view(task),
+                context.view(task),
                 reason.code(),
                 "It " + reason.message() + lingering(task, reason),
                 reason.waitingFor(),
@@ -41,12 +41,12 @@ public final class StatusExplainer {
     }
 
     private Reason reason(TaskRow task) {
-        TaskStatus status = task.statusAt(scope.now);
+        TaskStatus status = task.statusAt(context.now);
         String error = task.lastError == null ? "" : ": " + task.lastError;
         return switch (status) {
             case TRIAGE -> Reason.of("triage", "is in triage, and runs only once it is promoted");
             case TODO -> waiting(task);
-            case READY -> Admission.whyNot(scope, task).orElseGet(() -> unclaimed(task));
+            case READY -> Admission.whyNot(context, task).orElseGet(() -> unclaimed(task));
             case RUNNING -> running(task);
             case REVIEW -> Reason.of("review", "awaits a verdict: approve it, or request changes");
             case BLOCKED -> Reason.of("blocked", "is blocked" + error);
@@ -69,7 +69,7 @@ public final class StatusExplainer {
 
     /** A worker that has reported keeps its slots until it ends. */
     private String lingering(TaskRow task, Reason reason) {
-        RunRow run = scope.runs.holdingOf(List.of(task.id)).get(task.id);
+        RunRow run = context.runs.holdingOf(List.of(task.id)).get(task.id);
         if (run == null || run.isOpen() || reason.code().equals("processes_remain")) {
             return "";
         }
@@ -81,7 +81,7 @@ public final class StatusExplainer {
     }
 
     private Reason awaitingWorker() {
-        List<Long> lingering = scope.runs.lingering().stream()
+        List<Long> lingering = context.runs.lingering().stream()
                 .filter(run -> run.dispatched)
                 .map(run -> run.taskId)
                 .sorted()
@@ -110,11 +110,11 @@ public final class StatusExplainer {
 
     /** The task meets every start condition, so it only waits for somebody to take it. */
     private Reason unclaimed(TaskRow task) {
-        if (!scope.hasCommand(task)) {
+        if (!context.hasCommand(task)) {
             return Reason.of(
                     "awaiting_claim", "is ready; it has no command, so it waits for a claim or a library worker");
         }
-        List<DispatcherInfo> takers = StatsReader.dispatchers(scope).stream()
+        List<DispatcherInfo> takers = StatsReader.dispatchers(context).stream()
                 .filter(one -> one.lanes().isEmpty() || one.lanes().contains(task.lane()))
                 .filter(one -> one.batch().isEmpty() || one.batch().get().equals(task.definition.batch))
                 .toList();
@@ -131,7 +131,7 @@ public final class StatusExplainer {
     }
 
     private Reason running(TaskRow task) {
-        RunRow run = scope.runs.holdingOf(List.of(task.id)).get(task.id);
+        RunRow run = context.runs.holdingOf(List.of(task.id)).get(task.id);
         if (run == null) {
             return Reason.of("running", "is marked as running but has no open run: run `kanban doctor`");
         }
@@ -140,15 +140,15 @@ public final class StatusExplainer {
         if (run.reported) {
             return Reason.of("verifying", "has reported success, and awaits its verification (" + who + ")");
         }
-        String message = "has been running for " + Reasons.span(scope.now - run.startedAt) + " (" + who + ")";
-        if (run.dispatched && run.hostId.equals(scope.site().hostId())) {
-            boolean watched = !StatsReader.dispatchers(scope).isEmpty();
+        String message = "has been running for " + Reasons.span(context.now - run.startedAt) + " (" + who + ")";
+        if (run.dispatched && run.hostId.equals(context.site().hostId())) {
+            boolean watched = !StatsReader.dispatchers(context).isEmpty();
             return Reason.of("running", watched ? message : message + ", and no dispatcher is up to record its end");
         }
-        if (run.process != null && run.hostId.equals(scope.site().hostId()) && LostRunReclaimer.isDead(run.process)) {
+        if (run.process != null && run.hostId.equals(context.site().hostId()) && LostRunReclaimer.isDead(run.process)) {
             return Reason.of("process_died", "has lost its process (" + who + "), which the next claim settles");
         }
-        return run.leaseExpiresAt <= scope.now
+        return run.leaseExpiresAt <= context.now
                 ? Reason.of("lease_lapsed", "has a lapsed lease (" + who + "), which the next claim settles")
                 : new Reason(
                         "running",

@@ -34,29 +34,29 @@ public final class TaskAwaiter {
 
     public WaitResult await(@Nullable Duration timeout) {
         ChangeWait waiter = new ChangeWait(engine, timeout);
-        Optional<WaitResult> settled = engine.read(scope -> {
-            query.ids().ifPresent(ids -> ReadContext.inOrder(ids, scope.tasks.readOutlines(ids)));
+        Optional<WaitResult> settled = engine.read(context -> {
+            query.ids().ifPresent(ids -> ReadContext.inOrder(ids, context.tasks.readOutlines(ids)));
             Optional<String> batch = query.batch();
-            if (batch.isPresent() && !scope.transaction.dao(TaskDao.class).batchExists(batch.get())) {
+            if (batch.isPresent() && !context.transaction.dao(TaskDao.class).batchExists(batch.get())) {
                 throw new NotFoundException("no_batch", "there is no batch '" + batch.get() + "'", null);
             }
-            return look(scope);
+            return look(context);
         });
         while (settled.isEmpty() && waiter.pause()) {
             settled = engine.read(this::look);
         }
-        return settled.orElseGet(() -> engine.read(scope -> look(scope).orElseGet(() -> result(scope, true))));
+        return settled.orElseGet(() -> engine.read(context -> look(context).orElseGet(() -> result(context, true))));
     }
 
-    private Optional<WaitResult> look(ReadContext scope) {
-        TaskFilter filter = new TaskFilter(scope.transaction, query, scope.now);
+    private Optional<WaitResult> look(ReadContext context) {
+        TaskFilter filter = new TaskFilter(context.transaction, query, context.now);
         long moving = filter.firstMoving(witness);
         witness = moving == 0 && witness != 0 ? filter.firstMoving(0) : moving;
-        return witness != 0 || filter.anyWaitingForWork() ? Optional.empty() : Optional.of(result(scope, false));
+        return witness != 0 || filter.anyWaitingForWork() ? Optional.empty() : Optional.of(result(context, false));
     }
 
-    private WaitResult result(ReadContext scope, boolean timedOut) {
-        Map<TaskStatus, Long> counts = TaskLister.count(scope, query);
+    private WaitResult result(ReadContext context, boolean timedOut) {
+        Map<TaskStatus, Long> counts = TaskLister.count(context, query);
         boolean allDone = counts.entrySet().stream()
                 .allMatch(count -> count.getKey() == TaskStatus.DONE || count.getValue() == 0);
         return new Result(allDone, timedOut, counts);

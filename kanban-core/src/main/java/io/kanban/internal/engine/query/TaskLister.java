@@ -24,24 +24,25 @@ public final class TaskLister {
             long cursor = last == null ? query.startAfter() : last.id();
             List<Task> page = left.get() == 0
                     ? List.of()
-                    : engine.read(scope -> {
-                        List<Long> ids = new TaskFilter(scope.transaction, query, scope.now).page(cursor, left.get());
-                        return scope.views(ReadContext.inOrder(ids, scope.tasks.read(ids)));
+                    : engine.read(context -> {
+                        List<Long> ids =
+                                new TaskFilter(context.transaction, query, context.now).page(cursor, left.get());
+                        return context.views(ReadContext.inOrder(ids, context.tasks.read(ids)));
                     });
             left.addAndGet(-page.size());
             return page;
         });
     }
 
-    public static Map<TaskStatus, Long> count(ReadContext scope, TaskQuery query) {
+    public static Map<TaskStatus, Long> count(ReadContext context, TaskQuery query) {
         if (query.includesArchived()
                 || query.batch().isPresent()
                 || !query.labels().isEmpty()
                 || query.ids().isPresent()) {
-            return Collections.unmodifiableMap(new TaskFilter(scope.transaction, query, scope.now).count());
+            return Collections.unmodifiableMap(new TaskFilter(context.transaction, query, context.now).count());
         }
         Map<TaskStatus, Long> counts = StatsQueries.zeroes();
-        new StatsQueries(scope.transaction).byLane(scope.now).forEach((lane, byStatus) -> {
+        new StatsQueries(context.transaction).byLane(context.now).forEach((lane, byStatus) -> {
             if (query.lanes().isEmpty() || query.lanes().contains(lane)) {
                 byStatus.forEach((status, count) -> {
                     if (query.statuses().isEmpty() || query.statuses().contains(status)) {

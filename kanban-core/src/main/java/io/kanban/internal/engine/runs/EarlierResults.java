@@ -24,28 +24,28 @@ public final class EarlierResults {
     private EarlierResults() {}
 
     /** Returns what the move's event must carry. A result that no run gave also becomes a comment, to stay in sight. */
-    public static Map<String, Object> keep(WriteContext change, TaskRow task) {
+    public static Map<String, Object> keep(WriteContext write, TaskRow task) {
         Map<String, Object> details = new HashMap<>();
         String result = task.result;
         if (result != null) {
             details.put(RESULT, result);
-            change.transaction.ledger().writeEvents(); // The completion may share this transaction.
-            Optional<Long> run = new EventReader(change.transaction).runOfLastCompletion(task.id);
+            write.transaction.ledger().writeEvents(); // The completion may share this transaction.
+            Optional<Long> run = new EventReader(write.transaction).runOfLastCompletion(task.id);
             if (run.isPresent()) {
                 details.put(RUN, run.get());
             } else {
-                change.comment(task.id, "Earlier result:\n" + result);
+                write.comment(task.id, "Earlier result:\n" + result);
             }
         }
         return details;
     }
 
     /** The task's runs, each with the result that it gave. */
-    public static List<Run> runsOf(ReadContext scope, TaskRow task) {
-        List<RunRow> runs = scope.transaction.dao(RunDao.class).ofTask(task.id);
+    public static List<Run> runsOf(ReadContext context, TaskRow task) {
+        List<RunRow> runs = context.transaction.dao(RunDao.class).ofTask(task.id);
         Map<Long, String> results = new HashMap<>();
         if (runs.stream().anyMatch(run -> RunOutcome.COMPLETED.text().equals(run.outcome))) {
-            EventReader events = new EventReader(scope.transaction);
+            EventReader events = new EventReader(context.transaction);
             String current = task.result;
             if (current != null) {
                 events.runOfLastCompletion(task.id).ifPresent(run -> results.put(run, current));
@@ -57,7 +57,7 @@ public final class EarlierResults {
             }
         }
         return runs.stream()
-                .map(run -> scope.view(run, results.get((long) run.number)))
+                .map(run -> context.view(run, results.get((long) run.number)))
                 .toList();
     }
 }

@@ -28,15 +28,15 @@ public final class LostRunReclaimer {
 
     private LostRunReclaimer() {}
 
-    public static void settleLeases(WriteContext change, Set<Long> spared) {
-        String hostId = change.site().hostId();
-        forEachHolding(change, change.runs.lapsed(change.now, hostId), (task, run) -> {
-            if (run.leaseExpiresAt <= change.now && !spared.contains(run.id)) {
-                change.lockTime.requireNoLongWait();
+    public static void settleLeases(WriteContext write, Set<Long> spared) {
+        String hostId = write.site().hostId();
+        forEachHolding(write, write.runs.lapsed(write.now, hostId), (task, run) -> {
+            if (run.leaseExpiresAt <= write.now && !spared.contains(run.id)) {
+                write.lockTime.requireNoLongWait();
                 Long deadline = run.deadline;
                 boolean timedOut = !run.isSupervised() && deadline != null && deadline <= run.leaseExpiresAt;
                 lose(
-                        change,
+                        write,
                         task,
                         run,
                         timedOut
@@ -51,21 +51,21 @@ public final class LostRunReclaimer {
     }
 
     /** Settles the claims whose process is known to be dead. Returns whether there were any. */
-    public static boolean settleDeaths(WriteContext change) {
-        List<String> dead = deadProcesses(change);
+    public static boolean settleDeaths(WriteContext write) {
+        List<String> dead = deadProcesses(write);
         for (String process : dead) {
             forEachHolding(
-                    change,
-                    change.runs.watching(change.site().hostId(), process),
+                    write,
+                    write.runs.watching(write.site().hostId(), process),
                     (task, run) ->
-                            lose(change, task, run, RunEnd.of(RunOutcome.CRASHED, "process " + run.pid + " died")));
+                            lose(write, task, run, RunEnd.of(RunOutcome.CRASHED, "process " + run.pid + " died")));
         }
         return !dead.isEmpty();
     }
 
-    public static List<String> deadProcesses(ReadContext scope) {
+    public static List<String> deadProcesses(ReadContext context) {
         List<String> dead = new ArrayList<>();
-        for (String process : scope.runs.watchedProcesses(scope.site().hostId())) {
+        for (String process : context.runs.watchedProcesses(context.site().hostId())) {
             if (isDead(process)) {
                 dead.add(process);
             }
@@ -79,25 +79,25 @@ public final class LostRunReclaimer {
     }
 
     /** The version stays, since such a task already reads as ready. */
-    public static void readyDueTasks(WriteContext change) {
+    public static void readyDueTasks(WriteContext write) {
         List<TaskRow> due;
         do {
-            due = change.tasks.lockDueOutlines(change.now, CHUNK);
+            due = write.tasks.lockDueOutlines(write.now, CHUNK);
             for (TaskRow task : due) {
-                change.setStatus(task, TaskStatus.READY);
-                change.event(task.id, null, "ready", Map.of("status", "ready"));
+                write.setStatus(task, TaskStatus.READY);
+                write.event(task.id, null, "ready", Map.of("status", "ready"));
             }
-            change.tasks.updateReadiness(due);
+            write.tasks.updateReadiness(due);
         } while (due.size() == CHUNK);
     }
 
     /** Locks the runs' tasks and reads the runs again, since another writer may have got there first. */
-    private static void forEachHolding(WriteContext change, List<RunRow> suspects, BiConsumer<TaskRow, RunRow> action) {
+    private static void forEachHolding(WriteContext write, List<RunRow> suspects, BiConsumer<TaskRow, RunRow> action) {
         for (int from = 0; from < suspects.size(); from += CHUNK) {
             List<RunRow> chunk = suspects.subList(from, Math.min(suspects.size(), from + CHUNK));
             Map<Long, TaskRow> tasks = ReadContext.byId(
-                    change.tasks.lockFree(chunk.stream().map(run -> run.taskId).toList()));
-            for (RunRow run : change.runs.lock(chunk.stream()
+                    write.tasks.lockFree(chunk.stream().map(run -> run.taskId).toList()));
+            for (RunRow run : write.runs.lock(chunk.stream()
                     .filter(suspect -> tasks.containsKey(suspect.taskId))
                     .map(suspect -> suspect.id)
                     .toList())) {
@@ -106,25 +106,25 @@ public final class LostRunReclaimer {
                     action.accept(task, run);
                 }
             }
-            change.flush();
+            write.flush();
         }
     }
 
-    private static void lose(WriteContext change, TaskRow task, RunRow run, RunEnd ending) {
+    private static void lose(WriteContext write, TaskRow task, RunRow run, RunEnd ending) {
         run.holding = false;
         if (!run.isOpen()) {
-            change.save(run);
-            change.event(task.id, run.id, "freed", Map.of());
+            write.save(run);
+            write.event(task.id, run.id, "freed", Map.of());
         } else if (run.prefetched) {
             RunFinisher.settle(
-                    change, task, run, RunEnd.of(RunOutcome.RELEASED, "only prefetched when " + ending.error()));
+                    write, task, run, RunEnd.of(RunOutcome.RELEASED, "only prefetched when " + ending.error()));
         } else {
             // The back-off counts from the last sign of life: waiting out the lease was a pause already.
             long lastSign = ending.outcome() == RunOutcome.TIMED_OUT
                     ? run.leaseExpiresAt
                     : run.leaseExpiresAt - run.leaseMillis;
             // After a step of the clock, the last sign can lie in the future.
-            RunFinisher.settle(change, task, run, ending, Math.min(lastSign, change.now), false);
+            RunFinisher.settle(write, task, run, ending, Math.min(lastSign, write.now), false);
         }
     }
 }

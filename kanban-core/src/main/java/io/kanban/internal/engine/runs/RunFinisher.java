@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class RunFinisher {
     private RunFinisher() {}
 
-    public static void settle(WriteContext change, TaskRow task, RunRow run, RunEnd ending) {
-        settle(change, task, run, ending, change.now, false);
+    public static void settle(WriteContext write, TaskRow task, RunRow run, RunEnd ending) {
+        settle(write, task, run, ending, write.now, false);
     }
 
     /**
@@ -29,30 +29,29 @@ public final class RunFinisher {
      * @param forced whether an operator overrode the claim, which also overrides review
      */
     public static void settle(
-            WriteContext change, TaskRow task, RunRow run, RunEnd ending, long pauseFrom, boolean forced) {
+            WriteContext write, TaskRow task, RunRow run, RunEnd ending, long pauseFrom, boolean forced) {
         RunOutcome outcome = ending.outcome();
         run.outcome = outcome.text();
         run.error = ending.error();
-        run.endedAt = Math.max(change.now, run.startedAt); // This write may have waited for the claim.
-        run.holding = run.holding && (run.dispatched || (run.isSupervised() && handlerMayRun(change, run)));
+        run.endedAt = Math.max(write.now, run.startedAt); // This write may have waited for the claim.
+        run.holding = run.holding && (run.dispatched || (run.isSupervised() && handlerMayRun(write, run)));
         run.overruled = forced || outcome == RunOutcome.CANCELLED;
-        change.save(run);
+        write.save(run);
         if (run.reported && outcome != RunOutcome.COMPLETED) {
             task.result = null;
         }
-        conclude(change, task, run.id, ending, pauseFrom, forced, new HashMap<>());
+        conclude(write, task, run.id, ending, pauseFrom, forced, new HashMap<>());
     }
 
-    private static boolean handlerMayRun(WriteContext change, RunRow run) {
-        boolean died = run.process != null
-                && run.hostId.equals(change.site().hostId())
-                && LostRunReclaimer.isDead(run.process);
-        return run.leaseExpiresAt > change.now && !died;
+    private static boolean handlerMayRun(WriteContext write, RunRow run) {
+        boolean died =
+                run.process != null && run.hostId.equals(write.site().hostId()) && LostRunReclaimer.isDead(run.process);
+        return run.leaseExpiresAt > write.now && !died;
     }
 
     /** Moves a task as if a run had ended so. The run is null when a person moves a card. It adds to the details of the event. */
     public static void conclude(
-            WriteContext change,
+            WriteContext write,
             TaskRow task,
             @Nullable Long runId,
             RunEnd ending,
@@ -60,7 +59,7 @@ public final class RunFinisher {
             boolean forced,
             Map<String, Object> details) {
         double chance = ThreadLocalRandom.current().nextDouble();
-        TaskStatus to = RetryPolicy.settle(task, change.lane(task.lane()), ending, change.now, pauseFrom, chance);
+        TaskStatus to = RetryPolicy.settle(task, write.lane(task.lane()), ending, write.now, pauseFrom, chance);
         if (forced) {
             details.put("forced", true);
         }
@@ -68,7 +67,7 @@ public final class RunFinisher {
         if (error != null) {
             details.put(to == TaskStatus.BLOCKED ? "reason" : "error", Checks.storable(error, Checks.MAX_LINE_CHARS));
         }
-        change.move(
+        write.move(
                 task,
                 forced && to == TaskStatus.REVIEW ? TaskStatus.DONE : to,
                 ending.outcome().text(),

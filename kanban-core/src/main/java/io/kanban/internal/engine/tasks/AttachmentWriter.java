@@ -46,15 +46,15 @@ public final class AttachmentWriter {
         sha256 = Sha256.hex(content);
     }
 
-    public static List<Attachment> list(ReadContext scope, long taskId) {
-        scope.requireTask(taskId);
-        return dao(scope).ofTask(taskId).stream()
-                .map(row -> view(scope.site(), row))
+    public static List<Attachment> list(ReadContext context, long taskId) {
+        context.requireTask(taskId);
+        return dao(context).ofTask(taskId).stream()
+                .map(row -> view(context.site(), row))
                 .toList();
     }
 
-    public static byte[] content(ReadContext scope, long taskId, String name) {
-        Attachment attachment = list(scope, taskId).stream()
+    public static byte[] content(ReadContext context, long taskId, String name) {
+        Attachment attachment = list(context, taskId).stream()
                 .filter(candidate -> candidate.name().equals(name))
                 .findFirst()
                 .orElseThrow(() ->
@@ -63,7 +63,7 @@ public final class AttachmentWriter {
             Optional<Path> file = attachment.path();
             byte[] content = file.isPresent()
                     ? Files.readAllBytes(file.get())
-                    : dao(scope).content(taskId, name).orElse(new byte[0]);
+                    : dao(context).content(taskId, name).orElse(new byte[0]);
             if (!Sha256.hex(content).equals(attachment.sha256())) {
                 throw new IOException("its content has changed");
             }
@@ -101,21 +101,21 @@ public final class AttachmentWriter {
         }
     }
 
-    public Attachment record(WriteContext change, String author, long at) {
+    public Attachment record(WriteContext write, String author, long at) {
         AttachmentDao.Row row = new AttachmentDao.Row(taskId, name, content.length, sha256, author, at);
-        dao(change).save(row);
-        storeContent(change);
+        dao(write).save(row);
+        storeContent(write);
         return view(site, row);
     }
 
-    public void storeContent(WriteContext change) {
+    public void storeContent(WriteContext write) {
         if (site.spansHosts()) {
-            dao(change).storeContent(taskId, name, content);
+            dao(write).storeContent(taskId, name, content);
         }
     }
 
-    private static AttachmentDao dao(ReadContext scope) {
-        return scope.transaction.dao(AttachmentDao.class);
+    private static AttachmentDao dao(ReadContext context) {
+        return context.transaction.dao(AttachmentDao.class);
     }
 
     private static Attachment view(BoardLocation site, AttachmentDao.Row row) {

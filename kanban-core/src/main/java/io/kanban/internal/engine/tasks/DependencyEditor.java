@@ -39,34 +39,34 @@ public final class DependencyEditor {
                 "Leave one of them out.");
     }
 
-    public static void link(WriteContext change, long parentId, long childId, boolean mustSucceed) {
+    public static void link(WriteContext write, long parentId, long childId, boolean mustSucceed) {
         // Two links that together close a cycle need share no task, so row locks would not order them.
-        change.transaction.dialect().lock("graph");
-        Map<Long, TaskRow> pair = ReadContext.byId(change.lockAll(List.of(parentId, childId)));
+        write.transaction.dialect().lock("graph");
+        Map<Long, TaskRow> pair = ReadContext.byId(write.lockAll(List.of(parentId, childId)));
         TaskRow parent = Objects.requireNonNull(pair.get(parentId));
         TaskRow child = Objects.requireNonNull(pair.get(childId));
-        Optional<Edge> old = change.transaction.dao(EdgeDao.class).between(parentId, childId);
+        Optional<Edge> old = write.transaction.dao(EdgeDao.class).between(parentId, childId);
         if (old.isPresent() && old.get().mustSucceed() == mustSucceed) {
             return;
         }
-        refuseCycle(change, parentId, childId);
+        refuseCycle(write, parentId, childId);
         if (Set.of(TaskStatus.RUNNING, TaskStatus.REVIEW, TaskStatus.DONE).contains(child.status())) {
-            throw WriteContext.wrongStatus(child, change.now, "so it can no longer wait for task " + parentId, null);
+            throw WriteContext.wrongStatus(child, write.now, "so it can no longer wait for task " + parentId, null);
         }
         if (old.isEmpty() && child.parentCount >= Checks.MAX_PARENTS) {
             throw Checks.invalid("a task may have at most 10,000 parents");
         }
         boolean wasBroken = child.brokenParents > 0;
-        old.ifPresent(edge -> remove(change, edge, parent, child));
-        change.edges.insert(List.of(new Edge(parentId, childId, mustSucceed)));
+        old.ifPresent(edge -> remove(write, edge, parent, child));
+        write.edges.insert(List.of(new Edge(parentId, childId, mustSucceed)));
         Readiness.countParent(child, parent.status(), mustSucceed, 1);
-        finish(change, child, wasBroken, "linked", Map.of("parent", parentId, "any", !mustSucceed));
+        finish(write, child, wasBroken, "linked", Map.of("parent", parentId, "any", !mustSucceed));
     }
 
-    public static void unlink(WriteContext change, long parentId, long childId) {
-        Map<Long, TaskRow> pair = ReadContext.byId(change.lockAll(List.of(parentId, childId)));
+    public static void unlink(WriteContext write, long parentId, long childId) {
+        Map<Long, TaskRow> pair = ReadContext.byId(write.lockAll(List.of(parentId, childId)));
         TaskRow child = Objects.requireNonNull(pair.get(childId));
-        Edge edge = change.transaction
+        Edge edge = write.transaction
                 .dao(EdgeDao.class)
                 .between(parentId, childId)
                 .orElseThrow(() -> new NotFoundException(
@@ -74,28 +74,28 @@ public final class DependencyEditor {
                         "task " + childId + " does not depend on task " + parentId,
                         "The parent comes first, then the child."));
         boolean wasBroken = child.brokenParents > 0;
-        remove(change, edge, Objects.requireNonNull(pair.get(parentId)), child);
-        finish(change, child, wasBroken, "unlinked", Map.of("parent", parentId));
+        remove(write, edge, Objects.requireNonNull(pair.get(parentId)), child);
+        finish(write, child, wasBroken, "unlinked", Map.of("parent", parentId));
     }
 
-    private static void remove(WriteContext change, Edge edge, TaskRow parent, TaskRow child) {
-        change.transaction.dao(EdgeDao.class).delete(edge);
+    private static void remove(WriteContext write, Edge edge, TaskRow parent, TaskRow child) {
+        write.transaction.dao(EdgeDao.class).delete(edge);
         Readiness.countParent(child, parent.status(), edge.mustSucceed(), -1);
     }
 
     private static void finish(
-            WriteContext change, TaskRow child, boolean wasBroken, String kind, Map<String, ?> details) {
-        change.move(child, Readiness.afterParentsChanged(child, wasBroken, change.now), kind, null, details);
-        change.flush();
+            WriteContext write, TaskRow child, boolean wasBroken, String kind, Map<String, ?> details) {
+        write.move(child, Readiness.afterParentsChanged(child, wasBroken, write.now), kind, null, details);
+        write.flush();
     }
 
     /** Walks down from the child. Reaching the parent means that the new edge would close a cycle. */
-    private static void refuseCycle(WriteContext change, long parent, long child) {
+    private static void refuseCycle(WriteContext write, long parent, long child) {
         Map<Long, Long> reachedFrom = new HashMap<>(Map.of(child, child));
         List<Long> frontier = List.of(child);
         while (!frontier.isEmpty() && !reachedFrom.containsKey(parent)) {
             List<Long> next = new ArrayList<>();
-            for (Edge edge : change.edges.fromParents(frontier)) {
+            for (Edge edge : write.edges.fromParents(frontier)) {
                 if (reachedFrom.putIfAbsent(edge.child(), edge.parent()) == null) {
                     next.add(edge.child());
                 }

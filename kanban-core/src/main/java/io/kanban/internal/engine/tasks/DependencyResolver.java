@@ -25,18 +25,18 @@ import java.util.stream.IntStream;
 /** The second pass of a {@link TaskCreator}: resolves references, adds the edges, and refuses a cycle. */
 public final class DependencyResolver {
 
-    private final WriteContext change;
-    private final CreatedIds roster;
+    private final WriteContext write;
+    private final CreatedIds createdIds;
     private final boolean importing;
     private final IntStream.Builder innerParents = IntStream.builder();
     private final IntStream.Builder innerChildren = IntStream.builder();
     private boolean anyForward;
     private int nextRow;
 
-    DependencyResolver(WriteContext change, CreatedIds roster, boolean importing) {
+    DependencyResolver(WriteContext write, CreatedIds createdIds, boolean importing) {
         this.importing = importing;
-        this.change = change;
-        this.roster = roster;
+        this.write = write;
+        this.createdIds = createdIds;
     }
 
     public static boolean hasReferences(Definition task) {
@@ -47,12 +47,12 @@ public final class DependencyResolver {
         TaskCreator.inChunks(rows, this::wireChunk);
         if (anyForward) {
             List<Integer> cycle = Cycles.find(
-                    roster.createdCount(),
+                    createdIds.createdCount(),
                     innerParents.build().toArray(),
                     innerChildren.build().toArray());
             if (!cycle.isEmpty()) {
                 throw DependencyEditor.cycle(cycle.stream()
-                        .map(index -> nameOf(roster.createdId(index)))
+                        .map(index -> nameOf(createdIds.createdId(index)))
                         .toList());
             }
         }
@@ -60,15 +60,15 @@ public final class DependencyResolver {
 
     private void wireChunk(List<ImportRow> chunk) {
         ReferenceResolver references = new ReferenceResolver(
-                change, chunk.stream().map(row -> Definition.of(row.task())).toList(), roster);
+                write, chunk.stream().map(row -> Definition.of(row.task())).toList(), createdIds);
         Map<Long, Map<Long, Boolean>> parentsByChild = new LinkedHashMap<>();
         Map<Long, String> places = new HashMap<>();
         Map<Integer, ImportRow> existing = new HashMap<>();
         for (ImportRow source : chunk) {
             int row = nextRow++;
             Definition task = Definition.of(source.task());
-            long id = roster.idOf(row);
-            if (!roster.wasCreated(row)) {
+            long id = createdIds.idOf(row);
+            if (!createdIds.wasCreated(row)) {
                 existing.put(row, source);
                 continue;
             }
@@ -79,7 +79,7 @@ public final class DependencyResolver {
             }
             references
                     .workspaceOf(task, id, source.place())
-                    .ifPresent(workspace -> change.tasks.updateWorkspace(id, workspace));
+                    .ifPresent(workspace -> write.tasks.updateWorkspace(id, workspace));
         }
         link(parentsByChild, places);
         compare(existing, references);
@@ -88,7 +88,7 @@ public final class DependencyResolver {
     private void link(Map<Long, Map<Long, Boolean>> parentsByChild, Map<Long, String> placesOfParents) {
         Set<Long> involved = new HashSet<>(placesOfParents.keySet());
         involved.addAll(parentsByChild.keySet());
-        Map<Long, TaskRow> tasks = ReadContext.byId(change.tasks.lockOutlines(involved));
+        Map<Long, TaskRow> tasks = ReadContext.byId(write.tasks.lockOutlines(involved));
         List<Edge> edges = new ArrayList<>();
         List<TaskRow> children = new ArrayList<>();
         parentsByChild.forEach((childId, parents) -> {
@@ -107,44 +107,44 @@ public final class DependencyResolver {
                 noteForCycleCheck(parent.id, child.id);
             });
         });
-        change.edges.insert(edges);
+        write.edges.insert(edges);
         // Only now, so that every count above saw the statuses from before this chunk, which the cascade corrects.
-        children.forEach(child -> Cascade.reconsider(change, child, false));
-        change.tasks.updateReadiness(children);
-        change.flush();
+        children.forEach(child -> Cascade.reconsider(write, child, false));
+        write.tasks.updateReadiness(children);
+        write.flush();
     }
 
     /** An existing task cannot depend on a new one, so a cycle lies among the new ones, and has a forward edge. */
     private void noteForCycleCheck(long parent, long child) {
-        int parentIndex = roster.createdIndex(parent);
+        int parentIndex = createdIds.createdIndex(parent);
         if (parentIndex >= 0) {
             innerParents.add(parentIndex);
-            innerChildren.add(roster.createdIndex(child));
+            innerChildren.add(createdIds.createdIndex(child));
             anyForward |= parent > child;
         }
     }
 
     private void compare(Map<Integer, ImportRow> askedByRow, ReferenceResolver references) {
-        Set<Long> ids = askedByRow.keySet().stream().map(roster::idOf).collect(Collectors.toSet());
+        Set<Long> ids = askedByRow.keySet().stream().map(createdIds::idOf).collect(Collectors.toSet());
         Map<Long, Map<Long, Boolean>> stored = new HashMap<>();
-        for (Edge edge : change.edges.toChildren(ids)) {
+        for (Edge edge : write.edges.toChildren(ids)) {
             stored.computeIfAbsent(edge.child(), child -> new HashMap<>()).put(edge.parent(), edge.mustSucceed());
         }
         askedByRow.forEach((row, source) -> {
             Definition asked = Definition.of(source.task());
-            long id = roster.idOf(row);
+            long id = createdIds.idOf(row);
             try {
                 boolean otherBase = references
                         .workspaceOf(asked, id, "")
-                        .filter(workspace -> !workspace.equals(change.task(id).definition.workspace))
+                        .filter(workspace -> !workspace.equals(write.task(id).definition.workspace))
                         .isPresent();
                 if (otherBase || !references.parentsOf(asked, "").equals(stored.getOrDefault(id, Map.of()))) {
-                    roster.markDiffering(row);
+                    createdIds.markDiffering(row);
                 }
             } catch (NotFoundException | InvalidInputException unusable) {
-                roster.markDiffering(row);
+                createdIds.markDiffering(row);
             }
-            if (importing && roster.differs(row) && roster.createdIndex(id) >= 0) {
+            if (importing && createdIds.differs(row) && createdIds.createdIndex(id) >= 0) {
                 throw TaskCreator.repeatedKey(source);
             }
         });
@@ -152,7 +152,7 @@ public final class DependencyResolver {
 
     /** The ids of new tasks are about to be rolled back, so they would mean nothing in an error. */
     private String nameOf(long id) {
-        Definition task = change.task(id).definition;
+        Definition task = write.task(id).definition;
         return task.key != null ? task.key : "\"" + task.title + "\"";
     }
 }

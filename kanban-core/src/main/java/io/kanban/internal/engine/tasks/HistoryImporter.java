@@ -31,9 +31,9 @@ final class HistoryImporter {
     }
 
     /** A rehearsal leaves out attachments, whose files no rollback would remove. */
-    static void writeHistory(WriteContext change, TaskRow task, ImportRow.History history, boolean rehearsal) {
-        Transaction transaction = change.transaction;
-        long[] runIds = writeRuns(change, task, history.runs());
+    static void writeHistory(WriteContext write, TaskRow task, ImportRow.History history, boolean rehearsal) {
+        Transaction transaction = write.transaction;
+        long[] runIds = writeRuns(write, task, history.runs());
         for (ImportRow.PastComment comment : history.comments()) {
             transaction
                     .dao(CommentDao.class)
@@ -57,18 +57,18 @@ final class HistoryImporter {
                             event.data());
         }
         for (ImportRow.PastAttachment past : rehearsal ? List.<ImportRow.PastAttachment>of() : history.attachments()) {
-            AttachmentWriter attaching = new AttachmentWriter(
-                    change.site(), task.id, past.name(), past.content().get());
-            attaching.writeFile();
-            attaching.record(change, past.author(), past.at().toEpochMilli());
+            AttachmentWriter writer = new AttachmentWriter(
+                    write.site(), task.id, past.name(), past.content().get());
+            writer.writeFile();
+            writer.record(write, past.author(), past.at().toEpochMilli());
         }
     }
 
-    private static long[] writeRuns(WriteContext change, TaskRow task, List<ImportRow.PastRun> pasts) {
+    private static long[] writeRuns(WriteContext write, TaskRow task, List<ImportRow.PastRun> pasts) {
         if (pasts.isEmpty()) {
             return new long[0];
         }
-        long[] ids = change.transaction.dialect().nextIds(Dialect.IdKind.RUN, pasts.size());
+        long[] ids = write.transaction.dialect().nextIds(Dialect.IdKind.RUN, pasts.size());
         List<RunRow> runs = new ArrayList<>();
         for (ImportRow.PastRun past : pasts) {
             RunRow run = new RunRow();
@@ -86,7 +86,7 @@ final class HistoryImporter {
             run.endedAt = past.endedAt().toEpochMilli();
             runs.add(run);
         }
-        change.runs.insert(runs);
+        write.runs.insert(runs);
         return ids;
     }
 

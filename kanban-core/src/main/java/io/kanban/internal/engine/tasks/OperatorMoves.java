@@ -17,89 +17,89 @@ import org.jspecify.annotations.Nullable;
 
 /** The changes of status that a person asks for, such as promote, cancel, retry and approve. */
 public final class OperatorMoves {
-    private final WriteContext change;
+    private final WriteContext write;
 
-    public OperatorMoves(WriteContext change) {
-        this.change = change;
+    public OperatorMoves(WriteContext write) {
+        this.write = write;
     }
 
     public void promote(List<Long> ids) {
-        for (TaskRow task : change.lockAll(ids)) {
+        for (TaskRow task : write.lockAll(ids)) {
             require(task, TaskStatus.TRIAGE, "not in triage");
-            setLoose(task, "promoted", Map.of());
+            returnToQueue(task, "promoted", Map.of());
         }
     }
 
     public void unblock(List<Long> ids, @Nullable String comment) {
-        for (TaskRow task : change.lockAll(ids)) {
+        for (TaskRow task : write.lockAll(ids)) {
             require(task, TaskStatus.BLOCKED, "not blocked");
             if (comment != null) {
-                change.comment(task.id, comment);
+                write.comment(task.id, comment);
             }
             task.freeReturns = 0;
             task.lastError = null;
-            setLoose(task, "unblocked", Map.of());
+            returnToQueue(task, "unblocked", Map.of());
         }
     }
 
     public void cancel(List<Long> ids) {
-        List<TaskRow> tasks = change.lockAll(ids);
-        Map<Long, RunRow> runs = change.runs.holdingOf(ids);
+        List<TaskRow> tasks = write.lockAll(ids);
+        Map<Long, RunRow> runs = write.runs.holdingOf(ids);
         for (TaskRow task : tasks) {
             RunRow run = runs.get(task.id);
             boolean lingers = run != null && !run.isOpen() && !run.overruled;
             if (run != null && lingers) {
                 run.overruled = true;
-                change.save(run);
-                change.event(task.id, run.id, "overruled", Map.of());
+                write.save(run);
+                write.event(task.id, run.id, "overruled", Map.of());
             }
             if (task.status().isFinal()) {
                 if (!lingers) {
-                    throw WriteContext.wrongStatus(task, change.now, "so there is nothing to cancel", null);
+                    throw WriteContext.wrongStatus(task, write.now, "so there is nothing to cancel", null);
                 }
             } else if (run != null && run.isOpen()) {
-                RunFinisher.settle(change, task, run, RunEnd.of(RunOutcome.CANCELLED, null));
+                RunFinisher.settle(write, task, run, RunEnd.of(RunOutcome.CANCELLED, null));
             } else {
-                change.move(task, TaskStatus.CANCELLED, "cancelled", null, Map.of());
+                write.move(task, TaskStatus.CANCELLED, "cancelled", null, Map.of());
             }
         }
     }
 
     public void retry(List<Long> ids, boolean force) {
         List<Long> skipped = new ArrayList<>();
-        for (TaskRow task : change.lockAll(ids)) {
+        for (TaskRow task : write.lockAll(ids)) {
             if (!task.status().isFinal()) {
-                throw WriteContext.wrongStatus(task, change.now, "and only a task that has ended can be retried", null);
+                throw WriteContext.wrongStatus(task, write.now, "and only a task that has ended can be retried", null);
             }
             if (task.status() == TaskStatus.DONE && !force) {
                 throw WriteContext.wrongStatus(
-                        task, change.now, "so it is not retried by accident", "Add --force to run it again.");
+                        task, write.now, "so it is not retried by accident", "Add --force to run it again.");
             }
             if (task.status() == TaskStatus.SKIPPED) {
                 skipped.add(task.id);
             }
-            Map<String, Object> details = EarlierResults.keep(change, task);
+            Map<String, Object> details = EarlierResults.keep(write, task);
             if (task.status() == TaskStatus.DONE) {
                 details.put("forced", true);
             }
             if (task.archived) {
                 // It comes back into sight even if a parent makes it skipped at once.
                 task.archived = false;
-                change.count(task, 1);
+                write.count(task, 1);
             }
             task.attempts = 0;
             task.freeReturns = 0;
             task.lastError = null;
             task.result = null;
-            setLoose(task, "retried", details);
+            returnToQueue(task, "retried", details);
         }
         // Only after the cascade is it known whether a parent among the ids has restored a skipped task.
-        change.flush();
-        for (TaskRow task : change.tasks.readOutlines(skipped)) {
+        write.flush();
+        for (TaskRow task : write.tasks.readOutlines(skipped)) {
             if (task.status() == TaskStatus.SKIPPED) {
                 throw WriteContext.wrongStatus(
                         task,
-                        change.now,
+                        write.now,
                         "because a parent that it needs did not succeed",
                         "Retry that parent, or unlink it: `kanban why " + task.id + "` names it.");
             }
@@ -107,42 +107,42 @@ public final class OperatorMoves {
     }
 
     public void archive(List<Long> ids) {
-        for (TaskRow task : change.lockAll(ids)) {
+        for (TaskRow task : write.lockAll(ids)) {
             if (!task.status().isFinal()) {
                 throw WriteContext.wrongStatus(
-                        task, change.now, "and only a task that has ended can be archived", "Cancel it first.");
+                        task, write.now, "and only a task that has ended can be archived", "Cancel it first.");
             }
             if (!task.archived) {
-                change.count(task, -1);
+                write.count(task, -1);
                 task.archived = true;
-                change.save(task);
-                change.event(task.id, null, "archived", Map.of());
+                write.save(task);
+                write.event(task.id, null, "archived", Map.of());
             }
         }
     }
 
     public void approve(long id) {
-        TaskRow task = change.lock(id);
+        TaskRow task = write.lock(id);
         require(task, TaskStatus.REVIEW, "not in review");
-        change.move(task, TaskStatus.DONE, "approved", null, Map.of());
+        write.move(task, TaskStatus.DONE, "approved", null, Map.of());
     }
 
     public void requestChanges(long id, String reason) {
-        TaskRow task = change.lock(id);
+        TaskRow task = write.lock(id);
         require(task, TaskStatus.REVIEW, "not in review");
-        Map<String, Object> details = EarlierResults.keep(change, task);
+        Map<String, Object> details = EarlierResults.keep(write, task);
         details.put("reason", Checks.storable(reason, Checks.MAX_LINE_CHARS));
-        change.comment(id, reason);
-        setLoose(task, "changes_requested", details);
+        write.comment(id, reason);
+        returnToQueue(task, "changes_requested", details);
     }
 
-    private void setLoose(TaskRow task, String eventKind, Map<String, ?> details) {
-        change.move(task, Readiness.derive(task, change.now), eventKind, null, details);
+    private void returnToQueue(TaskRow task, String eventKind, Map<String, ?> details) {
+        write.move(task, Readiness.derive(task, write.now), eventKind, null, details);
     }
 
     private void require(TaskRow task, TaskStatus status, String otherwise) {
         if (task.status() != status) {
-            throw WriteContext.wrongStatus(task, change.now, otherwise, null);
+            throw WriteContext.wrongStatus(task, write.now, otherwise, null);
         }
     }
 }

@@ -15,21 +15,21 @@ import java.util.stream.Stream;
 
 /** New tasks may name other tasks by id or by key. This turns all those names into ids with one look-up. */
 final class ReferenceResolver {
-    private final ReadContext scope;
+    private final ReadContext context;
     private final Map<String, Long> idsOfKeys;
-    private final CreatedIds roster;
+    private final CreatedIds createdIds;
 
     /** If the roster's rows carry ids, an id names one of those rows. */
-    ReferenceResolver(ReadContext scope, List<Definition> definitions, CreatedIds roster) {
-        this.scope = scope;
-        this.roster = roster;
+    ReferenceResolver(ReadContext context, List<Definition> definitions, CreatedIds createdIds) {
+        this.context = context;
+        this.createdIds = createdIds;
         Set<String> keys = new HashSet<>();
         for (Definition task : definitions) {
             Stream.concat(task.parents.keySet().stream(), task.baseTask().stream())
                     .filter(reference -> !Checks.isId(reference))
                     .forEach(key -> keys.addAll(spellings(key, task)));
         }
-        idsOfKeys = scope.tasks.idsOfKeys(keys);
+        idsOfKeys = context.tasks.idsOfKeys(keys);
     }
 
     static NotFoundException missing(String place, String reference) {
@@ -51,7 +51,7 @@ final class ReferenceResolver {
     Optional<String> workspaceOf(Definition task, long ownId, String place) {
         return task.baseTask().map(reference -> {
             long id = resolve(reference, task, place);
-            if (scope.tasks.readOutlines(List.of(id)).isEmpty()) {
+            if (context.tasks.readOutlines(List.of(id)).isEmpty()) {
                 throw missing(place, reference);
             }
             if (id == ownId) {
@@ -69,14 +69,16 @@ final class ReferenceResolver {
                     .findFirst()
                     .orElseThrow(() -> missing(place, "'" + reference + "'"));
         }
-        Long id = roster.rowsCarryIds() ? roster.idOfFileId(Checks.id(reference)) : Long.valueOf(Checks.id(reference));
+        Long id = createdIds.rowsCarryIds()
+                ? createdIds.idOfFileId(Checks.id(reference))
+                : Long.valueOf(Checks.id(reference));
         if (id == null) {
             throw new NotFoundException(
                     "no_task",
                     TaskCreator.at(place, "no row has the id " + reference),
                     "Where rows carry ids, an id names a row. Name a task on the board by its key.");
         }
-        if (!roster.rowsCarryIds() && roster.createdIndex(id) >= 0) {
+        if (!createdIds.rowsCarryIds() && createdIds.createdIndex(id) >= 0) {
             throw missing(place, reference); // The caller cannot have meant an id that was given out only now.
         }
         return id;

@@ -36,10 +36,10 @@ public final class TaskCreator {
     private static final int CHUNK_ROWS = 256;
     private static final int CHUNK_CHARS = 4 << 20;
 
-    private final WriteContext change;
+    private final WriteContext write;
     private final Iterable<ImportRow> rows;
     private final Purpose purpose;
-    private final CreatedIds roster = new CreatedIds();
+    private final CreatedIds createdIds = new CreatedIds();
     private final Map<Long, TaskRow> keptRows = new HashMap<>();
     private boolean anyReference;
 
@@ -49,27 +49,27 @@ public final class TaskCreator {
         REHEARSAL
     }
 
-    private TaskCreator(WriteContext change, Iterable<ImportRow> rows, Purpose purpose) {
-        this.change = change;
+    private TaskCreator(WriteContext write, Iterable<ImportRow> rows, Purpose purpose) {
+        this.write = write;
         this.rows = rows;
         this.purpose = purpose;
     }
 
-    public static List<CreatedTask> create(WriteContext change, List<NewTask> tasks) {
+    public static List<CreatedTask> create(WriteContext write, List<NewTask> tasks) {
         List<ImportRow> rows = new ArrayList<>(tasks.size());
         for (NewTask task : tasks) {
             rows.add(new ImportRow(
                     tasks.size() == 1 ? "" : "task " + (rows.size() + 1) + " of the list", null, task, null));
         }
-        TaskCreator creation = new TaskCreator(change, rows, Purpose.CREATE);
+        TaskCreator creation = new TaskCreator(write, rows, Purpose.CREATE);
         creation.run();
         return creation.answers();
     }
 
-    public static TaskImporter.Summary importRows(WriteContext change, Iterable<ImportRow> rows, boolean dryRun) {
-        TaskCreator creation = new TaskCreator(change, rows, dryRun ? Purpose.REHEARSAL : Purpose.IMPORT);
+    public static TaskImporter.Summary importRows(WriteContext write, Iterable<ImportRow> rows, boolean dryRun) {
+        TaskCreator creation = new TaskCreator(write, rows, dryRun ? Purpose.REHEARSAL : Purpose.IMPORT);
         creation.run();
-        return creation.roster.summary();
+        return creation.createdIds.summary();
     }
 
     /** The key as it is stored. One that already starts with its batch, as in an export, is not prefixed again. */
@@ -80,8 +80,8 @@ public final class TaskCreator {
         return Checks.key(task.batch + "/" + task.key);
     }
 
-    static void requireCommandToVerify(ReadContext scope, TaskRow task, String place) {
-        if (task.definition.verify != null && !scope.hasCommand(task)) {
+    static void requireCommandToVerify(ReadContext context, TaskRow task, String place) {
+        if (task.definition.verify != null && !context.hasCommand(task)) {
             throw Checks.invalid(at(place, "verify needs a command, the task's own or its lane's"));
         }
     }
@@ -116,7 +116,7 @@ public final class TaskCreator {
     private void run() {
         inChunks(rows, this::insert);
         if (anyReference) {
-            new DependencyResolver(change, roster, purpose != Purpose.CREATE).wire(rows);
+            new DependencyResolver(write, createdIds, purpose != Purpose.CREATE).wire(rows);
         }
     }
 
@@ -134,11 +134,11 @@ public final class TaskCreator {
             }
         }
         Map<String, TaskRow> byKey = new HashMap<>();
-        for (TaskRow existing : change.tasks.readByKeys(keys)) {
+        for (TaskRow existing : write.tasks.readByKeys(keys)) {
             byKey.put(Objects.requireNonNull(existing.definition.key), existing);
         }
         int count = unkeyed + keys.size() - byKey.size();
-        Transaction transaction = change.transaction;
+        Transaction transaction = write.transaction;
         long[] ids = count == 0 ? new long[0] : transaction.dialect().nextIds(Dialect.IdKind.TASK, count);
         List<TaskRow> fresh = new ArrayList<>(count);
         List<ImportRow> sources = new ArrayList<>(count);
@@ -150,7 +150,7 @@ public final class TaskCreator {
                 task = newRow(ids[fresh.size()], definition, row);
                 fresh.add(task);
                 sources.add(row);
-                roster.addCreated(row, task.id);
+                createdIds.addCreated(row, task.id);
                 if (definition.key != null) {
                     byKey.put(definition.key, task);
                 }
@@ -162,7 +162,7 @@ public final class TaskCreator {
                 keptRows.put(task.id, task);
             }
         }
-        change.tasks.insert(fresh);
+        write.tasks.insert(fresh);
         for (int i = 0; i < fresh.size(); i++) {
             announce(fresh.get(i), sources.get(i).past());
         }
@@ -188,10 +188,10 @@ public final class TaskCreator {
         }
         boolean differs =
                 !DefinitionField.differing(comparable, existing.definition).isEmpty();
-        if (differs && purpose != Purpose.CREATE && roster.createdIndex(existing.id) >= 0) {
+        if (differs && purpose != Purpose.CREATE && createdIds.createdIndex(existing.id) >= 0) {
             throw repeatedKey(row);
         }
-        roster.addExisting(row, existing.id, differs);
+        createdIds.addExisting(row, existing.id, differs);
     }
 
     private TaskRow newRow(long id, Definition definition, ImportRow source) {
@@ -200,39 +200,39 @@ public final class TaskCreator {
         boolean derived = asked == TaskStatus.TODO || asked == TaskStatus.READY || asked == TaskStatus.RUNNING;
         TaskRow task =
                 new TaskRow(id, definition, !derived ? asked : definition.triage ? TaskStatus.TRIAGE : TaskStatus.TODO);
-        task.createdAt = change.now;
-        task.updatedAt = change.now;
+        task.createdAt = write.now;
+        task.updatedAt = write.now;
         if (task.status() == TaskStatus.TODO && definition.parents.isEmpty()) {
-            StateMachine.move(task, Readiness.derive(task, change.now), change.now);
+            StateMachine.move(task, Readiness.derive(task, write.now), write.now);
         }
         if (past != null) {
-            HistoryImporter.fill(task, past, change.now);
+            HistoryImporter.fill(task, past, write.now);
         }
         // An export holds no lanes, so the command may be still to come. Until then `why` says what is missing.
         if (!task.status().isFinal() && !source.keyIsStored()) {
-            requireCommandToVerify(change, task, source.place());
+            requireCommandToVerify(write, task, source.place());
         }
         return task;
     }
 
     private void announce(TaskRow task, ImportRow.@Nullable Past past) {
-        change.count(task, 1);
+        write.count(task, 1);
         if (past != null) {
-            HistoryImporter.writeHistory(change, task, past.history(), purpose == Purpose.REHEARSAL);
+            HistoryImporter.writeHistory(write, task, past.history(), purpose == Purpose.REHEARSAL);
         }
-        change.event(task.id, null, "created", Map.of("status", task.status().toString()));
+        write.event(task.id, null, "created", Map.of("status", task.status().toString()));
     }
 
     private List<CreatedTask> answers() {
-        Map<Long, TaskRow> current = anyReference ? ReadContext.byId(change.tasks.read(keptRows.keySet())) : keptRows;
-        List<TaskRow> ordered = new ArrayList<>(roster.size());
-        for (int row = 0; row < roster.size(); row++) {
-            ordered.add(Objects.requireNonNull(current.get(roster.idOf(row))));
+        Map<Long, TaskRow> current = anyReference ? ReadContext.byId(write.tasks.read(keptRows.keySet())) : keptRows;
+        List<TaskRow> ordered = new ArrayList<>(createdIds.size());
+        for (int row = 0; row < createdIds.size(); row++) {
+            ordered.add(Objects.requireNonNull(current.get(createdIds.idOf(row))));
         }
         List<CreatedTask> answers = new ArrayList<>(ordered.size());
-        for (TaskView view : change.taskViews(ordered)) {
+        for (TaskView view : write.taskViews(ordered)) {
             int row = answers.size();
-            answers.add(new TaskView.Created(view, roster.wasCreated(row), roster.differs(row)));
+            answers.add(new TaskView.Created(view, createdIds.wasCreated(row), createdIds.differs(row)));
         }
         return Collections.unmodifiableList(answers);
     }

@@ -46,10 +46,10 @@ public final class TaskEditor {
         }
     }
 
-    public void apply(WriteContext change, long id, @Nullable Long expectedVersion) {
-        TaskRow task = change.lock(id);
+    public void apply(WriteContext write, long id, @Nullable Long expectedVersion) {
+        TaskRow task = write.lock(id);
         requireVersion(id, task.version, expectedVersion);
-        ReferenceResolver references = new ReferenceResolver(change, List.of(after), new CreatedIds());
+        ReferenceResolver references = new ReferenceResolver(write, List.of(after), new CreatedIds());
         Definition wanted = after.copy();
         if (!Objects.equals(before.key, after.key)) {
             wanted.key = TaskCreator.storedKey(after);
@@ -62,14 +62,14 @@ public final class TaskEditor {
             throw new Overtaken();
         }
         // Naming the workspace again is the way to free a task from a host that is gone.
-        if (after.workspaceNamed && task.workspaceHost != null && change.site().spansHosts()) {
+        if (after.workspaceNamed && task.workspaceHost != null && write.site().spansHosts()) {
             fields = Stream.concat(fields.stream(), Stream.of(DefinitionField.WORKSPACE))
                     .distinct()
                     .toList();
         }
         if (!fields.isEmpty() || before.triage != after.triage) {
-            editFields(change, task, wanted, fields);
-            change.flush();
+            editFields(write, task, wanted, fields);
+            write.flush();
         }
         Map<Long, Boolean> oldParents = references.parentsOf(before, "");
         Map<Long, Boolean> newParents = references.parentsOf(after, "");
@@ -79,60 +79,60 @@ public final class TaskEditor {
         newParents.putAll(references.parentsOf(named, ""));
         for (long parent : oldParents.keySet()) {
             if (!newParents.containsKey(parent)
-                    && change.transaction.dao(EdgeDao.class).between(parent, id).isPresent()) {
-                DependencyEditor.unlink(change, parent, id);
+                    && write.transaction.dao(EdgeDao.class).between(parent, id).isPresent()) {
+                DependencyEditor.unlink(write, parent, id);
             }
         }
         newParents.forEach((parent, mustSucceed) -> {
             if (!mustSucceed.equals(oldParents.get(parent))) {
-                DependencyEditor.link(change, parent, id, mustSucceed);
+                DependencyEditor.link(write, parent, id, mustSucceed);
             }
         });
     }
 
-    private void editFields(WriteContext change, TaskRow task, Definition wanted, List<DefinitionField> fields) {
+    private void editFields(WriteContext write, TaskRow task, Definition wanted, List<DefinitionField> fields) {
         List<String> names = fields.stream().map(DefinitionField::toString).toList();
         if (task.status() == TaskStatus.RUNNING
                 && !fields.stream().allMatch(field -> field.has(DefinitionField.Trait.EDITABLE_WHILE_RUNNING))) {
             throw WriteContext.wrongStatus(
                     task,
-                    change.now,
+                    write.now,
                     "so only its title, body, labels and priority can change",
                     "Wait for the run to end, or cancel it.");
         }
         String key = wanted.key;
         if (fields.contains(DefinitionField.KEY) && key != null) {
-            Long owner = change.tasks.idsOfKeys(List.of(key)).get(key);
+            Long owner = write.tasks.idsOfKeys(List.of(key)).get(key);
             if (owner != null && owner != task.id) {
                 throw new ConflictException("key_taken", "key '" + key + "' belongs to task " + owner, null);
             }
         }
-        change.count(task, -1);
+        write.count(task, -1);
         fields.forEach(field -> field.put(task.definition, field.get(wanted)));
-        change.count(task, 1);
+        write.count(task, 1);
         if (fields.contains(DefinitionField.VERIFY)
                 || fields.contains(DefinitionField.COMMAND)
                 || fields.contains(DefinitionField.LANE)) {
-            TaskCreator.requireCommandToVerify(change, task, "");
+            TaskCreator.requireCommandToVerify(write, task, "");
         }
         if (fields.contains(DefinitionField.WORKSPACE)) {
             task.workspaceHost = null;
         }
-        change.move(task, statusAfterEdit(change, task), "edited", null, Map.of("fields", String.join(",", names)));
-        DefinitionWriter.update(change.transaction, task);
+        write.move(task, statusAfterEdit(write, task), "edited", null, Map.of("fields", String.join(",", names)));
+        DefinitionWriter.update(write.transaction, task);
     }
 
-    private TaskStatus statusAfterEdit(WriteContext change, TaskRow task) {
+    private TaskStatus statusAfterEdit(WriteContext write, TaskRow task) {
         TaskStatus status = task.status();
         boolean waiting = status == TaskStatus.TODO || status == TaskStatus.READY;
         if (after.triage && !before.triage) {
             if (!waiting && status != TaskStatus.TRIAGE) {
                 throw WriteContext.wrongStatus(
-                        task, change.now, "and only a todo or ready task can go back to triage", null);
+                        task, write.now, "and only a todo or ready task can go back to triage", null);
             }
             return TaskStatus.TRIAGE;
         }
         boolean promoted = before.triage && !after.triage && status == TaskStatus.TRIAGE;
-        return waiting || promoted ? Readiness.derive(task, change.now) : status;
+        return waiting || promoted ? Readiness.derive(task, write.now) : status;
     }
 }
