@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A project folder with its {@code .kanban} is moved or copied from {@code a} to {@code b}. */
@@ -105,6 +106,44 @@ class MovedProjectTest extends DispatcherTestBase {
         reopenAfter("touch a/file; mkdir b; mv a/.kanban b", "b");
         runAll();
         assertRanIn("a", id);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mkdir b; mv a/.kanban b; ln -s ../b/.kanban a/.kanban, a",
+        "mkdir b; mv a/.kanban b; mkdir a/.kanban, b",
+        "mkdir a/sub; mv a/.kanban a/sub, a/sub"
+    })
+    void soDoesOneThatIsLinkedToOrReplacedOrMovedBelowIt(String change, String project) throws Exception {
+        long id = add(from("a", "pwd"));
+        reopenAfter("touch a/file; " + change, project);
+        runAll();
+        assertRanIn("a", id);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mv a b; ln -s b a, a, b",
+        "mkdir a/sub; mv a/.kanban a/file a/sub, a/sub, a/sub",
+        "mv a b; mkdir a; touch a/other; mv b a/sub, a/sub, a/sub"
+    })
+    void aProjectIsFollowedPastALinkAndIntoItsOwnSubfolder(String change, String project, String real)
+            throws Exception {
+        long id = add(from("a", "pwd"));
+        reopenAfter("touch a/file; " + change, project);
+        assertEquals(folder.resolve(real).toString(), task(id).directory().orElseThrow());
+    }
+
+    @Test
+    void aBackupFromAfterTheMoveIsRestoredAsItIs() throws Exception {
+        add(from("a", "pwd"));
+        reopenAfter("cp -a a b", "b");
+        long id = add(from("b", "pwd").cwd(folder.resolve("a")));
+        board.maintenance().backup(folder.resolve("saved.db"));
+        board.close();
+        Kanban.at(folder.resolve("b/.kanban")).restore(folder.resolve("saved.db"));
+        reopenAfter(":", "b");
+        assertEquals(folder + "/a", task(id).directory().orElseThrow());
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -90,15 +91,18 @@ public final class Relocation {
                 return;
             }
             moves.add(new FolderMove(former.get(), board));
-            if (projectCameAlong(former.get(), board, recorded)) {
+            boolean copied = isOriginal(former.get(), board);
+            if (projectCameAlong(former.get(), board, copied, recorded)) {
                 moves.add(new FolderMove(parent(former.get()), parent(board)));
                 projects.add(parent(former.get()));
             }
-            if (isOriginal(former.get(), board)) {
+            if (copied) {
                 forgetWorkersOfOriginal();
             }
         } else if (recorded.isPresent() && !recorded.get().databaseInode().equals(now.databaseInode())) {
-            formerProjects.forEach(project -> moves.add(new FolderMove(project, parent(board))));
+            projectOfBackup(parent(board), formerProjects)
+                    .filter(project -> !project.equals(parent(board)))
+                    .ifPresent(project -> moves.add(new FolderMove(project, parent(board))));
         }
         if (!moves.isEmpty()) {
             MovedWorktrees.reconnect(board.resolve("workspaces"), moves);
@@ -106,6 +110,24 @@ public final class Relocation {
         }
         projects.remove(parent(board));
         BoardPlace.of(board, List.copyOf(projects)).write();
+    }
+
+    /**
+     * Where the project was when a restored database was saved, which its oldest directory shows. Later directories
+     * may name a former place on purpose.
+     */
+    private Optional<Path> projectOfBackup(Path project, List<Path> formerProjects) {
+        if (formerProjects.isEmpty()) {
+            return Optional.empty();
+        }
+        return store.read(StoredDirectories::all).stream()
+                .flatMap(Relocation::path)
+                .flatMap(directory -> Stream.concat(Stream.of(project), formerProjects.stream())
+                        .filter(place -> directory.startsWith(place)
+                                || FolderMove.resolved(directory).startsWith(place))
+                        .max(Comparator.comparingInt(Path::getNameCount))
+                        .stream())
+                .findFirst();
     }
 
     private Optional<Path> inferredBoard(Path board) throws IOException {
@@ -189,16 +211,23 @@ public final class Relocation {
     }
 
     /** False if only the board's own directory was taken elsewhere. */
-    private static boolean projectCameAlong(Path former, Path board, Optional<BoardPlace> recorded) throws IOException {
+    private static boolean projectCameAlong(Path former, Path board, boolean copied, Optional<BoardPlace> recorded)
+            throws IOException {
         Path project = parent(former);
         if (!former.endsWith(PROJECT_BOARD) || !board.endsWith(PROJECT_BOARD) || isHome(project)) {
             return false;
-        } else if (!Files.isDirectory(project) || Files.exists(former) || board.startsWith(project)) {
+        } else if (!Files.isDirectory(project) || Files.isSameFile(project, parent(board))) {
+            return true;
+        } else if (isHome(parent(board))) {
+            return false;
+        } else if (copied) {
             return true;
         }
+        // The old folder is still the project if it holds more than a board, a link to one, or the way to the new
+        // place.
         boolean sameFolder = recorded.map(BoardPlace::parentInode).equals(Optional.of(BoardPlace.inode(project)));
         try (Stream<Path> entries = Files.list(project)) {
-            return !sameFolder || entries.findAny().isEmpty();
+            return !sameFolder || entries.allMatch(entry -> entry.equals(former) || board.startsWith(entry));
         }
     }
 
