@@ -52,4 +52,19 @@ public interface Maintenance {
      * @throws InvalidInputException on PostgreSQL, which has its own tools
      */
     long compact();
+
+    /**
+     * Gives the board the newest format, which earlier releases cannot use. A file board is backed up first. The change
+     * is all or nothing, and programs of this release carry on through it. A board that has that format is left alone.
+     *
+     * @throws ConflictException with the code {@code earlier_release}, while a program of an earlier release can be seen
+     *     to have the board open
+     */
+    Upgrade upgrade();
+
+    /** Like {@link #upgrade}, even if programs of an earlier release have the board open. Their next call fails. */
+    Upgrade forceUpgrade();
+
+    /** What {@link #upgrade} would do, and which programs stand in its way. It changes nothing. */
+    Upgrade previewUpgrade();
 }

@@ -142,6 +142,26 @@ public final class PostgresCluster implements AutoCloseable {
         return psql.start().onExit().join().exitValue() == 0;
     }
 
+    /** What pg_dump writes for a schema, without comments, owners or commands that only psql understands. */
+    public String dump(String schema, String... options) throws IOException {
+        ProcessBuilder dump = new ProcessBuilder(
+                        programs.resolve("pg_dump").toString(),
+                        "--no-owner",
+                        "--inserts",
+                        "-n",
+                        schema,
+                        "-d",
+                        url(schema).replaceFirst("\\?.*", ""))
+                .redirectError(ProcessBuilder.Redirect.INHERIT);
+        dump.command().addAll(List.of(options));
+        Process process = dump.start();
+        String text = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        if (process.onExit().join().exitValue() != 0) {
+            throw new IOException("pg_dump failed");
+        }
+        return text.replaceAll("(?m)^(--.*|\\\\(un)?restrict .*|SET transaction_timeout.*|)\n", "");
+    }
+
     /** The URL, with the password, of a schema that nobody has used. */
     public String newBoardUrl() {
         return url(newSchema());

@@ -99,13 +99,7 @@ final class BoardCopier {
                     "the board at " + target.site().location() + " has tasks, lanes or a history of its own",
                     "Copy into a new directory or schema. To merge boards, use export and import.");
         }
-        if (target.transaction.format() < source.transaction.format()) {
-            throw new ConflictException(
-                    "target_too_old",
-                    "the board at " + target.site().location() + " has format " + target.transaction.format()
-                            + ", and the source has format " + source.transaction.format(),
-                    "Run `kanban upgrade` on it, or copy into a new directory or schema.");
-        }
+        target.requireFormat(source.transaction.format(), "the copy of a board in that format");
         TableCopy.Outcome outcome = tables.copyAll();
         for (AttachmentFiles.Entry attachment : reader.read(TableCopy::attachments)) {
             byte[] content = ofSource(() -> AttachmentWriter.content(source, attachment.taskId(), attachment.name()));

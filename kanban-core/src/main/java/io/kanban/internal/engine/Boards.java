@@ -35,7 +35,8 @@ public final class Boards {
         return engineOf(board).store();
     }
 
-    private static Engine engineOf(Board board) {
+    /** The engine of a board that this library opened. */
+    public static Engine engineOf(Board board) {
         return ((EngineBoard) BoardInternals.of(board)).engine();
     }
 }

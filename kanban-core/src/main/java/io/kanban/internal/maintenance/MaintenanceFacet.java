@@ -10,6 +10,7 @@ import io.kanban.SearchHit;
 import io.kanban.TaskQuery;
 import io.kanban.Tasks;
 import io.kanban.TryLaterException;
+import io.kanban.Upgrade;
 import io.kanban.internal.maintenance.backup.BackupRotation;
 import io.kanban.internal.maintenance.backup.Backups;
 import io.kanban.internal.maintenance.doctor.FileDoctor;
@@ -19,6 +20,7 @@ import io.kanban.internal.maintenance.gc.GarbageCollector;
 import io.kanban.internal.maintenance.gc.SpaceReclaimer;
 import io.kanban.internal.maintenance.relocation.Relocation;
 import io.kanban.internal.maintenance.search.SearchIndex;
+import io.kanban.internal.maintenance.upgrade.Upgrader;
 import io.kanban.internal.spi.MaintenanceInternals;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
@@ -145,6 +147,21 @@ public final class MaintenanceFacet implements Maintenance, MaintenanceInternals
         space.rewrite();
         space.emptyWal();
         return Math.max(0, before - space.bytes());
+    }
+
+    @Override
+    public Upgrade upgrade() {
+        return new Upgrader(store).upgrade(actor, false);
+    }
+
+    @Override
+    public Upgrade forceUpgrade() {
+        return new Upgrader(store).upgrade(actor, true);
+    }
+
+    @Override
+    public Upgrade previewUpgrade() {
+        return new Upgrader(store).preview();
     }
 
     @Override

@@ -10,7 +10,7 @@ import java.util.function.Function;
  */
 public interface Store extends AutoCloseable {
     /** The newest format, which new boards get. This release also works on every earlier one. */
-    int FORMAT = 1;
+    int FORMAT = 2;
 
     /** Runs the body on one snapshot. It takes no write lock. */
     <T> T read(Function<Transaction, T> body);
@@ -33,6 +33,9 @@ public interface Store extends AutoCloseable {
     default boolean takesWrites() {
         return true;
     }
+
+    /** What the store was opened with. */
+    OpenSettings settings();
 
     BoardLocation site();
 

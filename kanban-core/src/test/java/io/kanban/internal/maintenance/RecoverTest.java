@@ -16,6 +16,7 @@ import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.store.Store;
 import io.kanban.internal.store.sqlite.GuardedConnection;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import java.io.IOException;
@@ -277,7 +278,7 @@ class RecoverTest extends MaintenanceTestBase {
             assertThrows(InvalidInputException.class, () -> opener().recover(unfit), unfit::toString);
         }
         Path to = folder.resolve("new");
-        query(files.database(), "PRAGMA user_version = 2");
+        query(files.database(), "PRAGMA user_version = " + (Store.FORMAT + 1));
         assertThrows(BoardUnusableException.class, () -> opener().recover(to));
         truncate(files.database(), 0);
         assertThrows(BoardDamagedException.class, () -> opener().recover(to));

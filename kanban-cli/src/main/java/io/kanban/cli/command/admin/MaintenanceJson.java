@@ -5,6 +5,7 @@ import io.kanban.Cleanup;
 import io.kanban.Diagnosis;
 import io.kanban.Recovery;
 import io.kanban.Restoration;
+import io.kanban.Upgrade;
 import io.kanban.format.json.Json;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,6 +35,17 @@ final class MaintenanceJson {
         Json.time(out, "taken_at", backup.takenAt());
         out.writeNumberProperty("tasks", backup.tasks()).writeNumberProperty("attachments", backup.attachments());
         Json.strings(out, "missing_attachments", backup.missingAttachments());
+        out.writeEndObject();
+    }
+
+    static void upgrade(JsonGenerator out, Upgrade upgrade, boolean dryRun) {
+        out.writeStartObject()
+                .writeNumberProperty("from_format", upgrade.fromFormat())
+                .writeNumberProperty("to_format", upgrade.toFormat())
+                .writeBooleanProperty("upgraded", !dryRun && upgrade.fromFormat() < upgrade.toFormat())
+                .writeBooleanProperty("dry_run", dryRun);
+        Json.string(out, "backup", upgrade.backup().map(Path::toString));
+        Json.strings(out, "earlier_programs", upgrade.earlierPrograms());
         out.writeEndObject();
     }
 

@@ -1,5 +1,6 @@
 package io.kanban.internal.engine.context;
 
+import io.kanban.internal.maintenance.upgrade.Upgrader;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.store.MergeableWrite;
@@ -61,17 +62,33 @@ public final class Engine {
     }
 
     public <T> T write(Function<WriteContext, T> useCase) {
-        LockTime lockTime = new LockTime();
-        return lockTime.write(() -> store.write(transaction -> run(transaction, lockTime, useCase)));
+        return upgradingIfNeeded(lockTime -> store.write(transaction -> run(transaction, lockTime, useCase)));
     }
 
     /** A write that callers of the same kind, at the same time, may share. The use case answers each input in turn. */
     public <I, R> R writeMerging(Object kind, I input, BiFunction<WriteContext, List<I>, List<R>> useCase) {
-        LockTime lockTime = new LockTime();
-        return lockTime.write(() -> store.write(new MergeableWrite<I, R>(
+        return upgradingIfNeeded(lockTime -> store.write(new MergeableWrite<I, R>(
                 List.of(actor, kind),
                 input,
                 (transaction, inputs) -> run(transaction, lockTime, change -> useCase.apply(change, inputs)))));
+    }
+
+    private <T> T upgradingIfNeeded(Function<LockTime, T> write) {
+        try {
+            return timed(write);
+        } catch (FormatNeeded needed) {
+            new Upgrader(store).upgradeFor(needed.purpose(), actor);
+        }
+        try {
+            return timed(write);
+        } catch (FormatNeeded restoredMeanwhile) {
+            throw restoredMeanwhile.refusal();
+        }
+    }
+
+    private static <T> T timed(Function<LockTime, T> write) {
+        LockTime lockTime = new LockTime();
+        return lockTime.write(() -> write.apply(lockTime));
     }
 
     private <T> T run(Transaction transaction, LockTime lockTime, Function<WriteContext, T> useCase) {
@@ -89,7 +106,11 @@ public final class Engine {
         AtomicReference<@Nullable T> answer = new AtomicReference<>();
         try {
             return write(change -> {
-                answer.set(useCase.apply(change));
+                try {
+                    answer.set(useCase.apply(change));
+                } catch (FormatNeeded needed) {
+                    throw needed.refusal(); // A dry run must not change the board.
+                }
                 throw new RehearsalOver();
             });
         } catch (RehearsalOver expected) {

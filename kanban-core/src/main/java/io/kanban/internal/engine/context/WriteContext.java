@@ -39,6 +39,18 @@ public final class WriteContext extends ReadContext {
                 "wrong_status", "task " + task.id + (place ? " is in " : " is ") + status + ", " + wanted, hint);
     }
 
+    /**
+     * Call it before using anything that this format added. On an older board it does not return: the write is rolled
+     * back, the board is upgraded, and the use case runs again.
+     *
+     * @param purpose what needs the format, to follow "for" in the user's notice
+     */
+    public void requireFormat(int format, String purpose) {
+        if (transaction.format() < format) {
+            throw new FormatNeeded(format, purpose);
+        }
+    }
+
     public TaskRow lock(long id) {
         return lockAll(List.of(id)).get(0);
     }

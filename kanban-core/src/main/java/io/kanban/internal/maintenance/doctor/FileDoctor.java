@@ -198,6 +198,7 @@ public final class FileDoctor {
                     "format",
                     format + ", with every table and index"
                             + (additions.isEmpty() ? "" : "; not part of it: " + String.join(", ", additions)));
+            findings.ok(UpgradeHistory.CHECK, live.call(handle -> UpgradeHistory.describe(handle, format)));
         }
         return missing.isEmpty();
     }

@@ -58,7 +58,7 @@ public final class ServerDoctor {
                 .toList();
     }
 
-    /** Adds a finding only if the schema has other tables than the board's format declares. */
+    /** Reports any difference from the tables that the board's format declares, and the board's upgrades. */
     private DiagnosisBuilder compareTables(Transaction board, DiagnosisBuilder findings) {
         Catalog catalog = Catalog.of(board, store.site());
         List<String> present = catalog.tables();
@@ -70,6 +70,9 @@ public final class ServerDoctor {
         }
         if (!undeclared.isEmpty()) {
             findings.ok("format", board.format() + "; not part of it: table " + String.join(", table ", undeclared));
+        }
+        if (Tables.onServer(board.format()).stream().map(Table::name).allMatch(present::contains)) {
+            findings.ok(UpgradeHistory.CHECK, UpgradeHistory.describe(board.handle(), board.format()));
         }
         return findings;
     }

@@ -42,10 +42,10 @@ public final class Upgrader {
         }
     }
 
-    public Upgrader(Store store, Duration patience, Consumer<String> notices) {
+    public Upgrader(Store store) {
         this.store = store;
-        this.patience = patience;
-        this.notices = notices;
+        this.patience = store.settings().patience();
+        this.notices = store.settings().notices();
     }
 
     public Upgrade preview() {

@@ -17,6 +17,12 @@ import org.jspecify.annotations.Nullable;
 public interface DispatcherDao {
     String COLUMNS = "host_id, host, process, workers, lanes, batch, started_at, last_pass_at, problem";
 
+    /**
+     * Follows the stored process of a dispatcher that is later than release 1, so that an upgrade can tell them apart.
+     * Format 1 has no column for that, but every release ignores white space around a process.
+     */
+    String LATER_RELEASE = " ";
+
     record Announcement(
             String hostId,
             String host,
@@ -36,14 +42,15 @@ public interface DispatcherDao {
     List<Announcement> all();
 
     @SqlUpdate("INSERT INTO dispatchers (" + COLUMNS + ")"
-            + " VALUES (:hostId, :host, :process, :workers, :laneList, :batch, :startedAt, :lastPassAt, :problem)"
+            + " VALUES (:hostId, :host, :process || '" + LATER_RELEASE + "', :workers, :laneList, :batch, :startedAt,"
+            + " :lastPassAt, :problem)"
             + " ON CONFLICT (host_id) DO UPDATE SET host = excluded.host, process = excluded.process,"
             + " workers = excluded.workers, lanes = excluded.lanes, batch = excluded.batch,"
             + " started_at = excluded.started_at, last_pass_at = excluded.last_pass_at, problem = excluded.problem")
     void save(@BindMethods Announcement announcement);
 
     /** It names the process, so that it leaves the row of a successor on the same host alone. */
-    @SqlUpdate("DELETE FROM dispatchers WHERE host_id = :hostId AND process = :process")
+    @SqlUpdate("DELETE FROM dispatchers WHERE host_id = :hostId AND trim(process) = :process")
     void delete(String hostId, String process);
 
     /** Forgets the dispatchers of hosts that are gone. One that returns announces itself again. */

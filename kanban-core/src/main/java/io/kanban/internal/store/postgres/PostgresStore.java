@@ -22,6 +22,7 @@ import java.util.function.LongSupplier;
 
 /** A board in a PostgreSQL schema. */
 public final class PostgresStore implements Store {
+    private final OpenSettings settings;
     private final ServerCalls server;
     private final TransactionHeader header;
     private final LongSupplier clock;
@@ -31,6 +32,7 @@ public final class PostgresStore implements Store {
     private final Receipts receipts = new Receipts();
 
     private PostgresStore(ServerCalls server, ConnectionSource connections, OpenSettings settings) {
+        this.settings = settings;
         this.server = server;
         new PostgresSchema(server, settings).findOrCreate();
         header = server.repeatable(sql -> new TransactionHeader(sql, server.location()));
@@ -89,6 +91,11 @@ public final class PostgresStore implements Store {
     public boolean takesWrites() {
         read(transaction -> true);
         return server.state().takesWrites();
+    }
+
+    @Override
+    public OpenSettings settings() {
+        return settings;
     }
 
     @Override

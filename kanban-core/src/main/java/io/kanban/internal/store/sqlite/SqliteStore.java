@@ -22,6 +22,7 @@ import java.util.function.Function;
 
 /** The {@link Store} of a file board, which is a directory with a SQLite database in it. */
 public final class SqliteStore implements Store {
+    private final OpenSettings settings;
     private final BoardLocation site;
     private final Duration patience;
     private final OpenFiles open;
@@ -36,6 +37,7 @@ public final class SqliteStore implements Store {
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private SqliteStore(BoardFiles files, OpenSettings settings, WalSupport host) {
+        this.settings = settings;
         this.site = files.site();
         this.patience = settings.patience();
         this.open = OpenFiles.join(files);
@@ -110,6 +112,11 @@ public final class SqliteStore implements Store {
         } finally {
             endCall();
         }
+    }
+
+    @Override
+    public OpenSettings settings() {
+        return settings;
     }
 
     @Override

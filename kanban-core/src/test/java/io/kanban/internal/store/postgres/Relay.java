@@ -10,6 +10,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** The network between a board and the test's own server, with faults on demand. */
@@ -18,6 +19,8 @@ final class Relay implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final List<Link> links = new CopyOnWriteArrayList<>();
     private final AtomicReference<String> fatalText = new AtomicReference<>();
+
+    private final AtomicInteger messagesLeft = new AtomicInteger();
 
     Relay(int serverPort) throws IOException {
         this.serverPort = serverPort;
@@ -50,6 +53,15 @@ final class Relay implements AutoCloseable {
     /** Ends, once, the connection whose client next sends this text. */
     void cutAt(String text) {
         fatalText.set(text);
+    }
+
+    /** Passes so many more messages to the server, then ends the connection of the last one before it is answered. */
+    void cutAfter(int messages) {
+        messagesLeft.set(messages);
+    }
+
+    boolean hasCutAfterMessages() {
+        return messagesLeft.get() <= 0;
     }
 
     boolean hasCut() {
@@ -103,7 +115,14 @@ final class Relay implements AutoCloseable {
                     from.close();
                     break;
                 }
+                boolean last = from == client && messagesLeft.decrementAndGet() == 0;
+                if (last) {
+                    from.close();
+                }
                 to.getOutputStream().write(buffer, 0, count);
+                if (last) {
+                    break;
+                }
             }
             if (!cut) {
                 to.close();

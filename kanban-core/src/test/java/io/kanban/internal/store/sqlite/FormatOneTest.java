@@ -5,8 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import io.kanban.BoardOpener;
 import io.kanban.contract.FormatOneContract;
+import io.kanban.contract.StoredBoard;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,12 +30,12 @@ class FormatOneTest extends StoreTestBase implements FormatOneContract {
     }
 
     @Test
-    void itOpensWithTheSchemaOfANewBoardAndRowsInEveryTable() {
+    void itOpensWithTheSchemaThatItsScriptGivesAndRowsInEveryTable() throws IOException {
         Store old = open();
         for (String table : strings(old, "SELECT name FROM sqlite_schema WHERE type = 'table'")) {
             assertNotEquals(List.of("0"), strings(old, "SELECT count(*) FROM " + table), table);
         }
-        files = new BoardFiles(temporary.resolve("new"));
+        files = new BoardFiles(StoredBoard.empty(1, "file", temporary).directory());
         assertEquals(schema(create()), schema(old));
     }
 

@@ -1,0 +1,69 @@
+package io.kanban.contract;
+
+import io.kanban.Board;
+import io.kanban.internal.engine.Boards;
+import io.kanban.internal.store.Store;
+import io.kanban.testing.PostgresCluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Writes the stored boards of the newest format into the sources. It is not for a format that has been released. */
+@EnabledIfSystemProperty(named = "fixtures", matches = "write")
+class FixtureWriter {
+    private static final Path RESOURCES = Path.of(System.getProperty("kanban.checkout", ".."))
+            .resolve("kanban-core/src/test/resources/io/kanban/internal/store");
+
+    @TempDir
+    Path home;
+
+    @Test
+    void writeTheFileBoard() throws IOException {
+        Path board = upgraded("file").directory();
+        Path fixture = RESOURCES.resolve("sqlite/format-" + Store.FORMAT);
+        try (Stream<Path> files = Files.find(board, 3, (path, attributes) -> attributes.isRegularFile())) {
+            for (Path file : files.map(board::relativize).toList()) {
+                if (file.toString().matches("board\\.db|board\\.marker|attachments/.*")) {
+                    Files.createDirectories(fixture.resolve(file).getParent());
+                    Files.copy(board.resolve(file), fixture.resolve(file), StandardCopyOption.REPLACE_EXISTING);
+                }
+            }
+        }
+    }
+
+    @Test
+    void writeTheDump() throws IOException {
+        String schema = upgraded("postgres").schema();
+        Files.writeString(
+                RESOURCES.resolve("postgres/format-" + Store.FORMAT + ".dump.sql"),
+                "-- Written by FixtureWriter, with pg_dump --inserts. Never change it once its format is released.\n"
+                        + PostgresCluster.shared()
+                                .dump(schema)
+                                .replace(schema, StoredBoard.dumpedSchema(Store.FORMAT)));
+    }
+
+    private StoredBoard upgraded(String database) throws IOException {
+        StoredBoard stored = StoredBoard.of(Store.FORMAT - 1, database, home);
+        try (Board board = stored.opener().open()) {
+            board.maintenance().upgrade();
+            fillNewTables(board);
+        }
+        return stored;
+    }
+
+    /** Every table that the format adds needs a row. */
+    private static void fillNewTables(Board board) {
+        // The real path is that of a temporary directory.
+        Boards.storeOf(board)
+                .write(
+                        transaction -> transaction
+                                .handle()
+                                .execute(
+                                        "UPDATE upgrades SET backup = '/project/.kanban/backups/before.backup' WHERE backup IS NOT NULL"));
+    }
+}
