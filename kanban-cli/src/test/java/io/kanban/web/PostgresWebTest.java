@@ -3,6 +3,7 @@ package io.kanban.web;
 import io.kanban.cli.testing.PostgresRoute;
 import io.kanban.cli.testing.Route;
 import io.kanban.internal.engine.Boards;
+import io.kanban.internal.store.Sql;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
@@ -34,7 +35,7 @@ class PostgresWebTest {
         @Test
         void aBoardThatDoesNotAnswerIsUnhealthy() {
             Boards.storeOf(board).write(stall -> {
-                stall.sql().update("LOCK TABLE events");
+                Sql.of(stall).update("LOCK TABLE events");
                 return send(anonymous("/healthz")).is(503);
             });
         }

@@ -9,6 +9,7 @@ import io.kanban.Event;
 import io.kanban.NewTask;
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.Boards;
+import io.kanban.internal.store.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -51,8 +52,8 @@ abstract class GateContract extends BoardContract {
         long job = create(command().after(parent));
         long due = createAfter(parent);
         Boards.storeOf(board).write(write -> {
-            write.sql().update("UPDATE tasks SET ready_at = 1 WHERE open_parents > 0");
-            write.sql().update("UPDATE tasks SET status = 'ready' WHERE id IN (?, ?)", card, job);
+            Sql.of(write).update("UPDATE tasks SET ready_at = 1 WHERE open_parents > 0");
+            Sql.of(write).update("UPDATE tasks SET status = 'ready' WHERE id IN (?, ?)", card, job);
             write.ledger().count("default", TaskStatus.TODO, -2);
             write.ledger().count("default", TaskStatus.READY, 2);
             return true;

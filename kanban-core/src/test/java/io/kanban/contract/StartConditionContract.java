@@ -18,6 +18,7 @@ import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Supervision;
+import io.kanban.internal.store.Sql;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -150,7 +151,7 @@ abstract class StartConditionContract extends BoardContract {
                 long id = create(task.workspace("scratch"));
                 Boards.storeOf(board)
                         .write(write ->
-                                write.sql().update("UPDATE tasks SET workspace_host = 'other' WHERE id = ?", id));
+                                Sql.of(write).update("UPDATE tasks SET workspace_host = 'other' WHERE id = ?", id));
                 yield new Case(id, "other_host", false, () -> tasks.edit(id, edit -> edit.workspace(null)));
             }
         };
@@ -160,7 +161,7 @@ abstract class StartConditionContract extends BoardContract {
         long parent = create(NewTask.titled("parent").triage(true));
         long id = create(task.after(parent));
         Boards.storeOf(board).write(write -> {
-            write.sql().update("UPDATE tasks SET status = 'ready' WHERE id = ?", id);
+            Sql.of(write).update("UPDATE tasks SET status = 'ready' WHERE id = ?", id);
             write.ledger().count("default", TaskStatus.TODO, -1);
             write.ledger().count("default", TaskStatus.READY, 1);
             return true;

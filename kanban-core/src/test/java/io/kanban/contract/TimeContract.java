@@ -16,6 +16,7 @@ import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.ImportRow;
+import io.kanban.internal.store.Sql;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -77,7 +78,7 @@ abstract class TimeContract extends BoardContract {
         try (Board other = openAgain()) {
             Boards.storeOf(other).write(write -> {
                 write.dialect().excludeWriters();
-                write.sql().number("SELECT count(*) FROM tasks");
+                Sql.of(write).number("SELECT count(*) FROM tasks");
                 clock.advance(SHORT.multipliedBy(2));
                 for (Runnable call : List.<Runnable>of(rival, heartbeat)) {
                     new Thread(call).start();

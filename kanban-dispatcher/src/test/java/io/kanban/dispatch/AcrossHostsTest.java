@@ -12,6 +12,7 @@ import io.kanban.TaskStatus;
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Supervision;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.fast.RunTable;
 import io.kanban.internal.store.fast.TaskTable;
 import io.kanban.testing.PostgresCluster;
@@ -134,7 +135,7 @@ class AcrossHostsTest extends DispatcherTestBase {
             // The loop now waits to record the held task's end.
             assertDoesNotThrow(this::release);
             eventually().until(() -> {
-                transaction.sql().number("SELECT 1");
+                Sql.of(transaction).number("SELECT 1");
                 return run(other).leaseExpiresAt().orElseThrow().isAfter(pastTheLease);
             });
             return true;

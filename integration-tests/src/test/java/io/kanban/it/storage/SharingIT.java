@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.kanban.Kanban;
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.OpenSettings;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.backend.Stores;
 import io.kanban.internal.store.sqlite.SqliteSchema;
@@ -116,7 +117,7 @@ class SharingIT {
                         .find());
                 return null;
             });
-            assertEquals(1, (long) store.write(next -> next.sql().number("SELECT count(*) FROM tasks")));
+            assertEquals(1, (long) store.write(next -> Sql.of(next).number("SELECT count(*) FROM tasks")));
         }
     }
 
@@ -127,7 +128,7 @@ class SharingIT {
             opener("other").send(sandbox.board().toString());
             store.wakeups().await(seen, Command.PATIENCE);
             assertNotEquals(seen, store.wakeups().generation());
-            assertEquals(1, (long) store.read(woken -> woken.sql().number("SELECT count(*) FROM tasks")));
+            assertEquals(1, (long) store.read(woken -> Sql.of(woken).number("SELECT count(*) FROM tasks")));
         }
     }
 

@@ -16,6 +16,7 @@ import io.kanban.TaskQuery;
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.BoardLocation;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import io.kanban.testing.MovableClock;
 import java.io.IOException;
@@ -123,7 +124,7 @@ abstract class MaintenanceTestBase {
 
     /** Changes rows behind the engine's back. */
     void tamper(String statement) {
-        Boards.storeOf(board).write(transaction -> transaction.sql().update(statement));
+        Boards.storeOf(board).write(transaction -> Sql.of(transaction).update(statement));
     }
 
     /** Runs SQL on a closed board, without its foreign keys, and returns the first column of the last statement. */

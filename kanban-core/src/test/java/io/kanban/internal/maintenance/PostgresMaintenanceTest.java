@@ -14,6 +14,7 @@ import io.kanban.NewTask;
 import io.kanban.Tasks;
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.spi.MaintenanceInternals;
+import io.kanban.internal.store.Sql;
 import io.kanban.testing.MovableClock;
 import io.kanban.testing.PostgresCluster;
 import java.io.IOException;
@@ -68,7 +69,7 @@ class PostgresMaintenanceTest {
                     .contains("secret"));
             assertEquals(2, board.maintenance().reindex());
             MaintenanceInternals.of(board).checkSteps().forEach(step -> MaintenanceTestBase.assertHealthy(step.get()));
-            Boards.storeOf(board).write(write -> write.sql().update("UPDATE tasks SET open_parents = 1"));
+            Boards.storeOf(board).write(write -> Sql.of(write).update("UPDATE tasks SET open_parents = 1"));
             assertEquals("damaged", on(url, "here").doctor().status());
         }
     }

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.kanban.cli.testing.CommandTest;
 import io.kanban.cli.testing.Running;
 import io.kanban.internal.engine.Boards;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
 import java.io.File;
 import java.nio.charset.StandardCharsets;
@@ -116,11 +117,11 @@ class DispatcherMaintenanceTest extends CommandTest {
     void theDispatchersCheckMakesItUnhealthyUntilTheFaultIsGone() {
         shell = shell.with("KANBAN_CHECK_INTERVAL", "50ms");
         Store store = Boards.storeOf(board);
-        store.write(write -> write.sql().update("INSERT INTO counters VALUES ('x', 'done', 0, 1)"));
+        store.write(write -> Sql.of(write).update("INSERT INTO counters VALUES ('x', 'done', 0, 1)"));
         try (Running dispatcher = shell.start("dispatch")) {
             eventually(() -> kanban("status").out().contains("lane x counts 1 done"));
             kanban("status", "--check").exits(1);
-            store.write(write -> write.sql().update("DELETE FROM counters"));
+            store.write(write -> Sql.of(write).update("DELETE FROM counters"));
             eventually(() -> kanban("status", "--check").exit() == 0);
             kanban("stop").ok();
             dispatcher.result().ok();

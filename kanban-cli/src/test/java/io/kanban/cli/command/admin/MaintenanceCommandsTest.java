@@ -9,6 +9,7 @@ import io.kanban.cli.testing.Result;
 import io.kanban.cli.testing.Running;
 import io.kanban.cli.testing.Tree;
 import io.kanban.internal.engine.Boards;
+import io.kanban.internal.store.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -135,7 +136,7 @@ class MaintenanceCommandsTest extends CommandTest {
     @Test
     void followingALogFindsTheRunWhoseNumberARestoreHasMovedOn() throws IOException {
         long id = kanban("create", "--", "true").id();
-        Boards.storeOf(board).write(restore -> restore.sql().update("UPDATE tasks SET run_count = 3"));
+        Boards.storeOf(board).write(restore -> Sql.of(restore).update("UPDATE tasks SET run_count = 3"));
         try (Running follower = shell.start("logs", "-f", id)) {
             follower.awaitWaiting();
             Dispatching dispatcher = new Dispatching(board);

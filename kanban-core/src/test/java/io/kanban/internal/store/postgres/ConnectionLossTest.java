@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.kanban.Board;
 import io.kanban.ClaimRequest;
 import io.kanban.TryLaterException;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
 import java.io.IOException;
 import java.time.Duration;
@@ -40,7 +41,7 @@ class ConnectionLossTest extends PostgresTestBase {
                     if (first.getAndSet(false)) {
                         relay.holdAnswers();
                     }
-                    return tx.sql().number("SELECT id FROM tasks");
+                    return Sql.of(tx).number("SELECT id FROM tasks");
                 }))));
     }
 
@@ -65,10 +66,10 @@ class ConnectionLossTest extends PostgresTestBase {
         Store store = store(relay.through(cluster.url(schema)) + "&application_name=" + schema, LONG);
         AtomicBoolean first = new AtomicBoolean(true);
         Future<Long> frozen = inBackground(() -> store.write(tx -> {
-            tx.sql().update("UPDATE tasks SET priority = priority + 1");
+            Sql.of(tx).update("UPDATE tasks SET priority = priority + 1");
             if (first.getAndSet(false)) {
                 relay.holdAnswers();
-                tx.sql().number("SELECT 1, repeat('x', 1000000) FROM generate_series(1, 100)");
+                Sql.of(tx).number("SELECT 1, repeat('x', 1000000) FROM generate_series(1, 100)");
             }
             return id;
         }));

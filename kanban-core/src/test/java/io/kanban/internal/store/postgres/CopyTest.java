@@ -21,6 +21,7 @@ import io.kanban.TaskStatus;
 import io.kanban.Tasks;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.DispatchRequest;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.schema.Table;
 import io.kanban.internal.store.schema.Tables;
 import io.kanban.testing.MovableClock;
@@ -185,7 +186,7 @@ class CopyTest extends PostgresTestBase {
                 .read(tx -> Tables.content(tx.format()).stream()
                         .map(Table::name)
                         .flatMap(table ->
-                                tx.sql().list("SELECT * FROM " + table + " ORDER BY 1, 2", CopyTest::text).stream())
+                                Sql.of(tx).list("SELECT * FROM " + table + " ORDER BY 1, 2", CopyTest::text).stream())
                         .toList());
     }
 

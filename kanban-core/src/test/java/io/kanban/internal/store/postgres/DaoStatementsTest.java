@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.kanban.ConflictException;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.dao.ResourceDao;
 import java.util.List;
@@ -23,9 +24,9 @@ class DaoStatementsTest extends PostgresTestBase {
     void theyKeepTheirOrderWithDeferredStatements() {
         Map<String, Integer> seen = store().write(transaction -> {
             ResourceDao resources = transaction.dao(ResourceDao.class);
-            transaction.sql().send("INSERT INTO resources VALUES ('gpu', 1)");
+            Sql.of(transaction).send("INSERT INTO resources VALUES ('gpu', 1)");
             resources.setLimit("gpu", 2);
-            transaction.sql().send("UPDATE resources SET slot_limit = slot_limit * 10");
+            Sql.of(transaction).send("UPDATE resources SET slot_limit = slot_limit * 10");
             return resources.limits();
         });
         assertEquals(Map.of("gpu", 20), seen);

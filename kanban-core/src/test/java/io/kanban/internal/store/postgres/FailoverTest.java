@@ -13,6 +13,7 @@ import io.kanban.TaskQuery;
 import io.kanban.TryLaterException;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Wakeups;
+import io.kanban.internal.store.Sql;
 import io.kanban.testing.PostgresCluster;
 import java.io.IOException;
 import java.time.Duration;
@@ -134,7 +135,7 @@ class FailoverTest extends PostgresTestBase {
 
     private long portOf(String url, String target) {
         return store(url + "&target_session_attrs=" + target, Duration.ZERO)
-                .read(tx -> tx.sql().number("SELECT inet_server_port()"));
+                .read(tx -> Sql.of(tx).number("SELECT inet_server_port()"));
     }
 
     private static boolean listens(PostgresCluster server) {

@@ -10,6 +10,7 @@ import io.kanban.BoardUnusableException;
 import io.kanban.InvalidInputException;
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.postgres.settings.ServerUrl;
 import io.kanban.testing.PgBouncer;
 import java.io.IOException;
@@ -177,7 +178,7 @@ class LibpqSettingsTest extends PostgresTestBase {
     private String setting(String name, String url, String... variables) {
         try (Board board = at(url, variables).openOrCreate()) {
             return Boards.storeOf(board)
-                    .read(tx -> tx.sql().first("SELECT current_setting(?)", row -> row.getString(1), name))
+                    .read(tx -> Sql.of(tx).first("SELECT current_setting(?)", row -> row.getString(1), name))
                     .orElseThrow();
         }
     }

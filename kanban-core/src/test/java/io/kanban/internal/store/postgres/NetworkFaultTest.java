@@ -15,6 +15,7 @@ import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.TryLaterException;
 import io.kanban.internal.spi.Wakeups;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
 import java.io.IOException;
 import java.time.Duration;
@@ -82,7 +83,7 @@ class NetworkFaultTest extends PostgresTestBase {
         CompletableFuture<Void> locked = new CompletableFuture<>();
         CompletableFuture<Void> thaw = new CompletableFuture<>();
         Future<Integer> frozen = inBackground(() -> store.write(tx -> {
-            int changed = tx.sql().update("UPDATE tasks SET priority = priority + 1");
+            int changed = Sql.of(tx).update("UPDATE tasks SET priority = priority + 1");
             locked.complete(null);
             thaw.join();
             return changed;
@@ -100,10 +101,10 @@ class NetworkFaultTest extends PostgresTestBase {
         Store store = store(relay.through(cluster.url(schema)), LONG);
         AtomicBoolean first = new AtomicBoolean(true);
         Future<Long> frozen = inBackground(() -> store.write(tx -> {
-            tx.sql().update("UPDATE tasks SET priority = priority + 1");
+            Sql.of(tx).update("UPDATE tasks SET priority = priority + 1");
             if (first.getAndSet(false)) {
                 relay.holdAnswers();
-                tx.sql().number("SELECT 1, repeat('x', 1000000) FROM generate_series(1, 100)");
+                Sql.of(tx).number("SELECT 1, repeat('x', 1000000) FROM generate_series(1, 100)");
             }
             return id;
         }));

@@ -14,6 +14,7 @@ import io.kanban.KanbanException;
 import io.kanban.TaskStatus;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Wakeups;
+import io.kanban.internal.store.Sql;
 import io.kanban.testing.PgBouncer;
 import java.io.IOException;
 import java.sql.Connection;
@@ -75,7 +76,7 @@ class PgBouncerTest extends PostgresTestBase {
     @Test
     void aDirectConnectionKeepsItsPreparedStatements() {
         String count = "SELECT count(*) FROM pg_prepared_statements";
-        assertNotEquals(0L, store().<Long>read(tx -> tx.sql().number(count)));
+        assertNotEquals(0L, store().<Long>read(tx -> Sql.of(tx).number(count)));
     }
 
     @Test

@@ -16,6 +16,7 @@ import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
 import io.kanban.testing.MovableClock;
@@ -212,7 +213,7 @@ class RaceTest extends PostgresTestBase {
                 3,
                 crossing(
                         store,
-                        (tx, id) -> tx.sql().update("UPDATE tasks SET priority = priority + 1 WHERE id = ?", id)));
+                        (tx, id) -> Sql.of(tx).update("UPDATE tasks SET priority = priority + 1 WHERE id = ?", id)));
         assertEquals(List.of("2", "2"), query("SELECT priority FROM tasks"));
     }
 
@@ -221,7 +222,7 @@ class RaceTest extends PostgresTestBase {
         int logged = cluster.serverLog().length();
         assertEquals(3, crossing(store(), (tx, id) -> {
             tx.dialect().lock("resource " + id);
-            tx.sql().number("SELECT 1");
+            Sql.of(tx).number("SELECT 1");
         }));
         assertFalse(cluster.serverLog().substring(logged).contains("deadlock"));
     }

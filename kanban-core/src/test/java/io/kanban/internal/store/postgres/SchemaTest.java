@@ -3,6 +3,7 @@ package io.kanban.internal.store.postgres;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.kanban.internal.store.Sql;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -10,7 +11,7 @@ class SchemaTest extends PostgresTestBase {
     @Test
     void bothDatabasesHaveTheSameTablesAndColumns() {
         List<String> inFile = store(temporary.resolve("file").toString(), LONG)
-                .read(tx -> tx.sql()
+                .read(tx -> Sql.of(tx)
                         .list(
                                 "SELECT t.name || '.' || c.name || ' ' || c.type || iif(c.\"notnull\" OR c.pk, ' required', '')"
                                         + " FROM sqlite_schema t, pragma_table_info(t.name) c"

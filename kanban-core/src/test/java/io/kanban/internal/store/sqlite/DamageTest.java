@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.BoardDamagedException;
 import io.kanban.internal.store.Deadline;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import io.kanban.internal.store.sqlite.files.FileHolder;
@@ -123,7 +124,7 @@ class DamageTest extends StoreTestBase {
         assertThrows(
                 BoardDamagedException.class,
                 () -> store.read(
-                        transaction -> transaction.sql().list("SELECT command FROM lanes", row -> row.getString(1))));
+                        transaction -> Sql.of(transaction).list("SELECT command FROM lanes", row -> row.getString(1))));
         assertThrows(BoardDamagedException.class, () -> put(store, "b"));
     }
 

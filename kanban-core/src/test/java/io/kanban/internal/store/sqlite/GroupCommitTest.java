@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.ConflictException;
 import io.kanban.KanbanException;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.dao.ResourceDao;
 import java.time.Duration;
@@ -71,7 +72,7 @@ class GroupCommitTest extends StoreTestBase {
         assertEquals("c", outcomes.get(2).join());
         assertEquals(List.of("a", "c"), names(store));
         assertEquals(3, runs.get());
-        assertEquals(0, (long) store.read(transaction -> transaction.sql().number("SELECT count(*) FROM events")));
+        assertEquals(0, (long) store.read(transaction -> Sql.of(transaction).number("SELECT count(*) FROM events")));
     }
 
     @Test
@@ -127,12 +128,12 @@ class GroupCommitTest extends StoreTestBase {
     void aRefusalThatRestedOnARolledBackWriteIsTakenBack() {
         List<CompletableFuture<Object>> outcomes = together(List.of(
                 transaction -> {
-                    transaction.sql().update("PRAGMA defer_foreign_keys = ON");
+                    Sql.of(transaction).update("PRAGMA defer_foreign_keys = ON");
                     insert(transaction, "taken");
-                    return transaction.sql().update("INSERT INTO edges VALUES (1, 2, 1)");
+                    return Sql.of(transaction).update("INSERT INTO edges VALUES (1, 2, 1)");
                 },
                 transaction -> {
-                    if (transaction.sql().number("SELECT count(*) FROM resources") > 0) {
+                    if (Sql.of(transaction).number("SELECT count(*) FROM resources") > 0) {
                         throw new ConflictException("taken", "taken", null);
                     }
                     return insert(transaction, "taken");

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.kanban.BoardUnusableException;
 import io.kanban.KanbanException;
 import io.kanban.NotFoundException;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
@@ -202,13 +203,14 @@ class OpeningTest extends StoreTestBase {
                         "wal_autocheckpoint", 100L,
                         "busy_timeout", 30_000L,
                         "journal_size_limit", Pragmas.WAL_LIMIT_BYTES)
-                .forEach((name, value) -> assertEquals(value, transaction.sql().number("PRAGMA " + name), name));
-        assertEquals(List.of(mode), transaction.sql().list("PRAGMA journal_mode", row -> row.getString(1)));
+                .forEach(
+                        (name, value) -> assertEquals(value, Sql.of(transaction).number("PRAGMA " + name), name));
+        assertEquals(List.of(mode), Sql.of(transaction).list("PRAGMA journal_mode", row -> row.getString(1)));
         return null;
     }
 
     private static long pragma(Store store, String name) {
-        return store.read(transaction -> transaction.sql().number("PRAGMA " + name));
+        return store.read(transaction -> Sql.of(transaction).number("PRAGMA " + name));
     }
 
     private static String mode(Path path) throws IOException {

@@ -7,6 +7,7 @@ import io.kanban.BoardOpener;
 import io.kanban.Kanban;
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.OpenSettings;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
@@ -79,7 +80,7 @@ abstract class StoreTestBase {
     }
 
     static int insert(Transaction transaction, String name) {
-        return transaction.sql().update("INSERT INTO resources (name, slot_limit) VALUES (?, 1)", name);
+        return Sql.of(transaction).update("INSERT INTO resources (name, slot_limit) VALUES (?, 1)", name);
     }
 
     static void put(Store store, String name) {
@@ -94,8 +95,7 @@ abstract class StoreTestBase {
     }
 
     static void grow(Store store, String name, int bytes) {
-        store.write(transaction -> transaction
-                .sql()
+        store.write(transaction -> Sql.of(transaction)
                 .update(
                         "INSERT INTO lanes (name, paused, must_report, command) VALUES (?, 0, 0, ?)",
                         name,
@@ -122,7 +122,7 @@ abstract class StoreTestBase {
 
     static List<String> names(Store store) {
         return store.read(transaction ->
-                transaction.sql().list("SELECT name FROM resources ORDER BY name", row -> row.getString(1)));
+                Sql.of(transaction).list("SELECT name FROM resources ORDER BY name", row -> row.getString(1)));
     }
 
     /** A connection that knows nothing of the store, like another program's. */

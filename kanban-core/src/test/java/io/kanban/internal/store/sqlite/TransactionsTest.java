@@ -37,13 +37,11 @@ class TransactionsTest extends StoreTestBase {
             put(store, "a");
             store.write(transaction -> transaction.dao(Resources.class).add("b"));
             store.write(transaction -> {
-                transaction
-                        .sql()
+                Sql.of(transaction)
                         .updateEach("INSERT INTO resources VALUES (?, 1)", List.of(Sql.row("c"), Sql.row("d")));
-                transaction
-                        .sql()
+                Sql.of(transaction)
                         .updateEach("INSERT INTO resources VALUES (?, 1)", List.of(Sql.row("e"), Sql.row("f")));
-                return transaction.sql().update("INSERT INTO resources VALUES (?, 1)", "g");
+                return Sql.of(transaction).update("INSERT INTO resources VALUES (?, 1)", "g");
             });
         }
         assertEquals(List.of("a", "b", "c", "d", "e", "f", "g"), names(open()));
@@ -112,7 +110,7 @@ class TransactionsTest extends StoreTestBase {
                 assertThrows(
                         RuntimeException.class,
                         () -> store.write(transaction -> {
-                            transaction.sql().update("COMMIT");
+                            Sql.of(transaction).update("COMMIT");
                             throw thrown;
                         })));
         assertEquals(1, thrown.getSuppressed().length);
@@ -125,9 +123,9 @@ class TransactionsTest extends StoreTestBase {
         KanbanException refused = assertThrows(
                 KanbanException.class,
                 () -> store.write(transaction -> {
-                    transaction.sql().update("PRAGMA defer_foreign_keys = ON");
+                    Sql.of(transaction).update("PRAGMA defer_foreign_keys = ON");
                     insert(transaction, "a");
-                    return transaction.sql().update("INSERT INTO edges VALUES (1, 2, 1)");
+                    return Sql.of(transaction).update("INSERT INTO edges VALUES (1, 2, 1)");
                 }));
         assertTrue(refused.getMessage().contains("FOREIGN KEY"), refused.getMessage());
         assertEquals(List.of(), names(store));
@@ -148,9 +146,9 @@ class TransactionsTest extends StoreTestBase {
     void aReadSeesOneSnapshotAndKeepsNoWriterWaiting() {
         Store store = create();
         List<Long> counts = store.read(transaction -> {
-            long before = transaction.sql().number("SELECT count(*) FROM resources");
+            long before = Sql.of(transaction).number("SELECT count(*) FROM resources");
             put(store, "a");
-            return List.of(before, transaction.sql().number("SELECT count(*) FROM resources"));
+            return List.of(before, Sql.of(transaction).number("SELECT count(*) FROM resources"));
         });
         assertEquals(List.of(0L, 0L), counts);
         assertEquals(List.of("a"), names(store));
@@ -159,7 +157,7 @@ class TransactionsTest extends StoreTestBase {
     @Test
     void idsStartAboveTheFloor() {
         Store store = create();
-        store.write(transaction -> transaction.sql().update("UPDATE board SET task_id_floor = 40, run_id_floor = 7"));
+        store.write(transaction -> Sql.of(transaction).update("UPDATE board SET task_id_floor = 40, run_id_floor = 7"));
         assertArrayEquals(new long[] {41, 42}, store.write(t -> t.dialect().nextIds(Dialect.IdKind.TASK, 2)));
         assertArrayEquals(new long[] {8}, store.write(t -> t.dialect().nextIds(Dialect.IdKind.RUN, 1)));
     }
@@ -188,7 +186,7 @@ class TransactionsTest extends StoreTestBase {
 
     /** A page limit gives the same error as a full disk, and SQLite ends the transaction in the same way. */
     private static int overflow(Transaction transaction) {
-        transaction.sql().number("PRAGMA max_page_count = 100");
+        Sql.of(transaction).number("PRAGMA max_page_count = 100");
         return insert(transaction, "x".repeat(1 << 20));
     }
 }
