@@ -13,7 +13,7 @@ import io.kanban.NewTask;
 import io.kanban.Run;
 import io.kanban.Task;
 import io.kanban.TaskStatus;
-import io.kanban.dispatch.internal.support.Executables;
+import io.kanban.internal.process.Executables;
 import io.kanban.internal.process.LiveAttempts;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.process.RunFile;

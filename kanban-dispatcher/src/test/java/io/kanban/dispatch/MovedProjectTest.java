@@ -9,7 +9,7 @@ import io.kanban.Diagnosis;
 import io.kanban.Kanban;
 import io.kanban.NewTask;
 import io.kanban.TaskStatus;
-import io.kanban.dispatch.internal.workspace.WorkspaceCollector;
+import io.kanban.internal.workspace.WorkspaceCollector;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;

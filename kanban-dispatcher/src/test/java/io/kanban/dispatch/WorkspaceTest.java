@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.NewTask;
 import io.kanban.TaskStatus;
-import io.kanban.dispatch.internal.workspace.WorkspaceCollector;
-import io.kanban.dispatch.internal.workspace.WorkspaceCollector.Verdict;
+import io.kanban.internal.workspace.WorkspaceCollector;
+import io.kanban.internal.workspace.WorkspaceCollector.Verdict;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package io.kanban.dispatch.internal.attempt;
 
 import io.kanban.KanbanException;
-import io.kanban.dispatch.internal.support.CannotStart;
 import io.kanban.dispatch.internal.support.ProblemLog;
+import io.kanban.internal.process.CannotStart;
 import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.AttemptEnd.Kind;

@@ -1,12 +1,12 @@
 package io.kanban.dispatch.internal.attempt;
 
-import io.kanban.dispatch.internal.support.Executables;
 import io.kanban.dispatch.internal.support.MonotonicClock;
-import io.kanban.dispatch.internal.support.Pause;
 import io.kanban.dispatch.internal.support.ProblemLog;
 import io.kanban.internal.process.ChildProcesses;
+import io.kanban.internal.process.Executables;
 import io.kanban.internal.process.LiveFiles;
 import io.kanban.internal.process.LogCopier;
+import io.kanban.internal.process.Pause;
 import io.kanban.internal.process.RunFile;
 import io.kanban.internal.spi.BoardLocation;
 import java.io.File;

@@ -2,10 +2,10 @@ package io.kanban.dispatch.internal.attempt;
 
 import io.kanban.KanbanException;
 import io.kanban.dispatch.internal.attempt.CommandEnd.Fate;
-import io.kanban.dispatch.internal.support.CannotStart;
 import io.kanban.dispatch.internal.support.DispatcherSettings;
 import io.kanban.dispatch.internal.support.MonotonicClock;
 import io.kanban.dispatch.internal.support.ProblemLog;
+import io.kanban.internal.process.CannotStart;
 import io.kanban.internal.process.Liveness;
 import io.kanban.internal.process.ProcessTree;
 import io.kanban.internal.process.Processes;

@@ -1,13 +1,12 @@
 package io.kanban.dispatch.internal.attempt;
 
 import io.kanban.Board;
-import io.kanban.dispatch.internal.support.CannotStart;
 import io.kanban.dispatch.internal.support.DispatcherSettings;
-import io.kanban.dispatch.internal.support.Executables;
-import io.kanban.dispatch.internal.support.Pause;
 import io.kanban.dispatch.internal.support.ProblemLog;
-import io.kanban.dispatch.internal.workspace.Workspaces;
+import io.kanban.internal.process.CannotStart;
+import io.kanban.internal.process.Executables;
 import io.kanban.internal.process.FieldFile;
+import io.kanban.internal.process.Pause;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.ProcessTree;
 import io.kanban.internal.process.RunFile;
@@ -16,6 +15,7 @@ import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.MaintenanceInternals;
 import io.kanban.internal.text.Argv;
+import io.kanban.internal.workspace.Workspaces;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;

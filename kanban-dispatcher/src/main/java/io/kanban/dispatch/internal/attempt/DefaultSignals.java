@@ -1,7 +1,7 @@
 package io.kanban.dispatch.internal.attempt;
 
-import io.kanban.dispatch.internal.support.Executables;
 import io.kanban.internal.process.ChildProcesses;
+import io.kanban.internal.process.Executables;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

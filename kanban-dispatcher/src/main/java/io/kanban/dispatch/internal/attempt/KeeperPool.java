@@ -1,6 +1,6 @@
 package io.kanban.dispatch.internal.attempt;
 
-import io.kanban.dispatch.internal.support.Executables;
+import io.kanban.internal.process.Executables;
 import io.kanban.internal.process.Processes;
 import java.io.File;
 import java.io.IOException;

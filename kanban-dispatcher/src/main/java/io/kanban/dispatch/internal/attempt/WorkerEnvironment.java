@@ -1,11 +1,11 @@
 package io.kanban.dispatch.internal.attempt;
 
 import io.kanban.dispatch.internal.support.DispatcherSettings;
-import io.kanban.dispatch.internal.support.Executables;
-import io.kanban.dispatch.internal.workspace.GitVariables;
+import io.kanban.internal.process.Executables;
 import io.kanban.internal.process.ProcessTree;
 import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.BoardLocation;
+import io.kanban.internal.workspace.GitVariables;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;

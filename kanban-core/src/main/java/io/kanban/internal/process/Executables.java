@@ -1,4 +1,4 @@
-package io.kanban.dispatch.internal.support;
+package io.kanban.internal.process;
 
 import java.io.File;
 import java.util.List;

@@ -1,10 +1,10 @@
-package io.kanban.dispatch.internal.workspace;
+package io.kanban.internal.workspace;
 
-import io.kanban.dispatch.internal.support.CannotStart;
-import io.kanban.dispatch.internal.support.Executables;
-import io.kanban.dispatch.internal.support.Pause;
-import io.kanban.dispatch.internal.support.ProblemLog;
+import io.kanban.internal.files.FileErrors;
+import io.kanban.internal.process.CannotStart;
 import io.kanban.internal.process.ChildProcesses;
+import io.kanban.internal.process.Executables;
+import io.kanban.internal.process.Pause;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -45,7 +45,7 @@ record Git(Map<String, String> environment, Path scratch, Pause pause) {
         try {
             return FileMutex.lock(repository, "kanban.lock", pause);
         } catch (IOException failed) {
-            throw CannotStart.now("cannot lock the repository: " + ProblemLog.describe(failed));
+            throw CannotStart.now("cannot lock the repository: " + FileErrors.describe(failed));
         }
     }
 

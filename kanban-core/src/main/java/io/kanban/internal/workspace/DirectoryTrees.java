@@ -1,4 +1,4 @@
-package io.kanban.dispatch.internal.workspace;
+package io.kanban.internal.workspace;
 
 import io.kanban.internal.process.Mounts;
 import java.io.File;

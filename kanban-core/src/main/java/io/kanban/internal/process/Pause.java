@@ -1,4 +1,4 @@
-package io.kanban.dispatch.internal.support;
+package io.kanban.internal.process;
 
 /**
  * The sleep that slow work calls while it waits. The caller supplies it, and can cancel the work by throwing from it.

@@ -1,11 +1,11 @@
-package io.kanban.dispatch.internal.workspace;
+package io.kanban.internal.workspace;
 
 import io.kanban.Board;
 import io.kanban.Run;
 import io.kanban.Task;
 import io.kanban.Tasks;
-import io.kanban.dispatch.internal.support.CannotStart;
-import io.kanban.dispatch.internal.support.ProblemLog;
+import io.kanban.internal.files.FileErrors;
+import io.kanban.internal.process.CannotStart;
 import io.kanban.internal.process.NumberedFiles;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.MaintenanceInternals;
@@ -127,7 +127,7 @@ public final class WorkspaceCollector {
         } catch (CannotStart failed) {
             return String.valueOf(failed.getMessage());
         } catch (IOException failed) {
-            return ProblemLog.describe(failed);
+            return FileErrors.describe(failed);
         }
     }
 

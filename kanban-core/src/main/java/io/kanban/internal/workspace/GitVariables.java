@@ -1,4 +1,4 @@
-package io.kanban.dispatch.internal.workspace;
+package io.kanban.internal.workspace;
 
 import java.util.Map;
 import java.util.Set;

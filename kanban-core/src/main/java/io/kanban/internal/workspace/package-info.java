@@ -1,5 +1,5 @@
 /** Making and removing tasks' directories and git worktrees. */
 @NullMarked
-package io.kanban.dispatch.internal.workspace;
+package io.kanban.internal.workspace;
 
 import org.jspecify.annotations.NullMarked;

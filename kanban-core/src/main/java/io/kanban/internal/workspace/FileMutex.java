@@ -1,6 +1,6 @@
-package io.kanban.dispatch.internal.workspace;
+package io.kanban.internal.workspace;
 
-import io.kanban.dispatch.internal.support.Pause;
+import io.kanban.internal.process.Pause;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;

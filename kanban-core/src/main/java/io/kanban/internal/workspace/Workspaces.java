@@ -1,10 +1,10 @@
-package io.kanban.dispatch.internal.workspace;
+package io.kanban.internal.workspace;
 
 import io.kanban.Board;
 import io.kanban.Task;
-import io.kanban.dispatch.internal.support.CannotStart;
-import io.kanban.dispatch.internal.support.Pause;
 import io.kanban.internal.model.Definition;
+import io.kanban.internal.process.CannotStart;
+import io.kanban.internal.process.Pause;
 import io.kanban.internal.process.WorktreeLink;
 import io.kanban.internal.spi.BoardInternals;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package io.kanban.dispatch.internal.support;
+package io.kanban.internal.process;
 
 /** An attempt's command was not started, for a reason that concerns this task alone. */
 public final class CannotStart extends Exception {
