@@ -44,31 +44,31 @@ public final class LockTime {
     }
 
     /** Call it at the end of a write that began at this reading of {@link System#nanoTime}. */
-    static void giveBack(WriteContext change, long beganAt) {
+    static void giveBack(WriteContext write, long beganAt) {
         if (System.nanoTime() - beganAt < LONG_NANOS) {
             return;
         }
-        long end = change.transaction.now();
+        long end = write.transaction.now();
         // Where writers overlap, a write holds up only the heartbeats of the tasks that it has locked.
-        boolean wholeBoard = !change.transaction.dialect().writersOverlap();
-        Set<Long> locked = change.tasks.lockedWhileRunning();
-        if (end <= change.now || (!wholeBoard && locked.isEmpty())) {
+        boolean wholeBoard = !write.transaction.dialect().writersOverlap();
+        Set<Long> locked = write.tasks.lockedWhileRunning();
+        if (end <= write.now || (!wholeBoard && locked.isEmpty())) {
             return;
         }
-        List<Long> runIds = new StoredTimes(change.transaction)
-                .leasesSpentBetween(change.now, end, change.site().hostId()).stream()
+        List<Long> runIds = new StoredTimes(write.transaction)
+                .leasesSpentBetween(write.now, end, write.site().hostId()).stream()
                         .filter(lease -> wholeBoard || locked.contains(lease.getValue()))
                         .map(Map.Entry::getKey)
                         .toList();
-        for (RunRow run : change.runs.lock(runIds)) {
+        for (RunRow run : write.runs.lock(runIds)) {
             // A heartbeat outlasts a shorter wait, and a stream of such writes would keep a dead worker's lease alive.
-            if (end - change.now >= run.leaseMillis / 3) {
+            if (end - write.now >= run.leaseMillis / 3) {
                 long renewedAt = run.leaseExpiresAt - run.leaseMillis;
-                run.renew(Math.min(end, renewedAt + end - change.now));
-                change.save(run);
+                run.renew(Math.min(end, renewedAt + end - write.now));
+                write.save(run);
             }
         }
-        change.flush();
+        write.flush();
     }
 
     private static final class HeartbeatsFirst extends RuntimeException {
