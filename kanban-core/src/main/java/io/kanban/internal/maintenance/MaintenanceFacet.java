@@ -129,7 +129,7 @@ public final class MaintenanceFacet implements Maintenance, MaintenanceInternals
 
     @Override
     public Map<String, Long> startDirectories() {
-        return store.read(board -> StartDirectories.all(board.sql()));
+        return store.read(StartDirectories::all);
     }
 
     @Override
@@ -174,11 +174,11 @@ public final class MaintenanceFacet implements Maintenance, MaintenanceInternals
         if (onServer()) {
             return Optional.empty();
         }
-        long lastEvent = store.read(board -> board.dialect().eventHorizon(board.sql()));
+        long lastEvent = store.read(board -> board.dialect().eventHorizon());
         // Each board has its own folder there, so that a new board does not rotate away the backups of a lost one.
         Path folder = elsewhere == null
                 ? files().site().backups()
-                : elsewhere.resolve(store.<String>read(board -> Backups.boardId(board.sql())));
+                : elsewhere.resolve(store.<String>read(board -> Backups.boardId(board.handle())));
         return new BackupRotation(files(), folder, patience)
                 .rotate(interval, keep, store.read(Transaction::now), lastEvent);
     }

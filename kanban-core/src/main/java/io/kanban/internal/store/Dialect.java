@@ -1,6 +1,9 @@
 package io.kanban.internal.store;
 
-/** What differs between the databases inside a transaction. Where one writer runs at a time, the locks are no-ops. */
+/**
+ * What SQLite and PostgreSQL do differently inside a transaction: locks, new ids, and when events become visible.
+ * SQLite runs one writer at a time, so its locks do nothing.
+ */
 public interface Dialect {
     /** Whether write transactions overlap, so that what is decided on must first be locked. */
     boolean writersOverlap();
@@ -36,15 +39,6 @@ public interface Dialect {
 
     /** For after rows were inserted with ids from elsewhere: new ids will exceed them, and the floors. */
     default void continueAfterStoredIds() {}
-
-    /** Goes once its last caller uses the form without an argument, as do the next three. */
-    default void beforeEvents(Sql unused) {
-        beforeEvents();
-    }
-
-    default long eventHorizon(Sql unused) {
-        return eventHorizon();
-    }
 
     enum IdKind {
         TASK,

@@ -5,8 +5,8 @@ import io.kanban.internal.spi.Wakeups;
 import java.util.function.Function;
 
 /**
- * A database that holds a board. It is thread-safe. Database errors leave it as {@link io.kanban.KanbanException}s; an
- * exception that a body throws by itself leaves it unchanged. An interrupt never breaks a transaction.
+ * A database that holds a board. It is thread-safe, and an interrupt never breaks a transaction. Callers see database
+ * errors as {@link io.kanban.KanbanException}s, and an exception from their own body as it was thrown.
  */
 public interface Store extends AutoCloseable {
     /** The newest format, which new boards get. This release also works on every earlier one. */

@@ -60,10 +60,6 @@ public final class Transaction {
         return connection;
     }
 
-    public Sql sql() {
-        return Sql.of(this);
-    }
-
     /** A SqlObject DAO whose statements run in this transaction. Flags are bound as 0 and 1. */
     public <T> T dao(Class<T> type) {
         return connection.daos().get(type);

@@ -14,7 +14,6 @@ import io.kanban.internal.maintenance.support.FileOperations;
 import io.kanban.internal.maintenance.support.LastBackup;
 import io.kanban.internal.maintenance.support.LiveDatabase;
 import io.kanban.internal.maintenance.support.SideDatabase;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import io.kanban.internal.store.sqlite.files.SqliteErrors;
 import io.kanban.internal.text.Checks;
@@ -210,11 +209,6 @@ public final class Backups {
                         "damaged",
                         "no backup was made, because the copy of the board fails the checks: " + problem,
                         "Run `" + files.command("doctor") + "`. If the board is healthy, suspect the backup's disk."));
-    }
-
-    /** Goes once its caller passes a handle. */
-    public static String boardId(Sql sql) {
-        return boardId(sql.daos().handle());
     }
 
     public static String boardId(Handle handle) {

@@ -1,6 +1,5 @@
 package io.kanban.internal.maintenance.doctor;
 
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
 import java.io.File;
 import java.util.List;
@@ -14,11 +13,6 @@ public final class StartDirectories {
     private static final int MOST_NAMED = 5;
 
     private StartDirectories() {}
-
-    /** Goes once its caller passes the transaction. */
-    public static Map<String, Long> all(Sql sql) {
-        return sql.daos().handle().attach(DirectoryDao.class).ofUnfinishedTasks();
-    }
 
     /** Each directory with the id of one task that would start there. */
     public static Map<String, Long> all(Transaction board) {

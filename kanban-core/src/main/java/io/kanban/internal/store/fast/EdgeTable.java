@@ -15,7 +15,7 @@ public final class EdgeTable {
     private final Sql sql;
 
     public EdgeTable(Transaction transaction) {
-        sql = transaction.sql();
+        sql = Sql.of(transaction);
     }
 
     public List<Edge> fromParents(Collection<Long> parents) {

@@ -17,7 +17,7 @@ public final class LaneTable {
 
     public LaneTable(Transaction transaction) {
 
-        sql = transaction.sql();
+        sql = Sql.of(transaction);
     }
 
     /** Every lane that has settings, and the stamp that goes with exactly these rows. */

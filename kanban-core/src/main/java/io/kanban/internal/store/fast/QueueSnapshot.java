@@ -1,6 +1,7 @@
 package io.kanban.internal.store.fast;
 
 import io.kanban.internal.store.EventBuffer;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
 import java.util.BitSet;
 import java.util.Map;
@@ -22,8 +23,7 @@ public final class QueueSnapshot {
 
     public QueueSnapshot(Transaction transaction, long now, String hostId) {
         ledger = transaction.ledger();
-        for (Map.Entry<Integer, String> fact : transaction
-                .sql()
+        for (Map.Entry<Integer, String> fact : Sql.of(transaction)
                 .list(QUERY, row -> Map.entry(row.getInt(1), row.getString(2)), now, now, hostId, hostId)) {
             found.set(fact.getKey());
             if (fact.getKey() == 0) {

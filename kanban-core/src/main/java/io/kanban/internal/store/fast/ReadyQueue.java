@@ -31,7 +31,7 @@ public final class ReadyQueue {
     private int pagesRead;
 
     public ReadyQueue(Transaction transaction, String lane, boolean ownCommand, @Nullable String batch) {
-        this.sql = transaction.sql();
+        this.sql = Sql.of(transaction);
         this.lane = lane;
         this.ownCommand = ownCommand;
         this.batch = batch;
@@ -83,8 +83,7 @@ public final class ReadyQueue {
         if (batch != null) {
             where.and("batch || '' = ?", batch);
         }
-        return transaction
-                .sql()
+        return Sql.of(transaction)
                 .list(
                         "SELECT DISTINCT lane, has_command FROM tasks WHERE " + where.text(),
                         row -> Map.entry(row.getString(1), row.getInt(2) != 0),

@@ -33,7 +33,7 @@ public final class RunTable {
     private final Dialect dialect;
 
     public RunTable(Transaction transaction) {
-        sql = transaction.sql();
+        sql = Sql.of(transaction);
         dialect = transaction.dialect();
     }
 

@@ -19,7 +19,7 @@ public final class StoredTimes {
     private final Sql sql;
 
     public StoredTimes(Transaction transaction) {
-        sql = transaction.sql();
+        sql = Sql.of(transaction);
     }
 
     /** The tasks in a back-off or a deferral that were last changed after this time. */

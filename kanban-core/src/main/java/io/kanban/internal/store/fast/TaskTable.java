@@ -24,7 +24,7 @@ public final class TaskTable {
     private final Set<Long> lockedWhileRunning = new HashSet<>();
 
     public TaskTable(Transaction transaction) {
-        sql = transaction.sql();
+        sql = Sql.of(transaction);
         dialect = transaction.dialect();
     }
 

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import io.kanban.BoardOpener;
 import io.kanban.contract.FormatOneContract;
 import io.kanban.contract.StoredBoard;
+import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import java.io.IOException;
@@ -51,6 +52,6 @@ class FormatOneTest extends StoreTestBase implements FormatOneContract {
     }
 
     private static List<String> strings(Store store, String query) {
-        return store.read(transaction -> transaction.sql().list(query, row -> row.getString(1)));
+        return store.read(transaction -> Sql.of(transaction).list(query, row -> row.getString(1)));
     }
 }
