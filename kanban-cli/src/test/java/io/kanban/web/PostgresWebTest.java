@@ -3,7 +3,7 @@ package io.kanban.web;
 import io.kanban.cli.testing.PostgresRoute;
 import io.kanban.cli.testing.Route;
 import io.kanban.internal.engine.Boards;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.fast.Sql;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 

@@ -9,7 +9,7 @@ import io.kanban.Event;
 import io.kanban.NewTask;
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.Boards;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.fast.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -18,7 +18,7 @@ import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Supervision;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.fast.Sql;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

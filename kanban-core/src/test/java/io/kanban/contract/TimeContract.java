@@ -16,7 +16,7 @@ import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.ImportRow;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.fast.Sql;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -16,7 +16,7 @@ import io.kanban.TaskQuery;
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.BoardLocation;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.fast.Sql;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import io.kanban.testing.MovableClock;
 import java.io.IOException;

@@ -14,7 +14,7 @@ import io.kanban.NewTask;
 import io.kanban.Tasks;
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.spi.MaintenanceInternals;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.fast.Sql;
 import io.kanban.testing.MovableClock;
 import io.kanban.testing.PostgresCluster;
 import java.io.IOException;

@@ -9,7 +9,7 @@ import io.kanban.cli.testing.Result;
 import io.kanban.cli.testing.Running;
 import io.kanban.cli.testing.Tree;
 import io.kanban.internal.engine.Boards;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.fast.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

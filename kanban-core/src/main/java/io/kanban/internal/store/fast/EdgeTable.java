@@ -1,7 +1,6 @@
 package io.kanban.internal.store.fast;
 
 import io.kanban.internal.model.Edge;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,7 +1,6 @@
 package io.kanban.internal.store.fast;
 
 import io.kanban.internal.store.EventWriter;
-import io.kanban.internal.store.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,6 @@ package io.kanban.internal.store.fast;
 
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.store.LaneColumns;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
 import java.util.Collections;
 import java.util.List;

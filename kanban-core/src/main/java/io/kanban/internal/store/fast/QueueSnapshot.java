@@ -1,7 +1,6 @@
 package io.kanban.internal.store.fast;
 
 import io.kanban.internal.store.EventBuffer;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
 import java.util.BitSet;
 import java.util.Map;

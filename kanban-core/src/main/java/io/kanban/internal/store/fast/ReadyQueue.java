@@ -2,7 +2,6 @@ package io.kanban.internal.store.fast;
 
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.NameList;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
 import java.util.ArrayDeque;
 import java.util.Deque;

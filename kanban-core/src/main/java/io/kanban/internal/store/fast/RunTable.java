@@ -8,7 +8,6 @@ import io.kanban.internal.model.RunRow;
 import io.kanban.internal.store.Dialect;
 import io.kanban.internal.store.NameList;
 import io.kanban.internal.store.RunColumns;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
 import java.util.Collection;
 import java.util.HashMap;

@@ -2,7 +2,6 @@ package io.kanban.internal.store.fast;
 
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.store.RunColumns;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;

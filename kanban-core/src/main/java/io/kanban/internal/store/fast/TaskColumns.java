@@ -6,7 +6,6 @@ import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.ColumnValues;
 import io.kanban.internal.store.FlatJson;
 import io.kanban.internal.store.NameList;
-import io.kanban.internal.store.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -3,7 +3,6 @@ package io.kanban.internal.store.fast;
 import io.kanban.TaskStatus;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.Dialect;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
 import java.util.Collection;
 import java.util.HashMap;

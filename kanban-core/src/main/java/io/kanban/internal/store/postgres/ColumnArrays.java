@@ -1,6 +1,6 @@
 package io.kanban.internal.store.postgres;
 
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.fast.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

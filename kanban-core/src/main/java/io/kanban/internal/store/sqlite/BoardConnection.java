@@ -3,7 +3,7 @@ package io.kanban.internal.store.sqlite;
 import io.kanban.BoardUnusableException;
 import io.kanban.KanbanException;
 import io.kanban.internal.store.Handles;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.fast.Sql;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import io.kanban.internal.store.sqlite.files.FileIntegrityGuard;
 import java.nio.file.Path;

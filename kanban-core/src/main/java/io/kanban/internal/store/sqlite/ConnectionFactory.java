@@ -2,9 +2,9 @@ package io.kanban.internal.store.sqlite;
 
 import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.OpenSettings;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.fast.EventTable;
+import io.kanban.internal.store.fast.Sql;
 import io.kanban.internal.store.sqlite.files.DetectedDamage;
 import io.kanban.internal.store.sqlite.files.SqliteErrors;
 import io.kanban.internal.store.sqlite.files.WalSupport;

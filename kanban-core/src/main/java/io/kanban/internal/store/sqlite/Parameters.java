@@ -1,6 +1,6 @@
 package io.kanban.internal.store.sqlite;
 
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.fast.Sql;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.kanban.internal.store.sqlite;
 
 import io.kanban.internal.store.Handles;
 import io.kanban.internal.store.ObservedStatements;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.fast.Sql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.util.ArrayList;

@@ -21,7 +21,7 @@ import io.kanban.TaskStatus;
 import io.kanban.Tasks;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.DispatchRequest;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.fast.Sql;
 import io.kanban.internal.store.schema.Table;
 import io.kanban.internal.store.schema.Tables;
 import io.kanban.testing.MovableClock;

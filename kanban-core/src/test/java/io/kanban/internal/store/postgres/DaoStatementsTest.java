@@ -4,9 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.kanban.ConflictException;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.dao.ResourceDao;
+import io.kanban.internal.store.fast.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;

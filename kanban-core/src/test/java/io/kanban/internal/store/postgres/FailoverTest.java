@@ -13,7 +13,7 @@ import io.kanban.TaskQuery;
 import io.kanban.TryLaterException;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Wakeups;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.fast.Sql;
 import io.kanban.testing.PostgresCluster;
 import java.io.IOException;
 import java.time.Duration;

@@ -10,7 +10,7 @@ import io.kanban.BoardUnusableException;
 import io.kanban.InvalidInputException;
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.spi.BoardInternals;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.fast.Sql;
 import io.kanban.internal.store.postgres.settings.ServerUrl;
 import io.kanban.testing.PgBouncer;
 import java.io.IOException;

@@ -14,7 +14,7 @@ import io.kanban.KanbanException;
 import io.kanban.TaskStatus;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Wakeups;
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.fast.Sql;
 import io.kanban.testing.PgBouncer;
 import java.io.IOException;
 import java.sql.Connection;

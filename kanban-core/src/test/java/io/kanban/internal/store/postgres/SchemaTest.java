@@ -3,7 +3,7 @@ package io.kanban.internal.store.postgres;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.kanban.internal.store.Sql;
+import io.kanban.internal.store.fast.Sql;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

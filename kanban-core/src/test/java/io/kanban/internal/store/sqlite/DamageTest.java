@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.BoardDamagedException;
 import io.kanban.internal.store.Deadline;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Store;
+import io.kanban.internal.store.fast.Sql;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import io.kanban.internal.store.sqlite.files.FileHolder;
 import io.kanban.internal.store.sqlite.files.FileHolders;

@@ -9,9 +9,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.ConflictException;
 import io.kanban.KanbanException;
-import io.kanban.internal.store.Sql;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.dao.ResourceDao;
+import io.kanban.internal.store.fast.Sql;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

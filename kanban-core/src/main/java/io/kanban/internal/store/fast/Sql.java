@@ -1,5 +1,8 @@
-package io.kanban.internal.store;
+package io.kanban.internal.store.fast;
 
+import io.kanban.internal.store.Daos;
+import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.TransactionConnection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
