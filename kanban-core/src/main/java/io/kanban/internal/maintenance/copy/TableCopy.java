@@ -193,7 +193,7 @@ public final class TableCopy {
     private static @Nullable Object[] values(ResultSet row, List<String> columns) throws SQLException {
         @Nullable Object[] values = new @Nullable Object[columns.size()];
         for (int i = 0; i < values.length; i++) {
-            Object value = row.getObject(columns.get(i));
+            Object value = row.getObject(i + 1);
             // The drivers differ in which numbers they return as an Integer.
             values[i] = value instanceof Integer small ? Long.valueOf(small) : value;
         }

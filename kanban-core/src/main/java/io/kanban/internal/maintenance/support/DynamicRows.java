@@ -1,13 +1,15 @@
 package io.kanban.internal.maintenance.support;
 
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.argument.Argument;
-import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.statement.StatementBuilder;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
+import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows whose table and columns are known only at run time. Their values pass to the driver unchanged. */
@@ -35,22 +37,26 @@ public final class DynamicRows {
         run(handle, "UPDATE board SET (" + quoted(List.copyOf(values.keySet())) + ") = ", values.size(), row);
     }
 
+    /** The values go straight to the driver, because Jdbi's binding of each one by name is slow for whole tables. */
     private static void run(Handle handle, String head, int width, List<@Nullable Object[]> rows) {
-        // The parameters are numbered, since a column's own name need not be a valid name for one.
-        List<String> names =
-                IntStream.range(0, width).mapToObj(i -> "value" + i).toList();
-        try (PreparedBatch batch = handle.prepareBatch(head + "(:" + String.join(", :", names) + ")")) {
-            for (@Nullable Object[] row : rows) {
-                for (int i = 0; i < width; i++) {
-                    batch.bind(names.get(i), unchanged(row[i]));
+        String text = head + "(?" + ", ?".repeat(width - 1) + ")";
+        StatementBuilder statements = handle.getStatementBuilder();
+        // The handle's own builder makes the statement, so that a board's transaction knows that it has written.
+        try (Update update = handle.createUpdate(text)) {
+            PreparedStatement batch = statements.create(handle.getConnection(), text, update.getContext());
+            try {
+                for (@Nullable Object[] row : rows) {
+                    for (int i = 0; i < width; i++) {
+                        batch.setObject(i + 1, row[i]);
+                    }
+                    batch.addBatch();
                 }
-                batch.add();
+                batch.executeBatch();
+            } finally {
+                statements.close(handle.getConnection(), text, batch);
             }
-            batch.execute();
+        } catch (SQLException failed) {
+            throw new UnableToExecuteStatementException(failed, null);
         }
-    }
-
-    private static Argument unchanged(@Nullable Object value) {
-        return (position, statement, context) -> statement.setObject(position, value);
     }
 }
