@@ -2,6 +2,7 @@ package io.kanban.cli.command.transfer;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.cli.testing.CommandTest;
 import io.kanban.cli.testing.Result;
@@ -35,6 +36,19 @@ class CopyCommandTest extends CommandTest {
                     kanban(command, "--json", "--board", "back").ok().out());
         }
         kanban("copy", "--to", url).fails(4, "of its own");
+    }
+
+    @Test
+    void aCopyThatLeavesOutATableIsNotCalledVerified() {
+        PostgresCluster cluster = PostgresCluster.shared();
+        String schema = cluster.newSchema();
+        kanban("create", "first").ok();
+        kanban("copy", "--to", cluster.url(schema)).ok();
+        cluster.query("CREATE TABLE " + schema + ".notes (text text)");
+
+        Result copy = kanban("copy", "--board", cluster.url(schema), "--to", "back");
+        assertEquals(1, copy.exit(), copy.toString());
+        assertTrue(copy.out().contains(" in part: 1 task") && copy.err().contains("table notes"), copy.toString());
     }
 
     @Test
