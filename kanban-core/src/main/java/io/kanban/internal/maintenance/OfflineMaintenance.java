@@ -21,7 +21,10 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.function.Function;
 
-/** The maintenance that must work on a board that cannot be opened. */
+/**
+ * The entry points of {@code doctor}, {@code restore} and {@code recover}. They take a board's address instead of an
+ * open board, because they are needed most when it cannot be opened.
+ */
 public final class OfflineMaintenance {
     private OfflineMaintenance() {}
 
@@ -39,9 +42,9 @@ public final class OfflineMaintenance {
     }
 
     public static Restoration restore(
-            OpenSettings settings, Path backup, Function<OpenSettings, RestoreEffects> halting) {
+            OpenSettings settings, Path backup, Function<OpenSettings, RestoreEffects> quiescer) {
         if (settings.address() instanceof BoardAddress.Directory directory) {
-            return new Restorer(new BoardFiles(directory.path()), settings, halting, now(settings))
+            return new Restorer(new BoardFiles(directory.path()), settings, quiescer, now(settings))
                     .restore(backup.toAbsolutePath());
         }
         throw notForServers(

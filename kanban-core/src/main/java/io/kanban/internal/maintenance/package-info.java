@@ -1,4 +1,4 @@
-/** Care of a board: checks, search and clean-up, in SQL that both databases run. */
+/** What keeps a board healthy and small. Each operation, such as a backup or a clean-up, has a package of its own. */
 @NullMarked
 package io.kanban.internal.maintenance;
 

@@ -17,7 +17,10 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The few backups that a board keeps in a folder. They are numbered, so a clock that jumps reorders nothing. */
+/**
+ * Takes a board's automatic backups and deletes the oldest. Their order comes from a number in the file's name, so it
+ * stays right if the clock is changed.
+ */
 public final class BackupRotation {
     private static final Pattern NAME = Pattern.compile("auto-(\\d{1,18})-\\w+\\.backup");
     private static final long SPARE_BYTES = 64 << 20;
@@ -72,14 +75,17 @@ public final class BackupRotation {
         return new Backups(files, patience).write(file, now);
     }
 
-    /** It runs only after a new backup was verified. One that lacks attachments never displaces the last whole one. */
+    /**
+     * Deletes the older backups, once the new one has been verified. If the new one lacks attachments, the newest backup
+     * that has them all is kept as well.
+     */
     private static void prune(List<Path> newestFirst, int keep, Backup fresh) throws IOException {
         boolean haveGood = fresh.missingAttachments().isEmpty();
         for (int i = 0; i < newestFirst.size(); i++) {
             Path file = newestFirst.get(i);
             if (!haveGood
                     && BackupTrailer.read(file)
-                            .filter(seal -> seal.missing() == 0)
+                            .filter(trailer -> trailer.missing() == 0)
                             .isPresent()
                     && BackupTrailer.isIntact(file)) {
                 haveGood = true;

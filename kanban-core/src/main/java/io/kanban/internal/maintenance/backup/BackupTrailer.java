@@ -13,8 +13,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The line of text that ends a backup, after the database's last page, where SQLite ignores it. Its checksum covers
- * every byte before it, which the integrity check does not: that cannot see a changed letter.
+ * The line of text at the end of a backup. It comes after the database's last page, where SQLite ignores it. It holds
+ * a checksum of every byte before it, because SQLite's integrity check does not notice a changed letter in a value.
  *
  * @param missing how many attachments the backup lacks
  * @param wal whether the board's journal mode was WAL
@@ -26,7 +26,7 @@ record BackupTrailer(String boardId, long takenAt, long lastEvent, long missing,
     private static final Pattern FIELDS = Pattern.compile(
             "kanban-backup 1 (\\S+) (-?\\d{1,18}) (\\d{1,18}) (\\d{1,18}) (wal|delete) +[0-9a-f]{64}\n");
 
-    /** Empty if the file ends in no seal. A database is whole pages, so a live one is never opened by this. */
+    /** Empty if the file has no trailer. A live database has a length of whole pages, so this never opens one. */
     static Optional<BackupTrailer> read(Path file) throws IOException {
         if (!Files.isRegularFile(file) || Files.size(file) % 512 != LENGTH) {
             return Optional.empty();
@@ -44,21 +44,21 @@ record BackupTrailer(String boardId, long takenAt, long lastEvent, long missing,
         }
     }
 
-    /** Whether a sealed file's bytes are those that were sealed. */
+    /** Whether the file's bytes still match the checksum in its trailer. */
     static boolean isIntact(Path file) throws IOException {
         try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
             return digest(in, in.length() - DIGEST_LENGTH).equals(tail(in, DIGEST_LENGTH));
         }
     }
 
-    /** Leaves the database alone in the file. */
+    /** Cuts the trailer off, which leaves a plain database. */
     static void remove(Path file) throws IOException {
         try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
             out.setLength(out.length() - LENGTH);
         }
     }
 
-    /** Seals the file and syncs it. */
+    /** Appends this trailer with its checksum, and syncs the file. */
     void appendTo(Path file) throws IOException {
         String fields = "kanban-backup 1 " + boardId + " " + takenAt + " " + lastEvent + " " + missing
                 + (wal ? " wal" : " delete");

@@ -15,8 +15,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts a prepared board in the place of one that is offline. The board is quarantined meanwhile, so that a crash
- * between two renames leaves one that says so, never a database with another's WAL.
+ * Replaces the files of a board that nobody has open with those of a restored one. That takes several renames, so the
+ * board is in quarantine until the last is done. A crash therefore leaves a board that reports the unfinished restore,
+ * and never a database in use with the other one's WAL.
  */
 final class BoardSwap {
     static final String INTERRUPTED = "a restore was interrupted; run it again";
@@ -38,7 +39,7 @@ final class BoardSwap {
         String earlier = Files.exists(board.quarantine())
                 ? new String(Files.readAllBytes(board.quarantine()), StandardCharsets.UTF_8)
                 : null;
-        // Only the reason gives way: the lines after it lead to the evidence.
+        // Only the first line, the reason, is replaced. The other lines say where the evidence is.
         mark(board, earlier == null ? INTERRUPTED + "\n" : earlier.replaceFirst(".*", INTERRUPTED));
         Path attachments = board.site().attachments();
         Optional<Path> kept =
@@ -58,7 +59,7 @@ final class BoardSwap {
         return kept;
     }
 
-    /** Links the files into a directory that is then a board of its own, so that they are never apart. */
+    /** Keeps the old board in a new directory. The files are linked and not moved, so a crash cannot separate them. */
     private Path keep(long now, @Nullable String quarantine) throws IOException {
         Path folder = FileOperations.createPrivateDirectories(board.directory().resolve("replaced"));
         Path kept = folder.resolve(FileOperations.stamp(now));

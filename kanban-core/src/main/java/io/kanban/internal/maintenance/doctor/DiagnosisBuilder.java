@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A diagnosis, as its checks add to it. */
+/** Collects the findings of the checks, and is itself the diagnosis that they add up to. */
 public final class DiagnosisBuilder implements Diagnosis {
     public static final String OK = "ok";
     public static final String SKIPPED = "skipped";
@@ -36,7 +36,7 @@ public final class DiagnosisBuilder implements Diagnosis {
         add(check, SKIPPED, "not checked: " + why, null);
     }
 
-    /** Records a check that could not be made. What is unknown is never healthy, and a busy board is not damaged. */
+    /** Records a check that could not be made. That is at least a warning, but no damage if the board was only busy. */
     public void failed(String check, KanbanException error) {
         String level = error instanceof BoardDamagedException
                 ? DAMAGED

@@ -11,8 +11,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out where a project was, for a board that has no {@link BoardPlace}. Commands find a {@code .kanban} by looking
- * upwards, so the directories that tasks were created from normally lie in the project.
+ * Guesses where a project used to be, for a board that has no {@link BoardPlace} because only release 1 has opened it.
+ * Commands look for {@code .kanban} in the current directory and above it, so the directories that tasks were created
+ * from were normally inside the project.
  */
 final class FormerProject {
     private FormerProject() {}

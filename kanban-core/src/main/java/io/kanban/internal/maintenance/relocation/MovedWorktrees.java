@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Points a moved board's worktrees at the repositories that moved with it, and those back at the worktrees. */
+/**
+ * Repairs the links between a moved board's git worktrees and their repositories. Each side stores the other's
+ * absolute path, so both have to be rewritten.
+ */
 final class MovedWorktrees {
     private static final String RECORD = ".workspace";
 

@@ -12,7 +12,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Turns people's text into what the index stores, and their queries into FTS5 expressions that hold no syntax. */
+/**
+ * Prepares text for the search index, and turns a user's query into FTS5 expressions. Nothing that the user types is
+ * taken as FTS5 syntax.
+ */
 final class SearchTerms {
     /** A zero-width space: the tokenizer splits at it, and a snippet drops it. */
     private static final String BREAK = "\u200B";

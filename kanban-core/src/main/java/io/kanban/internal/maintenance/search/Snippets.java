@@ -13,8 +13,8 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts from a task's text the few words that show best why it matched a query. It reads the text once, where FTS5's own
- * {@code snippet()} takes time in the square of the number of matches.
+ * Picks the few words of a task's text that best show why it matched a query. FTS5 has {@code snippet()} for this, but
+ * its time grows with the square of the number of matches, and this reads the text only once.
  */
 final class Snippets {
     private static final int WORDS = 16;

@@ -5,7 +5,10 @@ import io.kanban.Task;
 import io.kanban.Tasks;
 import java.lang.ref.SoftReference;
 
-/** A match. All the matches of a search may hold more text than the heap, so a task can be dropped and read again. */
+/**
+ * One result of a search. The tasks of all the results together may not fit in memory, so each is held by a soft
+ * reference, and read from the board again if the JVM has dropped it.
+ */
 final class StoredHit implements SearchHit {
     private final Tasks tasks;
     private final long id;

@@ -1,4 +1,4 @@
-/** Full-text search, from a disposable index that follows the event log. */
+/** Full-text search. The index is kept up to date from the board's events, and can be deleted at any time. */
 @NullMarked
 package io.kanban.internal.maintenance.search;
 
