@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Notices that a project was moved or copied together with its {@code .kanban}, and rewrites the stored directories
- * that lay inside the project. The new place is recorded last, so after a crash the work is simply done again.
+ * that lay inside the project. The new place is written last, so the next process to open the board finishes what a crash cut short.
  *
  * <p>This runs whenever a board is opened. The package therefore uses fluent Jdbi and no DAO, because loading
  * SqlObject adds more than 100 ms to a command's start.
@@ -97,7 +97,7 @@ public final class Relocation {
                 projects.add(parent(former.get()));
             }
             if (copied) {
-                forgetWorkersOfOriginal();
+                forgetWorkersOfOriginal(new MoveEvent(moves.get(0)));
             }
         } else if (recorded.isPresent() && !recorded.get().databaseInode().equals(now.databaseInode())) {
             projectOfBackup(parent(board), formerProjects)
@@ -158,11 +158,16 @@ public final class Relocation {
                 }
             });
         }
-        if (!replacements.isEmpty()) {
-            store.write(board -> {
-                StoredDirectories.replace(board, replacements);
-                return true;
-            });
+        MoveEvent event = new MoveEvent(moves.get(0));
+        boolean applied = store.write(board -> {
+            if (event.isRecorded(board)) {
+                return false;
+            }
+            StoredDirectories.replace(board, replacements);
+            event.record(board);
+            return true;
+        });
+        if (applied && !replacements.isEmpty()) {
             FolderMove widest = moves.get(moves.size() - 1);
             notices.accept(
                     "the board was moved or copied, so what ran in " + widest.from() + " runs in " + widest.to());
@@ -171,13 +176,15 @@ public final class Relocation {
 
     /**
      * The workers that ran when the copy was made are the original's. The copy forgets how to find them, or its
-     * dispatcher would wait for them and signal them.
+     * dispatcher would wait for them and signal them. Once the copy is recorded, any worker may be its own.
      */
-    private void forgetWorkersOfOriginal() throws IOException {
-        for (long runId : store.read(board -> board.handle()
-                .createQuery("SELECT id FROM runs WHERE holding = 1 AND dispatched = 1")
-                .mapTo(long.class)
-                .list())) {
+    private void forgetWorkersOfOriginal(MoveEvent copy) throws IOException {
+        for (long runId : store.read(board -> copy.isRecorded(board)
+                ? List.<Long>of()
+                : board.handle()
+                        .createQuery("SELECT id FROM runs WHERE holding = 1 AND dispatched = 1")
+                        .mapTo(long.class)
+                        .list())) {
             RunFile file = RunFile.of(store.site().runState(), runId);
             if (file.read().map(contents -> contents.current().exit()).isEmpty()) {
                 String token = UUID.randomUUID().toString();
