@@ -30,7 +30,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** A board over a store. */
+/** The implementation of {@link Board}. It hands out the facets, which all share one {@link Engine} and its store. */
 final class EngineBoard implements Board, BoardInternals {
     private final Engine engine;
     private final Duration patience;

@@ -17,8 +17,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A use case's write. It gathers the changed rows, and {@link #flush} writes them and then carries their consequences
- * down the graph. A row that was loaded before a flush is stale after it, and must not be saved again.
+ * What a use case works with in a write transaction. It collects the changed rows; {@link #flush} writes them, and then
+ * updates the descendants of the tasks that moved. A row that was loaded before a flush is stale after it, and must not
+ * be saved again.
  */
 public final class WriteContext extends ReadContext {
     public final LockTime lockTime;
