@@ -3,7 +3,7 @@ package io.kanban;
 import java.util.List;
 import java.util.Map;
 
-/** What {@link Maintenance#gc} removed, or would remove. */
+/** What {@link Maintenance#gc} or {@link Maintenance#fullGc} removed, or would remove. */
 public interface Cleanup {
     /** How many tasks. */
     long tasks();
@@ -13,6 +13,11 @@ public interface Cleanup {
 
     /** How many events. */
     long events();
+
+    /** How many workspaces. Only {@link Maintenance#fullGc} removes any. */
+    default long workspaces() {
+        return 0;
+    }
 
     /** The bytes of logs and attachments. */
     long fileBytes();

@@ -46,6 +46,16 @@ public interface Maintenance {
     Cleanup previewGc(Duration olderThan);
 
     /**
+     * Does all that {@code kanban gc} does: like {@link #gc}, but it first removes those tasks' workspaces on this host,
+     * with their worktrees' branches. A workspace with uncommitted or unmerged work stays, and so does its task. Git
+     * runs with this process's environment.
+     */
+    Cleanup fullGc(Duration olderThan);
+
+    /** What {@link #fullGc} would remove. It changes nothing. */
+    Cleanup previewFullGc(Duration olderThan);
+
+    /**
      * Writes the database afresh, which leaves no trace of removed text, and returns by how many bytes it shrank.
      * Writers wait until it is done.
      *

@@ -6,17 +6,22 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.Attachment;
 import io.kanban.ClaimRequest;
+import io.kanban.Cleanup;
 import io.kanban.Comment;
+import io.kanban.Maintenance;
 import io.kanban.NewTask;
 import io.kanban.Report;
 import io.kanban.Run;
 import io.kanban.RunLog;
 import io.kanban.Task;
 import io.kanban.TaskBrief;
+import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
+import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.RunOrigin;
+import io.kanban.internal.workspace.Workspaces;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
@@ -24,12 +29,14 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
-/** A library user gets a task's context, a batch's report and a run's log. */
+/** A library user gets a task's context, a batch's report, a run's log and the whole of gc. */
 abstract class SummaryContract extends BoardContract {
     @Test
     void theContextHasResultsEarlierAttemptsCommentsAndAttachments() throws IOException {
@@ -136,6 +143,37 @@ abstract class SummaryContract extends BoardContract {
         long job = create(command());
         dispatch(1);
         assertTrue(RunOrigin.byDispatcher(tasks.runs(job).get(0)));
+    }
+
+    @Test
+    void onlyTheFullGcRemovesWorkspaces() throws Exception {
+        long spent = create(command().workspace("scratch"));
+        long needed = create(command().workspace("scratch"));
+        long idea = create(NewTask.titled("idea").after(needed).triage(true));
+        List<Path> directories = new ArrayList<>();
+        for (Attempt attempt : dispatch(2)) {
+            directories.add(new Workspaces(board).prepare(attempt.task(), Path.of("/"), Map.of(), millis -> {}));
+            end(AttemptEnd.exited(attempt.run().id(), 0));
+        }
+        clock.advance(HOUR.multipliedBy(2));
+        Maintenance maintenance = board.maintenance();
+        Cleanup plain = maintenance.gc(HOUR);
+        assertEquals(List.of(0L, 0L), List.of(plain.tasks(), plain.workspaces()));
+        assertRefused("invalid_input", "older than", () -> maintenance.fullGc(HOUR.negated()));
+
+        Cleanup preview = maintenance.previewFullGc(HOUR);
+        assertEquals(List.of(1L, 1L), List.of(preview.tasks(), preview.workspaces()));
+        assertStatus(TaskStatus.DONE, spent);
+        assertEquals(
+                List.of(true, true), directories.stream().map(Files::exists).toList());
+
+        Cleanup full = maintenance.fullGc(HOUR);
+        assertEquals(List.of(1L, 1L), List.of(full.tasks(), full.workspaces()));
+        assertEquals(preview.kept(), full.kept());
+        assertTrue(full.kept().get(needed).contains(Long.toString(idea)), full.kept()::toString);
+        assertEquals(List.of(needed, idea), ids(TaskQuery.builder()));
+        assertEquals(
+                List.of(false, true), directories.stream().map(Files::exists).toList());
     }
 
     private Run failWithLog(String text) throws IOException {

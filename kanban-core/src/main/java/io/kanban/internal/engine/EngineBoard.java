@@ -83,7 +83,7 @@ final class EngineBoard implements Board, BoardInternals {
 
     @Override
     public MaintenanceFacet upkeep() {
-        return new MaintenanceFacet(store(), tasks(), engine.actor(), patience);
+        return new MaintenanceFacet(store(), this, engine.actor(), patience);
     }
 
     @Override

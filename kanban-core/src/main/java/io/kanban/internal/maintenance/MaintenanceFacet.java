@@ -1,6 +1,7 @@
 package io.kanban.internal.maintenance;
 
 import io.kanban.Backup;
+import io.kanban.Board;
 import io.kanban.BoardDamagedException;
 import io.kanban.BoardUnusableException;
 import io.kanban.Cleanup;
@@ -8,7 +9,6 @@ import io.kanban.Diagnosis;
 import io.kanban.Maintenance;
 import io.kanban.SearchHit;
 import io.kanban.TaskQuery;
-import io.kanban.Tasks;
 import io.kanban.TryLaterException;
 import io.kanban.Upgrade;
 import io.kanban.internal.maintenance.backup.BackupRotation;
@@ -16,6 +16,7 @@ import io.kanban.internal.maintenance.backup.Backups;
 import io.kanban.internal.maintenance.doctor.FileDoctor;
 import io.kanban.internal.maintenance.doctor.ServerDoctor;
 import io.kanban.internal.maintenance.doctor.StartDirectories;
+import io.kanban.internal.maintenance.gc.FullCleanup;
 import io.kanban.internal.maintenance.gc.GarbageCollector;
 import io.kanban.internal.maintenance.gc.SpaceReclaimer;
 import io.kanban.internal.maintenance.relocation.Relocation;
@@ -27,6 +28,7 @@ import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
+import io.kanban.internal.workspace.WorkspaceCollector;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,13 +43,13 @@ import org.jspecify.annotations.Nullable;
 /** The maintenance of an open board. */
 public final class MaintenanceFacet implements Maintenance, MaintenanceInternals {
     private final Store store;
-    private final Tasks tasks;
+    private final Board owner;
     private final String actor;
     private final Duration patience;
 
-    public MaintenanceFacet(Store store, Tasks tasks, String actor, Duration patience) {
+    public MaintenanceFacet(Store store, Board owner, String actor, Duration patience) {
         this.store = store;
-        this.tasks = tasks;
+        this.owner = owner;
         this.actor = actor;
         this.patience = patience;
     }
@@ -100,12 +102,28 @@ public final class MaintenanceFacet implements Maintenance, MaintenanceInternals
     @Override
     public Cleanup previewGc(Duration olderThan) {
         Required.argument("olderThan", olderThan);
-        return previewGc(olderThan, id -> false);
+        return clean(olderThan, true, id -> false);
     }
 
     @Override
-    public Cleanup previewGc(Duration olderThan, LongPredicate workspaceGoes) {
-        return clean(olderThan, true, workspaceGoes);
+    public Cleanup fullGc(Duration olderThan) {
+        return fullGc(olderThan, false, System.getenv());
+    }
+
+    @Override
+    public Cleanup previewFullGc(Duration olderThan) {
+        return fullGc(olderThan, true, System.getenv());
+    }
+
+    @Override
+    public Cleanup fullGc(Duration olderThan, boolean dryRun, Map<String, String> environment) {
+        Required.argument("olderThan", olderThan);
+        Checks.notNegative("older than", olderThan);
+        return FullCleanup.run(
+                new WorkspaceCollector(owner, environment),
+                (preview, workspaceGoes) -> clean(olderThan, preview, workspaceGoes),
+                olderThan,
+                dryRun);
     }
 
     private Cleanup clean(Duration olderThan, boolean dryRun, LongPredicate workspaceGoes) {
@@ -199,7 +217,7 @@ public final class MaintenanceFacet implements Maintenance, MaintenanceInternals
     }
 
     private SearchIndex index() {
-        return new SearchIndex(store, tasks, patience);
+        return new SearchIndex(store, owner.tasks(), patience);
     }
 
     private boolean onServer() {

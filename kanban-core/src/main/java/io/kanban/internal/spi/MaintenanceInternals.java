@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +20,8 @@ public interface MaintenanceInternals {
         return BoardInternals.of(board).upkeep();
     }
 
-    /** Like {@link Maintenance#previewGc}, as if the workspaces of these tasks had been removed. */
-    Cleanup previewGc(Duration olderThan, LongPredicate workspaceGoes);
+    /** {@link Maintenance#fullGc} or its preview, with the variables that git gets. A warm command has its own. */
+    Cleanup fullGc(Duration olderThan, boolean dryRun, Map<String, String> environment);
 
     /** The directories in which unfinished tasks would start, each with one such task. It reads the whole board. */
     Map<String, Long> startDirectories();

@@ -12,15 +12,7 @@ import io.kanban.internal.spi.MaintenanceInternals;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Durations;
 import io.kanban.internal.text.Sizes;
-import io.kanban.internal.workspace.WorkspaceCollector;
-import java.io.IOException;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -46,17 +38,11 @@ public final class GcCommand extends Subcommand {
                     + " Writers wait meanwhile.")
     private boolean compact;
 
-    /** The library's figures, with what the command did before and after. */
-    record Report(
-            Cleanup cleanup,
-            boolean dryRun,
-            long workspaces,
-            long databaseBytes,
-            boolean scrubbed,
-            Map<Long, String> kept) {}
+    /** The library's figures, with the two that {@code --compact} changes. */
+    record Figures(Cleanup cleanup, boolean dryRun, long databaseBytes, boolean scrubbed) {}
 
     @Override
-    public int run(CommandContext call) throws IOException, InterruptedException {
+    public int run(CommandContext call) {
         Board board = call.board();
         boolean onServer = BoardInternals.of(board).site().spansHosts();
         if (compact && (dryRun || onServer)) {
@@ -65,62 +51,39 @@ public final class GcCommand extends Subcommand {
                             ? "--compact and --dry-run exclude each other"
                             : "--compact is for boards in a directory; on PostgreSQL, use VACUUM FULL");
         }
-        Report report = collect(call, board);
+        Cleanup cleanup = MaintenanceInternals.of(board)
+                .fullGc(olderThan, dryRun, call.invocation().environment());
+        long shrunk = cleanup.databaseBytes() + (compact ? board.maintenance().compact() : 0);
+        Figures report = new Figures(cleanup, dryRun, shrunk, compact || cleanup.scrubbed());
         if (call.json()) {
             call.out().json(out -> MaintenanceJson.cleanup(out, report));
         } else {
             print(call.out(), report);
         }
-        report.cleanup().warnings().forEach(call::notice);
+        cleanup.warnings().forEach(call::notice);
         if (!report.scrubbed() && !onServer) {
             call.notice("the board is too large or too busy to rewrite now, so pieces of removed text may remain in its"
                     + " files; `kanban gc --compact` removes them");
         }
-        return report.cleanup().warnings().isEmpty() ? ExitCode.OK : ExitCode.NOT_ALL_WELL;
+        return cleanup.warnings().isEmpty() ? ExitCode.OK : ExitCode.NOT_ALL_WELL;
     }
 
-    /** Workspaces go first, because a task stays for as long as it has one; but not those of tasks that stay anyway. */
-    private Report collect(CommandContext call, Board board) throws IOException, InterruptedException {
-        MaintenanceInternals upkeep = MaintenanceInternals.of(board);
-        Set<Long> freed = new HashSet<>();
-        Map<Long, String> held = new HashMap<>();
-        Supplier<Set<Long>> needed = () -> {
-            held.putAll(upkeep.previewGc(olderThan, id -> true).kept());
-            return held.keySet();
-        };
-        for (WorkspaceCollector.Verdict verdict :
-                new WorkspaceCollector(board, call.invocation().environment()).collect(olderThan, dryRun, needed)) {
-            if (verdict.keptBecause() == null) {
-                freed.add(verdict.taskId());
-            } else {
-                held.put(verdict.taskId(), "its workspace is kept, because " + verdict.keptBecause());
-            }
-        }
-        Cleanup cleanup = dryRun
-                ? upkeep.previewGc(olderThan, freed::contains)
-                : board.maintenance().gc(olderThan);
-        Map<Long, String> kept = new TreeMap<>(cleanup.kept());
-        kept.replaceAll(held::getOrDefault);
-        long shrunk = cleanup.databaseBytes() + (compact ? board.maintenance().compact() : 0);
-        return new Report(cleanup, dryRun, freed.size(), shrunk, compact || cleanup.scrubbed(), kept);
-    }
-
-    private void print(Output out, Report report) {
+    private void print(Output out, Figures report) {
         Cleanup cleanup = report.cleanup();
         out.line((dryRun ? "Would remove " : "Removed ") + SafeText.count(cleanup.tasks(), "task")
                 + " that ended at least "
                 + Durations.format(olderThan) + " ago: " + SafeText.count(cleanup.runs(), "run") + ", "
-                + SafeText.count(cleanup.events(), "event") + ", " + SafeText.count(report.workspaces(), "workspace")
+                + SafeText.count(cleanup.events(), "event") + ", " + SafeText.count(cleanup.workspaces(), "workspace")
                 + ", "
                 + Sizes.format(cleanup.fileBytes()) + " of logs and attachments.");
         if (report.databaseBytes() > 0) {
             out.line("The database shrank by " + Sizes.format(report.databaseBytes()) + ".");
         }
-        report.kept().entrySet().stream()
+        cleanup.kept().entrySet().stream()
                 .limit(KEPT_SHOWN)
                 .forEach(kept -> out.line("Task " + kept.getKey() + " stays: " + SafeText.line(kept.getValue())));
-        if (report.kept().size() > KEPT_SHOWN) {
-            out.line((report.kept().size() - KEPT_SHOWN) + " more stay; --json lists them all.");
+        if (cleanup.kept().size() > KEPT_SHOWN) {
+            out.line((cleanup.kept().size() - KEPT_SHOWN) + " more stay; --json lists them all.");
         }
     }
 }

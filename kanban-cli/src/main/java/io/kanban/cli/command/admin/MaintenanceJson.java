@@ -72,21 +72,21 @@ final class MaintenanceJson {
         out.writeEndObject();
     }
 
-    static void cleanup(JsonGenerator out, GcCommand.Report report) {
+    static void cleanup(JsonGenerator out, GcCommand.Figures report) {
         Cleanup cleanup = report.cleanup();
         out.writeStartObject()
                 .writeBooleanProperty("dry_run", report.dryRun())
                 .writeNumberProperty("tasks", cleanup.tasks())
                 .writeNumberProperty("runs", cleanup.runs())
                 .writeNumberProperty("events", cleanup.events())
-                .writeNumberProperty("workspaces", report.workspaces())
+                .writeNumberProperty("workspaces", cleanup.workspaces())
                 .writeNumberProperty("file_bytes", cleanup.fileBytes())
                 .writeNumberProperty("database_bytes", report.databaseBytes())
                 .writeBooleanProperty("scrubbed", report.scrubbed());
         Json.array(
                 out,
                 "kept",
-                List.copyOf(report.kept().entrySet()),
+                List.copyOf(cleanup.kept().entrySet()),
                 (each, kept) -> each.writeStartObject()
                         .writeNumberProperty("id", kept.getKey())
                         .writeStringProperty("reason", kept.getValue())
