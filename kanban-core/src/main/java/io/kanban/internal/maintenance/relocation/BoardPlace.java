@@ -50,6 +50,13 @@ record BoardPlace(Path board, String parentInode, String databaseInode, List<Pat
         }
     }
 
+    /** Every command asks this, and a record's own {@code equals} would generate a dozen classes at its start. */
+    boolean isSameAs(BoardPlace other) {
+        return board.equals(other.board)
+                && parentInode.equals(other.parentInode)
+                && databaseInode.equals(other.databaseInode);
+    }
+
     void write() throws IOException {
         Map<String, String> fields = new HashMap<>(
                 Map.of("board", board.toString(), "parent-inode", parentInode, "database-inode", databaseInode));

@@ -67,7 +67,7 @@ public final class Relocation {
         Optional<BoardPlace> recorded = BoardPlace.read(board);
         List<Path> formerProjects = recorded.map(BoardPlace::formerProjects).orElse(List.of());
         BoardPlace now = BoardPlace.of(board, formerProjects);
-        if (!recorded.equals(Optional.of(now))) {
+        if (recorded.isEmpty() || !recorded.get().isSameAs(now)) {
             // The drafts of field files are named by pid, so the threads of one process take turns.
             synchronized (Relocation.class) {
                 update(now, BoardPlace.read(board), dispatching);

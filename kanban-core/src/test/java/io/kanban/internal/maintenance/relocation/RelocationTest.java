@@ -32,7 +32,9 @@ class RelocationTest {
         for (int open = 0; open < 2; open++) {
             Files.writeString(moved.resolve("board.place"), placeBeforeTheMove);
             try (Board board = Kanban.open(moved)) {
-                assertEquals(folder.resolve("a/src"), board.tasks().get(1).cwd().orElseThrow());
+                assertEquals(
+                        folder.resolve("a/src").toString(),
+                        board.tasks().get(1).cwd().orElseThrow());
             }
         }
     }
@@ -48,7 +50,7 @@ class RelocationTest {
         for (int move = 0; move < 3; move++) {
             Path to = move % 2 == 0 ? Files.move(here, there) : Files.move(there, here);
             try (Board board = Kanban.open(to.resolve(".kanban"))) {
-                assertEquals(to, board.tasks().get(1).cwd().orElseThrow());
+                assertEquals(to.toString(), board.tasks().get(1).cwd().orElseThrow());
             }
         }
     }
