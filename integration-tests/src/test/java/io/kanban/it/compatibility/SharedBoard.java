@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.kanban.Board;
+import io.kanban.ClaimRef;
 import io.kanban.Kanban;
 import io.kanban.TaskStatus;
 import io.kanban.it.Background;
@@ -35,6 +36,32 @@ final class SharedBoard implements AutoCloseable {
 
     Command kanban(Release release, String... arguments) {
         return onBoard(release.kanban(sandbox, arguments));
+    }
+
+    /** The directory or the URL. */
+    String location() {
+        return variables.get("KANBAN_BOARD");
+    }
+
+    /** Has release 1 put a row into each table that holds work. Returns the task and the token of a claim left open. */
+    ClaimRef fill() {
+        Release old = Release.first();
+        sandbox.write("notes.txt", "kept\n");
+        sandbox.write("tasks.jsonl", """
+                {"key": "done", "title": "café 🚀", "body": "two\\nlines", "labels": ["a"], "priority": 2}
+                {"key": "claimed", "title": "claimed", "after": ["done"], "priority": 1}
+                {"key": "waiting", "title": "waiting", "after": ["claimed"], "lane": "slow"}
+                """);
+        kanban(old, "import", "tasks.jsonl").ok();
+        kanban(old, "lane", "set", "slow", "--limit", "1").ok();
+        kanban(old, "resource", "set", "gpu", "--limit", "2").ok();
+        kanban(old, "comment", "done", "looks fine").ok();
+        kanban(old, "attach", "done", "notes.txt").ok();
+        String[] first = kanban(old, "claim").ok().text().split(" ", -1);
+        kanban(old, "complete", first[0], "--token", first[1], "--result", "out")
+                .ok();
+        String[] open = kanban(old, "claim", "--lease", "1h").ok().text().split(" ", -1);
+        return ClaimRef.of(Long.parseLong(open[0]), open[1]);
     }
 
     /** The board through today's library. */
@@ -84,13 +111,18 @@ final class SharedBoard implements AutoCloseable {
                         .run(null, null, null, "-proc:none", "-cp", jar, "-d", classes.toString(), source.toString()));
     }
 
-    private Command onBoard(Command command) {
+    Command onBoard(Command command) {
         variables.forEach(command::env);
         return command;
     }
 
     @Override
     public void close() {
+        closeLibrary();
+    }
+
+    /** Lets go of the board until {@link #library} is called again. */
+    void closeLibrary() {
         if (board != null) {
             board.close();
             board = null;

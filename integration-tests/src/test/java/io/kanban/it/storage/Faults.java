@@ -9,16 +9,16 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Assumptions;
 
 /** Builds {@code faults.c}, and starts processes under it. */
-final class Faults {
+public final class Faults {
     private static Path library;
 
     private Faults() {}
 
-    static Plan newPlan(Sandbox sandbox) {
+    public static Plan newPlan(Sandbox sandbox) {
         return new Plan(Io.get(() -> Files.createTempFile(sandbox.dir(), "plan", ""))).disarm();
     }
 
-    static Command inject(Sandbox sandbox, Command command, Plan plan) {
+    public static Command inject(Sandbox sandbox, Command command, Plan plan) {
         return command.env("LD_PRELOAD", library(sandbox).toString())
                 .env("FAULT_BOARD", sandbox.board().toString())
                 .env("FAULT_PLAN", plan.file().toString());

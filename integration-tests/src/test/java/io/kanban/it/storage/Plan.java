@@ -8,13 +8,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The file that tells the fault library, while it runs, which write or sync to strike and how. */
-record Plan(Path file) {
+public record Plan(Path file) {
     static final int EIO = 5;
     static final int ENOSPC = 28;
-    static final int KILL = -9;
+    public static final int KILL = -9;
     static final int STOP = -19;
 
-    Plan strike(int countdown, int fault, boolean lasting) {
+    public Plan strike(int countdown, int fault, boolean lasting) {
         ByteBuffer plan = ByteBuffer.allocate(16).order(ByteOrder.nativeOrder());
         plan.putInt(countdown).putInt(fault).putInt(lasting ? 1 : 0);
         return Io.get(() -> {
@@ -29,7 +29,7 @@ record Plan(Path file) {
         return strike(0, 0, false);
     }
 
-    boolean hasStruck() {
+    public boolean hasStruck() {
         return ByteBuffer.wrap(Io.get(() -> Files.readAllBytes(file))).getInt(12) != 0;
     }
 }

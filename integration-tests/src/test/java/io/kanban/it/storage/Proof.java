@@ -9,12 +9,12 @@ import java.util.Random;
 import java.util.concurrent.Callable;
 
 /** The size and the seed of the storage proofs: short by default, long with {@code -Dproof=long}. */
-final class Proof {
+public final class Proof {
     static final boolean LONG = "long".equals(System.getProperty("proof"));
 
     private Proof() {}
 
-    static int times(int inShortForm, int inLongForm) {
+    public static int times(int inShortForm, int inLongForm) {
         return LONG ? inLongForm : inShortForm;
     }
 
@@ -23,7 +23,7 @@ final class Proof {
         return new Random(Long.getLong("proof.seed", 1) * 31 + purpose.hashCode());
     }
 
-    static void report(String line) {
+    public static void report(String line) {
         System.out.println("proof: " + line);
     }
 

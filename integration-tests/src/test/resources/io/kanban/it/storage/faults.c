@@ -7,6 +7,7 @@
  *                names         the board's files and their inodes, as of the directory's last sync
  *                INODE.synced  a file's content as of its last sync
  *                INODE.live    a hard link, which keeps the unsynced content and stops the inode's reuse
+ * FAULT_BACKUPS  if set, the plan counts the writes and syncs in the board's folder of backups too
  * FAULT_NO_SHM_LOCKS  if set, the board's file system refuses locks on files whose names end in -shm
  */
 #define _GNU_SOURCE
@@ -65,6 +66,7 @@ static enum kind kind_of(int fd, char *path) {
     if (strncmp(path, board, strlen(board)) != 0) return OTHER;
     const char *name = path + strlen(board);
     if (!*name) return BOARD_DIRECTORY;
+    if (getenv("FAULT_BACKUPS") && strncmp(name, "/backups", 8) == 0) return BOARD_FILE;
     return strncmp(name, "/board.db", 9) == 0 && !strstr(name, "-shm") ? BOARD_FILE : OTHER;
 }
 
