@@ -28,6 +28,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Upgrades of release 1's boards that race, are killed, or are large. {@code -Dproof=long} gives the full sizes. */
 class UpgradeProofIT {
+    private static final String NO_LOGGING = "-Dslf4j.provider=org.slf4j.helpers.NOP_FallbackServiceProvider";
+
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();
 
@@ -41,8 +43,12 @@ class UpgradeProofIT {
             ClaimRef open = board.fill();
             List<String> work = rows.work();
             List<Background> racers = IntStream.range(0, Proof.times(4, 32))
-                    .mapToObj(
-                            i -> board.onBoard(sandbox.java(UpgradeRacer.class)).start())
+                    .mapToObj(i -> board.onBoard(sandbox.jvm(
+                                    "-XX:TieredStopAtLevel=1",
+                                    "-XX:+UseSerialGC",
+                                    NO_LOGGING,
+                                    UpgradeRacer.class.getName()))
+                            .start())
                     .toList();
             racers.forEach(racer -> racer.awaitOutput("ready"));
 
