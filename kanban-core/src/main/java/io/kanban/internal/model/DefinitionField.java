@@ -27,25 +27,25 @@ import org.jspecify.annotations.Nullable;
  * compiler reports a switch that misses a field.
  */
 public enum DefinitionField {
-    TITLE(Kind.TEXT, "One line.", ALWAYS_SET, EDITABLE_WHILE_RUNNING),
-    KEY(Kind.TEXT, "A unique name, not all digits. Makes the call safe to repeat.", IDENTIFIES),
-    BODY(Kind.FREE_TEXT, "All that a worker needs, who has not seen this conversation.", EDITABLE_WHILE_RUNNING),
-    LANE(Kind.NAME, "The queue. Default: default.", ALWAYS_SET),
-    PRIORITY(Kind.WHOLE, "Higher goes first. Default: 0.", ALWAYS_SET, EDITABLE_WHILE_RUNNING),
-    LABELS(Kind.NAMES, "Tags to filter by.", EDITABLE_WHILE_RUNNING),
-    BATCH(Kind.NAME, "A group. Key k is then stored as BATCH/k.", IDENTIFIES),
-    COMMAND(Kind.ARGV, "A program and its arguments, for the dispatcher to run.", CONTROLS_COMMAND),
-    CWD(Kind.PATH, "Where the command starts.", CONTROLS_COMMAND),
-    PAYLOAD(Kind.TEXT_OR_JSON, "Input for the worker."),
-    NOT_BEFORE(Kind.TIME, "The earliest start: an ISO 8601 time, or a delay like 2h."),
-    MAX_ATTEMPTS(Kind.WHOLE, "Default: the lane's, else 3."),
-    BACKOFF(Kind.DURATION, "The first pause between attempts, like 30s."),
-    TIMEOUT(Kind.DURATION, "The longest an attempt may take, like 1h."),
-    ENV(Kind.VARIABLES, "Variables for the command.", CONTROLS_COMMAND),
-    RESOURCES(Kind.NAMES, "Limited things of which a run takes one slot each."),
-    REVIEW(Kind.FLAG, "Wait for approval after success."),
-    VERIFY(Kind.TEXT, "Shell text that must exit 0 after the command.", CONTROLS_COMMAND),
-    WORKSPACE(Kind.TEXT, "scratch, worktree, worktree:REF or worktree:task:ID.", CONTROLS_COMMAND);
+    TITLE(1, Kind.TEXT, "One line.", ALWAYS_SET, EDITABLE_WHILE_RUNNING),
+    KEY(1, Kind.TEXT, "A unique name, not all digits. Makes the call safe to repeat.", IDENTIFIES),
+    BODY(1, Kind.FREE_TEXT, "All that a worker needs, who has not seen this conversation.", EDITABLE_WHILE_RUNNING),
+    LANE(1, Kind.NAME, "The queue. Default: default.", ALWAYS_SET),
+    PRIORITY(1, Kind.WHOLE, "Higher goes first. Default: 0.", ALWAYS_SET, EDITABLE_WHILE_RUNNING),
+    LABELS(1, Kind.NAMES, "Tags to filter by.", EDITABLE_WHILE_RUNNING),
+    BATCH(1, Kind.NAME, "A group. Key k is then stored as BATCH/k.", IDENTIFIES),
+    COMMAND(1, Kind.ARGV, "A program and its arguments, for the dispatcher to run.", CONTROLS_COMMAND),
+    CWD(1, Kind.PATH, "Where the command starts.", CONTROLS_COMMAND),
+    PAYLOAD(1, Kind.TEXT_OR_JSON, "Input for the worker."),
+    NOT_BEFORE(1, Kind.TIME, "The earliest start: an ISO 8601 time, or a delay like 2h."),
+    MAX_ATTEMPTS(1, Kind.WHOLE, "Default: the lane's, else 3."),
+    BACKOFF(1, Kind.DURATION, "The first pause between attempts, like 30s."),
+    TIMEOUT(1, Kind.DURATION, "The longest an attempt may take, like 1h."),
+    ENV(1, Kind.VARIABLES, "Variables for the command.", CONTROLS_COMMAND),
+    RESOURCES(1, Kind.NAMES, "Limited things of which a run takes one slot each."),
+    REVIEW(1, Kind.FLAG, "Wait for approval after success."),
+    VERIFY(1, Kind.TEXT, "Shell text that must exit 0 after the command.", CONTROLS_COMMAND),
+    WORKSPACE(1, Kind.TEXT, "scratch, worktree, worktree:REF or worktree:task:ID.", CONTROLS_COMMAND);
 
     /** The type of a field's value, which decides how it is stored, read from input and written as JSON. */
     public enum Kind {
@@ -90,13 +90,15 @@ public enum DefinitionField {
     private static final Definition DEFAULTS = new Definition();
 
     private final String text = name().toLowerCase(Locale.ROOT);
+    private final int format;
     private final Kind kind;
     private final String summary;
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
     private final List<Trait> traits;
 
-    DefinitionField(Kind kind, String summary, Trait... traits) {
+    DefinitionField(int format, Kind kind, String summary, Trait... traits) {
+        this.format = format;
         this.kind = kind;
         this.summary = summary;
         this.traits = List.of(traits);
@@ -106,6 +108,15 @@ public enum DefinitionField {
         return Stream.of(values())
                 .filter(field -> !Objects.equals(field.get(one), field.get(other)))
                 .toList();
+    }
+
+    /** The board format that added the field's column. On an older board, every task has the field's default. */
+    public int format() {
+        return format;
+    }
+
+    public boolean hasDefaultIn(Definition task) {
+        return Objects.equals(get(task), get(DEFAULTS));
     }
 
     public Kind kind() {

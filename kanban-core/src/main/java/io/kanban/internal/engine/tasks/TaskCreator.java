@@ -86,6 +86,15 @@ public final class TaskCreator {
         }
     }
 
+    /** Upgrades the board if the task sets a field that the board has no column for. */
+    static void requireColumns(WriteContext write, Definition task) {
+        for (DefinitionField field : DefinitionField.ALL) {
+            if (field.format() > write.transaction.format() && !field.hasDefaultIn(task)) {
+                write.requireFormat(field.format(), "a task's " + field);
+            }
+        }
+    }
+
     static InvalidInputException repeatedKey(ImportRow row) {
         return Checks.invalid(at(
                 row.place(), "key '" + Definition.of(row.task()).key + "' is also on an earlier row, which differs"));
@@ -195,6 +204,7 @@ public final class TaskCreator {
     }
 
     private TaskRow newRow(long id, Definition definition, ImportRow source) {
+        requireColumns(write, definition);
         ImportRow.Past past = source.past();
         TaskStatus asked = past != null ? past.status() : TaskStatus.TODO;
         boolean derived = asked == TaskStatus.TODO || asked == TaskStatus.READY || asked == TaskStatus.RUNNING;

@@ -107,6 +107,7 @@ public final class TaskEditor {
                 throw new ConflictException("key_taken", "key '" + key + "' belongs to task " + owner, null);
             }
         }
+        TaskCreator.requireColumns(write, wanted);
         write.count(task, -1);
         fields.forEach(field -> field.put(task.definition, field.get(wanted)));
         write.count(task, 1);

@@ -12,7 +12,8 @@ public final class DefinitionWriter {
     private DefinitionWriter() {}
 
     public static void update(Transaction transaction, TaskRow task) {
-        Map<String, @Nullable Object> values = TaskColumns.definition(task);
+        Map<String, @Nullable Object> values =
+                TaskColumns.of(transaction.format()).definition(task);
         String assignments =
                 values.keySet().stream().map(column -> column + " = :" + column).collect(Collectors.joining(", "));
         transaction

@@ -17,6 +17,7 @@ public final class ReadyQueue {
     private static final int MOST_PASSED_OVER = 8;
 
     private final Sql sql;
+    private final TaskColumns columns;
     private final String lane;
     private final boolean ownCommand;
     private final @Nullable String batch;
@@ -31,6 +32,7 @@ public final class ReadyQueue {
 
     public ReadyQueue(Transaction transaction, String lane, boolean ownCommand, @Nullable String batch) {
         this.sql = Sql.of(transaction);
+        this.columns = TaskColumns.of(transaction.format());
         this.lane = lane;
         this.ownCommand = ownCommand;
         this.batch = batch;
@@ -122,8 +124,8 @@ public final class ReadyQueue {
 
     private void read(Condition where, int most) {
         // A bound LIMIT would make SQLite prepare the statement again at each use.
-        String select = "SELECT " + TaskColumns.ALL + " FROM tasks WHERE " + where.text();
+        String select = columns.selectFrom + "tasks WHERE " + where.text();
         page.addAll(sql.list(
-                select + " ORDER BY priority DESC, id LIMIT " + most + lock, TaskColumns::readAll, where.values()));
+                select + " ORDER BY priority DESC, id LIMIT " + most + lock, columns::readAll, where.values()));
     }
 }

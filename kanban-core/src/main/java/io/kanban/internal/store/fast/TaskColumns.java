@@ -6,11 +6,11 @@ import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.ColumnValues;
 import io.kanban.internal.store.FlatJson;
 import io.kanban.internal.store.NameList;
+import io.kanban.internal.store.Store;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +19,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a {@link TaskRow} maps to columns. The columns of the definition come from {@link DefinitionField}. Each other
- * list of names has a reader or a writer below, which must keep the same order.
+ * How a {@link TaskRow} maps to columns on a board of one format. The columns of the definition come from {@link
+ * DefinitionField}. Each other list of names has a reader or a writer below, which must keep the same order.
  */
 public final class TaskColumns {
     /** Enough to work out readiness. A row read from these alone must be written by {@link #readiness} alone. */
@@ -29,22 +29,45 @@ public final class TaskColumns {
 
     private static final String PROGRESS = "attempts, run_count, free_returns, workspace_host, last_error, result";
 
-    /** The outline has the lane and the start time already. */
-    private static final DefinitionField[] FIELDS = EnumSet.complementOf(
-                    EnumSet.of(DefinitionField.LANE, DefinitionField.NOT_BEFORE))
-            .toArray(new DefinitionField[0]);
-
-    private static final String DEFINITION = "has_command, " + columnsOfFields();
-
-    static final String ALL = OUTLINE + ", " + PROGRESS + ", created_at, created_from, " + DEFINITION;
-
     private static final String READINESS = "status, version, parent_count, open_parents, broken_parents, retry_at,"
             + " ready_at, archived, updated_at, finished_at";
 
     static final String UPDATE_READINESS = update(READINESS);
     static final String UPDATE_STATE = update(READINESS + ", " + PROGRESS);
 
-    private TaskColumns() {}
+    private static final TaskColumns[] BY_FORMAT = new TaskColumns[Store.FORMAT];
+
+    static {
+        for (int format = 1; format <= Store.FORMAT; format++) {
+            BY_FORMAT[format - 1] = new TaskColumns(format);
+        }
+    }
+
+    /** Selects whole tasks, as {@link #readAll} reads them. It ends with FROM. */
+    final String selectFrom;
+
+    /** The start of a statement that inserts the values of {@link #all}. */
+    final String insert;
+
+    private final List<DefinitionField> fields = new ArrayList<>();
+    private final String definitionColumns;
+
+    private TaskColumns(int format) {
+        for (DefinitionField field : DefinitionField.ALL) {
+            boolean inOutline = field == DefinitionField.LANE || field == DefinitionField.NOT_BEFORE;
+            if (!inOutline && field.format() <= format) {
+                fields.add(field);
+            }
+        }
+        definitionColumns = "has_command, " + columnsOfFields();
+        String all = OUTLINE + ", " + PROGRESS + ", created_at, created_from, " + definitionColumns;
+        selectFrom = "SELECT " + all + " FROM ";
+        insert = "INSERT INTO tasks (" + all + ")";
+    }
+
+    public static TaskColumns of(int format) {
+        return BY_FORMAT[format - 1];
+    }
 
     static TaskRow readOutline(ResultSet row) throws SQLException {
         TaskRow task = new TaskRow(row.getLong(1), new Definition(), ColumnValues.status(row.getString(2)));
@@ -62,7 +85,7 @@ public final class TaskColumns {
         return task;
     }
 
-    static TaskRow readAll(ResultSet row) throws SQLException {
+    TaskRow readAll(ResultSet row) throws SQLException {
         TaskRow task = readOutline(row);
         task.attempts = row.getInt(14);
         task.runCount = row.getInt(15);
@@ -74,14 +97,15 @@ public final class TaskColumns {
         task.definition.createdFrom = row.getString(21);
         // Column 22 is has_command, which exists for the indexes and is only ever written.
         int column = 23;
-        for (DefinitionField field : FIELDS) {
+        for (DefinitionField field : fields) {
             field.put(task.definition, read(field, row, column++));
         }
         return task;
     }
 
-    static @Nullable Object[] all(TaskRow task) {
-        List<@Nullable Object> values = new ArrayList<>(22 + FIELDS.length);
+    @Nullable
+    Object[] all(TaskRow task) {
+        List<@Nullable Object> values = new ArrayList<>(22 + fields.size());
         values.add(task.id);
         addReadiness(values, task);
         Collections.addAll(values, task.lane(), task.definition.notBefore);
@@ -107,12 +131,12 @@ public final class TaskColumns {
     }
 
     /** The stored values of everything that an edit can change, by the names of their columns. */
-    public static Map<String, @Nullable Object> definition(TaskRow task) {
+    public Map<String, @Nullable Object> definition(TaskRow task) {
         List<@Nullable Object> values = new ArrayList<>();
         Collections.addAll(values, task.lane(), task.definition.notBefore);
         addDefinition(values, task.definition);
         Map<String, @Nullable Object> byColumn = new LinkedHashMap<>();
-        for (String column : ("lane, not_before, " + DEFINITION).split(", ", -1)) {
+        for (String column : ("lane, not_before, " + definitionColumns).split(", ", -1)) {
             byColumn.put(column, values.get(byColumn.size()));
         }
         return byColumn;
@@ -129,16 +153,16 @@ public final class TaskColumns {
         Collections.addAll(values, task.workspaceHost, task.lastError, task.result);
     }
 
-    private static void addDefinition(List<@Nullable Object> values, Definition task) {
+    private void addDefinition(List<@Nullable Object> values, Definition task) {
         values.add(!task.command.isEmpty());
-        for (DefinitionField field : FIELDS) {
+        for (DefinitionField field : fields) {
             values.add(stored(field, field.get(task)));
         }
     }
 
-    private static String columnsOfFields() {
+    private String columnsOfFields() {
         StringJoiner columns = new StringJoiner(", ");
-        for (DefinitionField field : FIELDS) {
+        for (DefinitionField field : fields) {
             columns.add(field.kind() == DefinitionField.Kind.DURATION ? field + "_ms" : field.toString());
         }
         return columns.toString();

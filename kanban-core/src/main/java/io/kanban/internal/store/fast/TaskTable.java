@@ -14,30 +14,31 @@ import java.util.TreeSet;
 
 /** Tasks by id and by key. Lists come in the order of ids, which is also the order in which rows are locked. */
 public final class TaskTable {
-    private static final String BY_IDS = "SELECT " + TaskColumns.ALL + " FROM tasks WHERE id IN (?*) ORDER BY id";
-    private static final String INSERT = "INSERT INTO tasks (" + TaskColumns.ALL + ")";
+    private static final String BY_IDS = "tasks WHERE id IN (?*) ORDER BY id";
     private static final String OUTLINES = "SELECT " + TaskColumns.OUTLINE + " FROM tasks WHERE id IN (?*) ORDER BY id";
 
     private final Sql sql;
+    private final TaskColumns columns;
     private final Dialect dialect;
     private final Set<Long> lockedWhileRunning = new HashSet<>();
 
     public TaskTable(Transaction transaction) {
         sql = Sql.of(transaction);
+        columns = TaskColumns.of(transaction.format());
         dialect = transaction.dialect();
     }
 
     public List<TaskRow> read(Collection<Long> ids) {
-        return byIds(BY_IDS, TaskColumns::readAll, ids);
+        return byIds(columns.selectFrom + BY_IDS, columns::readAll, ids);
     }
 
     public List<TaskRow> lock(Collection<Long> ids) {
-        return noteLocked(byIds(BY_IDS + dialect.forUpdate(), TaskColumns::readAll, ids));
+        return noteLocked(byIds(columns.selectFrom + BY_IDS + dialect.forUpdate(), columns::readAll, ids));
     }
 
     /** Locks those that no other transaction holds. */
     public List<TaskRow> lockFree(Collection<Long> ids) {
-        return byIds(BY_IDS + dialect.forUpdateSkipLocked(), TaskColumns::readAll, ids);
+        return byIds(columns.selectFrom + BY_IDS + dialect.forUpdateSkipLocked(), columns::readAll, ids);
     }
 
     /** Reads only what readiness needs, however large the tasks' texts are. */
@@ -70,7 +71,7 @@ public final class TaskTable {
     }
 
     public List<TaskRow> readByKeys(Collection<String> keys) {
-        return sql.listIn("SELECT " + TaskColumns.ALL + " FROM " + dialect.tasksByKeys(), TaskColumns::readAll, keys);
+        return sql.listIn(columns.selectFrom + dialect.tasksByKeys(), columns::readAll, keys);
     }
 
     public Map<String, Long> idsOfKeys(Collection<String> keys) {
@@ -84,7 +85,7 @@ public final class TaskTable {
     }
 
     public void insert(List<TaskRow> tasks) {
-        sql.insert(INSERT, Sql.rows(tasks, TaskColumns::all), "");
+        sql.insert(columns.insert, Sql.rows(tasks, columns::all), "");
     }
 
     public void updateReadiness(Collection<TaskRow> tasks) {
