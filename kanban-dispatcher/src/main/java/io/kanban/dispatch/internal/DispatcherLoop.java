@@ -92,7 +92,7 @@ public final class DispatcherLoop {
         listener.every(Duration.ZERO, CONTROL_INTERVAL, "listen for changes", this::listen);
         housekeeping.every(TRIM_INTERVAL, TRIM_INTERVAL, "dismiss spare keepers", starter::dismissSpareKeepers);
         AttemptLog ownLog = AttemptLog.ofDispatcher(detachedLog(board.site().stateDirectory()));
-        housekeeping.every(TRIM_INTERVAL, TRIM_INTERVAL, "cap the dispatcher's log", () -> ownLog.keepCap(true));
+        housekeeping.every(TRIM_INTERVAL, TRIM_INTERVAL, "cap the dispatcher's log", () -> ownLog.enforceLimit(true));
         if (board.site().spansHosts()) {
             renewer.every(Duration.ZERO, Duration.ofMillis(FIRST_RETRY_MILLIS), "renew leases", leases::keep);
         }

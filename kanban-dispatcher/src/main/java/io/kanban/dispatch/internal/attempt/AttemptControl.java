@@ -112,7 +112,7 @@ public final class AttemptControl {
         return settled;
     }
 
-    void nudge() {
+    void wake() {
         wakeSignal.signal();
     }
 

@@ -10,7 +10,7 @@ import io.kanban.internal.text.Durations;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Puts what was seen of an attempt into the board's terms. What follows from that is the board's to decide. */
+/** Translates how a command ended into an {@link AttemptEnd} for the board, which decides what happens to the task. */
 record AttemptEnds(Attempt attempt, AttemptLog log) {
     /** The log's note before a verification's output. */
     static final String VERIFYING = "verifying";
@@ -53,12 +53,14 @@ record AttemptEnds(Attempt attempt, AttemptLog log) {
                 (ExitCodes.explain(code).orElse("exit code " + code) + "\n" + output).strip());
     }
 
-    /** Once the worker has run, the attempt cannot be handed back as if nothing had happened. */
+    /**
+     * A verification that never started counts as an interruption: the worker did run, so the task cannot be released.
+     */
     AttemptEnd afterWork(AttemptEnd end) {
         return end.kind() == Kind.NEVER_STARTED ? of(Kind.INTERRUPTED, "not verified: " + end.detail()) : end;
     }
 
-    /** The command was not given to a keeper. */
+    /** The end of an attempt whose command failed before it could be given to a keeper. */
     AttemptEnd ofRefusal(Exception failure, @Nullable StopCause stop) {
         if (stop != null) {
             return stop == StopCause.TIMEOUT ? stopped(stop) : of(Kind.NEVER_STARTED, stop.reason());

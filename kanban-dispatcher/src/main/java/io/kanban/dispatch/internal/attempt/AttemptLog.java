@@ -122,7 +122,7 @@ public final class AttemptLog {
     }
 
     /** Cuts the log if it is over the limit. Returns true if it grows so fast that it should be checked again soon. */
-    public boolean keepCap(boolean hasWriters) {
+    public boolean enforceLimit(boolean hasWriters) {
         long length = file.length();
         boolean flooding = length - lastLength > BLOCKS / 4;
         if (length < lastLength && ofWorker && file.exists()) {

@@ -1,6 +1,5 @@
 package io.kanban.dispatch.internal.attempt;
 
-import io.kanban.KanbanException;
 import io.kanban.dispatch.internal.attempt.CommandEnd.Fate;
 import io.kanban.dispatch.internal.support.DispatcherSettings;
 import io.kanban.dispatch.internal.support.MonotonicClock;
@@ -18,13 +17,14 @@ import io.kanban.internal.spi.BoardLocation;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/** Sees one attempt through: workspace, worker, leftovers, verification. It returns only when no process is left. */
+/**
+ * Runs or adopts one attempt: prepares its workspace, runs the worker, ends any processes that it leaves, and runs the
+ * verification. It returns only when none of the attempt's processes is left.
+ */
 public final class AttemptSupervisor {
     /** One byte more than the board stores, by which it sees that there was more. */
     private static final int STORED_TAIL_BYTES = (64 << 10) + 1;
@@ -32,42 +32,44 @@ public final class AttemptSupervisor {
     private static final long CLAIMER_PATIENCE_MILLIS = 3_000;
     private static final long SHUTDOWN_NOTICE_MILLIS = 1_000;
     private static final long RETRY_MILLIS = 250;
-    /** Java and git tell of a host that has run out of descriptors, memory or processes only in words. */
+    /** Matches a host that is out of descriptors, memory or processes. Java and git report that only as text. */
     private static final Pattern SHORTAGE =
             Pattern.compile("Too many open files|Cannot allocate memory|Resource temporarily unavailable");
 
     private final BoardInternals board;
     private final DispatcherSettings settings;
-    private final CommandStarter launcher;
+    private final CommandStarter starter;
     private final Attempt attempt;
     private final AttemptControl control;
     private final RunFile file;
     private final AttemptLog log;
-    private final ProcessTerminator reaper;
-    private final CommandWatcher follower;
-    private final AttemptEnds endings;
+    private final ProcessTerminator terminator;
+    private final CommandWatcher watcher;
+    private final AttemptEnds ends;
     private final TimeLimit limit;
+    private final RunOnBoard run;
     private final String mark;
 
     public AttemptSupervisor(
             BoardInternals board,
             DispatcherSettings settings,
-            CommandStarter launcher,
+            CommandStarter starter,
             Attempt attempt,
             AttemptControl control) {
         this.board = board;
         this.settings = settings;
-        this.launcher = launcher;
+        this.starter = starter;
         this.attempt = attempt;
         this.control = control;
         mark = WorkerEnvironment.mark(attempt);
         file = RunFile.of(board.site().runState(), attempt.run().id());
         log = new AttemptLog(board.site(), attempt.task().id(), attempt.run().number());
-        ProcessTree tree = new ProcessTree(mark, launcher.keepers()::isKeeper);
-        reaper = new ProcessTerminator(attempt.toString(), tree, control, log, settings.killGrace());
-        follower = new CommandWatcher(file, mark, control, reaper, log);
+        ProcessTree tree = new ProcessTree(mark, starter.keepers()::isKeeper);
+        terminator = new ProcessTerminator(attempt.toString(), tree, control, log, settings.killGrace());
+        watcher = new CommandWatcher(file, mark, control, terminator, log);
         limit = new TimeLimit(attempt.task().timeout().orElse(null), control);
-        endings = new AttemptEnds(attempt, log);
+        run = new RunOnBoard(board, attempt, control);
+        ends = new AttemptEnds(attempt, log);
     }
 
     /** What identifies the attempt in its run file and among the machine's processes. */
@@ -79,19 +81,19 @@ public final class AttemptSupervisor {
     public static void endStray(
             BoardLocation site,
             DispatcherSettings settings,
-            CommandStarter launcher,
+            CommandStarter starter,
             RunFile file,
-            RunFile.Contents run,
+            RunFile.Contents contents,
             AttemptControl control)
             throws InterruptedException {
-        RunFile.Header header = run.header();
+        RunFile.Header header = contents.header();
         AttemptLog log = new AttemptLog(site, header.taskId(), header.number());
         ProcessTree tree = new ProcessTree(header.mark(), parent -> false);
-        ProcessTerminator reaper =
+        ProcessTerminator terminator =
                 new ProcessTerminator("task " + header.taskId(), tree, control, log, settings.killGrace());
         control.stop(StopCause.FORGOTTEN);
-        new CommandWatcher(file, header.mark(), control, reaper, log).adopt(run, launcher.keepers()::isKeeper);
-        reaper.clear();
+        new CommandWatcher(file, header.mark(), control, terminator, log).adopt(contents, starter.keepers()::isKeeper);
+        terminator.clear();
     }
 
     /** Runs an attempt that this dispatcher has just claimed. */
@@ -115,48 +117,51 @@ public final class AttemptSupervisor {
         RunFile.Contents contents = found.get();
         boolean sameClock = !Processes.fromAnotherBoot(contents.work().keeper());
         limit.start(sameClock ? Math.min(contents.header().beganMillis(), MonotonicClock.now()) : MonotonicClock.now());
-        // The wait for a verification that is still to begin is measured afresh, from the worker's exit.
+        // If the verification has yet to begin, the wait is measured again later, from the worker's exit.
         boolean waitGoesOn = contents.work().exit() != null && contents.verification() == null;
-        limit.excuse(sameClock && !waitGoesOn ? contents.waitedMillis() : 0);
-        CommandEnd seen = follower.adopt(contents, launcher.keepers()::isKeeper);
+        limit.discount(sameClock && !waitGoesOn ? contents.waitedMillis() : 0);
+        CommandEnd seen = watcher.adopt(contents, starter.keepers()::isKeeper);
         if (contents.verification() == null) {
             return conclude(seen);
         }
         CommandEnd work = new CommandEnd(Fate.EXITED, contents.work(), null);
         return seen.neverStarted()
                 ? conclude(work)
-                : finish(endings.ofVerification(cleared(seen)).withExitCode(work.exitCode()));
+                : finish(ends.ofVerification(cleared(seen)).withExitCode(work.exitCode()));
     }
 
-    /** Leaves the time since the worker's exit out of the timeout: a dispatcher may have been away or suspended. */
-    private void excuseTheWait(CommandEnd work) {
+    /** Keeps the time since the worker's exit from counting against the timeout: the dispatcher may have been away. */
+    private void discountTheWait(CommandEnd work) {
         RunFile.Phase phase = work.phase();
         RunFile.Exit exit = phase == null || Processes.fromAnotherBoot(phase.keeper()) ? null : phase.exit();
-        limit.excuse(exit == null ? 0 : exit.millisAgo());
+        limit.discount(exit == null ? 0 : exit.millisAgo());
     }
 
     private void recordTheWait() throws InterruptedException {
         try {
             if (limit.waited() > 0
                     && attempt.task().timeout().isPresent()
-                    && follower.read().isPresent()) {
+                    && watcher.read().isPresent()) {
                 file.recordWait(limit.waited());
             }
         } catch (IOException failed) {
-            reaper.complain("cannot write its run file: " + ProblemLog.describe(failed));
+            terminator.reportProblem("cannot write its run file: " + ProblemLog.describe(failed));
         }
     }
 
-    /** A claimer that lives has lost its lock this instant, and may be about to start the command. */
+    /**
+     * Reads the run file. If there is none and the dispatcher that claimed the run is alive, this waits briefly: that
+     * dispatcher has only just lost its lock, and may be about to start the command.
+     */
     private Optional<RunFile.Contents> awaitRunFile() throws InterruptedException {
         long giveUpAt = MonotonicClock.now() + CLAIMER_PATIENCE_MILLIS;
-        Optional<RunFile.Contents> contents = follower.read();
+        Optional<RunFile.Contents> contents = watcher.read();
         while (contents.isEmpty()
                 && MonotonicClock.now() < giveUpAt
                 && !attempt.claimer().equals(Processes.current())
                 && Processes.probe(attempt.claimer()) == Liveness.ALIVE) {
             control.pause(RETRY_MILLIS);
-            contents = follower.read();
+            contents = watcher.read();
         }
         return contents;
     }
@@ -165,74 +170,77 @@ public final class AttemptSupervisor {
         if (Processes.fromAnotherBoot(attempt.claimer()) && attempt.supervisor() == null) {
             return conclude(new CommandEnd(Fate.MACHINE_GONE, null, null));
         }
-        // The run file comes before the log, so with neither, nothing ran but perhaps git.
+        // The run file is created before the log. If neither exists, nothing ran except perhaps git.
         if (attempt.supervisor() == null && !log.exists()) {
-            reaper.clear();
-            return endings.of(Kind.NEVER_STARTED, "its dispatcher ended before starting it");
+            terminator.clear();
+            return ends.of(Kind.NEVER_STARTED, "its dispatcher ended before starting it");
         }
-        limit.start(MonotonicClock.now() - age());
-        // The mark cannot be looked for in another namespace, so there the claimer stands in for an unknown worker.
+        limit.start(MonotonicClock.now() - run.ageMillis());
+        // We cannot search another PID namespace for the mark, so watch the claiming dispatcher in place of the unknown
+        // worker.
         boolean searchable = attempt.supervisor() != null || Processes.isVisible(attempt.claimer());
-        return conclude(follower.adoptWithoutFile(searchable ? attempt.supervisor() : attempt.claimer()));
+        return conclude(watcher.adoptWithoutFile(searchable ? attempt.supervisor() : attempt.claimer()));
     }
 
     private AttemptEnd conclude(CommandEnd work) throws InterruptedException {
-        AttemptEnd end = endings.ofWork(cleared(work));
+        AttemptEnd end = ends.ofWork(cleared(work));
         if (end.kind() == Kind.SPAWN_FAILED && work.failedBeforeItsRecord() && isHostsFault()) {
-            end = endings.of(Kind.NEVER_STARTED, "its keeper could not write its log or its run file");
+            end = ends.of(Kind.NEVER_STARTED, "its keeper could not write its log or its run file");
         }
         boolean mayVerify =
                 attempt.task().verify().isPresent() && (end.kind() == Kind.EXITED || end.kind() == Kind.CRASHED);
         if (mayVerify
-                && asItIsNow()
+                && run.current()
                         .filter(now -> now.needsVerification(work.exitCode()))
                         .isPresent()) {
-            excuseTheWait(work);
+            discountTheWait(work);
             end = verify(attempt.task().verify().get());
         }
         return finish(end.withExitCode(work.exitCode()).withPid(work.pid()));
     }
 
-    /** Only a log that is in the way is the task's own. Without the run file, the command may well have run. */
+    /**
+     * Decides whom to blame when the keeper could not start the command. It is the host, unless this task's log is
+     * unwritable, or the run file is lost, in which case the command may have run after all.
+     */
     private boolean isHostsFault() throws InterruptedException {
         File logFile = new File(log.path());
         return (!logFile.exists() || (logFile.isFile() && logFile.canWrite()))
-                && follower.read().isPresent();
+                && watcher.read().isPresent();
     }
 
     private AttemptEnd verify(String shellText) throws InterruptedException {
         log.note(AttemptEnds.VERIFYING);
         try {
-            return endings.ofVerification(
-                    cleared(execute(List.of("/bin/sh", "-c", shellText), file::beginVerification)));
+            return ends.ofVerification(cleared(execute(List.of("/bin/sh", "-c", shellText), file::beginVerification)));
         } catch (NotExecuted refusal) {
-            return endings.afterWork(refusal.end);
+            return ends.afterWork(refusal.end);
         }
     }
 
-    private CommandEnd execute(List<String> argv, CommandStarter.Journal journal)
+    private CommandEnd execute(List<String> argv, CommandStarter.KeeperRecorder recorder)
             throws NotExecuted, InterruptedException {
         Keeper keeper;
         try {
-            Path directory = launcher.directoryOf(attempt, this::pauseUnlessStopped);
+            Path directory = starter.directoryOf(attempt, this::pauseUnlessStopped);
             pauseUnlessStopped(0);
-            keeper = launcher.start(attempt, argv, directory, log, journal, control);
+            keeper = starter.start(attempt, argv, directory, log, recorder, control);
         } catch (CannotStart | IOException | RuntimeException failure) {
             if (attempt.task().workspace().isPresent()) {
-                reaper.clear();
+                terminator.clear();
             }
-            limit.excuseSuspension(0);
+            limit.discountSuspension(0);
             boolean shortage =
                     SHORTAGE.matcher(String.valueOf(failure.getMessage())).find();
-            throw new NotExecuted(endings.ofRefusal(
+            throw new NotExecuted(ends.ofRefusal(
                     shortage ? new IOException(failure.getMessage(), failure) : failure, control.stopCause()));
         }
         try {
-            limit.excuseSuspension(0);
+            limit.discountSuspension(0);
             recordTheWait();
-            return follower.follow(keeper);
+            return watcher.follow(keeper);
         } finally {
-            launcher.keepers().giveBack(keeper);
+            starter.keepers().giveBack(keeper);
         }
     }
 
@@ -240,26 +248,29 @@ public final class AttemptSupervisor {
         if (millis > 0) {
             control.pause(millis);
         }
-        limit.excuseSuspension(millis);
+        limit.discountSuspension(millis);
         if (control.stopCause() != null) {
             throw new IllegalStateException("stopped before its command started");
         }
     }
 
-    /** Returns once every process of the command is gone, and one that is merely not found has had its grace. */
+    /**
+     * Waits until all of the command's processes are gone. For one that vanished, it first waits out the crash grace.
+     */
     private CommandEnd cleared(CommandEnd seen) throws InterruptedException {
         if (seen.fate() == Fate.MISSING && seen.stop() == null && !seen.neverStarted()) {
-            sitOut(settings.crashGrace().toMillis() - age());
+            waitOut(settings.crashGrace().toMillis() - run.ageMillis());
         } else if (seen.failedBesideSignalledKeeper()) {
-            // If this is a shutdown, the dispatcher's own TERM is near, and the next boot should be the judge.
-            sitOut(SHUTDOWN_NOTICE_MILLIS);
+            // The machine may be shutting down. If so, our own TERM comes soon, and the dispatcher after the reboot
+            // will record an interruption instead of a failure.
+            waitOut(SHUTDOWN_NOTICE_MILLIS);
         }
-        reaper.clear();
+        terminator.clear();
         log.awaitOutput(seen.phase(), control::pause);
         return seen;
     }
 
-    private void sitOut(long millis) throws InterruptedException {
+    private void waitOut(long millis) throws InterruptedException {
         long until = MonotonicClock.now() + millis;
         while (MonotonicClock.now() < until && !control.isSettled() && control.stopCause() == null) {
             control.pause(Math.min(RETRY_MILLIS, until - MonotonicClock.now()));
@@ -267,38 +278,8 @@ public final class AttemptSupervisor {
     }
 
     private AttemptEnd finish(AttemptEnd end) {
-        log.keepCap(false);
+        log.enforceLimit(false);
         return board.site().spansHosts() ? end.withLogTail(log.tail(STORED_TAIL_BYTES)) : end;
-    }
-
-    /** Milliseconds since this run's start, by the board's clock. */
-    private long age() throws InterruptedException {
-        return Math.max(
-                0,
-                Duration.between(
-                                attempt.run().startedAt(),
-                                ask(board::now, attempt.run().startedAt()))
-                        .toMillis());
-    }
-
-    private Optional<Attempt> asItIsNow() throws InterruptedException {
-        return ask(board.supervision()::holding, List.<Attempt>of()).stream()
-                .filter(held -> held.token().equals(attempt.token()))
-                .findFirst();
-    }
-
-    /** Waits for the board to answer, unless it is gone for good. */
-    private <T> T ask(Supplier<T> question, T withoutBoard) throws InterruptedException {
-        while (true) {
-            try {
-                return question.get();
-            } catch (KanbanException reportedByTheLoop) {
-                if (control.stopCause() == StopCause.REMOVED) {
-                    return withoutBoard;
-                }
-                control.pause(RETRY_MILLIS);
-            }
-        }
     }
 
     private static final class NotExecuted extends Exception {

@@ -38,30 +38,32 @@ public final class CommandStarter {
     private static final String SCRIPT_SUFFIX = ".sh";
 
     private final BoardLocation site;
-    private final MaintenanceInternals upkeep;
+    private final MaintenanceInternals maintenance;
     private final WorkerEnvironment environment;
     private final KeeperPool keepers;
     private final Workspaces workspaces;
 
     public CommandStarter(Board board, DispatcherSettings settings) {
         site = BoardInternals.of(board).site();
-        upkeep = MaintenanceInternals.of(board);
+        maintenance = MaintenanceInternals.of(board);
         environment = new WorkerEnvironment(settings, site);
         keepers = new KeeperPool(environment.inherited(), site.runState());
         workspaces = new Workspaces(board);
     }
 
-    /** Makes what every attempt needs. A dispatcher that fails here claims nothing, and so spends no task's attempts. */
+    /**
+     * Sets up what every attempt needs. While this fails the dispatcher claims nothing, so no task loses an attempt.
+     */
     public synchronized void prepare() throws IOException {
         for (Path directory : List.of(site.runState(), site.logs())) {
-            // Never the parents: a board that was removed must stay so.
+            // Not mkdirs(), which would recreate a board that has been removed.
             directory.toFile().mkdir();
-            // A full disk shows only by writing.
+            // Only a write reveals a full disk.
             Path trial = directory.resolve(".trial");
             Files.write(trial, new byte[1]);
             Files.delete(trial);
         }
-        upkeep.followMove(LOG::info);
+        maintenance.followMove(LOG::info);
         String password = site.password();
         if (password != null) {
             FieldFile.replace(WorkerEnvironment.passfile(site), password + "\n", false);
@@ -127,8 +129,8 @@ public final class CommandStarter {
         return directory;
     }
 
-    /** Something that must be on record before a keeper is given its job. */
-    interface Journal {
+    /** Writes the keeper's identity to the run file, which must happen before the keeper is given its job. */
+    interface KeeperRecorder {
         void record(ProcessIdentity keeper) throws IOException;
     }
 
@@ -138,23 +140,34 @@ public final class CommandStarter {
      * @throws IOException if no task could be started now
      */
     Keeper start(
-            Attempt attempt, List<String> argv, Path directory, AttemptLog log, Journal journal, AttemptControl control)
+            Attempt attempt,
+            List<String> argv,
+            Path directory,
+            AttemptLog log,
+            KeeperRecorder recorder,
+            AttemptControl control)
             throws CannotStart, IOException {
         try {
-            return startOnce(attempt, argv, directory, log, journal, control);
-        } catch (IOException whoseFaultIsOpen) {
+            return startOnce(attempt, argv, directory, log, recorder, control);
+        } catch (IOException maybeTheHosts) {
             prepare();
         }
         try {
-            return startOnce(attempt, argv, directory, log, journal, control);
+            return startOnce(attempt, argv, directory, log, recorder, control);
         } catch (FileAlreadyExistsException | AccessDeniedException thisTasksAlone) {
-            // Any other failure, such as a lack of descriptors, would strike every task, although prepare() got by.
+            // These concern this task's own files. Any other failure, such as a lack of descriptors, would hit every
+            // task, so it is left to propagate as the host's fault.
             throw CannotStart.now(ProblemLog.describe(thisTasksAlone));
         }
     }
 
     private Keeper startOnce(
-            Attempt attempt, List<String> argv, Path directory, AttemptLog log, Journal journal, AttemptControl control)
+            Attempt attempt,
+            List<String> argv,
+            Path directory,
+            AttemptLog log,
+            KeeperRecorder recorder,
+            AttemptControl control)
             throws CannotStart, IOException {
         long runId = attempt.run().id();
         Optional<String> payload = attempt.task().payload();
@@ -170,13 +183,13 @@ public final class CommandStarter {
         }
         Keeper keeper = keepers.take();
         try {
-            journal.record(keeper.identity());
+            recorder.record(keeper.identity());
         } catch (IOException failed) {
             keepers.giveBack(keeper);
             throw failed;
         }
         try {
-            keeper.run(arguments, control::nudge);
+            keeper.run(arguments, control::wake);
         } catch (IOException keeperGone) {
             LOG.debug("the keeper of {} ended before its job", attempt, keeperGone);
         }
@@ -193,7 +206,7 @@ public final class CommandStarter {
         }
     }
 
-    /** Looked up here, because afterwards a missing program could not be told from one that exits 127. */
+    /** Checks that the program exists. Once started, a missing program would look like one that exits with 127. */
     private static List<String> checked(List<String> argv, Attempt attempt, String searchPath, Path directory)
             throws CannotStart {
         if (argv.isEmpty()) {

@@ -53,7 +53,7 @@ final class CommandWatcher {
             try {
                 return file.read().filter(contents -> contents.header().mark().equals(mark));
             } catch (IOException unreadable) {
-                terminator.complain("cannot read its run file: " + ProblemLog.describe(unreadable));
+                terminator.reportProblem("cannot read its run file: " + ProblemLog.describe(unreadable));
                 control.pause(WITNESS_LOOK_MILLIS);
             }
         }
@@ -161,19 +161,20 @@ final class CommandWatcher {
             if (phase.exit() != null || liveness == Liveness.DEAD || (liveness == Liveness.UNKNOWN && givenUp)) {
                 return new CommandEnd(phase.exit() != null ? Fate.EXITED : Fate.MACHINE_GONE, phase, stop);
             } else if (liveness == Liveness.UNKNOWN) {
-                terminator.complain("it was started in another PID namespace, and whether it lives is unknown."
+                terminator.reportProblem("it was started in another PID namespace, and whether it lives is unknown."
                         + " If it is gone, cancel the task and retry it");
             } else if (wanted != null) {
-                terminator.complain("it runs in another PID namespace, and cannot be ended from here");
+                terminator.reportProblem("it runs in another PID namespace, and cannot be ended from here");
             }
-            log.keepCap(true);
+            log.enforceLimit(true);
         }
     }
 
     private Liveness probe(ProcessIdentity process) throws InterruptedException {
         Liveness liveness = Processes.probeClosely(process);
         if (liveness == Liveness.UNKNOWN) {
-            terminator.complain("whether process " + process.pid() + " lives cannot be told, so the task stays held");
+            terminator.reportProblem(
+                    "whether process " + process.pid() + " lives cannot be told, so the task stays held");
             control.pause(WITNESS_LOOK_MILLIS);
         }
         return liveness;
@@ -189,7 +190,7 @@ final class CommandWatcher {
         control.found(worker);
         terminator.tree().learn(phase);
         carryOutStop(phase);
-        return log.keepCap(true) ? CLOSE_LOOK_MILLIS : stop != null ? ADOPTED_LOOK_MILLIS : usualPause;
+        return log.enforceLimit(true) ? CLOSE_LOOK_MILLIS : stop != null ? ADOPTED_LOOK_MILLIS : usualPause;
     }
 
     /** Finds the worker by its mark, so that it can be stopped even if the run file was lost before we read its pid. */
@@ -201,7 +202,7 @@ final class CommandWatcher {
                             .map(oldest -> new RunFile.Phase(phase.keeper(), oldest, null, false, null))
                             .orElse(phase);
         } catch (IOException failed) {
-            terminator.complain("cannot look for its processes: " + ProblemLog.describe(failed));
+            terminator.reportProblem("cannot look for its processes: " + ProblemLog.describe(failed));
             return phase;
         }
     }
@@ -219,7 +220,7 @@ final class CommandWatcher {
                     file.recordStop(wanted.word());
                 }
             } catch (IOException failed) {
-                terminator.complain("cannot write its run file: " + ProblemLog.describe(failed));
+                terminator.reportProblem("cannot write its run file: " + ProblemLog.describe(failed));
             }
         }
         terminator.terminate((stop != null ? stop : wanted).reason());

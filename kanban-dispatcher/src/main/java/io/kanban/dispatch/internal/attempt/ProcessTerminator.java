@@ -64,14 +64,14 @@ final class ProcessTerminator {
             if (members.isPresent() && (stop != null || MonotonicClock.now() - began >= LEFTOVER_GRACE_MILLIS)) {
                 terminate(members.get(), stop != null ? stop.reason() : "the command ended and left them behind");
             }
-            log.keepCap(true);
+            log.enforceLimit(true);
             control.pause(pause);
         }
         killAt = MonotonicClock.NEVER;
         control.problem(null);
     }
 
-    void complain(String problem) {
+    void reportProblem(String problem) {
         control.problem(name + ": " + problem);
         problems.raise(name + ": " + problem);
     }
@@ -91,7 +91,7 @@ final class ProcessTerminator {
         } else if (now >= killAt) {
             members.forEach(member -> Processes.signal(member, true));
             if (now >= killAt + UNKILLABLE_MILLIS) {
-                complain("processes " + pids + " survive KILL, so the task stays held");
+                reportProblem("processes " + pids + " survive KILL, so the task stays held");
             }
         }
     }
@@ -100,7 +100,7 @@ final class ProcessTerminator {
         try {
             return Optional.of(tree.survey());
         } catch (IOException failed) {
-            complain("cannot look for its processes: " + ProblemLog.describe(failed));
+            reportProblem("cannot look for its processes: " + ProblemLog.describe(failed));
             return Optional.empty();
         }
     }

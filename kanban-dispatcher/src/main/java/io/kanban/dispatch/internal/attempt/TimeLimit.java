@@ -23,7 +23,7 @@ final class TimeLimit {
     void start(long beganMillis) {
         began = beganMillis;
         waited = 0;
-        excuse(0);
+        discount(0);
     }
 
     long began() {
@@ -35,7 +35,7 @@ final class TimeLimit {
         return waited;
     }
 
-    void excuse(long millis) {
+    void discount(long millis) {
         lookedAt = MonotonicClock.now();
         waited += millis;
         if (timeout != null) {
@@ -47,8 +47,8 @@ final class TimeLimit {
      * Discounts any time since the last call for which the dispatcher was suspended. Call it often while a command is
      * being prepared.
      */
-    void excuseSuspension(long pausedMillis) {
+    void discountSuspension(long pausedMillis) {
         long lost = MonotonicClock.now() - lookedAt - pausedMillis;
-        excuse(lost > SUSPENDED_MILLIS ? lost : 0);
+        discount(lost > SUSPENDED_MILLIS ? lost : 0);
     }
 }
