@@ -1,11 +1,9 @@
 package io.kanban.internal.maintenance;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.Board;
-import io.kanban.ConflictException;
 import io.kanban.Kanban;
 import io.kanban.NewTask;
 import io.kanban.Recovery;
@@ -14,6 +12,7 @@ import io.kanban.internal.spi.MaintenanceInternals;
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
+import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.sqlite.files.BoardFiles;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -98,12 +97,12 @@ class OwnFormatTest extends MaintenanceTestBase {
     }
 
     @Test
-    void aCopyIntoAnOlderFormatIsRefused() {
+    void aCopyUpgradesATargetOfAnOlderFormat() {
+        long id = create("copied");
         try (Board target = create(folder.resolve("older"), 1)) {
-            assertEquals(
-                    "target_too_old",
-                    assertThrows(ConflictException.class, () -> Kanban.copy(board, target))
-                            .code());
+            Kanban.copy(board, target);
+            assertEquals(Store.FORMAT, Boards.storeOf(target).<Integer>read(Transaction::format));
+            assertEquals(List.of(id), ids(target));
         }
     }
 }
