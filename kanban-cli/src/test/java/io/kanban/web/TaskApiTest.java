@@ -205,7 +205,7 @@ class TaskApiTest extends ServedTest {
         get("tasks/1/log").refuses(404, "has not run yet");
         board.claims().claim(ClaimRequest.any());
         get("tasks/1/log").refuses(404, "no_log");
-        Path file = BoardInternals.of(board).site().logFile(1, 1);
+        Path file = BoardInternals.of(board).boardLocation().logFile(1, 1);
         Files.createDirectories(file.getParent());
         Files.writeString(file, "one\ntwo\n");
 

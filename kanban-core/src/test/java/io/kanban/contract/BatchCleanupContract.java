@@ -44,7 +44,8 @@ abstract class BatchCleanupContract extends BoardContract {
         long beside = create(inBatch("worked"));
         ruin(parent);
         List.of(needed, withWorkspace, beside).forEach(this::finish);
-        Files.createDirectories(BoardInternals.of(board).site().workspaces().resolve(Long.toString(withWorkspace)));
+        Files.createDirectories(
+                BoardInternals.of(board).boardLocation().workspaces().resolve(Long.toString(withWorkspace)));
         clock.advance(WEEK);
         assertEquals(
                 Set.of(parent, skipped, needed, withWorkspace, beside),

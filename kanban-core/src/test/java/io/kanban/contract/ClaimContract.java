@@ -256,14 +256,18 @@ public abstract class ClaimContract extends BoardContract {
         long started = create(NewTask.titled("started").backoff(Duration.ZERO));
         long prefetched = create("prefetched");
         create(NewTask.titled("must not start twice").maxAttempts(1));
-        WorkerBackend working = BoardInternals.of(board).working();
+        WorkerBackend workerBackend = BoardInternals.of(board).workerBackend();
         assertEquals(
                 2,
-                working.exchange(List.of(), ClaimRequest.any(), 1, 5, Set.of()).size());
+                workerBackend
+                        .exchange(List.of(), ClaimRequest.any(), 1, 5, Set.of())
+                        .size());
         clock.advance(HOUR);
         assertEquals(
                 1,
-                working.exchange(List.of(), ClaimRequest.any(), 1, 5, Set.of()).size());
+                workerBackend
+                        .exchange(List.of(), ClaimRequest.any(), 1, 5, Set.of())
+                        .size());
         assertEquals(
                 List.of(1, 0),
                 List.of(tasks.get(started).attempts(), tasks.get(prefetched).attempts()));

@@ -54,8 +54,8 @@ abstract class GateContract extends BoardContract {
         Boards.storeOf(board).write(write -> {
             Sql.of(write).update("UPDATE tasks SET ready_at = 1 WHERE open_parents > 0");
             Sql.of(write).update("UPDATE tasks SET status = 'ready' WHERE id IN (?, ?)", card, job);
-            write.ledger().count("default", TaskStatus.TODO, -2);
-            write.ledger().count("default", TaskStatus.READY, 2);
+            write.eventBuffer().count("default", TaskStatus.TODO, -2);
+            write.eventBuffer().count("default", TaskStatus.READY, 2);
             return true;
         });
         assertEquals(List.of(), claimAll());

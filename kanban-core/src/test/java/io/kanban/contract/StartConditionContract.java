@@ -92,7 +92,7 @@ abstract class StartConditionContract extends BoardContract {
     }
 
     private Supervision.Outlook outlookForAWorker() {
-        return BoardInternals.of(board).working().outlook(ClaimRequest.any(), List.of());
+        return BoardInternals.of(board).workerBackend().outlook(ClaimRequest.any(), List.of());
     }
 
     private Case failing(StartCondition condition, boolean hasCommand) {
@@ -147,7 +147,8 @@ abstract class StartConditionContract extends BoardContract {
                 yield new Case(id, "no_command", false, () -> tasks.edit(id, edit -> edit.verify(null)));
             }
             case WORKSPACE_ON_THIS_HOST -> {
-                assumeTrue(BoardInternals.of(board).site().spansHosts(), "a board in a directory has one host");
+                assumeTrue(
+                        BoardInternals.of(board).boardLocation().spansHosts(), "a board in a directory has one host");
                 long id = create(task.workspace("scratch"));
                 Boards.storeOf(board)
                         .write(write ->
@@ -162,8 +163,8 @@ abstract class StartConditionContract extends BoardContract {
         long id = create(task.after(parent));
         Boards.storeOf(board).write(write -> {
             Sql.of(write).update("UPDATE tasks SET status = 'ready' WHERE id = ?", id);
-            write.ledger().count("default", TaskStatus.TODO, -1);
-            write.ledger().count("default", TaskStatus.READY, 1);
+            write.eventBuffer().count("default", TaskStatus.TODO, -1);
+            write.eventBuffer().count("default", TaskStatus.READY, 1);
             return true;
         });
         return new Case(id, "parents", false, () -> claims.complete(ClaimRef.forced(parent), null));

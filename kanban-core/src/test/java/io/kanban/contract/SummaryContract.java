@@ -185,7 +185,7 @@ abstract class SummaryContract extends BoardContract {
     }
 
     private Path fileOf(Run run) {
-        return BoardInternals.of(board).site().logFile(run.taskId(), run.number());
+        return BoardInternals.of(board).boardLocation().logFile(run.taskId(), run.number());
     }
 
     private static String read(Optional<SeekableByteChannel> opened) throws IOException {

@@ -131,11 +131,12 @@ public abstract class WorkerFaultContract extends BoardContract {
     @Test
     void claimsThatAWorkerNeverHeardOfAreReturnedAndNoOthers() {
         List<Long> ids = List.of(create("known"), create("unknown"), create("another worker's"));
-        WorkerBackend working = BoardInternals.of(board).working();
-        var known =
-                working.exchange(List.of(), ClaimRequest.any(), 2, 0, Set.of()).get(0);
-        BoardInternals.of(board).working().exchange(List.of(), ClaimRequest.any(), 1, 0, Set.of());
-        working.releaseAllBut(List.of(known));
+        WorkerBackend workerBackend = BoardInternals.of(board).workerBackend();
+        var known = workerBackend
+                .exchange(List.of(), ClaimRequest.any(), 2, 0, Set.of())
+                .get(0);
+        BoardInternals.of(board).workerBackend().exchange(List.of(), ClaimRequest.any(), 1, 0, Set.of());
+        workerBackend.releaseAllBut(List.of(known));
         assertEquals(
                 List.of("open", "released", "open"),
                 ids.stream().map(id -> outcomes(id).get(0)).toList());

@@ -70,7 +70,7 @@ public abstract class WorkerHoldContract extends BoardContract {
     @Test
     void theHoldOfAWorkerThatFellSilentEndsWithItsLease() {
         long id = create(withSlot());
-        BoardInternals.of(board).working().exchange(List.of(), ClaimRequest.any(), 1, 0, Set.of());
+        BoardInternals.of(board).workerBackend().exchange(List.of(), ClaimRequest.any(), 1, 0, Set.of());
         tasks.cancel(List.of(id));
         long rival = create(withSlot());
         assertEquals(List.of(), claimAll());
@@ -86,7 +86,7 @@ public abstract class WorkerHoldContract extends BoardContract {
         Process jvm = new ProcessBuilder("sleep", "600").start();
         try {
             ClaimRequest request = ClaimRequest.builder().pid(jvm.pid()).build();
-            BoardInternals.of(board).working().exchange(List.of(), request, 1, 0, Set.of());
+            BoardInternals.of(board).workerBackend().exchange(List.of(), request, 1, 0, Set.of());
             tasks.cancel(List.of(id));
             create(withSlot());
             assertEquals(List.of(), claimAll());

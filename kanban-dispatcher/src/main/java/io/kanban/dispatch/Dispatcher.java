@@ -193,8 +193,8 @@ public final class Dispatcher implements AutoCloseable {
                             notice -> LoggerFactory.getLogger(Dispatcher.class).warn("{}", notice));
             DispatcherSettings settings = new DispatcherSettings(
                     workers, List.copyOf(lanes), batch, grace, killGrace, environment, launcherDirectory);
-            DispatcherLock lock =
-                    DispatcherLock.acquire(BoardInternals.of(board).site().dispatcherLock(), DispatcherLock.DISPATCHER);
+            DispatcherLock lock = DispatcherLock.acquire(
+                    BoardInternals.of(board).boardLocation().dispatcherLock(), DispatcherLock.DISPATCHER);
             return new Dispatcher(new DispatcherLoop(board, settings, lock, task -> {}).start());
         }
     }

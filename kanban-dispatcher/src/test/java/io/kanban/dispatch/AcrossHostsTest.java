@@ -57,7 +57,7 @@ class AcrossHostsTest extends DispatcherTestBase {
         long id = add(shell("env; " + UNTIL_RELEASED));
         start(dispatcher().environment(Map.of("PATH", System.getenv("PATH"), "PGPASSWORD", cluster.password())));
         awaitWorker(id);
-        Path passfile = site().runState().resolve("passfile");
+        Path passfile = boardLocation().runState().resolve("passfile");
         assertEquals(cluster.password() + "\n", Files.readString(passfile));
         assertEquals("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(passfile)));
         release();

@@ -91,13 +91,13 @@ class AdoptionTest extends DispatcherTestBase {
         leaveRunning(id);
         assertEquals(
                 List.of(id),
-                LiveAttempts.in(site().runState()).stream()
+                LiveAttempts.in(boardLocation().runState()).stream()
                         .map(LiveAttempts.LiveAttempt::taskId)
                         .toList());
         release();
         eventually()
                 .until(() -> phase(id).exit() != null
-                        && LiveAttempts.in(site().runState()).isEmpty());
+                        && LiveAttempts.in(boardLocation().runState()).isEmpty());
         runAll(dispatcher().crashGrace(Duration.ofDays(1)));
         assertEquals(42, run(id).exitCode().orElseThrow());
     }
@@ -226,7 +226,9 @@ class AdoptionTest extends DispatcherTestBase {
         Dispatcher dispatcher = start();
         eventually().until(() -> dispatcher.problem().orElse("").contains("another PID namespace"));
         assertEquals(List.of("open"), outcomes(id));
-        assertEquals(Liveness.UNKNOWN, LiveAttempts.in(site().runState()).get(0).liveness());
+        assertEquals(
+                Liveness.UNKNOWN,
+                LiveAttempts.in(boardLocation().runState()).get(0).liveness());
         Files.writeString(runFile(id).path(), "exit 0 0 0\n", StandardOpenOption.APPEND);
         awaitStatus(id, TaskStatus.DONE);
         assertEquals(Optional.empty(), dispatcher.problem());
@@ -238,7 +240,7 @@ class AdoptionTest extends DispatcherTestBase {
         long id = claimOnly();
         journal(id, otherNamespace(), "process 8 8 witness-1\n");
         Process container = new ProcessBuilder("sh", "-c", "exec 9>>witness-1; flock -s 9; echo; exec sleep 600")
-                .directory(site().runState().toFile())
+                .directory(boardLocation().runState().toFile())
                 .start();
         try {
             container.getInputStream().read();

@@ -62,7 +62,8 @@ abstract class DispatcherTestBase {
         try {
             dispatchers.forEach(Dispatcher::kill);
             eventually().until(() -> {
-                List<LiveAttempts.LiveAttempt> live = LiveAttempts.in(site().runState());
+                List<LiveAttempts.LiveAttempt> live =
+                        LiveAttempts.in(boardLocation().runState());
                 live.forEach(attempt -> attempt.pids().forEach(DispatcherTestBase::kill));
                 return live.stream().allMatch(attempt -> attempt.pids().isEmpty());
             });
@@ -71,8 +72,8 @@ abstract class DispatcherTestBase {
         }
     }
 
-    BoardLocation site() {
-        return BoardInternals.of(board).site();
+    BoardLocation boardLocation() {
+        return BoardInternals.of(board).boardLocation();
     }
 
     Dispatcher.Builder dispatcher() {
@@ -125,7 +126,7 @@ abstract class DispatcherTestBase {
     }
 
     String log(long id) throws IOException {
-        return Files.readString(site().logFile(id, run(id).number()));
+        return Files.readString(boardLocation().logFile(id, run(id).number()));
     }
 
     ClaimRef claimOf(long id) {
@@ -137,7 +138,7 @@ abstract class DispatcherTestBase {
     }
 
     RunFile runFile(long id) {
-        return RunFile.of(site().runState(), run(id).id());
+        return RunFile.of(boardLocation().runState(), run(id).id());
     }
 
     RunFile.Phase phase(long id) throws IOException {

@@ -79,7 +79,7 @@ class LikeAShellTest extends DispatcherTestBase {
         runAll();
         assertEquals("sh 0\n[kanban] verifying\nchecked\n", log(id));
         assertContains(task(id).lastError().orElseThrow(), "exit code 3");
-        try (Stream<Path> left = Files.list(site().runState())) {
+        try (Stream<Path> left = Files.list(boardLocation().runState())) {
             assertEquals(1, left.count(), "only the witness");
         }
     }

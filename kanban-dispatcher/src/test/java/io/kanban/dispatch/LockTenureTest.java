@@ -26,20 +26,22 @@ class LockTenureTest extends DispatcherTestBase {
         first.close();
         assertEquals(
                 LockStatus.State.FREE,
-                DispatcherLock.status(site().dispatcherLock()).state());
+                DispatcherLock.status(boardLocation().dispatcherLock()).state());
         assertEquals(List.of(), board.stats().dispatchers());
     }
 
     @Test
     void theStatusIsKeptUpWhereNoNewFileCanBeMade() throws IOException {
-        Path draft = site().stateDirectory()
+        Path draft = boardLocation()
+                .stateDirectory()
                 .resolve("dispatcher.status." + ProcessHandle.current().pid() + ".tmp");
         Files.createDirectories(draft.resolve("in the way"));
         add(shell(UNTIL_RELEASED));
         start();
         eventually()
                 .until(() -> DispatcherStatus.read(
-                                site().stateDirectory(), DispatcherLock.status(site().dispatcherLock()))
+                                boardLocation().stateDirectory(),
+                                DispatcherLock.status(boardLocation().dispatcherLock()))
                         .filter(status -> status.running() == 1)
                         .isPresent());
     }
@@ -47,8 +49,10 @@ class LockTenureTest extends DispatcherTestBase {
     @Test
     void aRemovedLockIsTakenAgain() throws IOException {
         start();
-        Files.delete(site().dispatcherLock());
-        eventually().until(() -> DispatcherLock.status(site().dispatcherLock()).isHeld());
+        Files.delete(boardLocation().dispatcherLock());
+        eventually()
+                .until(() ->
+                        DispatcherLock.status(boardLocation().dispatcherLock()).isHeld());
         awaitAnotherTask();
     }
 
@@ -61,7 +65,7 @@ class LockTenureTest extends DispatcherTestBase {
         DispatcherLock usurper = DispatcherLock.acquire(replacement, "lock-run");
         long waiting;
         try (usurper) {
-            Files.move(replacement, site().dispatcherLock(), StandardCopyOption.ATOMIC_MOVE);
+            Files.move(replacement, boardLocation().dispatcherLock(), StandardCopyOption.ATOMIC_MOVE);
             eventually().until(() -> dispatcher.problem().orElse("").contains("was replaced"));
             waiting = add(shell("true"));
             assertFalse(dispatcher.awaitIdle(Duration.ofMillis(300)));
@@ -75,13 +79,13 @@ class LockTenureTest extends DispatcherTestBase {
 
     @Test
     void aStateDirectoryThatCannotTakeLogsCostsNoAttempt() throws IOException {
-        Files.delete(site().logs());
-        Files.writeString(site().logs(), "in the way");
+        Files.delete(boardLocation().logs());
+        Files.writeString(boardLocation().logs(), "in the way");
         long id = add(shell("true"));
         Dispatcher dispatcher = start();
         eventually().until(() -> dispatcher.problem().orElse("").contains("logs"));
         assertEquals(List.of(), outcomes(id));
-        Files.delete(site().logs());
+        Files.delete(boardLocation().logs());
         awaitStatus(id, TaskStatus.DONE);
         eventually().until(() -> dispatcher.problem().isEmpty());
     }

@@ -19,7 +19,7 @@ class LogCapTest extends DispatcherTestBase {
         long id = add(shell(FLOOD + "echo > printed; " + UNTIL_RELEASED + "; echo last"));
         start();
         awaitLines("printed", 1);
-        eventually().until(() -> Files.size(site().logFile(id, 1)) <= CAP);
+        eventually().until(() -> Files.size(boardLocation().logFile(id, 1)) <= CAP);
         release();
         awaitStatus(id, TaskStatus.DONE);
         assertCut(id, "last\n");
@@ -38,7 +38,8 @@ class LogCapTest extends DispatcherTestBase {
     }
 
     private void assertCut(long id, String end) throws IOException {
-        try (RandomAccessFile log = new RandomAccessFile(site().logFile(id, 1).toFile(), "r")) {
+        try (RandomAccessFile log =
+                new RandomAccessFile(boardLocation().logFile(id, 1).toFile(), "r")) {
             assertTrue(log.length() <= CAP && log.length() > CAP / 4, log.length() + " bytes");
             assertEquals("first\n\0", text(log, 0, 7));
             assertContains(text(log, CAP / 4, 100), "MiB cut here");

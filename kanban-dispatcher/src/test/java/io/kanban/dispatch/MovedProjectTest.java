@@ -250,9 +250,9 @@ class MovedProjectTest extends DispatcherTestBase {
         environment.put("GIT_CONFIG_GLOBAL", folder.resolve("config").toString());
         long id = add(from("a", "true").workspace("worktree"));
         runAll(dispatcher().environment(environment));
-        assertTrue(Files.exists(site().workspaces().resolve(id + "/.git")));
+        assertTrue(Files.exists(boardLocation().workspaces().resolve(id + "/.git")));
         new WorkspaceCollector(board, environment).collect(Duration.ZERO, false);
-        assertFalse(Files.exists(site().workspaces().resolve(Path.of(Long.toString(id)))));
+        assertFalse(Files.exists(boardLocation().workspaces().resolve(Path.of(Long.toString(id)))));
         assertEquals("", sh("git -C a branch --list 'kanban-*'"));
     }
 

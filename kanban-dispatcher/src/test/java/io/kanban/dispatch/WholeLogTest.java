@@ -54,7 +54,8 @@ class WholeLogTest extends DispatcherTestBase {
                 .verify("false")
                 .maxAttempts(1));
         runAll();
-        assertEquals("", Files.readString(site().dispatcherLock()).replaceFirst("(?s).*\nprocess [^\n]*\n", ""));
+        assertEquals(
+                "", Files.readString(boardLocation().dispatcherLock()).replaceFirst("(?s).*\nprocess [^\n]*\n", ""));
         assertFalse(task(id).lastError().orElseThrow().contains("kanban-lock"));
     }
 
@@ -67,7 +68,7 @@ class WholeLogTest extends DispatcherTestBase {
         for (int i = 0; i < 10; i++) {
             long id = add(shell("cat bytes"));
             awaitStatus(id, TaskStatus.DONE);
-            assertArrayEquals(bytes, Files.readAllBytes(site().logFile(id, 1)));
+            assertArrayEquals(bytes, Files.readAllBytes(boardLocation().logFile(id, 1)));
         }
     }
 
@@ -92,8 +93,8 @@ class WholeLogTest extends DispatcherTestBase {
     @Test
     void aLogOnAFullDiskNeitherBlocksNorKillsItsWorker() throws IOException {
         long id = add(shell("head -c 1000000 /dev/zero"));
-        Files.createDirectories(site().logFile(id, 1).getParent());
-        Files.createSymbolicLink(site().logFile(id, 1), Path.of("/dev/full"));
+        Files.createDirectories(boardLocation().logFile(id, 1).getParent());
+        Files.createSymbolicLink(boardLocation().logFile(id, 1), Path.of("/dev/full"));
         long next = add(shell("echo next"));
         runAll(dispatcher().workers(1));
         assertEquals(TaskStatus.DONE, task(id).status());

@@ -74,7 +74,7 @@ class WorkerEndTest extends DispatcherTestBase {
         long tooLong = add(shell("true").env("HUGE", "x".repeat(200_000)).maxAttempts(2));
         long noLog = add(shell("true").maxAttempts(2));
         long sound = add(shell("true"));
-        Files.writeString(site().logs().resolve(Long.toString(noLog)), "in the way");
+        Files.writeString(boardLocation().logs().resolve(Long.toString(noLog)), "in the way");
         runAll(dispatcher().workers(1));
         for (long id : List.of(notExecutable, tooLong, noLog)) {
             assertEquals(List.of("spawn_failed", "spawn_failed"), outcomes(id), "task " + id);

@@ -117,7 +117,7 @@ class WorkerStartTest extends DispatcherTestBase {
         long id = add(shell("cat \"$KANBAN_PAYLOAD_FILE\"").payload("naïve\n'x'"));
         runAll();
         assertEquals("naïve\n'x'", log(id));
-        try (Stream<Path> left = Files.list(site().runState())) {
+        try (Stream<Path> left = Files.list(boardLocation().runState())) {
             assertEquals(
                     List.of(),
                     left.filter(file -> !file.toString().contains("witness-")).toList());

@@ -43,7 +43,7 @@ class WorkspaceTest extends DispatcherTestBase {
     }
 
     private Path workspace(long id) {
-        return site().workspaces().resolve(Long.toString(id));
+        return boardLocation().workspaces().resolve(Long.toString(id));
     }
 
     private Map<Long, String> collect(boolean dryRun) throws Exception {

@@ -9,7 +9,7 @@ import io.kanban.cli.framework.Output;
 import io.kanban.format.summary.ReportJson;
 import io.kanban.format.text.SafeText;
 import io.kanban.format.text.Style;
-import io.kanban.format.text.Table;
+import io.kanban.format.text.TextTable;
 import io.kanban.internal.text.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -94,7 +94,7 @@ public final class ReportPage {
             return;
         }
         out.line("\n" + style.bold("Waiting for a person"));
-        Table table = table("ID", "STATUS", "TITLE");
+        TextTable table = table("ID", "STATUS", "TITLE");
         report.needsPerson().stream()
                 .limit(MOST_ROWS)
                 .map(tasks::get)
@@ -117,7 +117,7 @@ public final class ReportPage {
         }
         Duration total = path.stream().map(Report.PathEntry::took).reduce(Duration.ZERO, Duration::plus);
         out.line("\n" + style.bold("Critical path") + ", " + Durations.roughly(total));
-        Table table = table("ID", "TOOK", "TITLE");
+        TextTable table = table("ID", "TOOK", "TITLE");
         path.stream()
                 .limit(MOST_ROWS)
                 .forEachOrdered(entry -> table.row(
@@ -128,8 +128,8 @@ public final class ReportPage {
         more(path.size() - MOST_ROWS);
     }
 
-    private Table table(String... headings) {
-        return new Table(line -> out.line("  " + line), style, out.width() - 2, headings);
+    private TextTable table(String... headings) {
+        return new TextTable(line -> out.line("  " + line), style, out.width() - 2, headings);
     }
 
     private void more(long left) {

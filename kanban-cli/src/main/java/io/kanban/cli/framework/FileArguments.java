@@ -92,7 +92,7 @@ public final class FileArguments {
         }
         Path state = call.choice()
                 .directory()
-                .orElseGet(() -> BoardInternals.of(call.board()).site().stateDirectory());
+                .orElseGet(() -> BoardInternals.of(call.board()).boardLocation().stateDirectory());
         try {
             return LiveFiles.include(state, path);
         } catch (IOException failure) {

@@ -64,7 +64,7 @@ public final class OwnTask {
                 && call.invocation().variable(ProcessTree.MARK_VARIABLE) != null
                 && call.choice().directory().isEmpty()
                 && BoardInternals.of(call.board())
-                        .site()
+                        .boardLocation()
                         .stateDirectory()
                         .toString()
                         .equals(state);

@@ -36,7 +36,7 @@ public record Dispatching(Board board) {
 
     public Path logOf(Attempt attempt) {
         return BoardInternals.of(board)
-                .site()
+                .boardLocation()
                 .logFile(attempt.task().id(), attempt.run().number());
     }
 

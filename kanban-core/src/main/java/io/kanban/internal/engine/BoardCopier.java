@@ -39,14 +39,14 @@ final class BoardCopier {
     }
 
     BoardCopy run() {
-        BoardLocation source = from.store().site();
-        BoardLocation target = to.store().site();
+        BoardLocation source = from.store().boardLocation();
+        BoardLocation target = to.store().boardLocation();
         if (source.location().equals(target.location())) {
             throw Checks.invalid("the source and the target are the same board");
         }
         TableCopy.Outcome outcome = from.read(this::copyOnce);
         Map<String, Long> counts = outcome.rows();
-        long events = from.read(scope -> TableCopy.eventCount(scope.transaction));
+        long events = from.read(context -> TableCopy.eventCount(context.transaction));
         String[] workspaces = source.workspaces().toFile().list((folder, name) -> Checks.isId(name));
         return new View(
                 counts.getOrDefault("tasks", 0L),
@@ -76,7 +76,7 @@ final class BoardCopier {
     /** Running workers would report to the source, and the target would then run their tasks again. */
     private static void requireNoWorkers(ReadContext source) {
         for (RunRow run : source.runs.holding()) {
-            if (run.dispatched && !(source.site().spansHosts() && run.leaseExpiresAt <= source.now)) {
+            if (run.dispatched && !(source.boardLocation().spansHosts() && run.leaseExpiresAt <= source.now)) {
                 throw new ConflictException(
                         "workers_running",
                         "a dispatcher on " + run.host + " has started task " + run.taskId + ", and not yet seen it end",
@@ -92,11 +92,11 @@ final class BoardCopier {
                 return ofSource(() -> query.apply(source.transaction));
             }
         };
-        TableCopy tables = new TableCopy(reader, source.site(), target.transaction, target.site());
+        TableCopy tables = new TableCopy(reader, source.boardLocation(), target.transaction, target.boardLocation());
         if (!tables.claimEmptyTarget()) {
             throw new ConflictException(
                     "board_not_empty",
-                    "the board at " + target.site().location() + " has tasks, lanes or a history of its own",
+                    "the board at " + target.boardLocation().location() + " has tasks, lanes or a history of its own",
                     "Copy into a new directory or schema. To merge boards, use export and import.");
         }
         target.requireFormat(source.transaction.format(), "the copy of a board in that format");
@@ -104,7 +104,7 @@ final class BoardCopier {
         for (AttachmentFiles.Entry attachment : reader.read(TableCopy::attachments)) {
             byte[] content = ofSource(() -> AttachmentWriter.content(source, attachment.taskId(), attachment.name()));
             AttachmentWriter writer =
-                    new AttachmentWriter(target.site(), attachment.taskId(), attachment.name(), content);
+                    new AttachmentWriter(target.boardLocation(), attachment.taskId(), attachment.name(), content);
             writer.writeFile();
             writer.storeContent(target);
             AttachmentWriter.content(target, attachment.taskId(), attachment.name()); // Checks the digest.

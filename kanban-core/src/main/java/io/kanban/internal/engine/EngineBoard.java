@@ -78,11 +78,11 @@ final class EngineBoard implements Board, BoardInternals {
 
     @Override
     public Maintenance maintenance() {
-        return upkeep();
+        return maintenanceInternals();
     }
 
     @Override
-    public MaintenanceFacet upkeep() {
+    public MaintenanceFacet maintenanceInternals() {
         return new MaintenanceFacet(store(), this, engine.actor(), patience);
     }
 
@@ -93,7 +93,7 @@ final class EngineBoard implements Board, BoardInternals {
 
     @Override
     public String location() {
-        return site().location();
+        return boardLocation().location();
     }
 
     @Override
@@ -123,8 +123,8 @@ final class EngineBoard implements Board, BoardInternals {
     }
 
     @Override
-    public BoardLocation site() {
-        return store().site();
+    public BoardLocation boardLocation() {
+        return store().boardLocation();
     }
 
     @Override
@@ -133,15 +133,15 @@ final class EngineBoard implements Board, BoardInternals {
     }
 
     @Override
-    public WorkerBackend working() {
+    public WorkerBackend workerBackend() {
         return new WorkerFacet(engine);
     }
 
     @Override
     public TaskImporter importing() {
         return (rows, dryRun) -> dryRun
-                ? engine.rehearse(change -> TaskCreator.importRows(change, rows, true))
-                : engine.write(change -> TaskCreator.importRows(change, rows, false));
+                ? engine.rehearse(write -> TaskCreator.importRows(write, rows, true))
+                : engine.write(write -> TaskCreator.importRows(write, rows, false));
     }
 
     @Override
@@ -156,7 +156,7 @@ final class EngineBoard implements Board, BoardInternals {
 
     @Override
     public List<Long> queue(TaskQuery query) {
-        return engine.read(scope -> new TaskFilter(scope.transaction, query, scope.now).queue());
+        return engine.read(context -> new TaskFilter(context.transaction, query, context.now).queue());
     }
 
     @Override

@@ -89,7 +89,7 @@ final class SupervisionFacet implements Supervision {
         return engine.read(context -> {
             List<RunRow> runs = context.transaction
                     .dao(RunDao.class)
-                    .dispatchedOn(context.site().hostId());
+                    .dispatchedOn(context.boardLocation().hostId());
             runs.sort(Comparator.comparingLong(run -> run.id));
             return attempts(context, paired(context.tasks.read(taskIds(runs)), runs));
         });
@@ -101,7 +101,7 @@ final class SupervisionFacet implements Supervision {
                 .transaction
                 .dao(RunDao.class)
                 .renewDispatched(
-                        write.site().hostId(),
+                        write.boardLocation().hostId(),
                         write.now,
                         write.transaction.dialect().forUpdateSkipLocked())
                 .stream()
@@ -121,7 +121,7 @@ final class SupervisionFacet implements Supervision {
             write.transaction
                     .dao(DispatcherDao.class)
                     .save(new DispatcherDao.Announcement(
-                            write.site().hostId(),
+                            write.boardLocation().hostId(),
                             engine.hostName(),
                             Claimant.thisProcess().encode(),
                             capacity.slots(),
@@ -139,7 +139,9 @@ final class SupervisionFacet implements Supervision {
         engine.write(write -> {
             write.transaction
                     .dao(DispatcherDao.class)
-                    .delete(write.site().hostId(), Claimant.thisProcess().encode());
+                    .delete(
+                            write.boardLocation().hostId(),
+                            Claimant.thisProcess().encode());
             return true;
         });
     }
@@ -152,7 +154,7 @@ final class SupervisionFacet implements Supervision {
     @Override
     public boolean ranHere(long runId) {
         return engine.read(context -> context.runs.byIds(List.of(runId)).stream()
-                .anyMatch(run -> run.hostId.equals(context.site().hostId())));
+                .anyMatch(run -> run.hostId.equals(context.boardLocation().hostId())));
     }
 
     private static List<TaskClaimer.Held> claim(WriteContext write, DispatchRequest request) {

@@ -217,7 +217,8 @@ final class TasksFacet implements Tasks {
     public Attachment attach(long id, String name, byte[] content) {
         Required.argument("name", name);
         Required.argument("content", content);
-        AttachmentWriter writer = about(id, context -> new AttachmentWriter(context.site(), id, name, content));
+        AttachmentWriter writer =
+                about(id, context -> new AttachmentWriter(context.boardLocation(), id, name, content));
         writer.writeFile();
         return engine.write(write -> {
             write.event(write.lock(id).id, null, "attached", Map.of("name", name, "size", content.length));
@@ -265,7 +266,7 @@ final class TasksFacet implements Tasks {
     @Override
     public RunLog log(Run run) {
         Required.argument("run", run);
-        return new LogView(new SupervisionFacet(engine), engine.store().site(), run);
+        return new LogView(new SupervisionFacet(engine), engine.store().boardLocation(), run);
     }
 
     @Override

@@ -195,7 +195,7 @@ public final class MaintenanceFacet implements Maintenance, MaintenanceInternals
         long lastEvent = store.read(board -> board.dialect().eventHorizon());
         // Each board has its own folder there, so that a new board does not rotate away the backups of a lost one.
         Path folder = elsewhere == null
-                ? files().site().backups()
+                ? files().boardLocation().backups()
                 : elsewhere.resolve(store.<String>read(board -> Backups.boardId(board.handle())));
         return new BackupRotation(files(), folder, patience)
                 .rotate(interval, keep, store.read(Transaction::now), lastEvent);
@@ -221,10 +221,10 @@ public final class MaintenanceFacet implements Maintenance, MaintenanceInternals
     }
 
     private boolean onServer() {
-        return store.site().spansHosts();
+        return store.boardLocation().spansHosts();
     }
 
     private BoardFiles files() {
-        return new BoardFiles(store.site().stateDirectory());
+        return new BoardFiles(store.boardLocation().stateDirectory());
     }
 }

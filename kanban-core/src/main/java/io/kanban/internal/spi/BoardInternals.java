@@ -26,13 +26,13 @@ public interface BoardInternals {
     /** Throws if the board has been closed. It does not call the database. */
     void requireOpen();
 
-    MaintenanceInternals upkeep();
+    MaintenanceInternals maintenanceInternals();
 
-    BoardLocation site();
+    BoardLocation boardLocation();
 
     Supervision supervision();
 
-    WorkerBackend working();
+    WorkerBackend workerBackend();
 
     TaskImporter importing();
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The side of {@link Maintenance} that the dispatcher and the commands use. */
 public interface MaintenanceInternals {
     static MaintenanceInternals of(Board board) {
-        return BoardInternals.of(board).upkeep();
+        return BoardInternals.of(board).maintenanceInternals();
     }
 
     /** {@link Maintenance#fullGc} or its preview, with the variables that git gets. A warm command has its own. */

@@ -37,7 +37,7 @@ public interface Store extends AutoCloseable {
     /** What the store was opened with. */
     OpenSettings settings();
 
-    BoardLocation site();
+    BoardLocation boardLocation();
 
     Wakeups wakeups();
 

@@ -12,7 +12,7 @@ public final class Transaction {
     private final TransactionConnection connection;
     private final Dialect dialect;
     private final LongSupplier clock;
-    private final EventBuffer ledger;
+    private final EventBuffer eventBuffer;
     private final int format;
     private long lanesStamp;
 
@@ -33,7 +33,7 @@ public final class Transaction {
         this.clock = clock;
         this.lanesStamp = lanesStamp;
         this.format = format;
-        this.ledger = new EventBuffer(events, dialect);
+        this.eventBuffer = new EventBuffer(events, dialect);
     }
 
     /**
@@ -47,13 +47,13 @@ public final class Transaction {
             succeeded = true;
             return result;
         } finally {
-            ledger.endBody(succeeded);
+            eventBuffer.endBody(succeeded);
         }
     }
 
     /** Writes the events and counters that the bodies left. Returns whether the transaction appended any event. */
     public boolean finish() {
-        return ledger.finish();
+        return eventBuffer.finish();
     }
 
     public TransactionConnection connection() {
@@ -94,7 +94,7 @@ public final class Transaction {
         lanesStamp = stamp;
     }
 
-    public EventBuffer ledger() {
-        return ledger;
+    public EventBuffer eventBuffer() {
+        return eventBuffer;
     }
 }

@@ -29,7 +29,7 @@ final class ClaimLoop {
     private static final long NANOS_WHILE_CLOSING = TimeUnit.SECONDS.toNanos(10);
 
     private final BoardInternals board;
-    private final WorkerBackend working;
+    private final WorkerBackend workerBackend;
     private final ClaimRequest request;
     private final JobQueue queue;
     private final NoteQueue notes;
@@ -46,7 +46,7 @@ final class ClaimLoop {
 
     ClaimLoop(BoardInternals board, ClaimRequest request, JobQueue queue, NoteQueue notes, WorkerStatus status) {
         this.board = board;
-        this.working = board.working();
+        this.workerBackend = board.workerBackend();
         this.request = request;
         this.queue = queue;
         this.notes = notes;
@@ -103,11 +103,11 @@ final class ClaimLoop {
     /** Returns how long to wait before the next turn at most. */
     private long takeTurn(JobQueue.Turn turn) {
         // Notes go first, because a run that has ended accepts none.
-        notes.write(working);
+        notes.write(workerBackend);
         List<Claim> held = turn.held().stream().map(Job::claim).toList();
         if (inDoubt) {
             record(turn.reports(), held, 0, 0);
-            working.releaseAllBut(held);
+            workerBackend.releaseAllBut(held);
             inDoubt = false;
             queue.nudge();
             return 0;
@@ -119,7 +119,7 @@ final class ClaimLoop {
         }
         if (!reporting && starved) {
             long question = status.lastIdleQuestion();
-            Supervision.Outlook outlook = working.outlook(request, held);
+            Supervision.Outlook outlook = workerBackend.outlook(request, held);
             status.reachedBoard();
             if (!outlook.claimable()) {
                 if (!outlook.pending() && held.isEmpty()) {
@@ -145,7 +145,7 @@ final class ClaimLoop {
 
     private List<Claim> record(List<ClaimReport> reports, List<Claim> held, int starting, int prefetching) {
         try {
-            List<Claim> claimed = working.exchange(reports, request, starting, prefetching, held);
+            List<Claim> claimed = workerBackend.exchange(reports, request, starting, prefetching, held);
             queue.recorded(reports.size());
             status.reachedBoard();
             return claimed;
@@ -161,13 +161,13 @@ final class ClaimLoop {
     /** One outcome's successors were refused. That fails its own attempt, and spoils no other. */
     private void recordAlone(ClaimReport report, List<Claim> held) {
         try {
-            working.exchange(List.of(report), request, 0, 0, held);
+            workerBackend.exchange(List.of(report), request, 0, 0, held);
         } catch (InvalidInputException | NotFoundException | ConflictException refused) {
             if (report.successors().isEmpty()) {
                 throw refused;
             }
             RunEnd failure = RunEnd.of(RunOutcome.FAILED, "its successors were refused: " + refused.getMessage());
-            working.exchange(List.of(ClaimReport.of(report.claim(), failure)), request, 0, 0, held);
+            workerBackend.exchange(List.of(ClaimReport.of(report.claim(), failure)), request, 0, 0, held);
         }
         queue.recorded(1);
     }

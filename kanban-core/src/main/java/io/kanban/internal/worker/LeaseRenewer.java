@@ -20,7 +20,7 @@ final class LeaseRenewer {
     /** Wake-ups can be lost, so the runs are read this often even if none came. */
     private static final long POLL_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-    private final WorkerBackend working;
+    private final WorkerBackend workerBackend;
     private final Wakeups wakeups;
     private final JobQueue queue;
     private final WorkerStatus status;
@@ -28,7 +28,7 @@ final class LeaseRenewer {
     private long checkedAt = System.nanoTime();
 
     LeaseRenewer(BoardInternals board, JobQueue queue, WorkerStatus status) {
-        this.working = board.working();
+        this.workerBackend = board.workerBackend();
         this.wakeups = board.wakeups();
         this.queue = queue;
         this.status = status;
@@ -55,7 +55,7 @@ final class LeaseRenewer {
         if (untilRenewal(jobs, now) <= 0) {
             Set<Long> started =
                     jobs.stream().filter(Job::hasStarted).map(Job::runId).collect(Collectors.toSet());
-            Set<Long> busy = working.renew(claims(jobs), started);
+            Set<Long> busy = workerBackend.renew(claims(jobs), started);
             stopSettled(jobs);
             // A run that is gone counts as renewed too, or it would stay due for as long as its handler lingers.
             jobs.stream().filter(job -> !busy.contains(job.runId())).forEach(job -> job.renewed(now));
@@ -76,7 +76,7 @@ final class LeaseRenewer {
     }
 
     private void stopSettled(List<Job> jobs) {
-        Set<Long> open = working.openRuns(claims(jobs));
+        Set<Long> open = workerBackend.openRuns(claims(jobs));
         status.reachedBoard();
         jobs.stream().filter(job -> !open.contains(job.runId())).forEach(job -> job.stop(Job.RELEASED));
         queue.releaseStopped();

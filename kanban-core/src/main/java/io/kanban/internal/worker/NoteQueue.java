@@ -61,7 +61,7 @@ final class NoteQueue {
     }
 
     /** Writes what has gathered, in one transaction. If that fails, the notes stay. */
-    void write(WorkerBackend working) {
+    void write(WorkerBackend workerBackend) {
         List<Entry> batch;
         synchronized (this) {
             batch = List.copyOf(entries);
@@ -69,7 +69,8 @@ final class NoteQueue {
         if (batch.isEmpty()) {
             return;
         }
-        Set<Long> open = working.note(batch.stream().map(entry -> entry.note).toList());
+        Set<Long> open =
+                workerBackend.note(batch.stream().map(entry -> entry.note).toList());
         synchronized (this) {
             entries.removeAll(Set.copyOf(batch));
             behind = false;

@@ -41,7 +41,7 @@ public final class WorkspaceCollector {
     /** A collector that runs git with these variables. */
     public WorkspaceCollector(Board board, Map<String, String> environment) {
         this.board = board;
-        this.root = BoardInternals.of(board).site().workspaces();
+        this.root = BoardInternals.of(board).boardLocation().workspaces();
         this.git = new Git(environment, root, Thread::sleep);
     }
 

@@ -28,7 +28,7 @@ public final class Workspaces {
 
     public Workspaces(Board board) {
         this.board = board;
-        this.root = BoardInternals.of(board).site().workspaces();
+        this.root = BoardInternals.of(board).boardLocation().workspaces();
     }
 
     /**

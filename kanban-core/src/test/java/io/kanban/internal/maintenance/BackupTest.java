@@ -32,7 +32,7 @@ class BackupTest extends MaintenanceTestBase {
     }
 
     private List<Path> rotating() {
-        return FileOperations.list(site().backups()).stream()
+        return FileOperations.list(boardLocation().backups()).stream()
                 .filter(file -> file.toString().endsWith(".backup"))
                 .toList();
     }
@@ -97,13 +97,13 @@ class BackupTest extends MaintenanceTestBase {
 
     @Test
     void rotatesWhenDueAndChanged() {
-        MaintenanceInternals upkeep = MaintenanceInternals.of(board);
+        MaintenanceInternals maintenanceInternals = MaintenanceInternals.of(board);
         assertTrue(rotateAfterAChange().isPresent());
         clock.advance(HOUR);
-        assertEquals(Optional.empty(), upkeep.rotateBackups(HOUR, 2));
+        assertEquals(Optional.empty(), maintenanceInternals.rotateBackups(HOUR, 2));
         Path second = rotateAfterAChange().orElseThrow().file();
         create("too soon");
-        assertEquals(Optional.empty(), upkeep.rotateBackups(HOUR, 2));
+        assertEquals(Optional.empty(), maintenanceInternals.rotateBackups(HOUR, 2));
         clock.advance(Duration.ofDays(-1));
         Path third = rotateAfterAChange().orElseThrow().file();
         assertEquals(List.of(second, third), rotating());

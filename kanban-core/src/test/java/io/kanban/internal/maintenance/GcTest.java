@@ -105,7 +105,7 @@ class GcTest extends MaintenanceTestBase {
         long skipped = create(NewTask.titled("skipped").after(failed));
         long last = create(NewTask.titled("last").after(skipped));
         board.claims().failPermanently(claim(failed), "no");
-        Files.createDirectories(site().workspaces().resolve(Long.toString(last)));
+        Files.createDirectories(boardLocation().workspaces().resolve(Long.toString(last)));
         clock.advance(WEEK);
         assertEquals(Set.of(failed, skipped, last), gc().kept().keySet());
         board.tasks().retry(List.of(failed));
@@ -138,7 +138,8 @@ class GcTest extends MaintenanceTestBase {
     void followsNoLinkAndFinishesWhatAKilledRunLeft() throws IOException {
         Path outside = Files.writeString(
                 Files.createDirectory(folder.resolve("outside")).resolve("precious"), "x");
-        Files.createSymbolicLink(site().logs().resolve(Long.toString(done(NewTask.titled("a")))), outside.getParent());
+        Files.createSymbolicLink(
+                boardLocation().logs().resolve(Long.toString(done(NewTask.titled("a")))), outside.getParent());
         clock.advance(WEEK);
         gc();
         assertTrue(Files.exists(outside));

@@ -112,12 +112,12 @@ abstract class MaintenanceTestBase {
                 .toList();
     }
 
-    BoardLocation site() {
-        return BoardInternals.of(board).site();
+    BoardLocation boardLocation() {
+        return BoardInternals.of(board).boardLocation();
     }
 
     Path log(long task, int attempt) throws IOException {
-        Path file = site().logFile(task, attempt);
+        Path file = boardLocation().logFile(task, attempt);
         Files.createDirectories(file.getParent());
         return Files.writeString(file, "output");
     }

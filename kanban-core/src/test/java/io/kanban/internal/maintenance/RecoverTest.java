@@ -267,7 +267,7 @@ class RecoverTest extends MaintenanceTestBase {
         try (Board recovered = Kanban.open(recovery.directory())) {
             assertEquals(
                     10, recovered.tasks().create(NewTask.titled("next").build()).id());
-            assertTrue(Files.exists(BoardInternals.of(recovered).site().logFile(9, 1)));
+            assertTrue(Files.exists(BoardInternals.of(recovered).boardLocation().logFile(9, 1)));
         }
     }
 

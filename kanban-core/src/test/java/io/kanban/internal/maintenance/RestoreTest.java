@@ -116,7 +116,7 @@ class RestoreTest extends MaintenanceTestBase {
         board.close();
         Files.delete(files.database());
         assertEquals(71, restore(file).nextTaskId());
-        Files.createDirectory(site().workspaces().resolve("90"));
+        Files.createDirectory(boardLocation().workspaces().resolve("90"));
         restore(file);
         assertEquals(91, create("next"));
         board.lanes().resume("default");

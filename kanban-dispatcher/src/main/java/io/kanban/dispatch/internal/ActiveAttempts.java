@@ -151,11 +151,11 @@ final class ActiveAttempts {
      * {@link #reconcile}.
      */
     void adoptStrays(List<Attempt> holding) throws IOException {
-        BoardLocation site = board.site();
+        BoardLocation boardLocation = board.boardLocation();
         Map<Long, Attempt> held = new HashMap<>();
         holding.forEach(attempt -> held.put(attempt.run().id(), attempt));
-        for (long runId : RunFile.runIds(site.runState())) {
-            RunFile file = RunFile.of(site.runState(), runId);
+        for (long runId : RunFile.runIds(boardLocation.runState())) {
+            RunFile file = RunFile.of(boardLocation.runState(), runId);
             Attempt sameId = held.get(runId);
             if (entries.containsKey(runId) || (sameId != null && !file.isAnothers(AttemptSupervisor.markOf(sameId)))) {
                 continue;
@@ -169,7 +169,7 @@ final class ActiveAttempts {
             Entry entry = new Entry(runId, header.taskId(), null, header.mark(), new AttemptControl(loop::signal));
             entry.forgotten = true;
             Watch watch = () -> {
-                AttemptSupervisor.endStray(site, settings, starter, file, run.get(), entry.control);
+                AttemptSupervisor.endStray(boardLocation, settings, starter, file, run.get(), entry.control);
                 return AttemptEnd.of(runId, AttemptEnd.Kind.INTERRUPTED, null);
             };
             enter(entry, watch, watch);
@@ -214,7 +214,8 @@ final class ActiveAttempts {
      */
     void remove(Entry entry, boolean knownToBoard) {
         entries.remove(entry.runId);
-        if (knownToBoard || !RunFile.of(board.site().runState(), entry.runId).isAnothers(entry.mark)) {
+        if (knownToBoard
+                || !RunFile.of(board.boardLocation().runState(), entry.runId).isAnothers(entry.mark)) {
             starter.forget(entry.runId);
         }
     }

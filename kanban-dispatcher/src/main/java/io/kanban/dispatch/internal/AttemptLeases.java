@@ -42,7 +42,7 @@ final class AttemptLeases {
 
     void renew() {
         renewAt.set(MonotonicClock.NEVER);
-        if (!board.site().spansHosts() || attempts.entries().isEmpty()) {
+        if (!board.boardLocation().spansHosts() || attempts.entries().isEmpty()) {
             return;
         }
         long askedAt = MonotonicClock.now();
@@ -64,7 +64,7 @@ final class AttemptLeases {
      * board set the lease, so that the local deadline is never later than the board's.
      */
     void watch(ActiveAttempts.Entry entry, Attempt attempt, long askedAt, Instant boardTime) {
-        if (board.site().spansHosts()) {
+        if (board.boardLocation().spansHosts()) {
             Optional<Instant> end = attempt.run().leaseExpiresAt();
             long remaining = end.map(time -> Duration.between(boardTime, time).toMillis())
                     .orElse(4 * DispatcherPasses.POLL_MILLIS);

@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 final class ControlFiles {
     private static final Logger LOG = LoggerFactory.getLogger(ControlFiles.class);
 
-    private final BoardLocation site;
+    private final BoardLocation boardLocation;
     private final LockOwnership ownership;
     private final HealthPublisher health;
     private final StopRequest stopRequests;
@@ -25,17 +25,17 @@ final class ControlFiles {
     private final Consumer<StopMode> onStop;
 
     ControlFiles(
-            BoardLocation site,
+            BoardLocation boardLocation,
             LockOwnership ownership,
             HealthPublisher health,
             Supplier<DispatcherStatus> status,
             Consumer<StopMode> onStop) {
-        this.site = site;
+        this.boardLocation = boardLocation;
         this.ownership = ownership;
         this.health = health;
         this.status = status;
         this.onStop = onStop;
-        stopRequests = new StopRequest(site.stateDirectory(), health.instance());
+        stopRequests = new StopRequest(boardLocation.stateDirectory(), health.instance());
     }
 
     /** Passes on a new stop request, and refreshes the status file. */
@@ -68,7 +68,8 @@ final class ControlFiles {
     }
 
     private void writeStatus() throws IOException {
-        Optional<Path> directory = ownership.isHeld() ? Optional.of(site.stateDirectory()) : ownership.movedTo();
+        Optional<Path> directory =
+                ownership.isHeld() ? Optional.of(boardLocation.stateDirectory()) : ownership.movedTo();
         if (directory.isPresent()) {
             health.write(directory.get(), status);
         }

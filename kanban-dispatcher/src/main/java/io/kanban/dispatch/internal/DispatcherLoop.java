@@ -70,14 +70,14 @@ public final class DispatcherLoop {
     public DispatcherLoop(Board board, DispatcherSettings settings, DispatcherLock lock, Consumer<Task> onEnd) {
         this.board = BoardInternals.of(board);
         this.settings = settings;
-        ownership = new LockOwnership(this.board.site(), lock);
+        ownership = new LockOwnership(this.board.boardLocation(), lock);
         starter = new CommandStarter(board, settings);
         attempts = new ActiveAttempts(board, settings, starter, wakeSignal);
         leases = new AttemptLeases(this.board, settings.killGrace(), attempts);
         passes = new DispatcherPasses(this.board, settings, starter, attempts, leases, onEnd);
         maintenance = new PeriodicMaintenance(board, settings.environment());
         health = new HealthPublisher(this.board, settings);
-        controlFiles = new ControlFiles(this.board.site(), ownership, health, this::status, this::stop);
+        controlFiles = new ControlFiles(this.board.boardLocation(), ownership, health, this::status, this::stop);
     }
 
     /** The log file of a dispatcher started with {@code --detach}. */
@@ -91,9 +91,10 @@ public final class DispatcherLoop {
                 Duration.ZERO, CONTROL_INTERVAL, "read stop requests or write the status file", controlFiles::poll);
         listener.every(Duration.ZERO, CONTROL_INTERVAL, "listen for changes", this::listen);
         housekeeping.every(TRIM_INTERVAL, TRIM_INTERVAL, "dismiss spare keepers", starter::dismissSpareKeepers);
-        AttemptLog ownLog = AttemptLog.ofDispatcher(detachedLog(board.site().stateDirectory()));
+        AttemptLog ownLog =
+                AttemptLog.ofDispatcher(detachedLog(board.boardLocation().stateDirectory()));
         housekeeping.every(TRIM_INTERVAL, TRIM_INTERVAL, "cap the dispatcher's log", () -> ownLog.enforceLimit(true));
-        if (board.site().spansHosts()) {
+        if (board.boardLocation().spansHosts()) {
             renewer.every(Duration.ZERO, Duration.ofMillis(FIRST_RETRY_MILLIS), "renew leases", leases::keep);
         }
         maintenance.start();
@@ -111,7 +112,7 @@ public final class DispatcherLoop {
      * nothing and only deals with the attempts that it adopts.
      */
     public synchronized void stop(StopMode asked) {
-        StopMode mode = asked == StopMode.LEAVE && board.site().spansHosts() ? StopMode.DRAIN : asked;
+        StopMode mode = asked == StopMode.LEAVE && board.boardLocation().spansHosts() ? StopMode.DRAIN : asked;
         if (stopMode != StopMode.KILL) {
             stopMode = mode;
         }
@@ -175,7 +176,7 @@ public final class DispatcherLoop {
 
     private void runToEnd() {
         try {
-            LOG.info("dispatching {} with {} workers", board.site(), settings.workers());
+            LOG.info("dispatching {} with {} workers", board.boardLocation(), settings.workers());
             loop();
         } catch (InterruptedException interrupted) {
             LOG.warn("the dispatcher's thread was interrupted");
@@ -248,7 +249,7 @@ public final class DispatcherLoop {
      * or renew their leases.
      */
     private void endWithoutBoard() {
-        boolean onServer = board.site().spansHosts();
+        boolean onServer = board.boardLocation().spansHosts();
         if (onServer || ownership.movedTo().isEmpty()) {
             attempts.stopAll(StopCause.REMOVED);
             if (attempts.running() > 0 && attempts.problem().isEmpty()) {

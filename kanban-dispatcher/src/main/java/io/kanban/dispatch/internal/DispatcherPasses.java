@@ -250,7 +250,7 @@ final class DispatcherPasses {
     private DispatchRequest request(int slots) {
         Set<Long> excluded = new HashSet<>();
         for (ActiveAttempts.Entry entry : attempts.entries()) {
-            if (entry.end == null && (entry.forgotten || board.site().spansHosts())) {
+            if (entry.end == null && (entry.forgotten || board.boardLocation().spansHosts())) {
                 excluded.add(entry.taskId);
             }
         }

@@ -85,6 +85,9 @@ final class HealthPublisher {
     }
 
     void removeFile() {
-        DispatcherStatus.file(board.site().stateDirectory()).path().toFile().delete();
+        DispatcherStatus.file(board.boardLocation().stateDirectory())
+                .path()
+                .toFile()
+                .delete();
     }
 }

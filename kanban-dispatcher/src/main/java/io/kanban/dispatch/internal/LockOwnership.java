@@ -21,7 +21,7 @@ final class LockOwnership implements AutoCloseable {
     /** Long enough for a script to move one board away and another into its place. */
     private static final long MISSING_MILLIS = 3_000;
 
-    private final BoardLocation site;
+    private final BoardLocation boardLocation;
     private final Path path;
     private final ProblemLog problems = new ProblemLog(LOG);
     private volatile DispatcherLock lock;
@@ -42,14 +42,14 @@ final class LockOwnership implements AutoCloseable {
         GONE
     }
 
-    LockOwnership(BoardLocation site, DispatcherLock lock) {
-        this.site = site;
-        this.path = site.dispatcherLock();
+    LockOwnership(BoardLocation boardLocation, DispatcherLock lock) {
+        this.boardLocation = boardLocation;
+        this.path = boardLocation.dispatcherLock();
         this.lock = lock;
     }
 
     Hold check() {
-        if (site.isMissing()) {
+        if (boardLocation.isMissing()) {
             return missing();
         }
         missingSince = MonotonicClock.NEVER;
@@ -96,7 +96,8 @@ final class LockOwnership implements AutoCloseable {
 
     /** The error that ends a dispatcher whose directory is gone. */
     BoardUnusableException goneError() {
-        String subject = (site.spansHosts() ? "the state directory " : "the board at ") + site.stateDirectory();
+        String subject = (boardLocation.spansHosts() ? "the state directory " : "the board at ")
+                + boardLocation.stateDirectory();
         Path target = movedTo;
         return target != null
                 ? new BoardUnusableException(
@@ -104,7 +105,7 @@ final class LockOwnership implements AutoCloseable {
                 : new BoardUnusableException(
                         "board_gone",
                         subject + " was removed",
-                        site.spansHosts()
+                        boardLocation.spansHosts()
                                 ? "Start the dispatcher again."
                                 : "`git clean -x` does that. Make a new board with `kanban init`, or `kanban restore` a backup.");
     }

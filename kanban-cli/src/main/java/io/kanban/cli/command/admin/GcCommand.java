@@ -44,7 +44,7 @@ public final class GcCommand extends Subcommand {
     @Override
     public int run(CommandContext call) {
         Board board = call.board();
-        boolean onServer = BoardInternals.of(board).site().spansHosts();
+        boolean onServer = BoardInternals.of(board).boardLocation().spansHosts();
         if (compact && (dryRun || onServer)) {
             throw Checks.invalid(
                     dryRun

@@ -6,7 +6,7 @@ import io.kanban.cli.framework.Output;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
 import io.kanban.format.text.SafeText;
-import io.kanban.format.text.Table;
+import io.kanban.format.text.TextTable;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -36,7 +36,7 @@ public final class RecoverCommand extends Subcommand {
     }
 
     private static void print(Output out, Recovery recovery, String board) {
-        Table table = new Table(out::line, out.style(), out.width(), "TABLE", "KEPT", "LOST");
+        TextTable table = new TextTable(out::line, out.style(), out.width(), "TABLE", "KEPT", "LOST");
         for (Recovery.Table one : recovery.tables()) {
             table.row(
                     one.name(), one.kept(), one.lost().isPresent() ? one.lost().getAsLong() : "unknown");

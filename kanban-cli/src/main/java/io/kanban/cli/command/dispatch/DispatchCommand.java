@@ -10,7 +10,7 @@ import io.kanban.dispatch.internal.DispatcherLoop;
 import io.kanban.dispatch.internal.support.DispatcherSettings;
 import io.kanban.format.ExitCode;
 import io.kanban.format.json.TaskJson;
-import io.kanban.format.text.Table;
+import io.kanban.format.text.TextTable;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Supervision;
@@ -140,8 +140,8 @@ public final class DispatchCommand extends Subcommand {
         } else if (tasks.isEmpty()) {
             call.notice(free == 0 ? "nothing would start now: every slot is taken" : "nothing would start now");
         } else {
-            Table table =
-                    new Table(call.out()::line, call.out().style(), call.out().width(), "ID", "LANE", "TITLE");
+            TextTable table = new TextTable(
+                    call.out()::line, call.out().style(), call.out().width(), "ID", "LANE", "TITLE");
             tasks.forEach(task -> table.row(task.id(), task.lane(), task.title()));
             table.finish();
         }

@@ -35,7 +35,7 @@ record LockFile(Path stateDirectory) {
     }
 
     static LockFile of(Board board) {
-        return new LockFile(BoardInternals.of(board).site().stateDirectory());
+        return new LockFile(BoardInternals.of(board).boardLocation().stateDirectory());
     }
 
     /** Throws if this board's lock can never be taken, before anything is opened, changed or waited for. */
@@ -56,7 +56,7 @@ record LockFile(Path stateDirectory) {
     }
 
     Path path() {
-        return site().dispatcherLock();
+        return boardLocation().dispatcherLock();
     }
 
     LockStatus status() {
@@ -77,7 +77,7 @@ record LockFile(Path stateDirectory) {
     }
 
     List<LiveAttempts.LiveAttempt> liveAttempts() throws IOException {
-        return LiveAttempts.in(site().runState());
+        return LiveAttempts.in(boardLocation().runState());
     }
 
     /** Calls {@code look} repeatedly until it returns a value. Empty if the limit passes first; null means no limit. */
@@ -95,7 +95,7 @@ record LockFile(Path stateDirectory) {
         Optional<T> look() throws IOException;
     }
 
-    private BoardLocation site() {
+    private BoardLocation boardLocation() {
         return new BoardLocation(stateDirectory.toString(), stateDirectory, BoardLocation.ONLY_HOST, false, null);
     }
 }

@@ -131,7 +131,7 @@ public final class StopCommand extends Subcommand {
             return ExitCode.OK;
         }
         // Ctrl-C ends the wait, not the workers; except on a server, where they could not keep their leases.
-        boolean onServer = BoardInternals.of(call.board()).site().spansHosts();
+        boolean onServer = BoardInternals.of(call.board()).boardLocation().spansHosts();
         try (DispatcherHost host = new DispatcherHost(call, onServer ? StopMode.KILL : StopMode.LEAVE)) {
             DispatcherLoop dispatch = host.start(
                     DispatcherHost.settings(call, null, List.of(), null, null, null),

@@ -12,7 +12,7 @@ import io.kanban.format.ExitCode;
 import io.kanban.format.Suggestions;
 import io.kanban.format.json.BoardJson;
 import io.kanban.format.text.SafeText;
-import io.kanban.format.text.Table;
+import io.kanban.format.text.TextTable;
 import io.kanban.internal.text.Durations;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -82,7 +82,7 @@ public final class LaneCommand {
                 return ExitCode.OK;
             }
             Instant now = call.now();
-            Table table = new Table(
+            TextTable table = new TextTable(
                     out::line,
                     out.style(),
                     Integer.MAX_VALUE,
@@ -97,7 +97,7 @@ public final class LaneCommand {
                 table.row(
                         lane.name(),
                         lane.paused() || cooling
-                                ? new Table.Cell(lane.paused() ? "paused" : "cooling", out.style()::yellow)
+                                ? new TextTable.Cell(lane.paused() ? "paused" : "cooling", out.style()::yellow)
                                 : "open",
                         lane.limit().isPresent() ? Integer.toString(lane.limit().getAsInt()) : "-",
                         lane.counts().getOrDefault(TaskStatus.RUNNING, 0L),

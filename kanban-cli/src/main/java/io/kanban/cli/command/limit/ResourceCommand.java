@@ -8,7 +8,7 @@ import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
 import io.kanban.format.json.BoardJson;
 import io.kanban.format.text.SafeText;
-import io.kanban.format.text.Table;
+import io.kanban.format.text.TextTable;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -54,7 +54,7 @@ public final class ResourceCommand {
             if (call.json()) {
                 out.jsonArray(resources.stream(), BoardJson::resource);
             } else {
-                Table table = new Table(out::line, out.style(), out.width(), "RESOURCE", "LIMIT", "IN USE");
+                TextTable table = new TextTable(out::line, out.style(), out.width(), "RESOURCE", "LIMIT", "IN USE");
                 resources.forEach(resource -> table.row(resource.name(), resource.limit(), resource.inUse()));
                 table.finish();
             }

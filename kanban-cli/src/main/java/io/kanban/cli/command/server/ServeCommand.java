@@ -44,7 +44,7 @@ public final class ServeCommand extends Subcommand {
         Board board = call.boardToWrite();
         AccessToken token = given != null
                 ? given
-                : AccessToken.keptIn(BoardInternals.of(board).site().stateDirectory());
+                : AccessToken.keptIn(BoardInternals.of(board).boardLocation().stateDirectory());
         BlockingQueue<Signals.Signal> signals = new LinkedBlockingQueue<>();
         try (WebServer server = WebServer.start(
                 board,

@@ -42,7 +42,7 @@ public final class CopyCommand extends Subcommand {
             print(call, copy, target.location());
             if (copy.workspacesLeft() > 0) {
                 call.notice("workspaces were not copied: " + copy.workspacesLeft() + " stay in "
-                        + BoardInternals.of(source).site().workspaces());
+                        + BoardInternals.of(source).boardLocation().workspaces());
             }
             if (!copy.leftOut().isEmpty()) {
                 call.notice("the copy lacks what is no part of a board: " + String.join(", ", copy.leftOut()));

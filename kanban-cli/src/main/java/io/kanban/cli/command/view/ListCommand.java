@@ -10,7 +10,7 @@ import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
 import io.kanban.format.json.TaskJson;
 import io.kanban.format.text.Style;
-import io.kanban.format.text.Table;
+import io.kanban.format.text.TextTable;
 import io.kanban.format.time.Times;
 import io.kanban.internal.text.Checks;
 import java.time.Duration;
@@ -76,13 +76,13 @@ public final class ListCommand extends Subcommand {
 
     private static long print(Stream<Task> tasks, Output out, Instant now) {
         Style style = out.style();
-        Table table = new Table(out::line, style, out.width(), "ID", "STATUS", "LANE", "PRI", "AGE", "TITLE");
+        TextTable table = new TextTable(out::line, style, out.width(), "ID", "STATUS", "LANE", "PRI", "AGE", "TITLE");
         tasks.forEachOrdered(task -> table.row(
                 task.id(),
                 task.status(),
                 task.lane(),
                 task.priority(),
-                new Table.Cell(Times.brief(Duration.between(task.createdAt(), now)), style::dim),
+                new TextTable.Cell(Times.brief(Duration.between(task.createdAt(), now)), style::dim),
                 task.title()
                         + (task.labels().isEmpty() ? "" : "  " + task.labels())
                         + (task.archived() ? "  (archived)" : "")));

@@ -10,7 +10,7 @@ import io.kanban.cli.framework.Output;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
 import io.kanban.format.json.TaskJson;
-import io.kanban.format.text.Table;
+import io.kanban.format.text.TextTable;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +61,7 @@ public final class SearchCommand extends Subcommand {
             out.jsonArray(hits.stream(), TaskJson::hit);
             return ExitCode.OK;
         }
-        Table table = new Table(out::line, out.style(), out.width(), "ID", "STATUS", "TITLE", "MATCH");
+        TextTable table = new TextTable(out::line, out.style(), out.width(), "ID", "STATUS", "TITLE", "MATCH");
         for (SearchHit hit : hits) {
             Task task = hit.task();
             table.row(task.id(), task.status(), task.title(), hit.snippet().equals(task.title()) ? "" : hit.snippet());

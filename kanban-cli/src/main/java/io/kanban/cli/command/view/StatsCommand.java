@@ -11,7 +11,7 @@ import io.kanban.format.ExitCode;
 import io.kanban.format.json.BoardJson;
 import io.kanban.format.text.SafeText;
 import io.kanban.format.text.Style;
-import io.kanban.format.text.Table;
+import io.kanban.format.text.TextTable;
 import io.kanban.format.time.Times;
 import io.kanban.internal.text.Durations;
 import java.util.ArrayList;
@@ -62,11 +62,11 @@ public final class StatsCommand extends Subcommand {
         List<String> headings = new ArrayList<>(List.of("LANE"));
         used.forEach(status -> headings.add(status.name()));
         headings.add("");
-        Table table = new Table(out::line, out.style(), out.width(), headings.toArray(String[]::new));
+        TextTable table = new TextTable(out::line, out.style(), out.width(), headings.toArray(String[]::new));
         for (Lane lane : stats.lanes()) {
             List<Object> row = new ArrayList<>(List.of(lane.name()));
             used.forEach(status -> row.add(lane.counts().getOrDefault(status, 0L)));
-            row.add(new Table.Cell(lane.paused() ? "paused" : "", out.style()::yellow));
+            row.add(new TextTable.Cell(lane.paused() ? "paused" : "", out.style()::yellow));
             table.row(row.toArray());
         }
         out.line("");

@@ -12,7 +12,7 @@ import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Output;
 import io.kanban.format.text.SafeText;
 import io.kanban.format.text.Style;
-import io.kanban.format.text.Table;
+import io.kanban.format.text.TextTable;
 import io.kanban.format.time.Times;
 import io.kanban.format.time.Zone;
 import io.kanban.internal.text.Durations;
@@ -101,7 +101,7 @@ final class TaskPage {
             return;
         }
         heading(heading);
-        Table table = table("ID", "STATUS", "TITLE");
+        TextTable table = table("ID", "STATUS", "TITLE");
         List<Long> shown = ids.subList(0, Math.min(ids.size(), MOST_RELATIVES));
         tasks.list(TaskQuery.builder().ids(shown).includeArchived(true).build())
                 .forEachOrdered(task -> table.row(task.id(), task.status(), task.title()));
@@ -116,7 +116,7 @@ final class TaskPage {
             return;
         }
         heading("Runs");
-        Table table = table("#", "OUTCOME", "STARTED", "TOOK", "WORKER", "ERROR");
+        TextTable table = table("#", "OUTCOME", "STARTED", "TOOK", "WORKER", "ERROR");
         for (Run run : runs) {
             table.row(
                     run.number(),
@@ -137,13 +137,13 @@ final class TaskPage {
             return;
         }
         heading("Attachments");
-        Table table = table("BYTES", "BY", "NAME");
+        TextTable table = table("BYTES", "BY", "NAME");
         attachments.forEach(attachment -> table.row(attachment.size(), attachment.author(), attachment.name()));
         table.finish();
     }
 
-    private Table table(String... headings) {
-        return new Table(line -> out.line("  " + line), style, out.width() - 2, headings);
+    private TextTable table(String... headings) {
+        return new TextTable(line -> out.line("  " + line), style, out.width() - 2, headings);
     }
 
     private void field(String name, String value) {

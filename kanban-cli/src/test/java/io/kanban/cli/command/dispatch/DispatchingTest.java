@@ -33,7 +33,7 @@ class DispatchingTest extends CommandTest {
     }
 
     private Path lockFile() {
-        return BoardInternals.of(board).site().dispatcherLock();
+        return BoardInternals.of(board).boardLocation().dispatcherLock();
     }
 
     private void write(String name, String... lines) throws IOException {

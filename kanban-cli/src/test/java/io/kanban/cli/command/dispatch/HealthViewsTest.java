@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 
 /** {@code status}, {@code why} and {@code stats}, which also feeds the web page, agree on a dispatcher's health. */
 class HealthViewsTest extends CommandTest {
-    private BoardLocation site() {
-        return BoardInternals.of(board).site();
+    private BoardLocation boardLocation() {
+        return BoardInternals.of(board).boardLocation();
     }
 
     private void writeStatus(Duration silence, String problem) throws IOException {
@@ -35,7 +35,7 @@ class HealthViewsTest extends CommandTest {
                 Instant.now(),
                 lastPass,
                 problem);
-        DispatcherStatus.file(site().stateDirectory()).write(status.fields(), false);
+        DispatcherStatus.file(boardLocation().stateDirectory()).write(status.fields(), false);
     }
 
     private void assertAllSay(long id, String problem) {
@@ -48,7 +48,7 @@ class HealthViewsTest extends CommandTest {
     void whatItCannotWriteToTheBoardShowsEverywhere() throws IOException {
         long id = kanban("create", "--", "true").id();
         new Dispatching(board).announce();
-        DispatcherLock lock = DispatcherLock.acquire(site().dispatcherLock(), DispatcherLock.DISPATCHER);
+        DispatcherLock lock = DispatcherLock.acquire(boardLocation().dispatcherLock(), DispatcherLock.DISPATCHER);
         try (lock) {
             writeStatus(Duration.ZERO, "the disk is full");
             assertAllSay(id, "the disk is full");

@@ -57,7 +57,7 @@ class LogsElsewhereTest {
         Shell other = worker.with("KANBAN_STATE_DIR", folder + "/two");
         try (Board board = Kanban.at(url).environment(worker.environment()).openOrCreate()) {
             board.tasks().create(NewTask.titled("t").build());
-            BoardInternals.of(board).working().exchange(List.of(), ClaimRequest.any(), 1, 0, List.of());
+            BoardInternals.of(board).workerBackend().exchange(List.of(), ClaimRequest.any(), 1, 0, List.of());
 
             other.run("logs", 1).fails(0, "has no log");
             Result cancel =

@@ -12,7 +12,7 @@ final class HostAffinity {
 
     /** The host that holds the task's workspace, or the branch that it starts from, if that is not this host. */
     static boolean belongsElsewhere(ReadContext context, TaskRow task) {
-        if (!context.site().spansHosts()) {
+        if (!context.boardLocation().spansHosts()) {
             return false;
         }
         String host = task.workspaceHost;
@@ -21,6 +21,6 @@ final class HostAffinity {
             List<TaskRow> found = context.tasks.read(List.of(Checks.id(base.get())));
             host = found.isEmpty() ? null : found.get(0).workspaceHost;
         }
-        return host != null && !host.equals(context.site().hostId());
+        return host != null && !host.equals(context.boardLocation().hostId());
     }
 }

@@ -17,12 +17,12 @@ public final class ClaimForecast {
     private ClaimForecast() {}
 
     public static Supervision.Outlook ahead(ReadContext context, ClaimFilter filter) {
-        String hostId = context.site().hostId();
+        String hostId = context.boardLocation().hostId();
         QueueSnapshot snapshot = new QueueSnapshot(context.transaction, context.now, hostId);
         TaskSelector selector = new TaskSelector(context, filter, snapshot);
         boolean claimable = snapshot.anyDue()
                 || snapshot.anyLapsed()
-                || context.engine.clockWatch().anyAhead(context)
+                || context.engine.clockStepRepair().anyAhead(context)
                 || !selector.pick(1, 0).isEmpty()
                 || (snapshot.anyWatched()
                         && !LostRunReclaimer.deadProcesses(context).isEmpty());

@@ -66,8 +66,8 @@ public final class TaskClaimer {
     }
 
     public List<Held> claimBest(ClaimFilter filter, int starting, int prefetching) {
-        QueueSnapshot snapshot =
-                new QueueSnapshot(write.transaction, write.now, write.site().hostId());
+        QueueSnapshot snapshot = new QueueSnapshot(
+                write.transaction, write.now, write.boardLocation().hostId());
         boolean probed = snapshot.anyWatched() && write.engine.probeIsDue();
         catchUp(snapshot, probed);
         if (starting == 0 && prefetching == 0) {
@@ -82,8 +82,8 @@ public final class TaskClaimer {
 
     /** Empty if the task cannot be claimed now. What had lapsed is settled all the same, so this does not throw. */
     public Optional<Held> claimTask(long id) {
-        QueueSnapshot snapshot =
-                new QueueSnapshot(write.transaction, write.now, write.site().hostId());
+        QueueSnapshot snapshot = new QueueSnapshot(
+                write.transaction, write.now, write.boardLocation().hostId());
         catchUp(snapshot, snapshot.anyWatched());
         TaskRow task = write.lock(id);
         boolean claimable = task.statusAt(write.now) == TaskStatus.READY && Admission.allows(write, task);
@@ -91,7 +91,7 @@ public final class TaskClaimer {
     }
 
     private void catchUp(QueueSnapshot snapshot, boolean probe) {
-        write.engine.clockWatch().catchUp(write);
+        write.engine.clockStepRepair().catchUp(write);
         if (snapshot.anyLapsed()) {
             LostRunReclaimer.settleLeases(write, spared);
         }
@@ -151,7 +151,7 @@ public final class TaskClaimer {
         run.resources = task.definition.resources;
         run.worker = claimant.worker();
         run.host = write.engine.hostName();
-        run.hostId = write.site().hostId();
+        run.hostId = write.boardLocation().hostId();
         return run;
     }
 }

@@ -110,7 +110,7 @@ public final class ClockStepRepair {
         StoredTimes times = new StoredTimes(context.transaction);
         long future = now + ClockSteps.TOLERANCE_MILLIS;
         List<Long> ids = new ArrayList<>(times.tasksPausedAfter(future));
-        ids.addAll(times.tasksHeldAfter(future, context.site().hostId()));
+        ids.addAll(times.tasksHeldAfter(future, context.boardLocation().hostId()));
         // Only a search that finds nothing ends the suspicion, because a write may yet be rolled back.
         if (ids.isEmpty()) {
             greatestLead = now - timer;

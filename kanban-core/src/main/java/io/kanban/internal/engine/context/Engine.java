@@ -26,7 +26,7 @@ public final class Engine {
     private final String hostName;
     private final AtomicReference<LaneTable.@Nullable Snapshot> laneCache;
     private final AtomicLong lastProbe;
-    private final ClockStepRepair clockWatch;
+    private final ClockStepRepair clockStepRepair;
     private final HoldCache dispatchersCache;
     private final HoldCache claimersCache;
 
@@ -37,7 +37,7 @@ public final class Engine {
         hostName = Processes.hostName();
         laneCache = new AtomicReference<>();
         lastProbe = new AtomicLong(System.nanoTime() - PROBE_INTERVAL_NANOS);
-        clockWatch = new ClockStepRepair(ownClock);
+        clockStepRepair = new ClockStepRepair(ownClock);
         dispatchersCache = new HoldCache();
         claimersCache = new HoldCache();
     }
@@ -48,7 +48,7 @@ public final class Engine {
         hostName = shared.hostName;
         laneCache = shared.laneCache;
         lastProbe = shared.lastProbe;
-        clockWatch = shared.clockWatch;
+        clockStepRepair = shared.clockStepRepair;
         dispatchersCache = shared.dispatchersCache;
         claimersCache = shared.claimersCache;
     }
@@ -70,7 +70,7 @@ public final class Engine {
         return upgradingIfNeeded(lockTime -> store.write(new MergeableWrite<I, R>(
                 List.of(actor, kind),
                 input,
-                (transaction, inputs) -> run(transaction, lockTime, change -> useCase.apply(change, inputs)))));
+                (transaction, inputs) -> run(transaction, lockTime, write -> useCase.apply(write, inputs)))));
     }
 
     private <T> T upgradingIfNeeded(Function<LockTime, T> write) {
@@ -93,11 +93,11 @@ public final class Engine {
 
     private <T> T run(Transaction transaction, LockTime lockTime, Function<WriteContext, T> useCase) {
         long beganAt = System.nanoTime();
-        WriteContext change = new WriteContext(this, transaction, lockTime);
-        clockWatch.observe(change.now);
-        T result = useCase.apply(change);
-        change.flush();
-        LockTime.giveBack(change, beganAt);
+        WriteContext write = new WriteContext(this, transaction, lockTime);
+        clockStepRepair.observe(write.now);
+        T result = useCase.apply(write);
+        write.flush();
+        LockTime.giveBack(write, beganAt);
         return result;
     }
 
@@ -105,9 +105,9 @@ public final class Engine {
     public <T> T rehearse(Function<WriteContext, T> useCase) {
         AtomicReference<@Nullable T> answer = new AtomicReference<>();
         try {
-            return write(change -> {
+            return write(write -> {
                 try {
-                    answer.set(useCase.apply(change));
+                    answer.set(useCase.apply(write));
                 } catch (FormatNeeded needed) {
                     throw needed.refusal(); // A dry run must not change the board.
                 }
@@ -134,8 +134,8 @@ public final class Engine {
         return now - last >= PROBE_INTERVAL_NANOS && lastProbe.compareAndSet(last, now);
     }
 
-    public ClockStepRepair clockWatch() {
-        return clockWatch;
+    public ClockStepRepair clockStepRepair() {
+        return clockStepRepair;
     }
 
     public HoldCache lingeringCache(boolean forDispatcher) {

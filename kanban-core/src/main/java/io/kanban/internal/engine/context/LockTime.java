@@ -56,7 +56,7 @@ public final class LockTime {
             return;
         }
         List<Long> runIds = new StoredTimes(write.transaction)
-                .leasesSpentBetween(write.now, end, write.site().hostId()).stream()
+                .leasesSpentBetween(write.now, end, write.boardLocation().hostId()).stream()
                         .filter(lease -> wholeBoard || locked.contains(lease.getValue()))
                         .map(Map.Entry::getKey)
                         .toList();

@@ -45,8 +45,8 @@ public class ReadContext {
         return new NotFoundException("no_task", "there is no task " + reference, "`kanban list` shows the tasks.");
     }
 
-    public final BoardLocation site() {
-        return engine.store().site();
+    public final BoardLocation boardLocation() {
+        return engine.store().boardLocation();
     }
 
     /** The lanes that have settings. */
@@ -102,7 +102,7 @@ public class ReadContext {
     }
 
     public final Run view(RunRow run, @Nullable String result) {
-        return new RunView(run, !run.dispatched || site().spansHosts(), result);
+        return new RunView(run, !run.dispatched || boardLocation().spansHosts(), result);
     }
 
     /** The rows in the order of the ids, each once. Throws if one is missing. */

@@ -85,7 +85,7 @@ public final class WriteContext extends ReadContext {
     /** Adds the task to its counter ({@code sign} 1), or takes it off (-1). */
     public void count(TaskRow task, int sign) {
         if (!task.archived) {
-            transaction.ledger().count(task.lane(), task.status(), sign);
+            transaction.eventBuffer().count(task.lane(), task.status(), sign);
         }
     }
 
@@ -105,7 +105,7 @@ public final class WriteContext extends ReadContext {
     }
 
     public void event(@Nullable Long taskId, @Nullable Long runId, String kind, Map<String, ?> data) {
-        transaction.ledger().append(taskId, runId, kind, engine.actor(), now, data);
+        transaction.eventBuffer().append(taskId, runId, kind, engine.actor(), now, data);
     }
 
     /** Adds a comment and its event. The caller holds the task's lock. */

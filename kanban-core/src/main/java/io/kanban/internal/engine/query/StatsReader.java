@@ -50,9 +50,9 @@ public final class StatsReader {
     /** This host's dispatcher is read from its status file, which it can write when it cannot write to the board. */
     static List<DispatcherInfo> dispatchers(ReadContext context) {
         List<DispatcherInfo> dispatchers = new ArrayList<>();
-        Optional<DispatcherStatus> written = statusFile(context.site());
-        written.filter(status ->
-                        status.holds(DispatcherLock.status(context.site().dispatcherLock())))
+        Optional<DispatcherStatus> written = statusFile(context.boardLocation());
+        written.filter(status -> status.holds(
+                        DispatcherLock.status(context.boardLocation().dispatcherLock())))
                 .ifPresent(status -> dispatchers.add(status.view(Instant.ofEpochMilli(context.now))));
         boolean hasLocal = !dispatchers.isEmpty();
         for (DispatcherDao.Announcement row :
@@ -64,7 +64,7 @@ public final class StatsReader {
             // One that wrote the file and lacks the lock serves the board that this one was copied from.
             boolean wroteFile =
                     written.isPresent() && written.get().pid() == process.get().pid();
-            if (row.hostId().equals(context.site().hostId()) && (hasLocal || wroteFile)) {
+            if (row.hostId().equals(context.boardLocation().hostId()) && (hasLocal || wroteFile)) {
                 continue;
             }
             dispatchers.add(new DispatcherView(
@@ -80,9 +80,9 @@ public final class StatsReader {
         return Collections.unmodifiableList(dispatchers);
     }
 
-    private static Optional<DispatcherStatus> statusFile(BoardLocation site) {
+    private static Optional<DispatcherStatus> statusFile(BoardLocation boardLocation) {
         try {
-            return DispatcherStatus.last(site.stateDirectory());
+            return DispatcherStatus.last(boardLocation.stateDirectory());
         } catch (IOException anotherUsers) {
             return Optional.empty();
         }

@@ -141,11 +141,13 @@ public final class StatusExplainer {
             return Reason.of("verifying", "has reported success, and awaits its verification (" + who + ")");
         }
         String message = "has been running for " + Reasons.span(context.now - run.startedAt) + " (" + who + ")";
-        if (run.dispatched && run.hostId.equals(context.site().hostId())) {
+        if (run.dispatched && run.hostId.equals(context.boardLocation().hostId())) {
             boolean watched = !StatsReader.dispatchers(context).isEmpty();
             return Reason.of("running", watched ? message : message + ", and no dispatcher is up to record its end");
         }
-        if (run.process != null && run.hostId.equals(context.site().hostId()) && LostRunReclaimer.isDead(run.process)) {
+        if (run.process != null
+                && run.hostId.equals(context.boardLocation().hostId())
+                && LostRunReclaimer.isDead(run.process)) {
             return Reason.of("process_died", "has lost its process (" + who + "), which the next claim settles");
         }
         return run.leaseExpiresAt <= context.now

@@ -29,7 +29,7 @@ public final class EarlierResults {
         String result = task.result;
         if (result != null) {
             details.put(RESULT, result);
-            write.transaction.ledger().writeEvents(); // The completion may share this transaction.
+            write.transaction.eventBuffer().writeEvents(); // The completion may share this transaction.
             Optional<Long> run = new EventReader(write.transaction).runOfLastCompletion(task.id);
             if (run.isPresent()) {
                 details.put(RUN, run.get());

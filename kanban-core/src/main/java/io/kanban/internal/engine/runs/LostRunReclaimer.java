@@ -29,7 +29,7 @@ public final class LostRunReclaimer {
     private LostRunReclaimer() {}
 
     public static void settleLeases(WriteContext write, Set<Long> spared) {
-        String hostId = write.site().hostId();
+        String hostId = write.boardLocation().hostId();
         forEachHolding(write, write.runs.lapsed(write.now, hostId), (task, run) -> {
             if (run.leaseExpiresAt <= write.now && !spared.contains(run.id)) {
                 write.lockTime.requireNoLongWait();
@@ -56,7 +56,7 @@ public final class LostRunReclaimer {
         for (String process : dead) {
             forEachHolding(
                     write,
-                    write.runs.watching(write.site().hostId(), process),
+                    write.runs.watching(write.boardLocation().hostId(), process),
                     (task, run) ->
                             lose(write, task, run, RunEnd.of(RunOutcome.CRASHED, "process " + run.pid + " died")));
         }
@@ -65,7 +65,8 @@ public final class LostRunReclaimer {
 
     public static List<String> deadProcesses(ReadContext context) {
         List<String> dead = new ArrayList<>();
-        for (String process : context.runs.watchedProcesses(context.site().hostId())) {
+        for (String process :
+                context.runs.watchedProcesses(context.boardLocation().hostId())) {
             if (isDead(process)) {
                 dead.add(process);
             }

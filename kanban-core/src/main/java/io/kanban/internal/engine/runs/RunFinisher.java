@@ -44,8 +44,9 @@ public final class RunFinisher {
     }
 
     private static boolean handlerMayRun(WriteContext write, RunRow run) {
-        boolean died =
-                run.process != null && run.hostId.equals(write.site().hostId()) && LostRunReclaimer.isDead(run.process);
+        boolean died = run.process != null
+                && run.hostId.equals(write.boardLocation().hostId())
+                && LostRunReclaimer.isDead(run.process);
         return run.leaseExpiresAt > write.now && !died;
     }
 

@@ -26,20 +26,20 @@ import java.util.Optional;
  * row without its file.
  */
 public final class AttachmentWriter {
-    private final BoardLocation site;
+    private final BoardLocation boardLocation;
     private final long taskId;
     private final String name;
     private final byte[] content;
     private final String sha256;
 
-    public AttachmentWriter(BoardLocation site, long taskId, String name, byte[] content) {
+    public AttachmentWriter(BoardLocation boardLocation, long taskId, String name, byte[] content) {
         if (Checks.name("attachment name", name).contains("/") || name.equals(".") || name.equals("..")) {
             throw Checks.invalid("attachment name '" + name + "' must be a plain file name");
         }
         if (content.length > Checks.MAX_ATTACHMENT_BYTES) {
             throw Checks.invalid("attachment " + name + " is " + content.length + " bytes; the limit is 25 MiB");
         }
-        this.site = site;
+        this.boardLocation = boardLocation;
         this.taskId = taskId;
         this.name = name;
         this.content = content;
@@ -49,7 +49,7 @@ public final class AttachmentWriter {
     public static List<Attachment> list(ReadContext context, long taskId) {
         context.requireTask(taskId);
         return dao(context).ofTask(taskId).stream()
-                .map(row -> view(context.site(), row))
+                .map(row -> view(context.boardLocation(), row))
                 .toList();
     }
 
@@ -79,24 +79,24 @@ public final class AttachmentWriter {
     }
 
     public void writeFile() {
-        if (site.spansHosts()) {
+        if (boardLocation.spansHosts()) {
             return;
         }
-        Path file = site.attachmentFile(taskId, sha256);
+        Path file = boardLocation.attachmentFile(taskId, sha256);
         boolean begun = false;
         try {
-            Path directory = Files.createDirectories(site.attachments().resolve(Long.toString(taskId)));
+            Path directory = Files.createDirectories(boardLocation.attachments().resolve(Long.toString(taskId)));
             try (DraftFile draft = DraftFile.named(file, Tokens.next() + ".partial")) {
                 begun = true;
                 draft.write(content, true).publish();
             }
             FileSync.sync(directory);
-            FileSync.sync(site.attachments());
+            FileSync.sync(boardLocation.attachments());
         } catch (IOException failed) {
             throw new TryLaterException(
                     "attachment_not_stored",
                     "attachment " + name + " could not be stored" + (begun ? " in full: " : ": ") + failed.getMessage(),
-                    "Check the free space and the permissions of " + site.attachments() + ".",
+                    "Check the free space and the permissions of " + boardLocation.attachments() + ".",
                     failed);
         }
     }
@@ -105,11 +105,11 @@ public final class AttachmentWriter {
         AttachmentDao.Row row = new AttachmentDao.Row(taskId, name, content.length, sha256, author, at);
         dao(write).save(row);
         storeContent(write);
-        return view(site, row);
+        return view(boardLocation, row);
     }
 
     public void storeContent(WriteContext write) {
-        if (site.spansHosts()) {
+        if (boardLocation.spansHosts()) {
             dao(write).storeContent(taskId, name, content);
         }
     }
@@ -118,9 +118,10 @@ public final class AttachmentWriter {
         return context.transaction.dao(AttachmentDao.class);
     }
 
-    private static Attachment view(BoardLocation site, AttachmentDao.Row row) {
-        Optional<Path> path =
-                site.spansHosts() ? Optional.empty() : Optional.of(site.attachmentFile(row.taskId(), row.sha256()));
+    private static Attachment view(BoardLocation boardLocation, AttachmentDao.Row row) {
+        Optional<Path> path = boardLocation.spansHosts()
+                ? Optional.empty()
+                : Optional.of(boardLocation.attachmentFile(row.taskId(), row.sha256()));
         return new View(
                 row.taskId(),
                 row.name(),

@@ -47,7 +47,7 @@ final class HistoryImporter {
             Integer number = event.runNumber();
             Long runId = number == null ? null : runIds[number - 1];
             transaction
-                    .ledger()
+                    .eventBuffer()
                     .append(
                             task.id,
                             runId,
@@ -58,7 +58,7 @@ final class HistoryImporter {
         }
         for (ImportRow.PastAttachment past : rehearsal ? List.<ImportRow.PastAttachment>of() : history.attachments()) {
             AttachmentWriter writer = new AttachmentWriter(
-                    write.site(), task.id, past.name(), past.content().get());
+                    write.boardLocation(), task.id, past.name(), past.content().get());
             writer.writeFile();
             writer.record(write, past.author(), past.at().toEpochMilli());
         }

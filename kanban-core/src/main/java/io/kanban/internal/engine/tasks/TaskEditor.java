@@ -62,7 +62,9 @@ public final class TaskEditor {
             throw new Overtaken();
         }
         // Naming the workspace again is the way to free a task from a host that is gone.
-        if (after.workspaceNamed && task.workspaceHost != null && write.site().spansHosts()) {
+        if (after.workspaceNamed
+                && task.workspaceHost != null
+                && write.boardLocation().spansHosts()) {
             fields = Stream.concat(fields.stream(), Stream.of(DefinitionField.WORKSPACE))
                     .distinct()
                     .toList();

@@ -98,7 +98,7 @@ public final class BackupRotation {
     /** A backup that filled the board's own disk would stop the work that it is there to protect. */
     private void requireRoom() throws IOException {
         long needed = FileOperations.size(files.database())
-                + FileTrees.size(files.site().attachments())
+                + FileTrees.size(files.boardLocation().attachments())
                 + SPARE_BYTES;
         long free = folder.toFile().getUsableSpace();
         if (free < needed) {

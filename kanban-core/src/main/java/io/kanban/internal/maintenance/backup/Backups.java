@@ -180,14 +180,14 @@ public final class Backups {
         List<String> missing = new ArrayList<>();
         for (Entry listed : AttachmentFiles.all(copy)) {
             Entry entry = listed;
-            Optional<byte[]> content = AttachmentFiles.read(files.site(), entry);
+            Optional<byte[]> content = AttachmentFiles.read(files.boardLocation(), entry);
             while (content.isEmpty()) {
                 Optional<Entry> current = live.call(handle -> AttachmentFiles.current(handle, listed));
                 if (current.isEmpty()) {
                     AttachmentFiles.delete(copy, listed);
                     break;
                 }
-                content = AttachmentFiles.read(files.site(), current.get());
+                content = AttachmentFiles.read(files.boardLocation(), current.get());
                 if (content.isEmpty() && current.get().equals(entry)) {
                     missing.add(listed.toString());
                     break;

@@ -41,14 +41,14 @@ final class BoardSwap {
                 : null;
         // Only the first line, the reason, is replaced. The other lines say where the evidence is.
         mark(board, earlier == null ? INTERRUPTED + "\n" : earlier.replaceFirst(".*", INTERRUPTED));
-        Path attachments = board.site().attachments();
+        Path attachments = board.boardLocation().attachments();
         Optional<Path> kept =
                 board.exists() || Files.exists(attachments) ? Optional.of(keep(now, earlier)) : Optional.empty();
         if (kept.isPresent() && Files.exists(attachments)) {
-            Files.move(attachments, new BoardFiles(kept.get()).site().attachments());
+            Files.move(attachments, new BoardFiles(kept.get()).boardLocation().attachments());
             FileSync.sync(kept.get());
         }
-        Files.move(prepared.site().attachments(), attachments, StandardCopyOption.ATOMIC_MOVE);
+        Files.move(prepared.boardLocation().attachments(), attachments, StandardCopyOption.ATOMIC_MOVE);
         for (Path sidecar : List.of(board.wal(), board.shm(), board.journal())) {
             Files.deleteIfExists(sidecar);
         }

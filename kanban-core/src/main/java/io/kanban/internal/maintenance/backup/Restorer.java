@@ -74,7 +74,7 @@ public final class Restorer {
         try {
             requireSource(source);
             // The lock file shows that the folders are those of a board that has lost its database.
-            if (!Files.exists(board.site().dispatcherLock())) {
+            if (!Files.exists(board.boardLocation().dispatcherLock())) {
                 board.refuseOthersFolders();
             }
             if (FileOperations.list(FileOperations.createPrivateDirectories(board.directory()))
@@ -148,7 +148,7 @@ public final class Restorer {
             if (problem.isPresent()) {
                 throw badBackup(source, problem.get());
             }
-            copy.write(handle -> AttachmentFiles.unpack(handle, prepared.site(), null))
+            copy.write(handle -> AttachmentFiles.unpack(handle, prepared.boardLocation(), null))
                     .forEach(lost -> settings.notices().accept("attachment " + lost + " is not in the backup"));
             copy.pragma("incremental_vacuum");
         }
@@ -204,8 +204,8 @@ public final class Restorer {
     }
 
     private HighestIds highestIds(BoardSwap swap) throws IOException {
-        HighestIds used = new HighestIds().readFolders(board.site());
-        FileOperations.numbered(board.site().attachments()).keySet().forEach(used::seeTask);
+        HighestIds used = new HighestIds().readFolders(board.boardLocation());
+        FileOperations.numbered(board.boardLocation().attachments()).keySet().forEach(used::seeTask);
         // The evidence has the files that were deleted under a live process.
         List<Path> others = new ArrayList<>(Quarantine.evidence(board).stream().toList());
         if (Quarantine.reason(board).equals(Optional.of(BoardSwap.INTERRUPTED))) {
@@ -238,7 +238,8 @@ public final class Restorer {
                 live.put(task, "task " + task + " (pid " + process.pid() + ")");
             }
         });
-        LiveAttempts.in(board.site().runState()).forEach(attempt -> live.put(attempt.taskId(), attempt.toString()));
+        LiveAttempts.in(board.boardLocation().runState())
+                .forEach(attempt -> live.put(attempt.taskId(), attempt.toString()));
         if (!live.isEmpty()) {
             throw new ConflictException(
                     "attempts_live",

@@ -54,8 +54,8 @@ public final class DiagnosisBuilder implements Diagnosis {
     }
 
     /** Records the state of this host's dispatcher lock. */
-    public void lock(BoardLocation site) {
-        LockStatus lock = DispatcherLock.status(site.dispatcherLock());
+    public void lock(BoardLocation boardLocation) {
+        LockStatus lock = DispatcherLock.status(boardLocation.dispatcherLock());
         if (lock.state() == LockStatus.State.UNUSABLE) {
             failed("lock", lock.refusal());
         } else {

@@ -60,7 +60,7 @@ final class EnvironmentChecks {
                         type -> findings.ok("file_system", type),
                         () -> findings.skipped("file_system", "the mount table does not show it"));
         space();
-        findings.lock(files.site());
+        findings.lock(files.boardLocation());
         holders();
         findings.add(
                 "backup",

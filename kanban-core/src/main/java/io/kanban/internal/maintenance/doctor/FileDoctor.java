@@ -245,10 +245,12 @@ public final class FileDoctor {
     private void attachments(DiagnosisBuilder findings, LiveDatabase live) {
         List<AttachmentFiles.Entry> all = live.call(AttachmentFiles::all);
         List<AttachmentFiles.Entry> lost = all.stream()
-                .filter(entry -> AttachmentFiles.read(files.site(), entry).isEmpty())
+                .filter(entry ->
+                        AttachmentFiles.read(files.boardLocation(), entry).isEmpty())
                 .filter(entry -> live.call(handle -> AttachmentFiles.current(handle, entry))
                         .equals(Optional.of(entry)))
-                .filter(entry -> AttachmentFiles.read(files.site(), entry).isEmpty())
+                .filter(entry ->
+                        AttachmentFiles.read(files.boardLocation(), entry).isEmpty())
                 .toList();
         if (lost.isEmpty()) {
             findings.ok("attachments", all.size() + " stored, none missing or changed");

@@ -40,7 +40,7 @@ public final class ServerDoctor {
                 findings.ok(name, value);
             }
         }
-        findings.lock(store.site());
+        findings.lock(store.boardLocation());
         store.read(board -> compareTables(board, findings));
         for (Invariants.Rule rule : Invariants.RULES) {
             if (quick) {
@@ -60,7 +60,7 @@ public final class ServerDoctor {
 
     /** Reports any difference from the tables that the board's format declares, and the board's upgrades. */
     private DiagnosisBuilder compareTables(Transaction board, DiagnosisBuilder findings) {
-        Catalog catalog = Catalog.of(board, store.site());
+        Catalog catalog = Catalog.of(board, store.boardLocation());
         List<String> present = catalog.tables();
         List<String> undeclared = catalog.undeclaredTables(board.format());
         for (Table table : Tables.onServer(board.format())) {

@@ -44,7 +44,7 @@ public final class GarbageCollector {
     private static final long TRANSACTION_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
     private final Store store;
-    private final BoardLocation site;
+    private final BoardLocation boardLocation;
     private final boolean dryRun;
     private final LongPredicate workspaceGoes;
     private final long cutoff;
@@ -77,11 +77,12 @@ public final class GarbageCollector {
     public GarbageCollector(
             Store store, String actor, Duration olderThan, boolean dryRun, LongPredicate workspaceGoes) {
         this.store = store;
-        this.site = store.site();
+        this.boardLocation = store.boardLocation();
         this.dryRun = dryRun;
         this.workspaceGoes = workspaceGoes;
         this.cutoff = store.read(Transaction::now) - olderThan.toMillis();
-        this.unknownTables = store.read(board -> new UnknownTables(Catalog.of(board, store.site()), board.format()));
+        this.unknownTables =
+                store.read(board -> new UnknownTables(Catalog.of(board, store.boardLocation()), board.format()));
         this.remover = new TaskRemover(cutoff, actor, unknownTables);
     }
 
@@ -170,7 +171,9 @@ public final class GarbageCollector {
     /** Whether no workspace keeps the task. If one does, the reason is noted. */
     private boolean isFree(Candidate task) {
         long id = task.id();
-        if (site.spansHosts() && task.workspaceHost() != null && !site.hostId().equals(task.workspaceHost())) {
+        if (boardLocation.spansHosts()
+                && task.workspaceHost() != null
+                && !boardLocation.hostId().equals(task.workspaceHost())) {
             kept.put(
                     id,
                     "its workspace is on another host; run gc there, or if that host is gone, `kanban edit " + id
@@ -216,7 +219,7 @@ public final class GarbageCollector {
     private void removeStrayFiles() {
         Set<Long> stray = new TreeSet<>();
         Set<Long> recent = new HashSet<>();
-        for (Path folder : List.of(site.logs(), site.attachments())) {
+        for (Path folder : List.of(boardLocation.logs(), boardLocation.attachments())) {
             finishing(() -> FileOperations.numbered(folder)
                     .forEach((id, path) -> (FileOperations.modified(path) <= cutoff ? stray : recent).add(id)));
         }
@@ -232,7 +235,7 @@ public final class GarbageCollector {
     }
 
     private void removeFiles(long id) {
-        for (Path folder : List.of(site.logs(), site.attachments())) {
+        for (Path folder : List.of(boardLocation.logs(), boardLocation.attachments())) {
             Path path = folder.resolve(Long.toString(id));
             try {
                 fileBytes += dryRun ? FileTrees.size(path) : FileTrees.delete(path);
@@ -243,6 +246,6 @@ public final class GarbageCollector {
     }
 
     private boolean hasWorkspace(long id) {
-        return !Files.notExists(site.workspaces().resolve(Long.toString(id)), LinkOption.NOFOLLOW_LINKS);
+        return !Files.notExists(boardLocation.workspaces().resolve(Long.toString(id)), LinkOption.NOFOLLOW_LINKS);
     }
 }

@@ -27,7 +27,7 @@ public final class SpaceReclaimer {
 
     public SpaceReclaimer(Store store, Duration patience) {
         this.store = store;
-        this.files = new BoardFiles(store.site().stateDirectory());
+        this.files = new BoardFiles(store.boardLocation().stateDirectory());
         this.patience = patience;
     }
 

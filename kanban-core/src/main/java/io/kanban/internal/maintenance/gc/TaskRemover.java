@@ -112,7 +112,7 @@ final class TaskRemover {
         rows.raiseFloor("task_id_floor", Collections.max(ids));
         owned.forEach(table -> raiseFloor(rows, table, ids));
         for (RemovalDao.StatusCount count : KeySlices.query(ids, rows::countByStatus)) {
-            board.ledger().count(count.lane(), TaskStatus.parse(count.status()), -count.tasks());
+            board.eventBuffer().count(count.lane(), TaskStatus.parse(count.status()), -count.tasks());
         }
         recordRemoval(
                 board, Map.of("tasks", ids.size(), "first_id", Collections.min(ids), "last_id", Collections.max(ids)));
@@ -146,8 +146,8 @@ final class TaskRemover {
 
     /** The event is stored before anything is deleted: it is then the newest, so no event id is ever used again. */
     private void recordRemoval(Transaction board, Map<String, ?> data) {
-        board.ledger().append(null, null, GarbageCollector.EVENT, actor, board.now(), data);
-        board.ledger().writeEvents();
+        board.eventBuffer().append(null, null, GarbageCollector.EVENT, actor, board.now(), data);
+        board.eventBuffer().writeEvents();
     }
 
     /** Lowers the counts of parents in the children that stay. Those are all done, so their status does not change. */

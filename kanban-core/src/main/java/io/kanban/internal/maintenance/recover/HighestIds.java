@@ -66,15 +66,15 @@ public final class HighestIds {
     }
 
     /** Takes in the ids of logs, run files and workspaces. Those exist only for tasks and runs that were committed. */
-    public HighestIds readFolders(BoardLocation site) throws IOException {
-        FileOperations.numbered(site.logs()).forEach((id, folder) -> {
+    public HighestIds readFolders(BoardLocation boardLocation) throws IOException {
+        FileOperations.numbered(boardLocation.logs()).forEach((id, folder) -> {
             seeTask(id);
             if (Files.isDirectory(folder)) {
                 FileOperations.numbered(folder).keySet().forEach(number -> attempts.merge(id, number, Math::max));
             }
         });
-        FileOperations.numbered(site.workspaces()).keySet().forEach(this::seeTask);
-        RunFile.runIds(site.runState()).forEach(id -> raise("runs", id));
+        FileOperations.numbered(boardLocation.workspaces()).keySet().forEach(this::seeTask);
+        RunFile.runIds(boardLocation.runState()).forEach(id -> raise("runs", id));
         return this;
     }
 

@@ -169,7 +169,8 @@ public final class Recoverer {
         SalvageRepair repair = new SalvageRepair(handle, schema.format(), now);
         long standIns = repair.standInForLostTasks();
         repair.repair(salvager.garbledTasks, salvager.garbledLanes);
-        List<AttachmentFiles.Entry> lostFiles = AttachmentFiles.unpack(handle, draft.site(), source.site());
+        List<AttachmentFiles.Entry> lostFiles =
+                AttachmentFiles.unpack(handle, draft.boardLocation(), source.boardLocation());
 
         // Every task has an event, so a whole history shows how many tasks are lost.
         boolean wholeHistory =
@@ -203,7 +204,7 @@ public final class Recoverer {
         long task = used.task();
         long run = used.of("runs");
         try {
-            used.readFolders(source.site());
+            used.readFolders(source.boardLocation());
         } catch (IOException failed) {
             throw FileOperations.explain("read " + source.directory(), failed);
         }
@@ -214,9 +215,10 @@ public final class Recoverer {
 
     /** The database goes last, so that the directory is a board only once all of it is there. */
     private void publish(BoardFiles draft, BoardFiles board) throws IOException {
-        Files.move(draft.site().attachments(), board.site().attachments());
+        Files.move(draft.boardLocation().attachments(), board.boardLocation().attachments());
         try {
-            FileOperations.copyTree(source.site().logs(), board.site().logs());
+            FileOperations.copyTree(
+                    source.boardLocation().logs(), board.boardLocation().logs());
         } catch (IOException failed) {
             remarks.add(FileOperations.explain("copy every log", failed).getMessage());
         }
@@ -233,6 +235,6 @@ public final class Recoverer {
                 "unrecoverable",
                 "cannot recover the board at " + source.directory() + ": " + why,
                 "Restore a backup with `" + source.command("restore FILE") + "`; look in "
-                        + source.site().backups() + ".");
+                        + source.boardLocation().backups() + ".");
     }
 }

@@ -29,6 +29,6 @@ final class MoveEvent {
     }
 
     void record(Transaction board) {
-        board.ledger().append(null, null, KIND, "kanban", board.now(), data);
+        board.eventBuffer().append(null, null, KIND, "kanban", board.now(), data);
     }
 }

@@ -50,7 +50,8 @@ public final class Relocation {
         try {
             follow(false);
         } catch (IOException | KanbanException | InvalidPathException failed) {
-            LoggerFactory.getLogger(Relocation.class).debug("cannot tell whether {} has moved", store.site(), failed);
+            LoggerFactory.getLogger(Relocation.class)
+                    .debug("cannot tell whether {} has moved", store.boardLocation(), failed);
         }
     }
 
@@ -60,10 +61,10 @@ public final class Relocation {
     }
 
     private void follow(boolean dispatching) throws IOException {
-        if (store.site().spansHosts()) {
+        if (store.boardLocation().spansHosts()) {
             return;
         }
-        Path board = store.site().stateDirectory().toRealPath();
+        Path board = store.boardLocation().stateDirectory().toRealPath();
         Optional<BoardPlace> recorded = BoardPlace.read(board);
         List<Path> formerProjects = recorded.map(BoardPlace::formerProjects).orElse(List.of());
         BoardPlace now = BoardPlace.of(board, formerProjects);
@@ -86,7 +87,7 @@ public final class Relocation {
             // A container may see the board under another path. The dispatcher's view counts, since it runs the tasks.
             if (isSecondMount(former.get(), board)
                     || (!dispatching
-                            && DispatcherLock.status(store.site().dispatcherLock())
+                            && DispatcherLock.status(store.boardLocation().dispatcherLock())
                                     .isHeld())) {
                 return;
             }
@@ -185,7 +186,7 @@ public final class Relocation {
                         .createQuery("SELECT id FROM runs WHERE holding = 1 AND dispatched = 1")
                         .mapTo(long.class)
                         .list())) {
-            RunFile file = RunFile.of(store.site().runState(), runId);
+            RunFile file = RunFile.of(store.boardLocation().runState(), runId);
             if (file.read().map(contents -> contents.current().exit()).isEmpty()) {
                 String token = UUID.randomUUID().toString();
                 store.write(board -> board.handle()

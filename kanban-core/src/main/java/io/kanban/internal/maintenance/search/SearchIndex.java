@@ -93,7 +93,7 @@ public final class SearchIndex {
     }
 
     private Path file() {
-        return store.site().stateDirectory().resolve(FILE);
+        return store.boardLocation().stateDirectory().resolve(FILE);
     }
 
     /** Runs the body on the index. If the index turns out to be damaged, it is discarded and the body runs again. */
@@ -105,7 +105,7 @@ public final class SearchIndex {
                 if (failed.isBusy()) {
                     throw failed;
                 }
-                discard(store.site().stateDirectory());
+                discard(store.boardLocation().stateDirectory());
                 return withIndex(body);
             }
         } catch (SideDatabase.Failure failed) {

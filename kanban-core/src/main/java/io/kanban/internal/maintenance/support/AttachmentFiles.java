@@ -28,10 +28,10 @@ public final class AttachmentFiles {
     }
 
     /** Empty if the file is missing, unreadable or not what was stored. */
-    public static Optional<byte[]> read(BoardLocation site, Entry entry) {
+    public static Optional<byte[]> read(BoardLocation boardLocation, Entry entry) {
         try {
             return entry.sha256().matches("[0-9a-f]{64}")
-                    ? Optional.of(Files.readAllBytes(site.attachmentFile(entry.taskId(), entry.sha256())))
+                    ? Optional.of(Files.readAllBytes(boardLocation.attachmentFile(entry.taskId(), entry.sha256())))
                             .filter(content -> matches(entry, content))
                     : Optional.empty();
         } catch (IOException lost) {

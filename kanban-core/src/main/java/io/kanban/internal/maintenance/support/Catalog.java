@@ -13,8 +13,8 @@ import org.jdbi.v3.sqlobject.statement.SqlQuery;
 
 /** The tables and columns that a board's database really has, which may be more than its format declares. */
 public interface Catalog {
-    static Catalog of(Transaction board, BoardLocation site) {
-        return site.spansHosts() ? board.dao(OfServer.class) : board.dao(OfFile.class);
+    static Catalog of(Transaction board, BoardLocation boardLocation) {
+        return boardLocation.spansHosts() ? board.dao(OfServer.class) : board.dao(OfFile.class);
     }
 
     /**

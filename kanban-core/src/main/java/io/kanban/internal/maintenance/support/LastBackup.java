@@ -27,6 +27,6 @@ public record LastBackup(Instant takenAt, Path file) {
     }
 
     private static Path path(BoardFiles files) {
-        return files.site().backups().resolve("last-good");
+        return files.boardLocation().backups().resolve("last-good");
     }
 }

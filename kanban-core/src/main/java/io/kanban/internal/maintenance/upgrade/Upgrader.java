@@ -56,14 +56,16 @@ public final class Upgrader {
         if (isCurrent()) {
             return NOTHING_TO_DO;
         }
-        return withDoubtsTold(store.site().spansHosts() ? migrate(actor, force, null) : backUpAndMigrate(actor, force));
+        return withDoubtsTold(
+                store.boardLocation().spansHosts() ? migrate(actor, force, null) : backUpAndMigrate(actor, force));
     }
 
     /** Upgrades the board because a write needs that, and tells the user, who did not ask for it. */
     public void upgradeFor(String purpose, String actor) {
         Upgrade upgrade = upgrade(actor, false);
         if (upgrade.fromFormat() < upgrade.toFormat()) {
-            notices.accept("upgraded the board at " + store.site().location() + " from format " + upgrade.fromFormat()
+            notices.accept("upgraded the board at " + store.boardLocation().location() + " from format "
+                    + upgrade.fromFormat()
                     + " to " + upgrade.toFormat() + " for " + purpose + ", so earlier releases can no longer use it"
                     + upgrade.backup().map(file -> "; its backup is " + file).orElse(""));
         }
@@ -72,7 +74,7 @@ public final class Upgrader {
     // The lock is held for the block, and not otherwise used.
     @SuppressWarnings("try")
     private UpgradeView backUpAndMigrate(String actor, boolean force) {
-        BoardFiles files = new BoardFiles(store.site().stateDirectory());
+        BoardFiles files = new BoardFiles(store.boardLocation().stateDirectory());
         try (DispatcherLock alone = awaitTurn(files)) {
             // Looking twice spares a backup that would be refused, and finds a program that started during it.
             UpgradeView plan = store.migrate(migration -> survey(migration, null));
@@ -80,7 +82,7 @@ public final class Upgrader {
                 return plan;
             }
             refuseIfInUse(plan, force);
-            Backup backup = new BackupRotation(files, files.site().backups(), patience)
+            Backup backup = new BackupRotation(files, files.boardLocation().backups(), patience)
                     .takeLasting("before-format-" + Store.FORMAT, store.read(Transaction::now));
             backup.missingAttachments()
                     .forEach(name -> notices.accept(
@@ -141,14 +143,16 @@ public final class Upgrader {
                 transaction.format(),
                 Optional.ofNullable(backup),
                 EarlierDispatchers.addTo(
-                        migration.earlierPrograms(), transaction, store.site().spansHosts()));
+                        migration.earlierPrograms(),
+                        transaction,
+                        store.boardLocation().spansHosts()));
     }
 
     private void refuseIfInUse(Upgrade upgrade, boolean force) {
         if (!force && !upgrade.earlierPrograms().isEmpty()) {
             throw new ConflictException(
                     "earlier_release",
-                    "cannot upgrade the board at " + store.site().location() + " to format " + Store.FORMAT
+                    "cannot upgrade the board at " + store.boardLocation().location() + " to format " + Store.FORMAT
                             + ": an earlier release of kanban has it open, in " + list(upgrade.earlierPrograms()),
                     "Restart those programs with this release, and try again. `kanban upgrade --force` locks them out.");
         }

@@ -16,12 +16,12 @@ public final class QueueSnapshot {
                     + " UNION ALL SELECT 3, '' WHERE EXISTS (SELECT 1 FROM runs WHERE " + RunTable.WATCHED + ")"
                     + " UNION ALL SELECT 4, '' WHERE EXISTS (SELECT 1 FROM runs WHERE " + RunTable.LINGERING + ")";
 
-    private final EventBuffer ledger;
+    private final EventBuffer eventBuffer;
     private final Set<String> readyLanes = new TreeSet<>();
     private final BitSet found = new BitSet();
 
     public QueueSnapshot(Transaction transaction, long now, String hostId) {
-        ledger = transaction.ledger();
+        eventBuffer = transaction.eventBuffer();
         for (Map.Entry<Integer, String> fact : Sql.of(transaction)
                 .list(QUERY, row -> Map.entry(row.getInt(1), row.getString(2)), now, now, hostId, hostId)) {
             found.set(fact.getKey());
@@ -33,7 +33,7 @@ public final class QueueSnapshot {
 
     /** The lanes that may have a ready task, counting what this transaction has readied since. */
     public Set<String> readyLanes() {
-        readyLanes.addAll(ledger.lanesWithUncountedReady());
+        readyLanes.addAll(eventBuffer.lanesWithUncountedReady());
         return readyLanes;
     }
 

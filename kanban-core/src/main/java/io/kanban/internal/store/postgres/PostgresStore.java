@@ -26,7 +26,7 @@ public final class PostgresStore implements Store {
     private final ServerCalls server;
     private final TransactionHeader header;
     private final LongSupplier clock;
-    private final BoardLocation site;
+    private final BoardLocation boardLocation;
     private final ServerWakeups wakeups;
     private final EventHorizon horizon;
     private final Receipts receipts = new Receipts();
@@ -39,7 +39,8 @@ public final class PostgresStore implements Store {
         Clock injected = settings.clock();
         clock = injected != null ? injected::millis : header.clock()::millis;
         StateDirectory state = StateDirectory.open(header.identity(), settings.environment());
-        site = new BoardLocation(server.location(), state.path(), state.hostId(), true, connections.password());
+        boardLocation =
+                new BoardLocation(server.location(), state.path(), state.hostId(), true, connections.password());
         wakeups = new ServerWakeups(server, connections, header.boardId());
         horizon = new EventHorizon(server.quotedSchema());
     }
@@ -99,8 +100,8 @@ public final class PostgresStore implements Store {
     }
 
     @Override
-    public BoardLocation site() {
-        return site;
+    public BoardLocation boardLocation() {
+        return boardLocation;
     }
 
     @Override

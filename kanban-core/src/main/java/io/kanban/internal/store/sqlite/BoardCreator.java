@@ -143,38 +143,38 @@ final class BoardCreator {
     /** Returns what stands in the way of WAL, if that was wanted and cannot be had. */
     private @Nullable String writeDraft(Path draft, boolean wal) throws IOException {
         BoardFiles.createPrivateFile(draft);
-        BoardConnection link = BoardConnection.open(draft, false, 0);
+        BoardConnection connection = BoardConnection.open(draft, false, 0);
         try {
-            fill(link);
-            return wal ? enterWal(link) : null;
+            fill(connection);
+            return wal ? enterWal(connection) : null;
         } finally {
-            link.close();
+            connection.close();
         }
     }
 
-    private void fill(BoardConnection link) throws IOException {
-        link.run("PRAGMA synchronous = OFF"); // The draft is synced once, whole.
-        link.run("PRAGMA auto_vacuum = INCREMENTAL");
-        link.transactions().beginWrite();
-        link.run("PRAGMA application_id = " + SqliteSchema.APPLICATION_ID);
+    private void fill(BoardConnection connection) throws IOException {
+        connection.run("PRAGMA synchronous = OFF"); // The draft is synced once, whole.
+        connection.run("PRAGMA auto_vacuum = INCREMENTAL");
+        connection.transactions().beginWrite();
+        connection.run("PRAGMA application_id = " + SqliteSchema.APPLICATION_ID);
         Clock clock = settings.clock();
         SqliteSchema.create(
-                files, link, settings.newFormat(), clock != null ? clock.millis() : System.currentTimeMillis());
-        link.run("UPDATE board SET task_id_floor = " + files.lastWorkspace());
-        link.transactions().commit();
+                files, connection, settings.newFormat(), clock != null ? clock.millis() : System.currentTimeMillis());
+        connection.run("UPDATE board SET task_id_floor = " + files.lastWorkspace());
+        connection.transactions().commit();
     }
 
     /** Returns why WAL is refused, if it is. An I/O error may pass, and must not decide the mode for good. */
-    private @Nullable String enterWal(BoardConnection link) {
-        Optional<String> hazard = host.walHazard(files.directory(), link.sqliteVersion());
+    private @Nullable String enterWal(BoardConnection connection) {
+        Optional<String> hazard = host.walHazard(files.directory(), connection.sqliteVersion());
         if (hazard.isPresent()) {
             return hazard.get();
         } else if (ShmLocks.areRefused(files.directory())) {
             return ShmLocks.REFUSED;
         }
         try {
-            if (link.run("PRAGMA journal_mode = WAL").equals("wal")) {
-                link.run("PRAGMA schema_version"); // The first read is what maps and locks the -shm file.
+            if (connection.run("PRAGMA journal_mode = WAL").equals("wal")) {
+                connection.run("PRAGMA schema_version"); // The first read is what maps and locks the -shm file.
                 return null;
             }
         } catch (SqlFailure failed) {

@@ -37,43 +37,43 @@ final class ConnectionFactory implements LongSupplier {
     /** The connection must go to {@link OpenFiles#giveBack}. */
     BoardConnection take(boolean forWriting, Deadline deadline) {
         refuseIfClosed();
-        BoardConnection link = open.takeIdle(forWriting);
-        if (link == null) {
+        BoardConnection connection = open.takeIdle(forWriting);
+        if (connection == null) {
             return admitted(null, deadline);
         }
-        restorePatience(link);
-        return link;
+        restorePatience(connection);
+        return connection;
     }
 
     /** Starts the work of a transaction that has just begun. */
-    Transaction transaction(BoardConnection link) {
-        int format = SqliteSchema.format(open.files(), link);
-        Sql sql = link.sql(open.handles());
+    Transaction transaction(BoardConnection connection) {
+        int format = SqliteSchema.format(open.files(), connection);
+        Sql sql = connection.sql(open.handles());
         return new Transaction(
                 sql,
                 new EventTable(sql),
-                new SqliteDialect(link),
+                new SqliteDialect(connection),
                 this,
-                link.number("SELECT lanes_stamp FROM board"),
+                connection.number("SELECT lanes_stamp FROM board"),
                 format);
     }
 
     /** The header check outside a transaction. What it finds is only a suspicion until seen under the write lock. */
-    void checkHeader(BoardConnection link) {
+    void checkHeader(BoardConnection connection) {
         if (open.guard().probe() == null) {
             return;
         }
         String problem = open.guard().displacedFile();
         if (problem == null) {
-            problem = probeUnderLock(link);
+            problem = probeUnderLock(connection);
         }
         if (problem != null) {
             throw new DetectedDamage(problem);
         }
     }
 
-    void restorePatience(BoardConnection link) {
-        link.waitWhenBusy(patienceMillis);
+    void restorePatience(BoardConnection connection) {
+        connection.waitWhenBusy(patienceMillis);
     }
 
     void refuseIfClosed() {
@@ -95,56 +95,58 @@ final class ConnectionFactory implements LongSupplier {
 
     /** Every way to a board leads through here: the first opening, a further connection, a return after a repair. */
     private BoardConnection admitted(@Nullable BoardConnection idle, Deadline deadline) {
-        BoardConnection link = idle;
+        BoardConnection connection = idle;
         try {
             open.refuseIfQuarantined();
-            if (link == null) {
-                link = open.connect(false, false, deadline);
+            if (connection == null) {
+                connection = open.connect(false, false, deadline);
             }
-            admit(link);
-            return link;
+            admit(connection);
+            return connection;
         } catch (RuntimeException failure) {
             try {
                 throw open.explain(failure, deadline);
             } finally {
-                if (link != null) {
-                    open.disconnect(link);
+                if (connection != null) {
+                    open.disconnect(connection);
                 }
             }
         } finally {
-            if (idle == null && link != null) {
+            if (idle == null && connection != null) {
                 open.doneOpening();
             }
         }
     }
 
-    private void admit(BoardConnection link) {
-        boolean wal = Pragmas.apply(link, patienceMillis);
-        boolean empty = SqliteSchema.requireBoard(open.files(), link) == 0;
-        open.guard().watch(wal, (int) link.number("PRAGMA page_size"));
-        checkHeader(link);
-        JournalMode.review(open.files(), wal, link.sqliteVersion(), settings, host);
+    private void admit(BoardConnection connection) {
+        boolean wal = Pragmas.apply(connection, patienceMillis);
+        boolean empty = SqliteSchema.requireBoard(open.files(), connection) == 0;
+        open.guard().watch(wal, (int) connection.number("PRAGMA page_size"));
+        checkHeader(connection);
+        JournalMode.review(open.files(), wal, connection.sqliteVersion(), settings, host);
         if (empty) {
-            link.transactions().write(() -> SqliteSchema.create(open.files(), link, settings.newFormat(), getAsLong()));
-            checkHeader(link);
+            connection
+                    .transactions()
+                    .write(() -> SqliteSchema.create(open.files(), connection, settings.newFormat(), getAsLong()));
+            checkHeader(connection);
         }
     }
 
-    private @Nullable String probeUnderLock(BoardConnection link) {
-        link.waitWhenBusy(Math.min(CONFIRM_WAIT_MILLIS, patienceMillis));
+    private @Nullable String probeUnderLock(BoardConnection connection) {
+        connection.waitWhenBusy(Math.min(CONFIRM_WAIT_MILLIS, patienceMillis));
         try {
-            link.transactions().beginWrite();
+            connection.transactions().beginWrite();
             String problem = open.guard().probe();
-            link.transactions().rollback();
+            connection.transactions().rollback();
             return problem;
         } catch (RuntimeException failure) {
-            link.transactions().abandon(failure);
+            connection.transactions().abandon(failure);
             if (SqliteErrors.isBusy(failure)) {
                 return null; // Whoever has the lock explains the suspicion, and checks before its own commit.
             }
             throw failure;
         } finally {
-            restorePatience(link);
+            restorePatience(connection);
         }
     }
 }

@@ -13,13 +13,13 @@ import org.sqlite.SQLiteException;
  * <p>As a {@link Runnable}, it is the check before each statement.
  */
 final class ImmediateTransactions implements SQLiteCommitListener, Runnable {
-    private final BoardConnection link;
+    private final BoardConnection connection;
     private boolean listening;
     private boolean open;
     private boolean rolledBack;
 
-    ImmediateTransactions(BoardConnection link) {
-        this.link = link;
+    ImmediateTransactions(BoardConnection connection) {
+        this.connection = connection;
     }
 
     void beginWrite() {
@@ -32,7 +32,7 @@ final class ImmediateTransactions implements SQLiteCommitListener, Runnable {
 
     void commit() {
         run();
-        link.execute("COMMIT");
+        connection.execute("COMMIT");
         open = false;
     }
 
@@ -40,7 +40,7 @@ final class ImmediateTransactions implements SQLiteCommitListener, Runnable {
         boolean needed = open && !rolledBack;
         open = false;
         if (needed) {
-            link.execute("ROLLBACK");
+            connection.execute("ROLLBACK");
         }
     }
 
@@ -59,15 +59,15 @@ final class ImmediateTransactions implements SQLiteCommitListener, Runnable {
     /** Rolls back because of a failure, which stays the one that the caller sees. */
     void abandon(Throwable failure) {
         if (!(failure instanceof KanbanException)) {
-            link.forgetStatements();
+            connection.forgetStatements();
         }
         if (SqliteErrors.isFileError(failure)) {
-            link.spoil();
+            connection.spoil();
         }
         try {
             rollback();
         } catch (RuntimeException failed) {
-            link.spoil();
+            connection.spoil();
             failure.addSuppressed(failed);
         }
     }
@@ -91,12 +91,12 @@ final class ImmediateTransactions implements SQLiteCommitListener, Runnable {
 
     private void start(String begin) {
         if (!listening) {
-            link.connection().addCommitListener(this);
+            connection.connection().addCommitListener(this);
             // Only the driver's flag: while it is set, the driver tries a BEGIN of its own after every statement.
-            link.connection().getConnectionConfig().setAutoCommit(false);
+            connection.connection().getConnectionConfig().setAutoCommit(false);
             listening = true;
         }
-        link.execute(begin);
+        connection.execute(begin);
         open = true;
         rolledBack = false;
     }

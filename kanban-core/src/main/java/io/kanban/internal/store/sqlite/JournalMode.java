@@ -133,18 +133,19 @@ public final class JournalMode {
     /** Returns the old mode. */
     private static String convert(BoardFiles files, String mode, boolean withoutShm) {
         try {
-            BoardConnection link = BoardConnection.open(files.database(), false, 0);
+            BoardConnection connection = BoardConnection.open(files.database(), false, 0);
             try {
                 if (withoutShm) {
-                    link.run("PRAGMA locking_mode = EXCLUSIVE");
+                    connection.run("PRAGMA locking_mode = EXCLUSIVE");
                 }
-                boolean wal = Pragmas.apply(link, 0);
-                SqliteSchema.requireBoard(files, link); // It refuses a database that is no board of a known format.
-                link.run("PRAGMA synchronous = EXTRA");
-                link.run("PRAGMA journal_mode = " + mode);
+                boolean wal = Pragmas.apply(connection, 0);
+                SqliteSchema.requireBoard(
+                        files, connection); // It refuses a database that is no board of a known format.
+                connection.run("PRAGMA synchronous = EXTRA");
+                connection.run("PRAGMA journal_mode = " + mode);
                 return wal ? "wal" : "delete";
             } finally {
-                link.close();
+                connection.close();
             }
         } catch (SqlFailure failed) {
             throw SqliteErrors.isBusy(failed)

@@ -126,13 +126,13 @@ public final class OpenFiles {
         return forWriting ? idle.pollFirst() : idle.pollLast();
     }
 
-    synchronized void giveBack(BoardConnection link, boolean afterWriting) {
-        if (retiring || offline || !link.isReusable() || (idle.size() >= MOST_IDLE && !afterWriting)) {
-            disconnect(link);
+    synchronized void giveBack(BoardConnection connection, boolean afterWriting) {
+        if (retiring || offline || !connection.isReusable() || (idle.size() >= MOST_IDLE && !afterWriting)) {
+            disconnect(connection);
         } else if (afterWriting) {
-            idle.addFirst(link);
+            idle.addFirst(connection);
         } else {
-            idle.addLast(link);
+            idle.addLast(connection);
         }
     }
 
@@ -154,9 +154,9 @@ public final class OpenFiles {
                 throw new DetectedDamage(displaced);
             }
             files.requireDatabase();
-            BoardConnection link = BoardConnection.open(files.database(), readOnly, deadline.millisLeft());
+            BoardConnection connection = BoardConnection.open(files.database(), readOnly, deadline.millisLeft());
             connected = true;
-            return link;
+            return connection;
         } finally {
             if (!connected) {
                 cancelOpening();
@@ -169,8 +169,8 @@ public final class OpenFiles {
         closeWaiting();
     }
 
-    synchronized void disconnect(BoardConnection link) {
-        closing.add(link);
+    synchronized void disconnect(BoardConnection connection) {
+        closing.add(connection);
         closeWaiting();
     }
 

@@ -18,30 +18,31 @@ final class Pragmas {
     private Pragmas() {}
 
     /** Applies them, leaving the journal mode as the file has it. Returns whether that is WAL. */
-    static boolean apply(BoardConnection link, int busyMillis) {
-        set(link, "busy_timeout", busyMillis);
-        set(link, "cell_size_check", 1);
-        boolean wal = link.run("PRAGMA journal_mode").equals("wal");
-        set(link, "synchronous", wal ? FULL : EXTRA);
-        set(link, "secure_delete", 1);
-        set(link, "foreign_keys", 1);
-        set(link, "wal_autocheckpoint", 100);
-        set(link, "journal_size_limit", WAL_LIMIT_BYTES);
+    static boolean apply(BoardConnection connection, int busyMillis) {
+        set(connection, "busy_timeout", busyMillis);
+        set(connection, "cell_size_check", 1);
+        boolean wal = connection.run("PRAGMA journal_mode").equals("wal");
+        set(connection, "synchronous", wal ? FULL : EXTRA);
+        set(connection, "secure_delete", 1);
+        set(connection, "foreign_keys", 1);
+        set(connection, "wal_autocheckpoint", 100);
+        set(connection, "journal_size_limit", WAL_LIMIT_BYTES);
         // On macOS a plain fsync stops at the drive's cache. Elsewhere this changes nothing.
-        set(link, "fullfsync", 1);
+        set(connection, "fullfsync", 1);
         if (!TemporaryFolders.existForSqlite()) {
-            set(link, "temp_store", IN_MEMORY);
+            set(connection, "temp_store", IN_MEMORY);
         }
         return wal;
     }
 
-    private static void set(BoardConnection link, String name, long value) {
-        link.run("PRAGMA " + name + " = " + value);
-        String actual = link.run("PRAGMA " + name);
+    private static void set(BoardConnection connection, String name, long value) {
+        connection.run("PRAGMA " + name + " = " + value);
+        String actual = connection.run("PRAGMA " + name);
         if (!actual.equals(Long.toString(value))) {
             throw new BoardUnusableException(
                     "unsafe_sqlite",
-                    "SQLite " + link.sqliteVersion() + " left " + name + " at '" + actual + "' instead of " + value,
+                    "SQLite " + connection.sqliteVersion() + " left " + name + " at '" + actual + "' instead of "
+                            + value,
                     "Use the sqlite-jdbc version that kanban depends on.");
         }
     }

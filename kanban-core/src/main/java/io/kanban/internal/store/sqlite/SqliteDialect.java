@@ -7,10 +7,10 @@ import io.kanban.internal.store.Dialect;
  * order of their ids.
  */
 final class SqliteDialect implements Dialect {
-    private final BoardConnection link;
+    private final BoardConnection connection;
 
-    SqliteDialect(BoardConnection link) {
-        this.link = link;
+    SqliteDialect(BoardConnection connection) {
+        this.connection = connection;
     }
 
     @Override
@@ -33,7 +33,7 @@ final class SqliteDialect implements Dialect {
 
     @Override
     public long[] nextIds(IdKind kind, int count) {
-        long last = link.number(
+        long last = connection.number(
                 kind == IdKind.TASK
                         ? "SELECT max(task_id_floor, coalesce((SELECT max(id) FROM tasks), 0)) FROM board"
                         : "SELECT max(run_id_floor, coalesce((SELECT max(id) FROM runs), 0)) FROM board");
@@ -54,6 +54,6 @@ final class SqliteDialect implements Dialect {
 
     @Override
     public long eventHorizon() {
-        return link.number("SELECT max(id) FROM events");
+        return connection.number("SELECT max(id) FROM events");
     }
 }

@@ -15,8 +15,8 @@ public final class SqliteSchema {
     private SqliteSchema() {}
 
     /** Refuses a database that is not a board, or is too new. Returns its format, which is 0 while it has no tables. */
-    static int requireBoard(BoardFiles files, BoardConnection link) {
-        if (link.number("PRAGMA application_id") != APPLICATION_ID) {
+    static int requireBoard(BoardFiles files, BoardConnection connection) {
+        if (connection.number("PRAGMA application_id") != APPLICATION_ID) {
             if (files.marker().toFile().exists()) {
                 throw new DetectedDamage("board.db is a SQLite database, but not a board's");
             }
@@ -25,12 +25,12 @@ public final class SqliteSchema {
                     files.database() + " is another program's database",
                     "Choose another directory for the board.");
         }
-        return version(files, link);
+        return version(files, connection);
     }
 
     /** Read for each transaction, because another process may upgrade the board while this one has it open. */
-    static int format(BoardFiles files, BoardConnection link) {
-        int version = version(files, link);
+    static int format(BoardFiles files, BoardConnection connection) {
+        int version = version(files, connection);
         if (version == 0) {
             throw new DetectedDamage("the format of board.db went back to 0 while in use");
         }
@@ -38,20 +38,20 @@ public final class SqliteSchema {
     }
 
     /** Makes the tables of a new board, unless another process got here first. The caller holds the write lock. */
-    static void create(BoardFiles files, BoardConnection link, int format, long now) {
-        if (version(files, link) == 0) {
+    static void create(BoardFiles files, BoardConnection connection, int format, long now) {
+        if (version(files, connection) == 0) {
             try {
-                FormatScripts.SQLITE.apply(link.connection(), 0, format);
+                FormatScripts.SQLITE.apply(connection.connection(), 0, format);
             } catch (SQLException failed) {
                 throw new SqlFailure(failed);
             }
-            link.run("INSERT INTO board (singleton, board_id, created_at) VALUES (1, lower(hex(randomblob(16))), " + now
-                    + ")");
+            connection.run("INSERT INTO board (singleton, board_id, created_at) VALUES (1, lower(hex(randomblob(16))), "
+                    + now + ")");
         }
     }
 
-    private static int version(BoardFiles files, BoardConnection link) {
-        long version = link.number("PRAGMA user_version");
+    private static int version(BoardFiles files, BoardConnection connection) {
+        long version = connection.number("PRAGMA user_version");
         if (version < 0) {
             throw new DetectedDamage("board.db gives its format as " + version);
         }

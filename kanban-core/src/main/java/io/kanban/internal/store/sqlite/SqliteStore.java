@@ -23,7 +23,7 @@ import java.util.function.Function;
 /** The {@link Store} of a file board, which is a directory with a SQLite database in it. */
 public final class SqliteStore implements Store {
     private final OpenSettings settings;
-    private final BoardLocation site;
+    private final BoardLocation boardLocation;
     private final Duration patience;
     private final OpenFiles open;
     private final ConnectionFactory connections;
@@ -38,7 +38,7 @@ public final class SqliteStore implements Store {
 
     private SqliteStore(BoardFiles files, OpenSettings settings, WalSupport host) {
         this.settings = settings;
-        this.site = files.site();
+        this.boardLocation = files.boardLocation();
         this.patience = settings.patience();
         this.open = OpenFiles.join(files);
         this.connections = new ConnectionFactory(open, settings, host);
@@ -75,13 +75,13 @@ public final class SqliteStore implements Store {
         beginCall();
         try {
             Deadline deadline = new Deadline(patience);
-            BoardConnection link = connections.take(false, deadline);
+            BoardConnection connection = connections.take(false, deadline);
             try {
-                return read(link, body);
+                return read(connection, body);
             } catch (RuntimeException failure) {
                 throw open.explain(failure, deadline);
             } finally {
-                open.giveBack(link, false);
+                open.giveBack(connection, false);
             }
         } finally {
             endCall();
@@ -120,8 +120,8 @@ public final class SqliteStore implements Store {
     }
 
     @Override
-    public BoardLocation site() {
-        return site;
+    public BoardLocation boardLocation() {
+        return boardLocation;
     }
 
     @Override
@@ -142,7 +142,7 @@ public final class SqliteStore implements Store {
         return groupCommit.waitingWrites();
     }
 
-    private <T> T read(BoardConnection link, Function<Transaction, T> body) {
+    private <T> T read(BoardConnection connection, Function<Transaction, T> body) {
         open.refuseIfQuarantined();
         // Otherwise a process that only reads would follow a deleted file for ever.
         String displaced = open.guard().displacedDatabase();
@@ -150,12 +150,12 @@ public final class SqliteStore implements Store {
             throw new DetectedDamage(displaced);
         }
         try {
-            link.transactions().beginRead();
-            T result = connections.transaction(link).run(body);
-            link.transactions().rollback();
+            connection.transactions().beginRead();
+            T result = connections.transaction(connection).run(body);
+            connection.transactions().rollback();
             return result;
         } catch (RuntimeException | Error failure) {
-            link.transactions().abandon(failure);
+            connection.transactions().abandon(failure);
             throw failure;
         }
     }

@@ -37,18 +37,18 @@ final class TransactionWriter {
     /** Unless it throws an unknown outcome or damage, a failure means that nothing was changed. */
     void transact(Deadline deadline, Consumer<Transaction> work) {
         boolean appended;
-        BoardConnection link = connections.take(true, deadline);
+        BoardConnection connection = connections.take(true, deadline);
         try {
             if (!open.writers().enter(deadline)) {
                 throw SqliteErrors.busy(open.files(), deadline.patience(), null);
             }
             try {
-                appended = inTurn(link, deadline, work);
+                appended = inTurn(connection, deadline, work);
             } finally {
                 open.writers().leave();
             }
         } finally {
-            open.giveBack(link, true);
+            open.giveBack(connection, true);
         }
         if (appended) {
             wakeups.signal();
@@ -56,44 +56,44 @@ final class TransactionWriter {
     }
 
     /** Any quarantine is raised in here, so that the next writer in line finds it. */
-    private boolean inTurn(BoardConnection link, Deadline deadline, Consumer<Transaction> work) {
+    private boolean inTurn(BoardConnection connection, Deadline deadline, Consumer<Transaction> work) {
         boolean appended;
         boolean committing = false;
         try {
-            begin(link, deadline);
+            begin(connection, deadline);
             open.refuseIfQuarantined();
-            Transaction transaction = connections.transaction(link);
+            Transaction transaction = connections.transaction(connection);
             work.accept(transaction);
             appended = transaction.finish();
-            link.transactions().run();
+            connection.transactions().run();
             String problem = open.guard().probe();
             if (problem != null) {
                 throw new DetectedDamage(problem);
             }
             committing = true;
-            link.transactions().commit();
+            connection.transactions().commit();
         } catch (RuntimeException failure) {
-            link.transactions().abandon(failure);
+            connection.transactions().abandon(failure);
             RuntimeException error = open.explain(failure, deadline);
             throw committing && SqliteErrors.leavesCommitUnknown(failure) && !(error instanceof BoardDamagedException)
                     ? SqliteErrors.outcomeUnknown(open.files(), failure)
                     : error;
         } catch (Error failure) {
-            link.transactions().abandon(failure);
+            connection.transactions().abandon(failure);
             throw failure;
         }
-        checkAfterCommit(link, deadline);
-        boundWal(link);
+        checkAfterCommit(connection, deadline);
+        boundWal(connection);
         return appended;
     }
 
-    private void begin(BoardConnection link, Deadline deadline) {
+    private void begin(BoardConnection connection, Deadline deadline) {
         for (long wait = FIRST_WAIT_NANOS; ; wait = Math.min(2 * wait, LONGEST_WAIT_NANOS)) {
             boolean ourTurn = open.writers().awaitTurn(Math.min(wait, deadline.nanosLeft()));
             connections.refuseIfClosed();
-            link.waitWhenBusy(ourTurn ? Math.min(BUSY_SLICE_MILLIS, deadline.millisLeft()) : 0);
+            connection.waitWhenBusy(ourTurn ? Math.min(BUSY_SLICE_MILLIS, deadline.millisLeft()) : 0);
             try {
-                link.transactions().beginWrite();
+                connection.transactions().beginWrite();
                 if (!ourTurn && !deadline.passed()) {
                     open.writers().bypassForAWhile();
                 }
@@ -104,14 +104,14 @@ final class TransactionWriter {
                 }
                 open.writers().stopBypassing();
             } finally {
-                connections.restorePatience(link);
+                connections.restorePatience(connection);
             }
         }
     }
 
-    private void checkAfterCommit(BoardConnection link, Deadline deadline) {
+    private void checkAfterCommit(BoardConnection connection, Deadline deadline) {
         try {
-            connections.checkHeader(link);
+            connections.checkHeader(connection);
         } catch (RuntimeException failure) {
             // Only damage matters now: any other trouble leaves the commit as good as it was.
             if (open.explain(failure, deadline) instanceof BoardDamagedException damage) {
@@ -128,18 +128,18 @@ final class TransactionWriter {
      * Readers that always overlap never let the WAL start again from its beginning. Holding writers back until the
      * present readers are done does. One that stays longer cannot be helped, and is waited for less and less often.
      */
-    private void boundWal(BoardConnection link) {
+    private void boundWal(BoardConnection connection) {
         long bytes = open.guard().walBytes();
         if (bytes < Pragmas.WAL_LIMIT_BYTES) {
             walBytesToActOn = Pragmas.WAL_LIMIT_BYTES;
         } else if (bytes >= walBytesToActOn) {
             walBytesToActOn = 2 * bytes;
             try {
-                link.waitWhenBusy(READERS_WAIT_MILLIS);
-                link.run("PRAGMA wal_checkpoint(TRUNCATE)");
-                connections.restorePatience(link);
+                connection.waitWhenBusy(READERS_WAIT_MILLIS);
+                connection.run("PRAGMA wal_checkpoint(TRUNCATE)");
+                connections.restorePatience(connection);
             } catch (SqlFailure failed) {
-                link.spoil(); // The commit stands, and a lasting fault will meet the next one.
+                connection.spoil(); // The commit stands, and a lasting fault will meet the next one.
             }
         }
     }

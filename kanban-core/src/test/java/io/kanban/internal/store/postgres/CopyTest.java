@@ -44,7 +44,7 @@ class CopyTest extends PostgresTestBase {
     void aBoardGoesToTheServerAndBackUnchanged() throws IOException {
         Board first = file("first");
         Claim open = fill(first);
-        Path log = BoardInternals.of(first).site().logFile(1, 1);
+        Path log = BoardInternals.of(first).boardLocation().logFile(1, 1);
         Files.createDirectories(log.getParent());
         Files.writeString(log, "output");
         Board server = server();
@@ -61,7 +61,8 @@ class CopyTest extends PostgresTestBase {
             assertEquals(first.stats().counts(), copy.stats().counts());
             assertArrayEquals(new byte[] {0, -1, 7}, copy.tasks().attachmentContent(1, "bytes"));
             assertEquals(
-                    "output", Files.readString(BoardInternals.of(copy).site().logFile(1, 1)));
+                    "output",
+                    Files.readString(BoardInternals.of(copy).boardLocation().logFile(1, 1)));
             assertEquals(1, copy.lanes().list().stream().filter(Lane::paused).count());
             long cursor = copy.events().latestId();
             assertEquals(first.events().latestId(), cursor);

@@ -44,7 +44,7 @@ class CrowdTest extends PostgresTestBase {
         List<String> hosts = together(i -> {
             Board board = board();
             board.tasks().create(NewTask.titled("t").key("k" + i % 2).build());
-            return BoardInternals.of(board).site().hostId();
+            return BoardInternals.of(board).boardLocation().hostId();
         });
         assertEquals(1, Set.copyOf(hosts).size());
         assertEquals(List.of("1 2"), query("SELECT (SELECT count(*) FROM board) || ' ' || count(*) FROM tasks"));

@@ -32,16 +32,17 @@ class HostsTest extends PostgresTestBase {
 
     @Test
     void aRestoredDumpDoesNotShareTheOriginalsStateDirectory() {
-        BoardLocation original = BoardInternals.of(on("host", schema)).site();
+        BoardLocation original = BoardInternals.of(on("host", schema)).boardLocation();
         String copy = cluster.newSchema();
         on("elsewhere", copy).close();
         query("UPDATE " + copy + ".board SET board_id = (SELECT board_id FROM board)");
 
         assertNotEquals(
                 original.stateDirectory(),
-                BoardInternals.of(on("host", copy)).site().stateDirectory());
+                BoardInternals.of(on("host", copy)).boardLocation().stateDirectory());
         assertEquals(
-                original.hostId(), BoardInternals.of(on("host", schema)).site().hostId());
+                original.hostId(),
+                BoardInternals.of(on("host", schema)).boardLocation().hostId());
     }
 
     @Test

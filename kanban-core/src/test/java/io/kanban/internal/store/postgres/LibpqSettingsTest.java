@@ -132,7 +132,7 @@ class LibpqSettingsTest extends PostgresTestBase {
                 privateFile(".pgpass", firstAddress + ":*:*:other\n*:" + cluster.port() + ":*:*:" + cluster.password());
         assertTrue(cluster.admitsPsql(forPsql(url), environment()));
         Board board = closing(at(url).open());
-        assertEquals(null, BoardInternals.of(board).site().password(), "no one password serves the workers");
+        assertEquals(null, BoardInternals.of(board).boardLocation().password(), "no one password serves the workers");
         closing(at(url + "&passfile=" + Files.move(file, temporary.resolve("moved")))
                 .open());
 

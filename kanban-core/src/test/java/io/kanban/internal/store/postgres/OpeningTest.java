@@ -132,17 +132,18 @@ class OpeningTest extends PostgresTestBase {
         assertEquals(1, one.tasks().create(task("one")).id());
         assertEquals(1, odd.tasks().create(task("odd")).id());
         assertEquals(1, odd.events().since(0).count());
-        assertEquals(Path.of(state), site(one).stateDirectory());
-        assertNotEquals(site(one).logs(), site(odd).logs());
+        assertEquals(Path.of(state), boardLocation(one).stateDirectory());
+        assertNotEquals(boardLocation(one).logs(), boardLocation(odd).logs());
         assertEquals(
-                site(one).hostId(),
-                site(closing(at(cluster.url(schema), "KANBAN_STATE_DIR", state).open()))
+                boardLocation(one).hostId(),
+                boardLocation(closing(at(cluster.url(schema), "KANBAN_STATE_DIR", state)
+                                .open()))
                         .hostId());
-        BoardLocation byDefault = site(board());
+        BoardLocation byDefault = boardLocation(board());
         assertEquals(
                 temporary.resolve(".local/state/kanban"),
                 byDefault.stateDirectory().getParent());
-        assertNotEquals(site(one).hostId(), byDefault.hostId());
+        assertNotEquals(boardLocation(one).hostId(), byDefault.hostId());
     }
 
     @Test
@@ -214,8 +215,8 @@ class OpeningTest extends PostgresTestBase {
         }
     }
 
-    private static BoardLocation site(Board board) {
-        return BoardInternals.of(board).site();
+    private static BoardLocation boardLocation(Board board) {
+        return BoardInternals.of(board).boardLocation();
     }
 
     private void assertFails(String code, Executable call) {

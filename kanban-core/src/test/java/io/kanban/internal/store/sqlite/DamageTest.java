@@ -99,8 +99,8 @@ class DamageTest extends StoreTestBase {
     void damageThatOnlyTheCommitRevealsIsReportedAsCommitted() {
         Store store = filled("wal");
         OpenFiles open = OpenFiles.join(files);
-        BoardConnection link = open.takeIdle(true);
-        link.connection().addCommitListener(new SQLiteCommitListener() {
+        BoardConnection connection = open.takeIdle(true);
+        connection.connection().addCommitListener(new SQLiteCommitListener() {
             @Override
             public void onCommit() {
                 shell("dd if=/dev/null of=board.db bs=4096 seek=60");
@@ -109,7 +109,7 @@ class DamageTest extends StoreTestBase {
             @Override
             public void onRollback() {}
         });
-        open.giveBack(link, true);
+        open.giveBack(connection, true);
         open.leave();
         assertEquals(
                 "committed_but_damaged",
@@ -266,9 +266,9 @@ class DamageTest extends StoreTestBase {
 
     private List<Path> ownDescriptors() throws IOException {
         List<Path> held = new ArrayList<>();
-        for (File link : new File("/proc/self/fd").listFiles()) {
+        for (File connection : new File("/proc/self/fd").listFiles()) {
             try {
-                held.add(Files.readSymbolicLink(link.toPath()));
+                held.add(Files.readSymbolicLink(connection.toPath()));
             } catch (NoSuchFileException closed) {
                 // The listing's own descriptor.
             }

@@ -64,7 +64,7 @@ class GroupCommitTest extends StoreTestBase {
         List<CompletableFuture<Object>> outcomes = together(List.of(
                 adding("a"),
                 transaction -> {
-                    transaction.ledger().append(null, null, "noted", "test", 0, Map.of());
+                    transaction.eventBuffer().append(null, null, "noted", "test", 0, Map.of());
                     throw refusal;
                 },
                 adding("c")));

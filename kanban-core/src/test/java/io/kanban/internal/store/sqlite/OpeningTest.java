@@ -34,7 +34,7 @@ class OpeningTest extends StoreTestBase {
         assertEquals("rw-------", mode(files.database()));
         assertEquals("rw-------", mode(files.wal()));
         assertTrue(Files.exists(files.marker()));
-        assertTrue(Files.isDirectory(store.site().backups()));
+        assertTrue(Files.isDirectory(store.boardLocation().backups()));
         assertEquals(SqliteSchema.APPLICATION_ID, pragma(store, "application_id"));
         assertEquals(Store.FORMAT, pragma(store, "user_version"));
         assertEquals(2, pragma(store, "auto_vacuum"));

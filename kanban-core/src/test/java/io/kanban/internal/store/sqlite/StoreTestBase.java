@@ -89,7 +89,7 @@ abstract class StoreTestBase {
 
     static void putWithEvent(Store store) {
         store.write(transaction -> {
-            transaction.ledger().append(null, null, "noted", "test", 0, Map.of());
+            transaction.eventBuffer().append(null, null, "noted", "test", 0, Map.of());
             return null;
         });
     }

@@ -48,8 +48,8 @@ public final class AttemptLog {
     private long lastLength;
     private long cutBytes;
 
-    AttemptLog(BoardLocation site, long taskId, int runNumber) {
-        this(site.stateDirectory(), site.logFile(taskId, runNumber), true);
+    AttemptLog(BoardLocation boardLocation, long taskId, int runNumber) {
+        this(boardLocation.stateDirectory(), boardLocation.logFile(taskId, runNumber), true);
     }
 
     private AttemptLog(Path stateDirectory, Path file, boolean ofWorker) {

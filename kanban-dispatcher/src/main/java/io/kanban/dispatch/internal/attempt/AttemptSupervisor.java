@@ -62,8 +62,9 @@ public final class AttemptSupervisor {
         this.attempt = attempt;
         this.control = control;
         mark = WorkerEnvironment.mark(attempt);
-        file = RunFile.of(board.site().runState(), attempt.run().id());
-        log = new AttemptLog(board.site(), attempt.task().id(), attempt.run().number());
+        file = RunFile.of(board.boardLocation().runState(), attempt.run().id());
+        log = new AttemptLog(
+                board.boardLocation(), attempt.task().id(), attempt.run().number());
         ProcessTree tree = new ProcessTree(mark, starter.keepers()::isKeeper);
         terminator = new ProcessTerminator(attempt.toString(), tree, control, log, settings.killGrace());
         watcher = new CommandWatcher(file, mark, control, terminator, log);
@@ -79,7 +80,7 @@ public final class AttemptSupervisor {
 
     /** Ends the processes of a run that the board no longer holds, such as one whose lease lapsed. */
     public static void endStray(
-            BoardLocation site,
+            BoardLocation boardLocation,
             DispatcherSettings settings,
             CommandStarter starter,
             RunFile file,
@@ -87,7 +88,7 @@ public final class AttemptSupervisor {
             AttemptControl control)
             throws InterruptedException {
         RunFile.Header header = contents.header();
-        AttemptLog log = new AttemptLog(site, header.taskId(), header.number());
+        AttemptLog log = new AttemptLog(boardLocation, header.taskId(), header.number());
         ProcessTree tree = new ProcessTree(header.mark(), parent -> false);
         ProcessTerminator terminator =
                 new ProcessTerminator("task " + header.taskId(), tree, control, log, settings.killGrace());
@@ -279,7 +280,7 @@ public final class AttemptSupervisor {
 
     private AttemptEnd finish(AttemptEnd end) {
         log.enforceLimit(false);
-        return board.site().spansHosts() ? end.withLogTail(log.tail(STORED_TAIL_BYTES)) : end;
+        return board.boardLocation().spansHosts() ? end.withLogTail(log.tail(STORED_TAIL_BYTES)) : end;
     }
 
     private static final class NotExecuted extends Exception {

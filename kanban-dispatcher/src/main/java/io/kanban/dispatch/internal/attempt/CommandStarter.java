@@ -37,17 +37,17 @@ public final class CommandStarter {
     private static final String PAYLOAD_SUFFIX = ".payload";
     private static final String SCRIPT_SUFFIX = ".sh";
 
-    private final BoardLocation site;
+    private final BoardLocation boardLocation;
     private final MaintenanceInternals maintenance;
     private final WorkerEnvironment environment;
     private final KeeperPool keepers;
     private final Workspaces workspaces;
 
     public CommandStarter(Board board, DispatcherSettings settings) {
-        site = BoardInternals.of(board).site();
+        boardLocation = BoardInternals.of(board).boardLocation();
         maintenance = MaintenanceInternals.of(board);
-        environment = new WorkerEnvironment(settings, site);
-        keepers = new KeeperPool(environment.inherited(), site.runState());
+        environment = new WorkerEnvironment(settings, boardLocation);
+        keepers = new KeeperPool(environment.inherited(), boardLocation.runState());
         workspaces = new Workspaces(board);
     }
 
@@ -55,7 +55,7 @@ public final class CommandStarter {
      * Sets up what every attempt needs. While this fails the dispatcher claims nothing, so no task loses an attempt.
      */
     public synchronized void prepare() throws IOException {
-        for (Path directory : List.of(site.runState(), site.logs())) {
+        for (Path directory : List.of(boardLocation.runState(), boardLocation.logs())) {
             // Not mkdirs(), which would recreate a board that has been removed.
             directory.toFile().mkdir();
             // Only a write reveals a full disk.
@@ -64,17 +64,17 @@ public final class CommandStarter {
             Files.delete(trial);
         }
         maintenance.followMove(LOG::info);
-        String password = site.password();
+        String password = boardLocation.password();
         if (password != null) {
-            FieldFile.replace(WorkerEnvironment.passfile(site), password + "\n", false);
+            FieldFile.replace(WorkerEnvironment.passfile(boardLocation), password + "\n", false);
         }
         keepers.giveBack(keepers.take());
     }
 
     /** Removes what earlier dispatchers left beside the run files. Call it only while there is no attempt. */
     public void tidy() throws IOException {
-        site.runState().toFile().mkdir();
-        try (Stream<Path> files = Files.list(site.runState())) {
+        boardLocation.runState().toFile().mkdir();
+        try (Stream<Path> files = Files.list(boardLocation.runState())) {
             for (Path file : files.toList()) {
                 String name = file.getFileName().toString();
                 if (name.endsWith(PAYLOAD_SUFFIX)
@@ -90,7 +90,7 @@ public final class CommandStarter {
     public void forget(long runId) {
         payloadFile(runId).toFile().delete();
         scriptFile(runId).toFile().delete();
-        RunFile.of(site.runState(), runId).path().toFile().delete();
+        RunFile.of(boardLocation.runState(), runId).path().toFile().delete();
     }
 
     public void dismissSpareKeepers() {
@@ -100,7 +100,7 @@ public final class CommandStarter {
     public void close(boolean workersRemain) {
         keepers.close();
         if (!workersRemain) {
-            WorkerEnvironment.passfile(site).toFile().delete();
+            WorkerEnvironment.passfile(boardLocation).toFile().delete();
         }
     }
 
@@ -173,8 +173,8 @@ public final class CommandStarter {
         Optional<String> payload = attempt.task().payload();
         Map<String, String> added = environment.of(attempt, directory, payload.isPresent() ? payloadFile(runId) : null);
         requirePassable(added);
-        List<String> arguments = new ArrayList<>(
-                List.of(RunFile.of(site.runState(), runId).path().toString(), log.path(), directory.toString()));
+        List<String> arguments = new ArrayList<>(List.of(
+                RunFile.of(boardLocation.runState(), runId).path().toString(), log.path(), directory.toString()));
         List<String> command = checked(argv, attempt, environment.searchPath(added), directory);
         arguments.addAll(WorkerEnvironment.words(added, withLongTextInFile(command, runId)));
         log.makeDirectory();
@@ -248,10 +248,10 @@ public final class CommandStarter {
     }
 
     private Path scriptFile(long runId) {
-        return site.runState().resolve(runId + SCRIPT_SUFFIX);
+        return boardLocation.runState().resolve(runId + SCRIPT_SUFFIX);
     }
 
     private Path payloadFile(long runId) {
-        return site.runState().resolve(runId + PAYLOAD_SUFFIX);
+        return boardLocation.runState().resolve(runId + PAYLOAD_SUFFIX);
     }
 }

@@ -57,7 +57,7 @@ final class WorkerEnvironment {
     private final Map<String, String> pastTheShell = new HashMap<>();
     private final @Nullable Path launcherDirectory;
 
-    WorkerEnvironment(DispatcherSettings settings, BoardLocation site) {
+    WorkerEnvironment(DispatcherSettings settings, BoardLocation boardLocation) {
         launcherDirectory = settings.launcherDirectory();
         settings.environment()
                 .forEach((name, value) -> (survivesShell(name) ? inherited : pastTheShell).put(name, value));
@@ -65,18 +65,18 @@ final class WorkerEnvironment {
         inherited.keySet().removeAll(OF_THE_SERVICE);
         GitVariables.removeFrom(inherited);
         inherited.put("PATH", withLauncher(inherited.getOrDefault("PATH", Executables.DEFAULT_PATH)));
-        inherited.put("KANBAN_BOARD", site.location());
-        if (site.spansHosts()) {
+        inherited.put("KANBAN_BOARD", boardLocation.location());
+        if (boardLocation.spansHosts()) {
             inherited.remove("PGPASSWORD");
-            inherited.put("KANBAN_STATE_DIR", site.stateDirectory().toString());
+            inherited.put("KANBAN_STATE_DIR", boardLocation.stateDirectory().toString());
         }
-        if (site.password() != null) {
-            inherited.put("KANBAN_PASSFILE", passfile(site).toString());
+        if (boardLocation.password() != null) {
+            inherited.put("KANBAN_PASSFILE", passfile(boardLocation).toString());
         }
     }
 
-    static Path passfile(BoardLocation site) {
-        return site.runState().resolve("passfile");
+    static Path passfile(BoardLocation boardLocation) {
+        return boardLocation.runState().resolve("passfile");
     }
 
     /**

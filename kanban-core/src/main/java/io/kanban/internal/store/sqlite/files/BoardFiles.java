@@ -70,7 +70,7 @@ public final class BoardFiles {
         return directory.resolve("evidence");
     }
 
-    public BoardLocation site() {
+    public BoardLocation boardLocation() {
         return new BoardLocation(directory.toString(), directory, BoardLocation.ONLY_HOST, false, null);
     }
 
@@ -148,14 +148,14 @@ public final class BoardFiles {
 
     /** The highest task id that has a workspace here, or 0. A new board numbers its tasks past what an old one left. */
     public long lastWorkspace() throws IOException {
-        List<Long> ids = NumberedFiles.in(site().workspaces(), "");
+        List<Long> ids = NumberedFiles.in(boardLocation().workspaces(), "");
         return ids.isEmpty() ? 0 : ids.get(ids.size() - 1);
     }
 
     /** {@code git clean} removes a board but for the workspaces that hold a repository. Without their records gc leaves them alone. */
     private boolean holdsOnlySparedRepositories(Path folder) {
         File[] entries = folder.toFile().listFiles();
-        return folder.equals(site().workspaces())
+        return folder.equals(boardLocation().workspaces())
                 && entries != null
                 && Stream.of(entries)
                         .allMatch(entry -> entry.getName().matches("\\d{1,15}") && holdsRepository(entry.toPath()));
@@ -170,8 +170,13 @@ public final class BoardFiles {
     }
 
     private List<Path> folders() {
-        BoardLocation site = site();
-        return List.of(site.logs(), site.runState(), site.workspaces(), site.attachments(), site.backups());
+        BoardLocation boardLocation = boardLocation();
+        return List.of(
+                boardLocation.logs(),
+                boardLocation.runState(),
+                boardLocation.workspaces(),
+                boardLocation.attachments(),
+                boardLocation.backups());
     }
 
     /** Keeps git from committing the board, or cleaning it away without {@code -x}. Only for a directory that holds nothing else. */
@@ -184,12 +189,12 @@ public final class BoardFiles {
 
     /** Adds the folders and the marker around a database that is already in place, and syncs the directory. */
     public void complete() throws IOException {
-        BoardLocation site = site();
+        BoardLocation boardLocation = boardLocation();
         for (Path folder : folders()) {
             createPrivateDirectory(folder);
         }
         createPrivateDirectory(directory.resolve("wake"));
-        for (Path file : List.of(site.dispatcherLock(), openLock(), writeLock(), wakeSignal())) {
+        for (Path file : List.of(boardLocation.dispatcherLock(), openLock(), writeLock(), wakeSignal())) {
             createPrivateFile(file);
         }
         // The database's name must be on disk first: a marker without it means damage.

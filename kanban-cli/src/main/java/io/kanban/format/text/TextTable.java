@@ -11,7 +11,7 @@ import java.util.function.UnaryOperator;
  * Aligned columns, in bounded memory: the first rows set the widths, and later ones are printed as they come. Cells are
  * escaped here. Only the last column is ever cut, and only to fit a window.
  */
-public final class Table {
+public final class TextTable {
     private static final int SAMPLE = 1_000;
     private static final int WIDEST_ALIGNED = 40;
     private static final int NARROWEST_LAST = 16;
@@ -27,7 +27,7 @@ public final class Table {
     private long rows;
 
     /** {@code window} is the most columns that a line may fill. */
-    public Table(Consumer<String> lines, Style style, int window, String... headings) {
+    public TextTable(Consumer<String> lines, Style style, int window, String... headings) {
         this.lines = lines;
         this.style = style;
         this.window = window;
