@@ -2,6 +2,7 @@ package io.kanban.internal.maintenance.upgrade;
 
 import io.kanban.Backup;
 import io.kanban.ConflictException;
+import io.kanban.KanbanException;
 import io.kanban.TryLaterException;
 import io.kanban.Upgrade;
 import io.kanban.internal.maintenance.backup.BackupRotation;
@@ -89,12 +90,21 @@ public final class Upgrader {
                             "attachment " + name + " is not in the backup: its file is missing or changed"));
             try {
                 return migrate(actor, force, backup.file());
-            } catch (ConflictException | TryLaterException unchanged) {
+            } catch (KanbanException failed) {
                 // Otherwise a script that keeps trying would fill the disk.
-                backup.file().toFile().delete();
-                throw unchanged;
+                if (leftTheBoardAsItWas(failed)) {
+                    backup.file().toFile().delete();
+                }
+                throw failed;
             }
         }
+    }
+
+    /** The code {@code internal} means that SQLite refused a statement, as it does when a table's name is taken. */
+    private static boolean leftTheBoardAsItWas(KanbanException failure) {
+        return failure instanceof ConflictException
+                || failure instanceof TryLaterException
+                || failure.code().equals("internal");
     }
 
     /** The migration is safe to race by itself. Taking turns keeps each rival from making a backup of its own. */

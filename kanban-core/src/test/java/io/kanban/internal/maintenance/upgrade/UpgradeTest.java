@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,6 +96,20 @@ class UpgradeTest {
             assertEquals(List.of(), StoredBoard.upgrades(board));
         }
         assertEquals(fresh.definition(), stored.definition());
+    }
+
+    @Test
+    void anUpgradeThatFailsLeavesNoBackup() throws IOException {
+        try (Board board = StoredBoard.of(1, "file", home).opener().open()) {
+            Boards.storeOf(board).write(write -> write.handle().execute("CREATE TABLE upgrades (mine integer)"));
+            KanbanException refused = assertThrows(
+                    KanbanException.class, () -> board.maintenance().upgrade());
+            assertTrue(refused.getMessage().contains("upgrades"), refused.getMessage());
+            try (Stream<Path> left =
+                    Files.list(Boards.storeOf(board).boardLocation().backups())) {
+                assertEquals(List.of(), left.toList());
+            }
+        }
     }
 
     @ParameterizedTest
