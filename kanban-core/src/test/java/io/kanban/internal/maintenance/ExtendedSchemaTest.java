@@ -137,8 +137,24 @@ class ExtendedSchemaTest extends MaintenanceTestBase {
         assertEquals(List.of(pinned), ids(board));
         assertEquals(Set.of(pinned), cleanup.kept().keySet());
         assertSays("my pins", cleanup.kept().get(pinned));
-        assertEquals(1, cleanup.warnings().size(), cleanup::toString);
-        assertSays("table notes", cleanup.warnings());
+        assertEquals(1, notices.size(), notices::toString);
+        assertSays("table notes", notices);
+        assertEquals(List.of(), cleanup.warnings(), "a warning makes the command exit 1, and no later gc clears it");
+    }
+
+    @Test
+    void maintenanceWorksBesideAVirtualTableWhoseExtensionIsNotLoaded() throws Exception {
+        done(NewTask.titled("old"));
+        alter(
+                "PRAGMA writable_schema = ON",
+                "INSERT INTO sqlite_schema VALUES ('table', 'vectors', 'vectors', 0,"
+                        + " 'CREATE VIRTUAL TABLE vectors USING vec0(embedding)')");
+        clock.advance(Duration.ofDays(2));
+        assertEquals(1, board.maintenance().gc(Duration.ofDays(1)).tasks());
+        assertEquals(List.of(), ids(board));
+        create("new");
+        assertEquals(1, board.maintenance().backup(folder.resolve("backup")).tasks());
+        assertHealthy(board.maintenance().doctor());
     }
 
     @Test

@@ -27,11 +27,11 @@ interface IntegrityDao {
             + " FROM pragma_foreign_key_check(:table) GROUP BY \"table\" LIMIT :limit")
     List<String> foreignKeyFaults(@Nullable String table, int limit);
 
-    /** Such as "table tasks", "index tasks_key" and "column tasks.title". */
+    /** Such as "table tasks", "index tasks_key" and "column tasks.title". Virtual tables' columns are left out. */
     @SqlQuery("""
             SELECT type || ' ' || name FROM sqlite_schema
             UNION ALL
             SELECT 'column ' || t.name || '.' || c.name FROM sqlite_schema t, pragma_table_info(t.name) c
-            WHERE t.type = 'table'""")
+            WHERE t.type = 'table' AND t.rootpage > 0""")
     List<String> schemaObjects();
 }

@@ -111,7 +111,8 @@ public final class GarbageCollector {
             removeGroup(waiting.stream().sorted().toList());
         }
         if (removedAny()) {
-            warnings.addAll(unknownTables.warnings());
+            // These are no warnings, which mean that work is left for the next clean-up and make the command exit 1.
+            unknownTables.notices().forEach(store.settings().notices());
         }
         removeBoardEvents();
         removeStrayFiles();

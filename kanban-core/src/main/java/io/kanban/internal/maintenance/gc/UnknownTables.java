@@ -15,7 +15,7 @@ import java.util.Set;
  */
 final class UnknownTables {
     private final List<Catalog.TaskReference> references = new ArrayList<>();
-    private final List<String> warnings = new ArrayList<>();
+    private final List<String> notices = new ArrayList<>();
 
     UnknownTables(Catalog catalog, int format) {
         List<String> tables = catalog.undeclaredTables(format);
@@ -27,7 +27,7 @@ final class UnknownTables {
         for (String table : tables) {
             if (catalog.columns(table).containsKey("task_id")
                     && references.stream().noneMatch(key -> key.tableName().equals(table))) {
-                warnings.add("the table " + table + " is no part of format " + format
+                notices.add("the table " + table + " is no part of format " + format
                         + ", so it keeps any rows of the removed tasks");
             }
         }
@@ -51,7 +51,7 @@ final class UnknownTables {
     }
 
     /** One for each table that has a column {@code task_id}, but no foreign key to remove its rows. */
-    List<String> warnings() {
-        return warnings;
+    List<String> notices() {
+        return notices;
     }
 }

@@ -44,8 +44,11 @@ public interface Catalog {
         @SqlQuery("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' ORDER BY rowid")
         List<String> tables();
 
+        /** A virtual table has no root page. Its columns are left out, since only its extension could list them. */
         @Override
-        @SqlQuery("SELECT name, lower(type) AS type FROM pragma_table_xinfo(:table) ORDER BY cid")
+        @SqlQuery("""
+                SELECT c.name, lower(c.type) AS type FROM sqlite_schema t, pragma_table_xinfo(t.name) c
+                WHERE t.type = 'table' AND t.name = :table AND t.rootpage > 0 ORDER BY c.cid""")
         @KeyColumn("name")
         @ValueColumn("type")
         Map<String, String> columns(String table);
