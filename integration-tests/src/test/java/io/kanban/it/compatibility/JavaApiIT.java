@@ -3,7 +3,6 @@ package io.kanban.it.compatibility;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.kanban.it.Io;
 import japicmp.cmp.JApiCmpArchive;
 import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
@@ -12,6 +11,8 @@ import japicmp.model.AccessModifier;
 import japicmp.model.JApiClass;
 import japicmp.model.JApiCompatibility;
 import japicmp.model.JApiCompatibilityChangeType;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -74,9 +75,11 @@ class JavaApiIT {
     }
 
     private static List<Path> jars(Release release, String prefix) {
-        try (Stream<Path> files = Io.get(() -> Files.list(release.libraries()))) {
+        try (Stream<Path> files = Files.list(release.libraries())) {
             return files.filter(file -> file.getFileName().toString().matches(prefix + ".*\\.jar"))
                     .toList();
+        } catch (IOException failed) {
+            throw new UncheckedIOException(failed);
         }
     }
 }

@@ -156,7 +156,8 @@ class SupervisionProofIT extends DispatchTestBase {
             awaitMoreEnded(tasks, 1 + random.nextInt(15));
             assertOnlyTrueOutcomes(tasks, openInACopy);
             board.close();
-            String swap = "mv .kanban old && mv copy .kanban && rm -r old";
+            // A write that was under way may still rename a file in the old board, which makes the first rm fail.
+            String swap = "mv .kanban old && mv copy .kanban && (rm -rf old || rm -rf old)";
             String suspended = "kill -STOP %1$d; %2$s; kill -CONT %1$d".formatted(dispatcher.pid(), swap);
             sandbox.shell(random.nextBoolean() ? swap : suspended).ok();
             board = Kanban.open(sandbox.board());

@@ -19,6 +19,8 @@ public final class HoldCache {
     private Map<Long, Finding> findings = Map.of();
 
     /**
+     * Why a task is held back.
+     *
      * @param owner the task whose run lingers
      * @param parent the parent through which it holds the task back, or the owner if the run is the task's own
      */
