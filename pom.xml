@@ -5,7 +5,7 @@
 
   <groupId>io.kanban</groupId>
   <artifactId>kanban-parent</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
 
   <name>kanban</name>

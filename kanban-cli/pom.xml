@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.kanban</groupId>
     <artifactId>kanban-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>kanban-cli</artifactId>
