@@ -76,9 +76,11 @@ class WorkerEndTest extends DispatcherTestBase {
         long sound = add(shell("true"));
         Files.writeString(boardLocation().logs().resolve(Long.toString(noLog)), "in the way");
         runAll(dispatcher().workers(1));
-        for (long id : List.of(notExecutable, tooLong, noLog)) {
+        for (long id : List.of(notExecutable, noLog)) {
             assertEquals(List.of("spawn_failed", "spawn_failed"), outcomes(id), "task " + id);
         }
+        // No second attempt could pass on a variable of this size.
+        assertEquals(List.of("spawn_failed"), outcomes(tooLong));
         assertEquals(TaskStatus.DONE, task(sound).status());
     }
 

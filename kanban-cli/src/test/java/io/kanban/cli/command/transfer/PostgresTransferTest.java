@@ -24,6 +24,10 @@ class PostgresTransferTest {
 
     @Nested
     class HermesOnServer extends HermesTest {
+        /** This is no test here, because a board on a server has no database file to link to. */
+        @Override
+        void anAttachmentThatIsALinkToTheLiveDatabaseIsNotOpened() {}
+
         @Override
         protected Route route() {
             return new PostgresRoute();
