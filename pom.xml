@@ -114,6 +114,16 @@
         <version>1.14.1</version>
       </dependency>
       <dependency>
+        <groupId>org.snakeyaml</groupId>
+        <artifactId>snakeyaml-engine</artifactId>
+        <version>3.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.standardwebhooks</groupId>
+        <artifactId>standardwebhooks</artifactId>
+        <version>1.3.0</version>
+      </dependency>
+      <dependency>
         <groupId>commons-io</groupId>
         <artifactId>commons-io</artifactId>
         <version>2.20.0</version>

@@ -43,6 +43,10 @@
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+    </dependency>
     <!-- The provided ones go to lib/servers, which the launcher adds only for the commands that need them. -->
     <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>
