@@ -13,11 +13,13 @@ import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.lanes.LanesFacet;
 import io.kanban.internal.engine.query.StatsReader;
 import io.kanban.internal.engine.tasks.TaskCreator;
+import io.kanban.internal.engine.triggers.BoardTicker;
 import io.kanban.internal.maintenance.MaintenanceFacet;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.spi.TaskImporter;
+import io.kanban.internal.spi.Ticker;
 import io.kanban.internal.spi.Wakeups;
 import io.kanban.internal.spi.WorkerBackend;
 import io.kanban.internal.store.Store;
@@ -142,6 +144,11 @@ final class EngineBoard implements Board, BoardInternals {
         return (rows, dryRun) -> dryRun
                 ? engine.rehearse(write -> TaskCreator.importRows(write, rows, true))
                 : engine.write(write -> TaskCreator.importRows(write, rows, false));
+    }
+
+    @Override
+    public Ticker ticker() {
+        return new BoardTicker(engine, Triggers.dueWork());
     }
 
     @Override

@@ -36,6 +36,8 @@ public interface BoardInternals {
 
     TaskImporter importing();
 
+    Ticker ticker();
+
     Wakeups wakeups();
 
     /** False if the board's server is a standby, or has been made read-only. */

@@ -119,6 +119,9 @@ final class ClaimLoop {
         }
         if (!reporting && starved) {
             long question = status.lastIdleQuestion();
+            if (held.isEmpty() && !status.isIdle(question)) {
+                board.ticker().tick(); // A worker is not idle while a schedule or a hook is about to give it a task.
+            }
             Supervision.Outlook outlook = workerBackend.outlook(request, held);
             status.reachedBoard();
             if (!outlook.claimable()) {

@@ -3,6 +3,7 @@ package io.kanban.internal.worker;
 import io.kanban.ClaimRequest;
 import io.kanban.KanbanException;
 import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.Ticker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Starts and stops a worker's threads: the handlers, the claim loop and its listener, the renewer and a timer. */
+/** Starts and stops a worker's threads: the handlers, the claim loop and its listener, the renewer, the ticker and a timer. */
 public final class WorkerThreads {
     /** Named after the public class, which is what users configure. */
     static final Logger LOG = LoggerFactory.getLogger("io.kanban.worker.Worker");
@@ -35,6 +36,7 @@ public final class WorkerThreads {
 
     private final Thread listener;
     private final Thread renewer;
+    private final Thread ticker;
     private final Thread claimer;
     private final List<Thread> handlers = new ArrayList<>();
     private volatile boolean abandoned;
@@ -52,6 +54,7 @@ public final class WorkerThreads {
         LeaseRenewer leases = new LeaseRenewer(board, queue, status);
         listener = thread("kanban-worker-listener", true, claimLoop::listen);
         renewer = thread("kanban-worker-leases", true, () -> endAfter(leases::run));
+        ticker = thread("kanban-worker-ticker", true, () -> tick(board.ticker()));
         claimer = thread("kanban-worker", false, () -> endAfter(claimLoop::run));
         JobRunner runner = new JobRunner(timer);
         for (int i = 1; i <= concurrency; i++) {
@@ -64,6 +67,7 @@ public final class WorkerThreads {
             handlers.forEach(Thread::start);
             listener.start();
             renewer.start();
+            ticker.start();
             claimer.start();
         } catch (OutOfMemoryError noThread) {
             end(); // Nobody gets a worker to close, so the threads that did start would keep the JVM alive.
@@ -140,6 +144,22 @@ public final class WorkerThreads {
         }
     }
 
+    /** Fires schedules and hooks until the worker is closed, whether or not a handler is free. */
+    private void tick(Ticker due) {
+        try {
+            while (isRunning()) {
+                try {
+                    due.tickWhile(this::isRunning);
+                } catch (RuntimeException | OutOfMemoryError problem) {
+                    status.outlast(problem);
+                    TimeUnit.SECONDS.sleep(1);
+                }
+            }
+        } catch (InterruptedException | KanbanException over) {
+            // The worker has ended, or the board has, which the claim loop finds out and reports.
+        }
+    }
+
     /** The worker cannot go on without either of its loops. */
     private void endAfter(Loop loop) {
         try {
@@ -166,12 +186,13 @@ public final class WorkerThreads {
         queue.stopRunning(Job.INTERRUPTED);
         status.end();
         timer.shutdownNow();
-        List.of(listener, renewer, claimer).forEach(Thread::interrupt);
+        List.of(listener, renewer, ticker, claimer).forEach(Thread::interrupt);
     }
 
     private boolean join(long nanos) {
         List<Thread> threads = new ArrayList<>(handlers);
         threads.add(claimer);
+        threads.add(ticker);
         long start = System.nanoTime();
         for (Thread thread : threads) {
             Interrupts.deferredDuring(nanos - (System.nanoTime() - start), left -> {

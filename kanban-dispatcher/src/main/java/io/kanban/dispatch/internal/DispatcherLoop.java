@@ -55,6 +55,7 @@ public final class DispatcherLoop {
     private final PeriodicTasks control = new PeriodicTasks("control");
     private final PeriodicTasks listener = new PeriodicTasks("listener");
     private final PeriodicTasks renewer = new PeriodicTasks("leases");
+    private final PeriodicTasks ticker = new PeriodicTasks("ticker");
     private final PeriodicTasks housekeeping = new PeriodicTasks("housekeeping");
     private final CountDownLatch ended = new CountDownLatch(1);
     private final Queue<CompletableFuture<Boolean>> idleWaiters = new ConcurrentLinkedQueue<>();
@@ -97,6 +98,11 @@ public final class DispatcherLoop {
         if (board.boardLocation().spansHosts()) {
             renewer.every(Duration.ZERO, Duration.ofMillis(FIRST_RETRY_MILLIS), "renew leases", leases::keep);
         }
+        ticker.every(
+                Duration.ZERO,
+                CONTROL_INTERVAL,
+                "fire schedules and hooks",
+                () -> board.ticker().tickWhile(() -> stopMode == null && ownership.isHeld()));
         maintenance.start();
         new Thread(this::runToEnd, "kanban-dispatcher").start();
         return this;
@@ -194,8 +200,14 @@ public final class DispatcherLoop {
         while (stopMode != StopMode.LEAVE) {
             boolean stopping = stopMode != null;
             List<CompletableFuture<Boolean>> waiters = List.copyOf(idleWaiters);
+            boolean untilIdle = endsWhenIdle;
             try {
                 long wait = pass(stopping);
+                if (passes.wasIdle() && !stopping && (untilIdle || !waiters.isEmpty())) {
+                    // The ticker's thread may be about to add a task, such as a hook's for the last one that ended.
+                    board.ticker().tick();
+                    wait = pass(false);
+                }
                 problems.clear("the board answers again");
                 controlFiles.publishIfChanged(problem());
                 retry = FIRST_RETRY_MILLIS;
@@ -203,7 +215,7 @@ public final class DispatcherLoop {
                     waiters.forEach(waiter -> waiter.complete(true));
                 }
                 idleWaiters.removeIf(CompletableFuture::isDone);
-                if (stopping ? attempts.entries().isEmpty() : endsWhenIdle && passes.wasIdle()) {
+                if (stopping ? attempts.entries().isEmpty() : untilIdle && passes.wasIdle()) {
                     return;
                 }
                 wakeSignal.await(wait);
@@ -289,7 +301,7 @@ public final class DispatcherLoop {
             LOG.warn("the last pass failed: {}", ProblemLog.describe(failure));
         } finally {
             try {
-                List.of(control, listener, renewer, housekeeping).forEach(PeriodicTasks::close);
+                List.of(control, listener, renewer, ticker, housekeeping).forEach(PeriodicTasks::close);
                 maintenance.close();
                 attempts.close();
                 starter.close(left > 0 || !ownership.isHeld());

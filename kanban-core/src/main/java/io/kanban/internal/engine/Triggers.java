@@ -1,0 +1,14 @@
+package io.kanban.internal.engine;
+
+import io.kanban.internal.engine.triggers.DueWork;
+import java.util.List;
+
+/** The one list of what the ticker does. */
+final class Triggers {
+    private Triggers() {}
+
+    /** Work that appends events comes before work that reads them, so that one tick does both. */
+    static List<DueWork> dueWork() {
+        return List.of();
+    }
+}
