@@ -3,6 +3,7 @@ package io.kanban;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.NameSet;
 import io.kanban.internal.model.Variables;
+import io.kanban.internal.text.Argv;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
 import java.nio.file.Path;
@@ -71,6 +72,7 @@ public final class NewTask {
         private final NameSet resources;
         private final Variables env;
         private final Set<String> namedAsNeeded = new HashSet<>();
+        private @Nullable String script;
 
         private Builder(Definition draft) {
             this.draft = draft;
@@ -138,6 +140,7 @@ public final class NewTask {
         public Builder command(List<String> argv) {
             Required.argument("argv", argv);
             draft.command = Checks.command(argv);
+            script = null;
             return this;
         }
 
@@ -145,6 +148,17 @@ public final class NewTask {
         public Builder shell(String text) {
             Required.argument("text", text);
             return command(List.of("sh", "-c", Checks.someText("shell", text)));
+        }
+
+        /**
+         * A script for the dispatcher to run with {@code bash -e -o pipefail}, so that it fails at the first command
+         * that does. Its first line is the default title.
+         */
+        public Builder run(String script) {
+            Required.argument("script", script);
+            command(Argv.ofScript(Checks.someText("run", script)));
+            this.script = script;
+            return this;
         }
 
         /** Where the worker starts. A relative path is taken from this process's directory. */
@@ -289,7 +303,11 @@ public final class NewTask {
             draft.labels = labels.toList();
             draft.resources = resources.toList();
             draft.env = env.toMap();
-            return new NewTask(draft.completed());
+            Definition built = draft.completed();
+            if (draft.title.isEmpty() && script != null) {
+                built.title = Argv.titleOfScript(script);
+            }
+            return new NewTask(built);
         }
     }
 }

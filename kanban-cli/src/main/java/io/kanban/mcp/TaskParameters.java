@@ -10,6 +10,8 @@ import java.util.stream.Stream;
 final class TaskParameters {
     private static final ToolParameter SHELL =
             ToolParameter.text("shell", "Instead of command: text for sh -c.").behind(Permit.COMMANDS);
+    private static final ToolParameter RUN =
+            ToolParameter.text("run", "Or text for bash -e -o pipefail.").behind(Permit.COMMANDS);
     private static final ToolParameter AFTER =
             ToolParameter.tasks("after", "Ids or keys of tasks that must be done first.");
     private static final ToolParameter AFTER_ANY =
@@ -18,14 +20,14 @@ final class TaskParameters {
 
     static final List<ToolParameter> TO_CREATE = Stream.concat(
                     DefinitionField.ALL.stream().map(TaskParameters::describe),
-                    Stream.of(SHELL, AFTER, AFTER_ANY, TRIAGE))
+                    Stream.of(SHELL, RUN, AFTER, AFTER_ANY, TRIAGE))
             .toList();
 
     static final List<ToolParameter> TO_EDIT = Stream.concat(
                     DefinitionField.ALL.stream()
                             .filter(field -> !field.has(Trait.IDENTIFIES))
                             .map(TaskParameters::describeWithReset),
-                    Stream.of(SHELL.orNull(), AFTER, AFTER_ANY))
+                    Stream.of(SHELL.orNull(), RUN.orNull(), AFTER, AFTER_ANY))
             .toList();
 
     private TaskParameters() {}

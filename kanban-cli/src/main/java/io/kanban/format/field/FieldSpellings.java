@@ -18,15 +18,26 @@ public final class FieldSpellings {
 
     /** What other tools call our fields. These are suggested and never assumed. */
     private static final Map<String, List<String>> ALSO_KNOWN_AS = Map.of(
-            "title", List.of("name", "task", "summary", "subject"),
-            "body", List.of("description", "notes", "details"),
-            "labels", List.of("tag", "tags"),
-            "lane", List.of("queue", "assignee"),
-            "after", List.of("parent", "parents", "dependson", "depends", "deps", "dependencies", "needs"),
-            "shell", List.of("cmd", "run", "script"),
-            "status", List.of("state"),
-            "max_attempts", List.of("retries", "maxretries"),
-            "not_before", List.of("start", "startdate", "runat"));
+            "title",
+            List.of("name", "task", "summary", "subject"),
+            "body",
+            List.of("description", "notes", "details"),
+            "labels",
+            List.of("tag", "tags"),
+            "lane",
+            List.of("queue", "assignee"),
+            "after",
+            List.of("parent", "parents", "dependson", "depends", "deps", "dependencies", "needs"),
+            "shell",
+            List.of("cmd"),
+            "run",
+            List.of("script", "bash", "steps"),
+            "status",
+            List.of("state"),
+            "max_attempts",
+            List.of("retries", "maxretries"),
+            "not_before",
+            List.of("start", "startdate", "runat"));
 
     private FieldSpellings() {}
 

@@ -40,6 +40,7 @@ public final class RowField implements Comparable<RowField> {
     public static final RowField UPDATED_AT = existing("updated_at");
     public static final RowField FINISHED_AT = existing("finished_at");
     public static final RowField SHELL = existing("shell");
+    public static final RowField RUN = existing("run");
     public static final RowField TRIAGE = existing("triage");
 
     private final String name;
@@ -68,6 +69,7 @@ public final class RowField implements Comparable<RowField> {
 
     private static List<RowField> addShorthands() {
         add("shell", DefinitionField.COMMAND);
+        add("run", DefinitionField.COMMAND);
         for (DefinitionField field : DefinitionField.ALL) {
             if (field.kind() == Kind.DURATION) {
                 add(field.toString(), field);

@@ -10,13 +10,12 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a task's definition from named values, as an import row, an HTTP request or an MCP call gives them. The names
- * are a task's own, plus {@code shell}, {@code triage}, and {@code timeout} and {@code backoff} as durations. Errors are
+ * are a task's own, plus {@code shell}, {@code run}, {@code triage}, and {@code timeout} and {@code backoff} as durations. Errors are
  * {@link InvalidInputException}s that name the field.
  */
 public final class TaskFields {
@@ -85,11 +84,12 @@ public final class TaskFields {
     private void apply(NewTask.Builder task, Map<RowField, @Nullable Object> row) {
         for (RowField shorthand : SHORTHANDS) {
             if (isGiven(shorthand, row.get(shorthand))) {
-                RowField exported = RowField.of(Objects.requireNonNull(shorthand.defines()));
-                if (isGiven(exported, row.get(exported))) {
-                    throw InputErrors.invalid(
-                            "both " + exported + " and " + shorthand + " are given", "Keep one of them.");
-                }
+                row.forEach((other, value) -> {
+                    if (other != shorthand && other.defines() == shorthand.defines() && isGiven(other, value)) {
+                        throw InputErrors.invalid(
+                                "both " + other + " and " + shorthand + " are given", "Keep one of them.");
+                    }
+                });
             }
         }
         // Resets go first, so that a null under one of a field's names does not undo a value under the other.
@@ -113,7 +113,7 @@ public final class TaskFields {
                     || field == RowField.RESULT
                     || field == RowField.LAST_ERROR;
         }
-        boolean argv = field.isOfKind(Kind.ARGV) && field != RowField.SHELL;
+        boolean argv = field.isOfKind(Kind.ARGV) && field != RowField.SHELL && field != RowField.RUN;
         return value != null && !(argv && (value.equals(List.of()) || value.equals("[]")));
     }
 
@@ -122,6 +122,8 @@ public final class TaskFields {
         DefinitionField defined = field.defines();
         if (field == RowField.SHELL) {
             task.shell(Values.text(name, value));
+        } else if (field == RowField.RUN) {
+            task.run(Values.text(name, value));
         } else if (defined != null) {
             defined.set(task, read(defined.kind(), name, value));
         } else if (field == RowField.AFTER) {

@@ -36,12 +36,19 @@ final class RowDecoder {
     private final Dates dates;
     private final TaskFields fields;
     private final @Nullable String batch;
+    private final Map<String, String> variables;
     private final Consumer<String> notices;
     private final Map<String, String> lanesByLowerCase = new HashMap<>(Map.of("default", "default"));
     private boolean sawTwinLanes;
 
     /** A {@code batch} replaces the rows' own. */
-    RowDecoder(Path directory, Dates dates, @Nullable String batch, Consumer<String> notices) {
+    RowDecoder(
+            Path directory,
+            Dates dates,
+            @Nullable String batch,
+            Map<String, String> variables,
+            Consumer<String> notices) {
+        this.variables = variables;
         this.notices = notices;
         this.dates = dates;
         this.fields = new TaskFields(directory, dates);
@@ -59,6 +66,12 @@ final class RowDecoder {
             if (batch != null) {
                 task.batch(batch);
             }
+            variables.forEach((name, value) -> {
+                // A firing's own variables only fill parameters here: its tasks get them from the schedule.
+                if (!name.startsWith("KANBAN_SCHEDULED_")) {
+                    task.env(name, value);
+                }
+            });
             return new ImportRow(
                     row.place(), id(row.get(RowField.ID)), task.build(), past(row), exported && batch == null);
         } catch (InvalidInputException e) {

@@ -4,10 +4,13 @@ import io.kanban.format.field.InputErrors;
 import io.kanban.internal.spi.ImportRow;
 import io.kanban.internal.text.Checks;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +27,22 @@ public interface TaskSource extends AutoCloseable {
 
     /** Starts a pass, whose delays count from {@code now}. It tells {@code notices} what it guesses, skips or changes. */
     Pass start(Instant now, Consumer<String> notices) throws IOException;
+
+    /** The rows for an import, which may go through them several times. Call {@link #check} first. */
+    default Iterable<ImportRow> rows(Instant now, Runnable onRow) {
+        return () -> {
+            try {
+                Pass pass = start(now, alreadyTold -> {});
+                return Stream.iterate(pass.next(), Objects::nonNull, previous -> {
+                            onRow.run();
+                            return pass.next();
+                        })
+                        .iterator();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        };
+    }
 
     /** Reads every row, and throws at the first that is wrong. */
     default Findings check(Runnable onRow) throws IOException {

@@ -45,7 +45,7 @@ public final class TextSource implements TaskSource {
                 ? new JsonRows(text.read(spool))
                 : new CsvRows(text.read(spool), CsvLayout.find(start), notices);
         Dates dates = new Dates(now, options.zone());
-        RowDecoder decoder = new RowDecoder(options.directory(), dates, options.batch(), notices);
+        RowDecoder decoder = new RowDecoder(options.directory(), dates, options.batch(), options.variables(), notices);
         return () -> {
             FileRow row = rows.next();
             if (row != null) {

@@ -118,7 +118,7 @@ public final class Checks {
         }
         text("command", String.join(" ", argv));
         for (int i = 0; i < argv.size(); i++) {
-            if (Argv.isTooLong(argv.get(i)) && !(i == Argv.SHELL_TEXT && Argv.isShellText(argv))) {
+            if (Argv.isTooLong(argv.get(i)) && i != Argv.shellTextIndex(argv)) {
                 throw invalid("command has an argument of 128 KiB or more, which no program can be given;"
                         + " pass it as the payload");
             }

@@ -78,7 +78,7 @@ public final class EditCommand extends Subcommand {
         // The name of the option that sets a field will also do.
         String name = switch (given) {
             case "label", "resource" -> given + "s";
-            case "shell" -> "command";
+            case "shell", "run" -> "command";
             default -> given.replace('-', '_');
         };
         if (name.equals("after")) {

@@ -114,6 +114,12 @@ final class TaskOptions {
     @Option(names = "--shell", paramLabel = "SCRIPT", description = "The command, as text for sh -c.")
     private @Nullable String shell;
 
+    @Option(
+            names = "--run",
+            paramLabel = "SCRIPT",
+            description = "The command, as text for bash -e -o pipefail, which stops at the first failure.")
+    private @Nullable String script;
+
     /** Reads any files now, and returns one step for each field that was given, the start time aside. */
     List<Consumer<NewTask.Builder>> read(CommandContext call) {
 
@@ -142,7 +148,10 @@ final class TaskOptions {
         steps.ifGiven(review ? Boolean.TRUE : null, NewTask.Builder::review);
         steps.ifGiven(workspace, NewTask.Builder::workspace);
         steps.ifGiven(verify, NewTask.Builder::verify);
+        UsageChecks.notBoth("--run", script != null, "--shell", shell != null);
+        UsageChecks.notBoth("--run", script != null, "a command after --", call.command() != null);
         steps.ifGiven(UsageChecks.command(call, shell), NewTask.Builder::command);
+        steps.ifGiven(script, NewTask.Builder::run);
         steps.each(labels, NewTask.Builder::label);
         steps.each(after, NewTask.Builder::after);
         steps.each(afterAny, NewTask.Builder::afterAny);

@@ -238,12 +238,13 @@ public final class CommandStarter {
 
     /** Shell text may be longer than the system allows an argument to be. The shell then reads it from a file. */
     private List<String> withLongTextInFile(List<String> argv, long runId) throws IOException {
-        if (!Argv.isShellText(argv) || !Argv.isTooLong(argv.get(Argv.SHELL_TEXT))) {
+        int text = Argv.shellTextIndex(argv);
+        if (text < 0 || !Argv.isTooLong(argv.get(text))) {
             return argv;
         }
-        Files.writeString(scriptFile(runId), argv.get(Argv.SHELL_TEXT));
+        Files.writeString(scriptFile(runId), argv.get(text));
         List<String> shorter = new ArrayList<>(argv);
-        shorter.set(Argv.SHELL_TEXT, ". " + Keeper.quote(scriptFile(runId).toString()));
+        shorter.set(text, ". " + Keeper.quote(scriptFile(runId).toString()));
         return shorter;
     }
 
