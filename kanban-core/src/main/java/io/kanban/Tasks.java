@@ -70,6 +70,9 @@ public interface Tasks {
     /** Like {@link #retry}, but also reruns done tasks; their unstarted children wait again. */
     List<Task> forceRetry(List<Long> ids);
 
+    /** Like {@link #retry(List)}, with options. */
+    List<Task> retry(List<Long> ids, RetryOptions options);
+
     /** Hides final tasks from lists. */
     List<Task> archive(List<Long> ids);
 
@@ -118,6 +121,19 @@ public interface Tasks {
      * @throws NotFoundException if no task is in the batch
      */
     Report report(String batch);
+
+    /**
+     * A batch's counts and verdict.
+     *
+     * @throws NotFoundException if no task is in the batch
+     */
+    Batch batch(String name);
+
+    /** Every batch, newest first. The stream counts each batch as it reaches it, and needs no closing. */
+    Stream<Batch> batches();
+
+    /** Continues {@link #batches()} after the batch that has this {@link Batch#firstTaskId}. */
+    Stream<Batch> batches(long startAfter);
 
     /**
      * Waits until every matching task has ended or cannot go on without a person. Archived tasks are included. The

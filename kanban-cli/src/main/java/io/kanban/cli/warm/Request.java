@@ -56,7 +56,7 @@ record Request(String directory, Terminal terminal, Map<String, String> environm
         for (String word : arguments) {
             if (word.equals("--") && verb != null && verb.equals("create")) {
                 break;
-            } else if (NEEDS_OWN_PROCESS.matcher(word).matches()) {
+            } else if (NEEDS_OWN_PROCESS.matcher(word).matches() || copiesVariable(previous, word)) {
                 return "";
             } else if (verb == null && !word.startsWith("-") && !previous.equals("--board")) {
                 verb = word;
@@ -64,6 +64,11 @@ record Request(String directory, Terminal terminal, Map<String, String> environm
             previous = word;
         }
         return verb == null ? "" : verb;
+    }
+
+    /** Whether it is {@code --env NAME}. The launcher sends only a few of the caller's variables. */
+    private static boolean copiesVariable(String previous, String word) {
+        return previous.equals("--env") ? !word.contains("=") : word.matches("--env=[^=]*");
     }
 
     private static List<String> list(InputStream in) throws IOException {

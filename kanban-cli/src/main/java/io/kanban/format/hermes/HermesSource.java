@@ -75,9 +75,10 @@ public final class HermesSource implements TaskSource {
                 try {
                     HermesTask task = new HermesTask(database, row, id, now);
                     missingAttachments += task.missingAttachments();
-                    return task.translate(
-                            where,
-                            NewTask.builder().createdFrom(options.directory()).batch(options.batch()));
+                    NewTask.Builder draft =
+                            NewTask.builder().createdFrom(options.directory()).batch(options.batch());
+                    options.variables().forEach(draft::env);
+                    return task.translate(where, draft);
                 } catch (InvalidInputException e) {
                     throw InputErrors.at(where, e);
                 }

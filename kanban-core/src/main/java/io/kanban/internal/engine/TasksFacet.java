@@ -1,11 +1,13 @@
 package io.kanban.internal.engine;
 
 import io.kanban.Attachment;
+import io.kanban.Batch;
 import io.kanban.Comment;
 import io.kanban.CreatedTask;
 import io.kanban.Explanation;
 import io.kanban.NewTask;
 import io.kanban.Report;
+import io.kanban.RetryOptions;
 import io.kanban.Run;
 import io.kanban.RunLog;
 import io.kanban.Task;
@@ -14,6 +16,8 @@ import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
 import io.kanban.WaitResult;
+import io.kanban.internal.engine.batches.BatchReader;
+import io.kanban.internal.engine.batches.DownstreamRetry;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
@@ -32,6 +36,7 @@ import io.kanban.internal.engine.tasks.TaskCreator;
 import io.kanban.internal.engine.tasks.TaskEditor;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.Edge;
+import io.kanban.internal.spi.Batches;
 import io.kanban.internal.store.dao.CommentDao;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
@@ -173,14 +178,22 @@ final class TasksFacet implements Tasks {
 
     @Override
     public List<Task> retry(List<Long> ids) {
-        Required.argument("ids", ids);
-        return moved(ids, (moves, fixed) -> moves.retry(fixed, false));
+        return retry(ids, RetryOptions.none());
     }
 
     @Override
     public List<Task> forceRetry(List<Long> ids) {
+        return retry(ids, RetryOptions.none().force());
+    }
+
+    @Override
+    public List<Task> retry(List<Long> ids, RetryOptions options) {
         Required.argument("ids", ids);
-        return moved(ids, (moves, fixed) -> moves.retry(fixed, true));
+        Required.argument("options", options);
+        List<Long> fixed = List.copyOf(ids);
+        return options.isDownstream()
+                ? changed(fixed, write -> DownstreamRetry.retry(write, fixed, options))
+                : changed(fixed, write -> new OperatorMoves(write).retry(fixed, options));
     }
 
     @Override
@@ -278,6 +291,23 @@ final class TasksFacet implements Tasks {
     public Report report(String batch) {
         Required.argument("batch", batch);
         return new ReportView(this, batch, this::now);
+    }
+
+    @Override
+    public Batch batch(String name) {
+        Required.argument("name", name);
+        Checks.name("batch", name);
+        return engine.read(context -> BatchReader.read(context, name)).orElseThrow(() -> Batches.missing(name));
+    }
+
+    @Override
+    public Stream<Batch> batches() {
+        return BatchReader.list(engine, Long.MAX_VALUE);
+    }
+
+    @Override
+    public Stream<Batch> batches(long startAfter) {
+        return BatchReader.list(engine, Checks.atLeast("the id to start after", startAfter, 1));
     }
 
     @Override

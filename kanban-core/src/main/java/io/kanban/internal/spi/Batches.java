@@ -11,9 +11,13 @@ public final class Batches {
 
     /** Throws {@link NotFoundException} unless the batch exists. */
     public static void require(Tasks tasks, String batch) {
-        whyMissing(tasks, batch).ifPresent(message -> {
-            throw new NotFoundException("no_batch", message, null);
-        });
+        if (whyMissing(tasks, batch).isPresent()) {
+            throw missing(batch);
+        }
+    }
+
+    public static NotFoundException missing(String batch) {
+        return new NotFoundException("no_batch", "there is no batch '" + batch + "'", "`kanban batches` lists them.");
     }
 
     /** The message for a batch that does not exist; empty if it does. */
@@ -22,6 +26,6 @@ public final class Batches {
                 TaskQuery.builder().batch(batch).includeArchived(true).limit(1).build();
         return tasks.list(any).findAny().isPresent()
                 ? Optional.empty()
-                : Optional.of("there is no batch '" + batch + "'");
+                : Optional.of(missing(batch).getMessage());
     }
 }

@@ -6,6 +6,7 @@ import io.kanban.DispatcherInfo;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.WaitResult;
+import io.kanban.cli.command.EnvOptions;
 import io.kanban.cli.command.ReportPage;
 import io.kanban.cli.command.transfer.TaskFile;
 import io.kanban.cli.framework.CommandContext;
@@ -13,6 +14,7 @@ import io.kanban.cli.framework.Signals;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.dispatch.internal.support.DispatcherSettings;
 import io.kanban.format.ExitCode;
+import io.kanban.format.file.FileFormat;
 import io.kanban.format.text.SafeText;
 import io.kanban.format.time.Zone;
 import io.kanban.internal.text.Checks;
@@ -28,6 +30,7 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -49,6 +52,15 @@ public final class RunCommand extends Subcommand {
             paramLabel = "N",
             description = "The most tasks at once. Default: the number of cores.")
     private @Nullable Integer workers;
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "One of import's formats. Default: what the file looks like.")
+    private @Nullable String format;
+
+    @Mixin
+    private EnvOptions env = new EnvOptions();
 
     @Override
     public int run(CommandContext call) throws IOException, InterruptedException {
@@ -73,7 +85,8 @@ public final class RunCommand extends Subcommand {
 
     private long importAs(CommandContext call, String name) throws IOException {
         LockFile.requireUsable(call);
-        try (TaskFile tasks = TaskFile.read(call, file, name)) {
+        try (TaskFile tasks = TaskFile.read(
+                call, file, name, format == null ? null : FileFormat.parse(format), null, env.read(call))) {
             if (tasks.size() == 0) {
                 throw Checks.invalid("FILE: there is nothing to run in " + file);
             }

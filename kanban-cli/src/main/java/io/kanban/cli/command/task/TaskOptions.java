@@ -2,6 +2,7 @@ package io.kanban.cli.command.task;
 
 import io.kanban.NewTask;
 import io.kanban.cli.command.BuilderEdits;
+import io.kanban.cli.command.EnvOptions;
 import io.kanban.cli.command.UsageChecks;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.format.time.Times;
@@ -84,7 +85,10 @@ final class TaskOptions {
             description = "Where the worker starts. Default: the lane's, else where the task was created.")
     private @Nullable String cwd;
 
-    @Option(names = "--env", paramLabel = "NAME=VALUE", description = "A variable for the worker. Repeatable.")
+    @Option(
+            names = "--env",
+            paramLabel = "NAME[=VALUE]",
+            description = "A variable for the worker. Without a value, yours is copied. Repeatable.")
     private List<String> env = new ArrayList<>();
 
     @Option(
@@ -156,7 +160,7 @@ final class TaskOptions {
         steps.each(after, NewTask.Builder::after);
         steps.each(afterAny, NewTask.Builder::afterAny);
         steps.each(resources, NewTask.Builder::resource);
-        steps.each(env, TaskOptions::setVariable);
+        EnvOptions.read(call, env).forEach((name, value) -> steps.list().add(task -> task.env(name, value)));
         steps.ifGiven(UsageChecks.textOrFile(call, "--body", body, bodyFile), NewTask.Builder::body);
         steps.ifGiven(UsageChecks.textOrFile(call, "--payload", payload, payloadFile), NewTask.Builder::payload);
         return steps.list();
@@ -171,13 +175,5 @@ final class TaskOptions {
                         notBefore,
                         call.now(),
                         Zone.of(call.invocation().environment())));
-    }
-
-    private static void setVariable(NewTask.Builder task, String assignment) {
-        int equals = assignment.indexOf('=');
-        if (equals < 0) {
-            throw Checks.invalid("--env: '" + assignment + "' must be NAME=VALUE");
-        }
-        task.env(assignment.substring(0, equals), assignment.substring(equals + 1));
     }
 }

@@ -1,5 +1,6 @@
 package io.kanban.cli.command.transfer;
 
+import io.kanban.cli.command.EnvOptions;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -44,13 +46,16 @@ public final class ImportCommand extends Subcommand {
             description = "Such as windows-1251 or Shift_JIS. Default: UTF-8, UTF-16 or Windows-1252, as fits.")
     private @Nullable String encoding;
 
+    @Mixin
+    private EnvOptions env = new EnvOptions();
+
     @Option(names = "--dry-run", description = "Check the file against the board, and change nothing.")
     private boolean dryRun;
 
     @Override
     public int run(CommandContext call) throws IOException {
-        try (TaskFile tasks =
-                TaskFile.read(call, file, batch, format == null ? null : FileFormat.parse(format), charset())) {
+        try (TaskFile tasks = TaskFile.read(
+                call, file, batch, format == null ? null : FileFormat.parse(format), charset(), env.read(call))) {
             report(call, tasks.importInto(dryRun ? call.board() : call.boardToWrite(), dryRun));
         }
         return ExitCode.OK;

@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,24 +52,27 @@ public final class TaskFile implements AutoCloseable {
      * @param batch replaces the rows' own
      */
     public static TaskFile read(CommandContext call, String given, @Nullable String batch) throws IOException {
-        return read(call, given, batch, null, null);
+        return read(call, given, batch, null, null, Map.of());
     }
 
-    static TaskFile read(
+    /** The same, with {@code variables} set on every task. A null format or encoding is told from the file. */
+    public static TaskFile read(
             CommandContext call,
             String given,
             @Nullable String batch,
             @Nullable FileFormat format,
-            @Nullable Charset encoding)
+            @Nullable Charset encoding,
+            Map<String, String> variables)
             throws IOException {
         Invocation invocation = call.invocation();
         ImportOptions options = new ImportOptions(
-                format,
-                encoding,
-                batch == null ? null : Checks.name("--batch", batch),
-                invocation.directory(),
-                scratch(call),
-                Zone.of(invocation.environment()));
+                        format,
+                        encoding,
+                        batch == null ? null : Checks.name("--batch", batch),
+                        invocation.directory(),
+                        scratch(call),
+                        Zone.of(invocation.environment()))
+                .withVariables(variables);
         try (InputStream input = call.files().open("FILE", given)) {
             TaskFile file = new TaskFile(call, source(call, given, input, options));
             try {

@@ -1,5 +1,6 @@
 package io.kanban.internal.engine.tasks;
 
+import io.kanban.RetryOptions;
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.runs.EarlierResults;
@@ -65,33 +66,20 @@ public final class OperatorMoves {
         }
     }
 
-    public void retry(List<Long> ids, boolean force) {
+    public void retry(List<Long> ids, RetryOptions options) {
         List<Long> skipped = new ArrayList<>();
         for (TaskRow task : write.lockAll(ids)) {
             if (!task.status().isFinal()) {
                 throw WriteContext.wrongStatus(task, write.now, "and only a task that has ended can be retried", null);
             }
-            if (task.status() == TaskStatus.DONE && !force) {
+            if (task.status() == TaskStatus.DONE && !options.isForced()) {
                 throw WriteContext.wrongStatus(
                         task, write.now, "so it is not retried by accident", "Add --force to run it again.");
             }
             if (task.status() == TaskStatus.SKIPPED) {
                 skipped.add(task.id);
             }
-            Map<String, Object> details = EarlierResults.keep(write, task);
-            if (task.status() == TaskStatus.DONE) {
-                details.put("forced", true);
-            }
-            if (task.archived) {
-                // It comes back into sight even if a parent makes it skipped at once.
-                task.archived = false;
-                write.count(task, 1);
-            }
-            task.attempts = 0;
-            task.freeReturns = 0;
-            task.lastError = null;
-            task.result = null;
-            returnToQueue(task, "retried", details);
+            rerun(task, options);
         }
         // Only after the cascade is it known whether a parent among the ids has restored a skipped task.
         write.flush();
@@ -104,6 +92,24 @@ public final class OperatorMoves {
                         "Retry that parent, or unlink it: `kanban why " + task.id + "` names it.");
             }
         }
+    }
+
+    /** Queues a task that has ended, or is in review, with all of its attempts. The caller holds its lock. */
+    public void rerun(TaskRow task, RetryOptions options) {
+        Map<String, Object> details = EarlierResults.keep(write, task);
+        if (task.status() == TaskStatus.DONE) {
+            details.put("forced", true);
+        }
+        if (task.archived) {
+            // It comes back into sight even if a parent makes it skipped at once.
+            task.archived = false;
+            write.count(task, 1);
+        }
+        task.attempts = 0;
+        task.freeReturns = 0;
+        task.lastError = null;
+        task.result = null;
+        returnToQueue(task, "retried", details);
     }
 
     public void archive(List<Long> ids) {

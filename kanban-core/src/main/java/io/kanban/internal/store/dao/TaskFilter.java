@@ -32,8 +32,10 @@ public final class TaskFilter {
     private static final String ASIDE = "status <> 'ready' AND status <> 'running' AND status <> 'done'";
 
     /** The status that users see: a todo task whose time has come is ready before any claim has stored that. */
-    private static final String SEEN_STATUS =
-            "CASE WHEN status = 'todo' AND ready_at <= :now THEN 'ready' ELSE status END";
+    static final String SEEN_STATUS = "CASE WHEN status = 'todo' AND ready_at <= :now THEN 'ready' ELSE status END";
+
+    /** Runs, is ready or waits only for time. The arithmetic keeps the planner on the index that gives the order. */
+    static final String MOVING = "(status || '' = 'running' OR ready_at + 0 IS NOT NULL)";
 
     private static final String RUNNING = "id IN (SELECT task_id FROM runs WHERE " + RunColumns.HOLDING + ")";
 
@@ -106,10 +108,7 @@ public final class TaskFilter {
 
     /** The first match from this id on that runs, is ready or waits only for time; 0 if there is none. */
     public long firstMoving(long fromId) {
-        return first(
-                "",
-                where -> where.and("id >= :from AND (status || '' = 'running' OR ready_at + 0 IS NOT NULL)")
-                        .bind("from", fromId));
+        return first("", where -> where.and("id >= :from AND " + MOVING).bind("from", fromId));
     }
 
     /** Whether a match waits for parents, none of which is stuck behind a person. */

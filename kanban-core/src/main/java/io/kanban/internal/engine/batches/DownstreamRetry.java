@@ -1,0 +1,95 @@
+package io.kanban.internal.engine.batches;
+
+import io.kanban.RetryOptions;
+import io.kanban.TaskStatus;
+import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.engine.tasks.OperatorMoves;
+import io.kanban.internal.maintenance.support.KeySlices;
+import io.kanban.internal.model.Edge;
+import io.kanban.internal.model.TaskRow;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Retries tasks and everything that depends on them. It does so in one transaction, because a crash in between would
+ * leave results that were worked out from the old input, and nothing to show which those are.
+ */
+public final class DownstreamRetry {
+    private final WriteContext write;
+    private final RetryOptions options;
+    private final IdSet passedEarlier;
+    private final IdSet passed = new IdSet();
+    private final IdSet retried = new IdSet();
+
+    /** @param passedEarlier the {@link #passed} of the earlier transactions of the same command */
+    DownstreamRetry(WriteContext write, RetryOptions options, IdSet passedEarlier) {
+        this.write = write;
+        this.options = options.force();
+        this.passedEarlier = passedEarlier;
+    }
+
+    public static void retry(WriteContext write, List<Long> ids, RetryOptions options) {
+        new DownstreamRetry(write, options, new IdSet()).start(ids).walkBelow(ids);
+    }
+
+    private DownstreamRetry start(List<Long> ids) {
+        new OperatorMoves(write).retry(ids, options);
+        return this;
+    }
+
+    /** Retries what depends on these tasks, which have just been retried themselves. */
+    void walkBelow(List<Long> ids) {
+        ids.forEach(passed::add);
+        List<Long> generation = ids;
+        while (!generation.isEmpty()) {
+            List<Long> next = new ArrayList<>();
+            for (List<Long> parents : KeySlices.of(generation)) {
+                List<Long> children = write.edges.fromParents(parents).stream()
+                        .map(Edge::child)
+                        .filter(child -> !passed.contains(child))
+                        .sorted()
+                        .distinct()
+                        .toList();
+                KeySlices.of(children).forEach(slice -> visit(slice, next));
+            }
+            generation = next;
+        }
+    }
+
+    /** The tasks whose descendants have been dealt with. */
+    IdSet passed() {
+        return passed;
+    }
+
+    /** The descendants that had ended or were in review, and will now run again. */
+    IdSet retried() {
+        return retried;
+    }
+
+    private void visit(List<Long> ids, List<Long> next) {
+        OperatorMoves moves = new OperatorMoves(write);
+        for (TaskRow task : write.tasks.lockOutlines(ids)) {
+            TaskStatus status = task.status();
+            if (status == TaskStatus.RUNNING) {
+                throw WriteContext.wrongStatus(
+                        task,
+                        write.now,
+                        "and it depends on a task that would run again",
+                        "Wait for it to end, or cancel it, and then retry.");
+            }
+            // Another parent keeps it from running. If that one is retried too, the walk comes here again.
+            boolean staysSkipped = status == TaskStatus.SKIPPED && task.brokenParents > 0;
+            if (staysSkipped || (status == TaskStatus.TODO && passedEarlier.contains(task.id))) {
+                continue;
+            }
+            if (status.isFinal() || status == TaskStatus.REVIEW) {
+                // One whole row at a time, since rows can be large.
+                moves.rerun(write.lock(task.id), options);
+                write.flush();
+                retried.add(task.id);
+            }
+            passed.add(task.id);
+            next.add(task.id);
+        }
+    }
+}
