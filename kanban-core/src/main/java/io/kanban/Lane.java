@@ -44,4 +44,39 @@ public interface Lane {
 
     /** Its tasks by status, archived ones left out. Every status is present. */
     Map<TaskStatus, Long> counts();
+
+    /** The default workspace for tasks that have a command. */
+    default Optional<String> workspace() {
+        return Optional.empty();
+    }
+
+    /** The default shell text that runs once in a new workspace. */
+    default Optional<String> setup() {
+        return Optional.empty();
+    }
+
+    /** The default paths to copy into a new workspace. */
+    default List<String> copy() {
+        return List.of();
+    }
+
+    /** Whether what a worker left in its worktree is committed. */
+    default boolean commit() {
+        return false;
+    }
+
+    /** The default verification for tasks that have a command. */
+    default Optional<String> verify() {
+        return Optional.empty();
+    }
+
+    /** Whether every task is reviewed. */
+    default boolean review() {
+        return false;
+    }
+
+    /** The default variables for dispatched workers, which a task's own override. */
+    default Map<String, String> env() {
+        return Map.of();
+    }
 }

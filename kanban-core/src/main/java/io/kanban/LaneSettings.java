@@ -30,4 +30,44 @@ public interface LaneSettings {
 
     /** The default lease. */
     LaneSettings lease(@Nullable Duration lease);
+
+    /** The default workspace for tasks that have a command. */
+    default LaneSettings workspace(@Nullable String workspace) {
+        throw new UnsupportedOperationException("workspace");
+    }
+
+    /** The default shell text that runs once in a new workspace. */
+    default LaneSettings setup(@Nullable String shellText) {
+        throw new UnsupportedOperationException("setup");
+    }
+
+    /** The default paths to copy into a new workspace. */
+    default LaneSettings copy(List<String> paths) {
+        throw new UnsupportedOperationException("copy");
+    }
+
+    /** Whether what a worker left in its worktree is committed. */
+    default LaneSettings commit(boolean commit) {
+        throw new UnsupportedOperationException("commit");
+    }
+
+    /** The default verification for tasks that have a command. */
+    default LaneSettings verify(@Nullable String shellText) {
+        throw new UnsupportedOperationException("verify");
+    }
+
+    /** Whether every task is reviewed. */
+    default LaneSettings review(boolean review) {
+        throw new UnsupportedOperationException("review");
+    }
+
+    /** Sets a variable for dispatched workers; null removes it. A task's own overrides it. */
+    default LaneSettings env(String name, @Nullable String value) {
+        throw new UnsupportedOperationException("env");
+    }
+
+    /** Removes every variable. */
+    default LaneSettings noEnv() {
+        throw new UnsupportedOperationException("noEnv");
+    }
 }

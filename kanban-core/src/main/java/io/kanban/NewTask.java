@@ -6,6 +6,7 @@ import io.kanban.internal.model.Variables;
 import io.kanban.internal.text.Argv;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
+import io.kanban.internal.text.WorkspaceChecks;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -291,10 +292,29 @@ public final class NewTask {
             return this;
         }
 
-        /** {@code scratch}, {@code worktree}, {@code worktree:REF} or {@code worktree:task:ID}. */
+        /** {@code scratch}, {@code worktree}, {@code worktree:REF}, {@code worktree:task:ID} or {@code worktree:parents}. */
         public Builder workspace(@Nullable String workspace) {
             draft.workspace = workspace == null ? null : Checks.workspace(workspace);
             draft.workspaceNamed = true;
+            return this;
+        }
+
+        /** Shell text of up to 64 KiB that runs before the worker, once in each new workspace. */
+        public Builder setup(@Nullable String shellText) {
+            draft.setup = shellText == null ? null : WorkspaceChecks.setup(shellText);
+            return this;
+        }
+
+        /** Replaces the paths, up to 100 and relative to the project, that are copied into a new workspace. */
+        public Builder copy(List<String> paths) {
+            Required.argument("paths", paths);
+            draft.copy = WorkspaceChecks.copy(paths);
+            return this;
+        }
+
+        /** Whether the dispatcher commits what the worker left in its worktree, before any verification. */
+        public Builder commit(boolean commit) {
+            draft.commit = commit;
             return this;
         }
 

@@ -77,20 +77,35 @@ public interface Task {
     /** The earliest start. */
     Optional<Instant> notBefore();
 
-    /** Variables added to a dispatched worker's environment. */
+    /** Variables added to a dispatched worker's environment: its lane's, with its own over them. */
     Map<String, String> env();
 
     /** The resources of which a run takes one slot each. */
     List<String> resources();
 
-    /** Whether success leads to review before done. */
+    /** Whether success leads to review before done, because the task or its lane asks for that. */
     boolean review();
 
-    /** Shell text that the dispatcher runs after the worker, and that must exit 0. */
+    /** Shell text that the dispatcher runs after the worker, and that must exit 0: its own, else its lane's. */
     Optional<String> verify();
 
-    /** {@code scratch}, {@code worktree}, {@code worktree:REF} or {@code worktree:task:ID}. */
+    /** {@code scratch}, {@code worktree}, {@code worktree:REF}, {@code worktree:task:ID} or {@code worktree:parents}. Its own setting, else its lane's. */
     Optional<String> workspace();
+
+    /** Shell text that runs once in a new workspace: its own setting, else its lane's. */
+    default Optional<String> setup() {
+        return Optional.empty();
+    }
+
+    /** The paths that are copied into a new workspace: its own setting, else its lane's. */
+    default List<String> copy() {
+        return List.of();
+    }
+
+    /** Whether what the worker left in its worktree is committed, because the task or its lane asks for that. */
+    default boolean commit() {
+        return false;
+    }
 
     /** Why the last attempt failed, or why the task is blocked. */
     Optional<String> lastError();

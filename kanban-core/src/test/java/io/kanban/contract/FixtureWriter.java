@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -58,6 +59,24 @@ class FixtureWriter {
 
     /** Every table that the format adds needs a row. */
     private static void fillNewTables(Board board) {
+        board.lanes()
+                .set(
+                        "agents",
+                        lane -> lane.workspace("worktree")
+                                .setup("make deps")
+                                .copy(List.of(".env"))
+                                .commit(true)
+                                .verify("make test")
+                                .review(true)
+                                .env("CI", "1"));
+        // A real merge would need a repository.
+        Boards.storeOf(board)
+                .write(
+                        transaction -> transaction
+                                .handle()
+                                .execute(
+                                        "INSERT INTO merges (task_id, state, place, repository, target, approved, squash, approved_at)"
+                                                + " SELECT MIN(id), 'withdrawn', 1, '/project/.git', 'main', 'c0ffee', 0, MIN(created_at) FROM tasks"));
         // The real path is that of a temporary directory.
         Boards.storeOf(board)
                 .write(

@@ -7,6 +7,7 @@ import io.kanban.Resource;
 import io.kanban.Stats;
 import io.kanban.TaskStatus;
 import io.kanban.WaitResult;
+import io.kanban.format.field.JsonValues;
 import java.util.Map;
 import tools.jackson.core.JsonGenerator;
 
@@ -51,6 +52,13 @@ public final class BoardJson {
         Json.seconds(out, "timeout_seconds", lane.timeout().orElse(null));
         Json.seconds(out, "lease_seconds", lane.lease().orElse(null));
         Json.time(out, "cooling_until", lane.coolingUntil().orElse(null));
+        Json.string(out, "workspace", lane.workspace());
+        Json.string(out, "setup", lane.setup());
+        Json.strings(out, "copy", lane.copy());
+        out.writeBooleanProperty("commit", lane.commit());
+        Json.string(out, "verify", lane.verify());
+        out.writeBooleanProperty("review", lane.review());
+        JsonValues.write(out.writeName("env"), lane.env());
         counts(out, lane.counts());
         out.writeEndObject();
     }

@@ -18,6 +18,9 @@ public final class Definition implements Cloneable {
     /** The prefix of a workspace that branches from another task. That task's id or key follows; once stored, its id. */
     public static final String TASK_WORKTREE = "worktree:task:";
 
+    /** The workspace that starts from the merge of the parents' branches. */
+    public static final String PARENTS_WORKTREE = "worktree:parents";
+
     private static volatile @Nullable Function<Definition, NewTask> wrap;
     private static volatile @Nullable Function<NewTask, Definition> unwrap;
 
@@ -42,6 +45,9 @@ public final class Definition implements Cloneable {
     public boolean review;
     public @Nullable String verify;
     public @Nullable String workspace;
+    public @Nullable String setup;
+    public List<String> copy = List.of();
+    public boolean commit;
     /** Whether the builder's workspace method was called, even with the value that the task had already. */
     public boolean workspaceNamed;
 

@@ -45,7 +45,10 @@ public enum DefinitionField {
     RESOURCES(1, Kind.NAMES, "Limited things of which a run takes one slot each."),
     REVIEW(1, Kind.FLAG, "Wait for approval after success."),
     VERIFY(1, Kind.TEXT, "Shell text that must exit 0 after the command.", CONTROLS_COMMAND),
-    WORKSPACE(1, Kind.TEXT, "scratch, worktree, worktree:REF or worktree:task:ID.", CONTROLS_COMMAND);
+    WORKSPACE(1, Kind.TEXT, "scratch, worktree, worktree:REF, worktree:task:ID or worktree:parents.", CONTROLS_COMMAND),
+    SETUP(2, Kind.TEXT, "Shell text that prepares a new workspace.", CONTROLS_COMMAND),
+    COPY(2, Kind.NAMES, "Untracked paths to copy into a new workspace.", CONTROLS_COMMAND),
+    COMMIT(2, Kind.FLAG, "Commit what the worker leaves in its worktree.", CONTROLS_COMMAND);
 
     /** The type of a field's value, which decides how it is stored, read from input and written as JSON. */
     public enum Kind {
@@ -115,6 +118,11 @@ public enum DefinitionField {
         return format;
     }
 
+    /** The field's column in the tasks table. COMMIT is a reserved word of SQL. */
+    public String column() {
+        return kind == Kind.DURATION ? text + "_ms" : this == COMMIT ? "commit_work" : text;
+    }
+
     public boolean hasDefaultIn(Definition task) {
         return Objects.equals(get(task), get(DEFAULTS));
     }
@@ -154,6 +162,9 @@ public enum DefinitionField {
             case REVIEW -> task.review;
             case VERIFY -> task.verify;
             case WORKSPACE -> task.workspace;
+            case SETUP -> task.setup;
+            case COPY -> task.copy;
+            case COMMIT -> task.commit;
         };
     }
 
@@ -183,6 +194,9 @@ public enum DefinitionField {
             case REVIEW -> task.review = (Boolean) present(value);
             case VERIFY -> task.verify = (String) value;
             case WORKSPACE -> task.workspace = (String) value;
+            case SETUP -> task.setup = (String) value;
+            case COPY -> task.copy = (List<String>) present(value);
+            case COMMIT -> task.commit = (Boolean) present(value);
         };
     }
 
@@ -208,6 +222,9 @@ public enum DefinitionField {
             case REVIEW -> task.review();
             case VERIFY -> task.verify().orElse(null);
             case WORKSPACE -> task.workspace().orElse(null);
+            case SETUP -> task.setup().orElse(null);
+            case COPY -> task.copy();
+            case COMMIT -> task.commit();
         };
     }
 
@@ -246,6 +263,9 @@ public enum DefinitionField {
             case REVIEW -> task.review((Boolean) present(value));
             case VERIFY -> task.verify((String) value);
             case WORKSPACE -> task.workspace((String) value);
+            case SETUP -> task.setup((String) value);
+            case COPY -> task.copy((List<String>) present(value));
+            case COMMIT -> task.commit((Boolean) present(value));
         };
     }
 

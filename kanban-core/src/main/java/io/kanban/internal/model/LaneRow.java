@@ -1,6 +1,7 @@
 package io.kanban.internal.model;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,13 @@ public final class LaneRow {
     public @Nullable Long coolingUntil;
     public @Nullable String cwd;
     public List<String> command = List.of();
+    public @Nullable String workspace;
+    public @Nullable String setup;
+    public List<String> copy = List.of();
+    public boolean commit;
+    public @Nullable String verify;
+    public boolean review;
+    public Map<String, String> env = Map.of();
 
     public LaneRow(String name) {
         this.name = name;
@@ -26,5 +34,16 @@ public final class LaneRow {
 
     public boolean coolsAt(long now) {
         return coolingUntil != null && coolingUntil > now;
+    }
+
+    /** Whether it has any of the defaults that format 2 added. */
+    public boolean hasWorkDefaults() {
+        return workspace != null
+                || setup != null
+                || !copy.isEmpty()
+                || commit
+                || verify != null
+                || review
+                || !env.isEmpty();
     }
 }

@@ -31,7 +31,7 @@ public final class RetryPolicy {
         return switch (outcome) {
             case COMPLETED -> {
                 task.lastError = null;
-                yield task.definition.review ? TaskStatus.REVIEW : TaskStatus.DONE;
+                yield EffectiveSettings.review(task.definition, lane) ? TaskStatus.REVIEW : TaskStatus.DONE;
             }
             case CANCELLED -> TaskStatus.CANCELLED;
             case BLOCKED -> block(task, ending.error());

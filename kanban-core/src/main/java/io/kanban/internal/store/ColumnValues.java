@@ -5,6 +5,9 @@ import io.kanban.InvalidInputException;
 import io.kanban.TaskStatus;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the kinds of column for which a {@link ResultSet} has no method of its own. */
@@ -32,5 +35,15 @@ public final class ColumnValues {
         } catch (InvalidInputException garbled) {
             throw new BoardDamagedException("damaged", "a stored status is garbled", "Run `kanban doctor`.", garbled);
         }
+    }
+
+    /** The variables in a column that holds a JSON object. */
+    public static Map<String, String> variables(@Nullable String json) {
+        if (json == null) {
+            return Map.of();
+        }
+        Map<String, String> env = new TreeMap<>();
+        FlatJson.readObject(json).forEach((name, value) -> env.put(name, value.toString()));
+        return Collections.unmodifiableMap(env);
     }
 }

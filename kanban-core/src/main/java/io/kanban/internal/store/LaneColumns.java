@@ -9,9 +9,17 @@ public final class LaneColumns {
     public static final String ALL = "name, slot_limit, paused, must_report, max_attempts, backoff_ms, timeout_ms,"
             + " lease_ms, cooling_until, cwd, command";
 
+    /** The columns that format 2 added. */
+    private static final String SINCE_TWO = ", workspace, setup, copy, commit_work, verify, review, env";
+
     private LaneColumns() {}
 
-    public static LaneRow read(ResultSet row) throws SQLException {
+    /** The columns that {@link #read} needs on a board of this format. */
+    public static String of(int format) {
+        return format < 2 ? ALL : ALL + SINCE_TWO;
+    }
+
+    public static LaneRow read(ResultSet row, int format) throws SQLException {
         LaneRow lane = new LaneRow(row.getString("name"));
         lane.limit = ColumnValues.nullableInt(row, "slot_limit");
         lane.paused = ColumnValues.flag(row, "paused");
@@ -23,6 +31,15 @@ public final class LaneColumns {
         lane.coolingUntil = ColumnValues.nullableLong(row, "cooling_until");
         lane.cwd = row.getString("cwd");
         lane.command = FlatJson.readArray(row.getString("command"));
+        if (format >= 2) {
+            lane.workspace = row.getString("workspace");
+            lane.setup = row.getString("setup");
+            lane.copy = NameList.decode(row.getString("copy"));
+            lane.commit = ColumnValues.flag(row, "commit_work");
+            lane.verify = row.getString("verify");
+            lane.review = ColumnValues.flag(row, "review");
+            lane.env = ColumnValues.variables(row.getString("env"));
+        }
         return lane;
     }
 }

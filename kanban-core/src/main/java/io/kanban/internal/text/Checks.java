@@ -139,7 +139,8 @@ public final class Checks {
 
     public static String workspace(String value) {
         if (!value.matches("scratch|worktree|worktree:[^-\\s]\\S*") || value.equals("worktree:task:")) {
-            throw invalid("workspace '" + value + "' must be scratch, worktree, worktree:REF or worktree:task:ID");
+            throw invalid("workspace '" + value + "' must be scratch, worktree, worktree:REF, worktree:task:ID or"
+                    + " worktree:parents");
         }
         return withoutControls("workspace", reference("workspace", value));
     }

@@ -62,6 +62,7 @@ public final class LaneCommand {
         if (lane.mustReport()) {
             words.add("--must-report");
         }
+        words.addAll(LaneWorkOptions.words(lane));
         if (!lane.command().isEmpty()) {
             words.add("-- " + SafeText.shell(lane.command()));
         }

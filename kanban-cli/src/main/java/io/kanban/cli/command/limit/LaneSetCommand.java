@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -26,7 +27,8 @@ import picocli.CommandLine.Option;
             "kanban lane set images --unset limit"
         })
 final class LaneSetCommand extends LaneCommand.OnLane {
-    private static final String SETTINGS = "limit, max-attempts, backoff, timeout, lease, cwd, must-report or command";
+    private static final String SETTINGS = "limit, max-attempts, backoff, timeout, lease, cwd, must-report, "
+            + LaneWorkOptions.SETTINGS + " or command";
 
     @Option(names = "--limit", paramLabel = "N", description = "The most tasks that run at once, across all claimers.")
     private @Nullable Integer limit;
@@ -48,6 +50,9 @@ final class LaneSetCommand extends LaneCommand.OnLane {
 
     @Option(names = "--must-report", description = "A worker that exits 0 without `kanban complete` has failed.")
     private boolean mustReport;
+
+    @Mixin
+    private LaneWorkOptions work = new LaneWorkOptions();
 
     @Option(names = "--shell", paramLabel = "SCRIPT", description = "The lane's command, as text for sh -c.")
     private @Nullable String shell;
@@ -71,6 +76,7 @@ final class LaneSetCommand extends LaneCommand.OnLane {
         steps.ifGiven(lease, LaneSettings::lease);
         steps.ifGiven(cwd == null ? null : call.path("--cwd", cwd), LaneSettings::cwd);
         steps.ifGiven(mustReport ? Boolean.TRUE : null, LaneSettings::mustReport);
+        work.addTo(steps, call);
         steps.ifGiven(UsageChecks.command(call, shell), LaneSettings::command);
         Lane lane =
                 call.boardToWrite().lanes().set(name, settings -> steps.list().forEach(step -> step.accept(settings)));
@@ -90,7 +96,9 @@ final class LaneSetCommand extends LaneCommand.OnLane {
             case "cwd" -> lane -> lane.cwd(null);
             case "must-report" -> lane -> lane.mustReport(false);
             case "command", "shell" -> lane -> lane.command(List.of());
-            default -> throw UsageChecks.error("--unset: '" + setting + "' must be " + SETTINGS);
+            default ->
+                LaneWorkOptions.clearing(setting)
+                        .orElseThrow(() -> UsageChecks.error("--unset: '" + setting + "' must be " + SETTINGS));
         };
     }
 }

@@ -106,8 +106,21 @@ final class TaskOptions {
     @Option(
             names = "--workspace",
             paramLabel = "KIND",
-            description = "scratch, worktree, worktree:REF or worktree:task:ID.")
+            description = "scratch, worktree, worktree:REF, worktree:task:ID or worktree:parents.")
     private @Nullable String workspace;
+
+    @Option(names = "--setup", paramLabel = "SCRIPT", description = "Shell text to run once in a new workspace.")
+    private @Nullable String setup;
+
+    @Option(
+            names = "--copy",
+            arity = "1..*",
+            paramLabel = "PATH",
+            description = "Files of the project, such as .env, to copy into a new workspace. They are never committed.")
+    private List<String> copy = new ArrayList<>();
+
+    @Option(names = "--commit", description = "Commit what the worker leaves in its worktree, before verification.")
+    private boolean commit;
 
     @Option(
             names = "--verify",
@@ -151,6 +164,9 @@ final class TaskOptions {
         steps.ifGiven(triage ? Boolean.TRUE : null, NewTask.Builder::triage);
         steps.ifGiven(review ? Boolean.TRUE : null, NewTask.Builder::review);
         steps.ifGiven(workspace, NewTask.Builder::workspace);
+        steps.ifGiven(setup, NewTask.Builder::setup);
+        steps.ifGiven(copy.isEmpty() ? null : copy, NewTask.Builder::copy);
+        steps.ifGiven(commit ? Boolean.TRUE : null, NewTask.Builder::commit);
         steps.ifGiven(verify, NewTask.Builder::verify);
         UsageChecks.notBoth("--run", script != null, "--shell", shell != null);
         UsageChecks.notBoth("--run", script != null, "a command after --", call.command() != null);

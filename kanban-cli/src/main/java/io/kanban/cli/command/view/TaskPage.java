@@ -86,6 +86,9 @@ final class TaskPage {
                         .map(entry -> entry.getKey() + "=" + entry.getValue())
                         .toList()));
         field("Workspace", task.workspace().orElse(""));
+        field("Copy", SafeText.shell(task.copy()));
+        field("Setup", task.setup().orElse(""));
+        field("Commit", task.commit() ? "what the worker leaves" : "");
         field("Resources", String.join(", ", task.resources()));
         field("Verify", task.verify().orElse(""));
         field("Review", task.review() ? "required" : "");

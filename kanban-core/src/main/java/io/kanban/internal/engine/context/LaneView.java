@@ -68,6 +68,41 @@ public record LaneView(LaneRow row, Map<TaskStatus, Long> counts, long readAt) i
     }
 
     @Override
+    public Optional<String> workspace() {
+        return Optional.ofNullable(row.workspace);
+    }
+
+    @Override
+    public Optional<String> setup() {
+        return Optional.ofNullable(row.setup);
+    }
+
+    @Override
+    public List<String> copy() {
+        return row.copy;
+    }
+
+    @Override
+    public boolean commit() {
+        return row.commit;
+    }
+
+    @Override
+    public Optional<String> verify() {
+        return Optional.ofNullable(row.verify);
+    }
+
+    @Override
+    public boolean review() {
+        return row.review;
+    }
+
+    @Override
+    public Map<String, String> env() {
+        return row.env;
+    }
+
+    @Override
     public String toString() {
         return "lane " + row.name;
     }

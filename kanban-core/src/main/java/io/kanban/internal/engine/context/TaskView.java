@@ -155,7 +155,7 @@ public class TaskView implements Task {
 
     @Override
     public Map<String, String> env() {
-        return own.env;
+        return EffectiveSettings.env(own, lane);
     }
 
     @Override
@@ -165,17 +165,32 @@ public class TaskView implements Task {
 
     @Override
     public boolean review() {
-        return own.review;
+        return EffectiveSettings.review(own, lane);
     }
 
     @Override
     public Optional<String> verify() {
-        return Optional.ofNullable(own.verify);
+        return Optional.ofNullable(EffectiveSettings.verify(own, lane));
     }
 
     @Override
     public Optional<String> workspace() {
-        return Optional.ofNullable(own.workspace);
+        return Optional.ofNullable(EffectiveSettings.workspace(own, lane));
+    }
+
+    @Override
+    public Optional<String> setup() {
+        return Optional.ofNullable(EffectiveSettings.setup(own, lane));
+    }
+
+    @Override
+    public List<String> copy() {
+        return EffectiveSettings.copy(own, lane);
+    }
+
+    @Override
+    public boolean commit() {
+        return EffectiveSettings.commit(own, lane);
     }
 
     @Override

@@ -1,13 +1,17 @@
 package io.kanban.internal.engine.lanes;
 
 import io.kanban.LaneSettings;
+import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.model.Variables;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
+import io.kanban.internal.text.WorkspaceChecks;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +71,59 @@ final class LaneEdits implements LaneSettings {
     public LaneSettings lease(@Nullable Duration lease) {
         Long millis = lease == null ? null : Checks.positive("lease", lease).toMillis();
         return add(lane -> lane.leaseMillis = millis);
+    }
+
+    @Override
+    public LaneSettings workspace(@Nullable String workspace) {
+        if (workspace != null && Checks.workspace(workspace).startsWith(Definition.TASK_WORKTREE)) {
+            throw Checks.invalid("a lane's workspace cannot name one task; use worktree:parents");
+        }
+        return add(lane -> lane.workspace = workspace);
+    }
+
+    @Override
+    public LaneSettings setup(@Nullable String shellText) {
+        String checked = shellText == null ? null : WorkspaceChecks.setup(shellText);
+        return add(lane -> lane.setup = checked);
+    }
+
+    @Override
+    public LaneSettings copy(List<String> paths) {
+        Required.argument("paths", paths);
+        List<String> checked = WorkspaceChecks.copy(paths);
+        return add(lane -> lane.copy = checked);
+    }
+
+    @Override
+    public LaneSettings commit(boolean commit) {
+        return add(lane -> lane.commit = commit);
+    }
+
+    @Override
+    public LaneSettings verify(@Nullable String shellText) {
+        String checked = shellText == null ? null : Checks.someText("verify", shellText);
+        return add(lane -> lane.verify = checked);
+    }
+
+    @Override
+    public LaneSettings review(boolean review) {
+        return add(lane -> lane.review = review);
+    }
+
+    @Override
+    public LaneSettings env(String name, @Nullable String value) {
+        Required.argument("name", name);
+        Checks.envName(name);
+        return add(lane -> {
+            Variables variables = new Variables(lane.env);
+            variables.set(name, value);
+            lane.env = variables.toMap();
+        });
+    }
+
+    @Override
+    public LaneSettings noEnv() {
+        return add(lane -> lane.env = Map.of());
     }
 
     private LaneSettings add(Consumer<LaneRow> edit) {

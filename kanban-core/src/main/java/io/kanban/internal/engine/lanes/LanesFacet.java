@@ -35,6 +35,9 @@ public final class LanesFacet implements Lanes {
         LaneWriter writer = new LaneWriter(write.transaction);
         LaneRow lane = writer.lock(name).orElseGet(() -> new LaneRow(name));
         edit.accept(lane);
+        if (lane.hasWorkDefaults()) {
+            write.requireFormat(2, "a lane's defaults for workspaces, verification, review and variables");
+        }
         writer.save(lane);
         write.event(null, null, eventKind, Map.of("lane", name));
     }

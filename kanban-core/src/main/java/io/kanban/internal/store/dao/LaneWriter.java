@@ -2,6 +2,8 @@ package io.kanban.internal.store.dao;
 
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.store.FlatJson;
+import io.kanban.internal.store.LaneColumns;
+import io.kanban.internal.store.NameList;
 import io.kanban.internal.store.Transaction;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -19,12 +21,21 @@ public final class LaneWriter {
     /** Locks the lane, and returns a fresh row to change and {@link #save} if the lane has settings. */
     public Optional<LaneRow> lock(String name) {
         transaction.dialect().lock("lane " + name);
-        return lanes.find(name);
+        int format = transaction.format();
+        return transaction
+                .handle()
+                .createQuery("SELECT " + LaneColumns.of(format) + " FROM lanes WHERE name = :name")
+                .bind("name", name)
+                .map((row, context) -> LaneColumns.read(row, format))
+                .findOne();
     }
 
     public void save(LaneRow lane) {
         delete(lane.name);
         lanes.insert(lane, FlatJson.array(lane.command));
+        if (lane.hasWorkDefaults()) {
+            lanes.setWorkDefaults(lane, NameList.encode(lane.copy), FlatJson.object(lane.env));
+        }
     }
 
     public void delete(String name) {

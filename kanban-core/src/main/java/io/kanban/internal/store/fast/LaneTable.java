@@ -13,10 +13,12 @@ import java.util.TreeMap;
 public final class LaneTable {
 
     private final Sql sql;
+    private final int format;
 
     public LaneTable(Transaction transaction) {
 
         sql = Sql.of(transaction);
+        format = transaction.format();
     }
 
     /** Every lane that has settings, and the stamp that goes with exactly these rows. */
@@ -24,10 +26,10 @@ public final class LaneTable {
 
     public Snapshot readAll() {
         Map<String, LaneRow> lanes = new TreeMap<>();
-        List<Long> stamps =
-                sql.list("SELECT " + LaneColumns.ALL + ", lanes_stamp FROM board LEFT JOIN lanes ON 1 = 1", row -> {
+        List<Long> stamps = sql.list(
+                "SELECT " + LaneColumns.of(format) + ", lanes_stamp FROM board LEFT JOIN lanes ON 1 = 1", row -> {
                     if (row.getString("name") != null) {
-                        lanes.put(row.getString("name"), LaneColumns.read(row));
+                        lanes.put(row.getString("name"), LaneColumns.read(row, format));
                     }
                     return row.getLong("lanes_stamp");
                 });

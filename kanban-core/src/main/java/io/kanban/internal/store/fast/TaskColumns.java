@@ -15,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -163,7 +162,7 @@ public final class TaskColumns {
     private String columnsOfFields() {
         StringJoiner columns = new StringJoiner(", ");
         for (DefinitionField field : fields) {
-            columns.add(field.kind() == DefinitionField.Kind.DURATION ? field + "_ms" : field.toString());
+            columns.add(field.column());
         }
         return columns.toString();
     }
@@ -176,7 +175,7 @@ public final class TaskColumns {
             case DURATION, TIME -> Sql.nullableLong(row, column);
             case NAMES -> NameList.decode(row.getString(column));
             case ARGV -> FlatJson.readArray(row.getString(column));
-            case VARIABLES -> env(row.getString(column));
+            case VARIABLES -> ColumnValues.variables(row.getString(column));
         };
     }
 
@@ -191,15 +190,6 @@ public final class TaskColumns {
             case ARGV -> FlatJson.array((List<String>) value);
             case VARIABLES -> FlatJson.object((Map<String, String>) value);
         };
-    }
-
-    private static Map<String, String> env(@Nullable String json) {
-        if (json == null) {
-            return Map.of();
-        }
-        Map<String, String> env = new TreeMap<>();
-        FlatJson.readObject(json).forEach((name, value) -> env.put(name, value.toString()));
-        return Collections.unmodifiableMap(env);
     }
 
     private static String update(String columns) {

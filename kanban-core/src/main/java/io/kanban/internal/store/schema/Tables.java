@@ -27,6 +27,7 @@ public final class Tables {
             Table.of("counters", 1, DERIVED, "lane", "status", "shard"),
             Table.of("dispatchers", 1, TRANSIENT, "host_id"),
             Table.of("receipts", 1, TRANSIENT, "writer").onServerOnly(),
+            Table.of("merges", 2, CONTENT, "task_id").ownedByTask("task_id"),
             Table.of("upgrades", 2, IDENTITY, "to_format"));
 
     private Tables() {}
