@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Which tasks to claim, and on what terms. */
 public final class ClaimRequest {
     private final List<String> lanes;
+    private final List<String> types;
     private final Duration maxWait;
     private final @Nullable Duration lease;
     private final @Nullable String worker;
@@ -19,6 +20,7 @@ public final class ClaimRequest {
 
     private ClaimRequest(Builder builder) {
         lanes = builder.lanes.toList();
+        types = builder.types.toList();
         maxWait = builder.maxWait;
         lease = builder.lease;
         worker = builder.worker;
@@ -38,6 +40,11 @@ public final class ClaimRequest {
     /** The lanes to take from; empty means all. */
     public List<String> lanes() {
         return lanes;
+    }
+
+    /** The types to take; empty means only tasks that have no type. */
+    public List<String> types() {
+        return types;
     }
 
     /** How long to wait for a task. */
@@ -63,6 +70,7 @@ public final class ClaimRequest {
     /** Builds a {@link ClaimRequest}. */
     public static final class Builder {
         private final NameSet lanes = new NameSet("a claim", "lane", 10_000, List.of());
+        private final NameSet types = new NameSet("a claim", "type", 1_000, List.of());
         private Duration maxWait = Duration.ZERO;
         private @Nullable Duration lease;
         private @Nullable String worker;
@@ -74,6 +82,13 @@ public final class ClaimRequest {
         public Builder lane(String lane) {
             Required.argument("lane", lane);
             lanes.add(lane);
+            return this;
+        }
+
+        /** Adds a type to take, up to 1,000. With none, only tasks that have no type are taken. */
+        public Builder type(String type) {
+            Required.argument("type", type);
+            types.add(type);
             return this;
         }
 

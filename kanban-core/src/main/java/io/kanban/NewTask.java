@@ -108,6 +108,15 @@ public final class NewTask {
             return this;
         }
 
+        /**
+         * The kind of job. Unless the task has a command of its own, only a claim that names this type takes it, and
+         * its lane's command does not apply.
+         */
+        public Builder type(@Nullable String type) {
+            draft.type = type == null ? null : Checks.name("type", type);
+            return this;
+        }
+
         /** Higher goes first; by default 0. */
         public Builder priority(int priority) {
             draft.priority = priority;

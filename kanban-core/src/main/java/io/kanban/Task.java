@@ -35,6 +35,11 @@ public interface Task {
     /** The group of tasks that it was created with. */
     Optional<String> batch();
 
+    /** The kind of job, which a claim must name to get the task. */
+    default Optional<String> type() {
+        return Optional.empty();
+    }
+
     /** The task's own program and arguments; empty if it has none, though its lane may have one. */
     List<String> command();
 

@@ -13,8 +13,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which tasks to read. A task must pass every filter and have every label. Where several ids, statuses or lanes are
- * given, it must match one of them.
+ * Which tasks to read. A task must pass every filter and have every label. Where several ids, statuses, lanes or types
+ * are given, it must match one of them.
  */
 public final class TaskQuery {
     private final Builder filters;
@@ -53,6 +53,11 @@ public final class TaskQuery {
         return filters.lanes.toList();
     }
 
+    /** The types to match; empty means all, and tasks without one. */
+    public List<String> types() {
+        return filters.types.toList();
+    }
+
     /** The batch to match. */
     public Optional<String> batch() {
         return Optional.ofNullable(filters.batch);
@@ -88,6 +93,7 @@ public final class TaskQuery {
         private final Set<Long> ids = new LinkedHashSet<>();
         private final Set<TaskStatus> statuses = EnumSet.noneOf(TaskStatus.class);
         private final NameSet lanes = new NameSet("a filter", "lane", 10_000, List.of());
+        private final NameSet types = new NameSet("a filter", "type", 1_000, List.of());
         // Each label is a term of one SQL expression, which SQLite limits to 1,000.
         private final NameSet labels = new NameSet("a filter", "label", 500, List.of());
         private @Nullable String batch;
@@ -118,6 +124,13 @@ public final class TaskQuery {
         public Builder lane(String lane) {
             Required.argument("lane", lane);
             lanes.add(lane);
+            return this;
+        }
+
+        /** Adds a type to match. */
+        public Builder type(String type) {
+            Required.argument("type", type);
+            types.add(type);
             return this;
         }
 
@@ -169,6 +182,7 @@ public final class TaskQuery {
             copy.ids.addAll(ids);
             copy.statuses.addAll(statuses);
             lanes.toList().forEach(copy::lane);
+            types.toList().forEach(copy::type);
             labels.toList().forEach(copy::label);
             return copy.includeArchived(includeArchived).newestFirst(newestFirst);
         }

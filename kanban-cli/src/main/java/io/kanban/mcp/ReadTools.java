@@ -56,6 +56,7 @@ final class ReadTools {
                                 ToolParameter.texts("status", "Any of these.")
                                         .with("items", Map.of("type", "string", "enum", statuses)),
                                 ToolParameter.text("lane", "Only this lane."),
+                                ToolParameter.text("type", "Only this type."),
                                 ToolParameter.text("batch", "Only this batch."),
                                 ToolParameter.texts("labels", "All of these."),
                                 ToolParameter.flag("archived", "Include archived tasks."),
@@ -86,6 +87,7 @@ final class ReadTools {
                 TaskQuery.builder().batch(given.text("batch").orElse(null)).includeArchived(given.flag("archived"));
         given.texts("status").forEach(status -> query.status(TaskStatus.parse(status)));
         given.text("lane").ifPresent(query::lane);
+        given.text("type").ifPresent(query::type);
         given.texts("labels").forEach(query::label);
         int limit =
                 given.whole("limit", 1, MOST_TASKS).orElse((long) PAGE_TASKS).intValue();

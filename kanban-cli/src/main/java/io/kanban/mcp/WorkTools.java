@@ -43,6 +43,7 @@ final class WorkTools {
                         List.of(
                                 ToolParameter.task("id", "A task's id or key. Default: the best ready task."),
                                 ToolParameter.texts("lanes", "Take only from these. Default: any lane."),
+                                ToolParameter.texts("types", "Take only these. Default: tasks without a type."),
                                 ToolParameter.text(WAIT, "How long to wait for a task, like 30s. Default: not at all."),
                                 LEASE,
                                 ToolParameter.text("worker", "Your name, for the history.")),
@@ -137,6 +138,7 @@ final class WorkTools {
     private String claim(RequestArguments given) {
         ClaimRequest.Builder request = ClaimRequest.builder();
         given.texts("lanes").forEach(request::lane);
+        given.texts("types").forEach(request::type);
         given.duration(WAIT).ifPresent(request::maxWait);
         given.duration("lease").ifPresent(request::lease);
         given.text("worker").ifPresent(request::worker);

@@ -34,6 +34,7 @@ final class TaskRoutes {
                         TaskRoutes::list,
                         "status",
                         "lane",
+                        "type",
                         "batch",
                         "label",
                         "archived",
@@ -53,6 +54,7 @@ final class TaskRoutes {
                         "q",
                         "status",
                         "lane",
+                        "type",
                         "batch",
                         "label",
                         "archived",
@@ -62,6 +64,7 @@ final class TaskRoutes {
     private static TaskQuery.Builder filter(QueryParameters query) {
         TaskQuery.Builder filter = query.scope().includeArchived(query.flag("archived"));
         query.statuses().forEach(filter::status);
+        query.all("type").forEach(filter::type);
         return filter;
     }
 

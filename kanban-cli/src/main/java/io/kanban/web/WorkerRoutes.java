@@ -31,7 +31,7 @@ final class WorkerRoutes {
 
     List<Route> all() {
         return List.of(
-                Route.post(API + "/claims", this::claimAny, "lanes", "wait", "lease", "worker"),
+                Route.post(API + "/claims", this::claimAny, "lanes", "types", "wait", "lease", "worker"),
                 Route.post(TASK + "/claim", this::claimThis, "wait", "lease", "worker"),
                 Route.post(TASK + "/heartbeat", WorkerRoutes::heartbeat, "token", "force", "lease", "note"),
                 Route.post(TASK + "/complete", WorkerRoutes::complete, "token", "force", "result", "successors"),
@@ -95,6 +95,7 @@ final class WorkerRoutes {
     private static ClaimRequest.Builder terms(RequestArguments body) {
         ClaimRequest.Builder request = ClaimRequest.builder();
         body.texts("lanes").forEach(request::lane);
+        body.texts("types").forEach(request::type);
         body.duration("lease").ifPresent(request::lease);
         body.text("worker").ifPresent(request::worker);
         return request;

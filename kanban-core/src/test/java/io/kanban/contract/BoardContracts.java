@@ -42,6 +42,14 @@ public abstract class BoardContracts {
     }
 
     @Nested
+    class Types extends TypeContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
     class Gates extends GateContract {
         @Override
         protected BoardOpener freshBoard(Path directory) {

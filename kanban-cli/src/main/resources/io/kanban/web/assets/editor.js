@@ -42,6 +42,7 @@ const MAIN = [
 const MORE = [
   { name: 'key', label: 'Key', ...NAME, hint: 'A unique name' },
   { name: 'batch', label: 'Batch', ...NAME },
+  { name: 'type', label: 'Type', ...NAME, hint: 'Only a worker of this type takes it' },
   { name: 'after_any', label: 'After any outcome of', ...PARENTS, hint: 'Ids or keys' },
   { name: 'not_before', label: 'Not before', ...TIME },
   { name: 'max_attempts', label: 'Attempts', ...NUMBER, hint: 'The lane’s, else 3' },

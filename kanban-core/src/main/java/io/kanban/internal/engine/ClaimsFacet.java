@@ -77,6 +77,7 @@ final class ClaimsFacet implements Claims {
             Claimant claimant = Claimant.of(request, engine.actor());
             Optional<Claim> claim = engine.write(write -> {
                 requireLane(write, taskId, request);
+                requireType(write, taskId, request);
                 return first(TaskClaimer.views(
                         write,
                         new TaskClaimer(write, claimant)
@@ -178,7 +179,7 @@ final class ClaimsFacet implements Claims {
         Claimant claimant = Claimant.of(request, engine.actor());
         if (most == 1) {
             return engine.writeMerging(
-                    request.lanes(),
+                    List.of(request.lanes(), request.types()),
                     claimant,
                     (write, claimants) -> claimOneEach(write, ClaimFilter.of(request), claimants));
         }
@@ -199,6 +200,20 @@ final class ClaimsFacet implements Claims {
                 throw new ConflictException(
                         "not_claimable",
                         "task " + taskId + " is in lane " + lane + ", not in " + String.join(" or ", request.lanes()),
+                        null);
+            }
+        }
+    }
+
+    /** A claim by id that names no type takes a task of any type, as it takes one with a command. */
+    private static void requireType(ReadContext context, long taskId, ClaimRequest request) {
+        if (!request.types().isEmpty()) {
+            String type = context.task(taskId).definition.type;
+            if (type == null || !request.types().contains(type)) {
+                throw new ConflictException(
+                        "not_claimable",
+                        "task " + taskId + " has " + (type == null ? "no type" : "type " + type)
+                                + ", and the claim is for " + String.join(" or ", request.types()),
                         null);
             }
         }

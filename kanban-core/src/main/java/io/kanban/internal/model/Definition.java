@@ -45,6 +45,7 @@ public final class Definition implements Cloneable {
     public boolean review;
     public @Nullable String verify;
     public @Nullable String workspace;
+    public @Nullable String type;
     public @Nullable String setup;
     public List<String> copy = List.of();
     public boolean commit;

@@ -48,7 +48,8 @@ public enum DefinitionField {
     WORKSPACE(1, Kind.TEXT, "scratch, worktree, worktree:REF, worktree:task:ID or worktree:parents.", CONTROLS_COMMAND),
     SETUP(2, Kind.TEXT, "Shell text that prepares a new workspace.", CONTROLS_COMMAND),
     COPY(2, Kind.NAMES, "Untracked paths to copy into a new workspace.", CONTROLS_COMMAND),
-    COMMIT(2, Kind.FLAG, "Commit what the worker leaves in its worktree.", CONTROLS_COMMAND);
+    COMMIT(2, Kind.FLAG, "Commit what the worker leaves in its worktree.", CONTROLS_COMMAND),
+    TYPE(2, Kind.NAME, "The kind of job. Only a claim that names it takes the task.");
 
     /** The type of a field's value, which decides how it is stored, read from input and written as JSON. */
     public enum Kind {
@@ -162,6 +163,7 @@ public enum DefinitionField {
             case REVIEW -> task.review;
             case VERIFY -> task.verify;
             case WORKSPACE -> task.workspace;
+            case TYPE -> task.type;
             case SETUP -> task.setup;
             case COPY -> task.copy;
             case COMMIT -> task.commit;
@@ -194,6 +196,7 @@ public enum DefinitionField {
             case REVIEW -> task.review = (Boolean) present(value);
             case VERIFY -> task.verify = (String) value;
             case WORKSPACE -> task.workspace = (String) value;
+            case TYPE -> task.type = (String) value;
             case SETUP -> task.setup = (String) value;
             case COPY -> task.copy = (List<String>) present(value);
             case COMMIT -> task.commit = (Boolean) present(value);
@@ -222,6 +225,7 @@ public enum DefinitionField {
             case REVIEW -> task.review();
             case VERIFY -> task.verify().orElse(null);
             case WORKSPACE -> task.workspace().orElse(null);
+            case TYPE -> task.type().orElse(null);
             case SETUP -> task.setup().orElse(null);
             case COPY -> task.copy();
             case COMMIT -> task.commit();
@@ -263,6 +267,7 @@ public enum DefinitionField {
             case REVIEW -> task.review((Boolean) present(value));
             case VERIFY -> task.verify((String) value);
             case WORKSPACE -> task.workspace((String) value);
+            case TYPE -> task.type((String) value);
             case SETUP -> task.setup((String) value);
             case COPY -> task.copy((List<String>) present(value));
             case COMMIT -> task.commit((Boolean) present(value));

@@ -37,7 +37,7 @@ public final class EffectiveSettings {
     }
 
     public static List<String> command(Definition task, LaneRow lane) {
-        return task.command.isEmpty() ? lane.command : task.command;
+        return task.command.isEmpty() && task.type == null ? lane.command : task.command;
     }
 
     public static String directory(Definition task, LaneRow lane) {

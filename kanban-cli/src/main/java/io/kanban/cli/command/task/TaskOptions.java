@@ -28,6 +28,12 @@ final class TaskOptions {
     @Option(names = "--lane", paramLabel = "LANE", description = "The queue. Default: default.")
     private @Nullable String lane;
 
+    @Option(
+            names = "--type",
+            paramLabel = "TYPE",
+            description = "The kind of job. Only a claim that names it takes the task.")
+    private @Nullable String type;
+
     @Option(names = "--priority", paramLabel = "N", description = "Higher goes first. Default: 0.")
     private @Nullable Integer priority;
 
@@ -154,6 +160,7 @@ final class TaskOptions {
         }
         BuilderEdits<NewTask.Builder> steps = new BuilderEdits<>();
         steps.ifGiven(lane, NewTask.Builder::lane);
+        steps.ifGiven(type, NewTask.Builder::type);
         steps.ifGiven(priority, NewTask.Builder::priority);
         steps.ifGiven(key, NewTask.Builder::key);
         steps.ifGiven(batch, NewTask.Builder::batch);

@@ -41,6 +41,9 @@ public final class ListCommand extends Subcommand {
     @Mixin
     private FilterOptions filter = new FilterOptions();
 
+    @Option(names = "--type", paramLabel = "TYPE", description = "Only this type. Repeatable.")
+    private List<String> types = new ArrayList<>();
+
     @Option(names = "--archived", description = "Include archived tasks.")
     private boolean archived;
 
@@ -58,6 +61,7 @@ public final class ListCommand extends Subcommand {
         TaskQuery.Builder query =
                 filter.query().includeArchived(archived).newestFirst(newest).limit(Checks.atLeast("--limit", limit, 0));
         statuses.forEach(query::status);
+        types.forEach(query::type);
         FilterOptions.noticeMissingBatch(call, query.build().batch().orElse(null));
         Stream<Task> tasks = call.board().tasks().list(query.build());
         Output out = call.out();
@@ -67,7 +71,7 @@ public final class ListCommand extends Subcommand {
             tasks.forEachOrdered(task -> out.line(Long.toString(task.id())));
         } else if (print(tasks, out, call.now()) == 0 && call.err().isTerminal()) {
             call.notice(
-                    filter.isSet() || !statuses.isEmpty()
+                    filter.isSet() || !statuses.isEmpty() || !types.isEmpty()
                             ? "no task matches"
                             : "no tasks; add one with `kanban create`");
         }

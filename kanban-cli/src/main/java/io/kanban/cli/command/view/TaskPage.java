@@ -76,6 +76,7 @@ final class TaskPage {
         field("Key", task.key().orElse(""));
         field("Lane", task.lane());
         field("Batch", task.batch().orElse(""));
+        field("Type", task.type().orElse(""));
         field("Priority", task.priority() == 0 ? "" : Integer.toString(task.priority()));
         field("Labels", String.join(", ", task.labels()));
         field("Command", SafeText.shell(task.command()));

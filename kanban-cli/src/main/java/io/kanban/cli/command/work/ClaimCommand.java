@@ -40,6 +40,12 @@ public final class ClaimCommand extends Subcommand {
             description = "Take from this lane. Repeatable. Default: every lane.")
     private List<String> lanes = new ArrayList<>();
 
+    @Option(
+            names = "--type",
+            paramLabel = "TYPE",
+            description = "Take tasks of this type. Repeatable. Default: only tasks without a type.")
+    private List<String> types = new ArrayList<>();
+
     @Option(names = "--wait", paramLabel = "DURATION", description = "Wait this long for a task.")
     private @Nullable Duration maxWait;
 
@@ -72,7 +78,8 @@ public final class ClaimCommand extends Subcommand {
             claim = call.boardToWrite().claims().claim(request).orElse(null);
         }
         if (claim == null) {
-            String where = lanes.isEmpty() ? "" : " in " + String.join(", ", lanes);
+            String where = (types.isEmpty() ? "" : " of type " + String.join(", ", types))
+                    + (lanes.isEmpty() ? "" : " in " + String.join(", ", lanes));
             return call.fail(
                     new Failure(ExitCode.NOTHING_TO_CLAIM, "nothing_to_claim", "nothing to claim" + where, null));
         }
@@ -83,6 +90,7 @@ public final class ClaimCommand extends Subcommand {
     private ClaimRequest request() {
         ClaimRequest.Builder request = ClaimRequest.builder();
         lanes.forEach(request::lane);
+        types.forEach(request::type);
         if (maxWait != null) {
             request.maxWait(maxWait);
         }

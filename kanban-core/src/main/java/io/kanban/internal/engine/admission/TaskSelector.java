@@ -91,12 +91,10 @@ public final class TaskSelector {
     }
 
     private void addQueues(LaneRow lane) {
-
-        if (filter.dispatcher()) {
-            queues.add(new ReadyQueue(context.transaction, lane.name, true, filter.batch()));
-        }
-        if (filter.dispatcher() != lane.command.isEmpty()) {
-            queues.add(new ReadyQueue(context.transaction, lane.name, false, filter.batch()));
+        for (String taker : filter.takers()) {
+            if (filter.covers(lane, taker)) {
+                queues.add(new ReadyQueue(context.transaction, lane.name, taker, filter.batch()));
+            }
         }
     }
 

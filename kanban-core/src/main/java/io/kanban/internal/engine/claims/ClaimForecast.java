@@ -33,10 +33,9 @@ public final class ClaimForecast {
     }
 
     private static boolean anyRetrying(ReadContext context, ClaimFilter filter, TaskSelector selector) {
-        for (Map.Entry<String, Boolean> queue : ReadyQueue.retrying(context.transaction, context.now, filter.batch())) {
+        for (Map.Entry<String, String> queue : ReadyQueue.retrying(context.transaction, context.now, filter.batch())) {
             LaneRow lane = context.lane(queue.getKey());
-            boolean hasCommand = queue.getValue() || !lane.command.isEmpty();
-            if (filter.covers(lane.name) && selector.isOpen(lane) && hasCommand == filter.dispatcher()) {
+            if (filter.covers(lane, queue.getValue()) && selector.isOpen(lane)) {
                 return true;
             }
         }

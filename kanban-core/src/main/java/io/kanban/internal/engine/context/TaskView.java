@@ -87,6 +87,11 @@ public class TaskView implements Task {
     }
 
     @Override
+    public Optional<String> type() {
+        return Optional.ofNullable(own.type);
+    }
+
+    @Override
     public Optional<String> batch() {
         return Optional.ofNullable(own.batch);
     }

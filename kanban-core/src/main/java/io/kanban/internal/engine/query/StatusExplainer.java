@@ -110,6 +110,10 @@ public final class StatusExplainer {
 
     /** The task meets every start condition, so it only waits for somebody to take it. */
     private Reason unclaimed(TaskRow task) {
+        String type = task.definition.type;
+        if (type != null && !context.hasCommand(task)) {
+            return Reason.of("awaiting_claim", "is ready, and waits for a worker or a claim that takes type " + type);
+        }
         if (!context.hasCommand(task)) {
             return Reason.of(
                     "awaiting_claim", "is ready; it has no command, so it waits for a claim or a library worker");

@@ -49,11 +49,13 @@ public final class TaskFilter {
     private final Handle handle;
     private final TaskQuery query;
     private final long now;
+    private final int format;
 
     public TaskFilter(Transaction transaction, TaskQuery query, long now) {
         this.handle = transaction.handle();
         this.query = query;
         this.now = now;
+        this.format = transaction.format();
     }
 
     /** The ids of the next matches after {@code cursor} (0 at the start): as many as are safe to load at once. */
@@ -134,6 +136,11 @@ public final class TaskFilter {
     private WhereClause where(List<Long> ids) {
         WhereClause where = new WhereClause(query.includesArchived() ? "1 = 1" : "archived = 0");
         where.andIn("id", ids).andIn("lane", query.lanes());
+        if (format >= 2) {
+            where.andIn("type", query.types());
+        } else if (!query.types().isEmpty()) {
+            where.and("1 = 0");
+        }
         query.batch().ifPresent(batch -> where.and("batch = :batch").bind("batch", batch));
         int labels = 0;
         for (String label : query.labels()) {

@@ -1,5 +1,6 @@
 package io.kanban.internal.store.fast;
 
+import io.kanban.internal.model.Takers;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.NameList;
 import io.kanban.internal.store.Transaction;
@@ -11,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A cursor over one lane's ready tasks, with or without a command of their own, best first. */
+/** A cursor over one lane's ready tasks, for one of the {@link Takers}, best first. */
 public final class ReadyQueue {
     private static final int LONGEST_PAGE = 256;
     private static final int MOST_PASSED_OVER = 8;
@@ -19,7 +20,8 @@ public final class ReadyQueue {
     private final Sql sql;
     private final TaskColumns columns;
     private final String lane;
-    private final boolean ownCommand;
+    private final String taker;
+    private final int format;
     private final @Nullable String batch;
     private final Deque<TaskRow> page = new ArrayDeque<>();
     private final Set<String> passedOver = new LinkedHashSet<>();
@@ -30,11 +32,12 @@ public final class ReadyQueue {
     private boolean exhausted;
     private int pagesRead;
 
-    public ReadyQueue(Transaction transaction, String lane, boolean ownCommand, @Nullable String batch) {
+    public ReadyQueue(Transaction transaction, String lane, String taker, @Nullable String batch) {
         this.sql = Sql.of(transaction);
         this.columns = TaskColumns.of(transaction.format());
         this.lane = lane;
-        this.ownCommand = ownCommand;
+        this.taker = taker;
+        this.format = transaction.format();
         this.batch = batch;
     }
 
@@ -78,17 +81,22 @@ public final class ReadyQueue {
         }
     }
 
-    /** The queues, as a lane and whether the command is the task's own, that a back-off or a deferral will refill. */
-    public static List<Map.Entry<String, Boolean>> retrying(Transaction transaction, long now, @Nullable String batch) {
+    /** The queues, as a lane and a taker, that a back-off or a deferral will refill. */
+    public static List<Map.Entry<String, String>> retrying(Transaction transaction, long now, @Nullable String batch) {
         Condition where = new Condition("retry_at > ? AND retry_at = ready_at + 0", now);
         if (batch != null) {
             where.and("batch || '' = ?", batch);
         }
         return Sql.of(transaction)
                 .list(
-                        "SELECT DISTINCT lane, has_command FROM tasks WHERE " + where.text(),
-                        row -> Map.entry(row.getString(1), row.getInt(2) != 0),
+                        "SELECT DISTINCT lane, " + takerColumn(transaction.format()) + " FROM tasks WHERE "
+                                + where.text(),
+                        row -> Map.entry(row.getString(1), row.getString(2)),
                         where.values());
+    }
+
+    private static String takerColumn(int format) {
+        return format >= 2 ? Takers.SQL : "CASE WHEN has_command = 1 THEN 'command' ELSE 'type ' END";
     }
 
     private void readPage() {
@@ -109,7 +117,12 @@ public final class ReadyQueue {
     }
 
     private Condition where() {
-        Condition where = new Condition("status = 'ready' AND lane = ? AND has_command = ?", lane, ownCommand);
+        Condition where = new Condition("status = 'ready' AND lane = ?", lane);
+        if (format >= 2) {
+            where.and(Takers.SQL + " = ?", taker);
+        } else {
+            where.and("has_command = ?", taker.equals(Takers.COMMAND) ? 1 : taker.equals(Takers.UNTYPED) ? 0 : -1);
+        }
         if (batch != null) {
             // The expression hides the batch's index, which would make each claim sort the whole batch.
             where.and("batch || '' = ?", batch);

@@ -34,3 +34,10 @@ CREATE TABLE merges (
 );
 
 CREATE INDEX merges_queued ON merges (place) WHERE state = 'queued';
+
+ALTER TABLE tasks ADD COLUMN type text COLLATE "C";
+
+DROP INDEX tasks_queue;
+CREATE INDEX tasks_queue ON tasks (
+    lane, (CASE WHEN has_command = 1 THEN 'command' ELSE 'type ' || coalesce(type, '') END), priority DESC, id
+) WHERE status = 'ready';

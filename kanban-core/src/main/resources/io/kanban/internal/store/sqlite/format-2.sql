@@ -43,3 +43,11 @@ CREATE TABLE merges (
 ) STRICT;
 
 CREATE INDEX merges_queued ON merges (place) WHERE state = 'queued';
+
+ALTER TABLE tasks ADD COLUMN type TEXT;
+
+-- A queue for each lane and each kind of claimer.
+DROP INDEX tasks_queue;
+CREATE INDEX tasks_queue ON tasks (
+    lane, (CASE WHEN has_command = 1 THEN 'command' ELSE 'type ' || coalesce(type, '') END), priority DESC, id
+) WHERE status = 'ready';
