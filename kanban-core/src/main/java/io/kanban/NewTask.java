@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -45,6 +46,121 @@ public final class NewTask {
         Definition.shareWith(NewTask::new, task -> task.definition);
     }
 
+    /** One line that says what the task is. */
+    public String title() {
+        return definition.title;
+    }
+
+    /** The name that deduplicates the task. */
+    public Optional<String> key() {
+        return Optional.ofNullable(definition.key);
+    }
+
+    /** The longer description. */
+    public Optional<String> body() {
+        return Optional.ofNullable(definition.body);
+    }
+
+    /** The queue. */
+    public String lane() {
+        return definition.lane;
+    }
+
+    /** The kind of job, which decides who claims it. */
+    public Optional<String> type() {
+        return Optional.ofNullable(definition.type);
+    }
+
+    /** Higher goes first. */
+    public int priority() {
+        return definition.priority;
+    }
+
+    /** Free tags, for filtering. */
+    public List<String> labels() {
+        return definition.labels;
+    }
+
+    /** The group of tasks that it belongs to. */
+    public Optional<String> batch() {
+        return Optional.ofNullable(definition.batch);
+    }
+
+    /** The program and its arguments; empty if it has none. */
+    public List<String> command() {
+        return definition.command;
+    }
+
+    /** The task's own working directory. */
+    public Optional<String> cwd() {
+        return Optional.ofNullable(definition.cwd);
+    }
+
+    /** The worker's input. */
+    public Optional<String> payload() {
+        return Optional.ofNullable(definition.payload);
+    }
+
+    /** The ids or keys of the parents that must be done first. */
+    public List<String> after() {
+        return parents(true);
+    }
+
+    /** The ids or keys of the parents that must have ended first, in any way. */
+    public List<String> afterAny() {
+        return parents(false);
+    }
+
+    /** The earliest start. */
+    public Optional<Instant> notBefore() {
+        return Optional.ofNullable(definition.notBefore).map(Instant::ofEpochMilli);
+    }
+
+    /** Variables added to a dispatched worker's environment. */
+    public Map<String, String> env() {
+        return definition.env;
+    }
+
+    /** The resources of which a run takes one slot each. */
+    public List<String> resources() {
+        return definition.resources;
+    }
+
+    /** Whether the task is an idea, which runs only once promoted. */
+    public boolean triage() {
+        return definition.triage;
+    }
+
+    /** Whether success leads to review before done. */
+    public boolean review() {
+        return definition.review;
+    }
+
+    /** Shell text that must exit 0 after the worker. */
+    public Optional<String> verify() {
+        return Optional.ofNullable(definition.verify);
+    }
+
+    /** The kind of workspace. */
+    public Optional<String> workspace() {
+        return Optional.ofNullable(definition.workspace);
+    }
+
+    /** The script that prepares a new workspace. */
+    public Optional<String> setup() {
+        return Optional.ofNullable(definition.setup);
+    }
+
+    /** The files that are copied into a new workspace. */
+    public List<String> copy() {
+        return definition.copy;
+    }
+
+    /** Whether what the worker leaves in its worktree is committed. */
+    public boolean commit() {
+        return definition.commit;
+    }
+
     /** The task's own number of attempts, without its lane's default. */
     public OptionalInt maxAttempts() {
         Integer own = definition.maxAttempts;
@@ -59,6 +175,13 @@ public final class NewTask {
     /** The task's own timeout, without its lane's default. */
     public Optional<Duration> timeout() {
         return Optional.ofNullable(definition.timeoutMillis).map(Duration::ofMillis);
+    }
+
+    private List<String> parents(boolean mustSucceed) {
+        return definition.parents.entrySet().stream()
+                .filter(parent -> parent.getValue() == mustSucceed)
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     /**

@@ -3,16 +3,16 @@ package io.kanban.worker;
 import io.kanban.Run;
 import io.kanban.Task;
 import io.kanban.internal.worker.Job;
-import io.kanban.internal.worker.WorkerThreads;
+import io.kanban.internal.worker.JobHost;
 
 /** A job as its handler sees it. */
 final class JobContext implements TaskContext {
     private final Job job;
-    private final WorkerThreads worker;
+    private final JobHost host;
 
-    JobContext(Job job, WorkerThreads worker) {
+    JobContext(Job job, JobHost host) {
         this.job = job;
-        this.worker = worker;
+        this.host = host;
     }
 
     @Override
@@ -32,11 +32,24 @@ final class JobContext implements TaskContext {
 
     @Override
     public boolean isStopping() {
-        return !worker.isRunning();
+        return !host.isRunning();
     }
 
     @Override
     public void note(String progress) {
-        worker.note(job, String.valueOf(progress));
+        host.note(job, String.valueOf(progress));
+    }
+
+    @Override
+    public void log(String text) {
+        job.log().add(String.valueOf(text));
+    }
+
+    @Override
+    public void log(String text, Throwable cause) {
+        log(text);
+        if (cause != null) {
+            job.log().addTrace(cause);
+        }
     }
 }

@@ -10,9 +10,11 @@ import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How a {@link TaskHandler}'s work went. */
+/** How a handler's work went. Outcomes that ask for the same are equal, whatever their {@linkplain #cause causes}. */
 public final class Outcome {
     private static final int MOST_REASON_CHARS = 65_536;
     private static final RunEnd SUCCESS = RunEnd.of(RunOutcome.COMPLETED, null);
@@ -24,7 +26,19 @@ public final class Outcome {
     /** Whether the handler meant a success, even if its result was refused. */
     private final boolean workDone;
 
+    private final @Nullable Throwable cause;
+
     private Outcome(RunEnd ending, @Nullable String result, List<NewTask> successors, boolean workDone) {
+        this(ending, result, successors, workDone, null);
+    }
+
+    private Outcome(
+            RunEnd ending,
+            @Nullable String result,
+            List<NewTask> successors,
+            boolean workDone,
+            @Nullable Throwable cause) {
+        this.cause = cause;
         this.workDone = workDone;
         this.ending = ending;
         this.result = result;
@@ -83,7 +97,57 @@ public final class Outcome {
         if (!workDone) {
             throw Checks.invalid("only a success can create successors");
         }
-        return ending.outcome() == RunOutcome.COMPLETED ? new Outcome(ending, result, List.copyOf(tasks), true) : this;
+        return ending.outcome() == RunOutcome.COMPLETED
+                ? new Outcome(ending, result, List.copyOf(tasks), true, cause)
+                : this;
+    }
+
+    /** This outcome, with the exception behind it. Its stack trace goes into the run's log. */
+    public Outcome withCause(Throwable exception) {
+        Required.argument("exception", exception);
+        return new Outcome(ending, result, successors, workDone, exception);
+    }
+
+    /** How the run ends: one of {@link io.kanban.RunOutcomes}. */
+    public String kind() {
+        return ending.outcome().text();
+    }
+
+    /** The result of a success. */
+    public Optional<String> result() {
+        return Optional.ofNullable(result);
+    }
+
+    /** Why the attempt failed, or why the task is blocked. */
+    public Optional<String> error() {
+        return Optional.ofNullable(ending.error());
+    }
+
+    /** Whether it is a failure that ends the task whatever attempts it has left. */
+    public boolean isPermanent() {
+        return ending.permanent();
+    }
+
+    /** How long a deferral lasts. */
+    public Optional<Duration> delay() {
+        return ending.outcome() == RunOutcome.DEFERRED
+                ? Optional.of(Duration.ofMillis(ending.delayMillis()))
+                : Optional.empty();
+    }
+
+    /** The tasks that a success creates. */
+    public List<NewTask> successors() {
+        return successors;
+    }
+
+    /** The exception that the handler threw, or gave to {@link #withCause}. */
+    public Optional<Throwable> cause() {
+        return Optional.ofNullable(cause);
+    }
+
+    static Outcome of(ClaimReport report, @Nullable Throwable cause) {
+        boolean done = report.ending().outcome() == RunOutcome.COMPLETED;
+        return new Outcome(report.ending(), report.result(), report.successors(), done, cause);
     }
 
     private static Outcome of(RunEnd ending) {
@@ -95,7 +159,21 @@ public final class Outcome {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Outcome that
+                && ending.equals(that.ending)
+                && Objects.equals(result, that.result)
+                && successors.equals(that.successors);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(ending, result, successors);
+    }
+
+    /** The {@link #kind}. */
+    @Override
     public String toString() {
-        return ending.outcome().text();
+        return kind();
     }
 }

@@ -33,4 +33,13 @@ public interface TaskContext {
      * @throws io.kanban.ClaimLostException if the claim no longer holds
      */
     void note(String progress);
+
+    /**
+     * Adds a line to this run's log, which {@code kanban logs} and the web board show within about a second. It never
+     * waits for the board, and never throws. The text is cut to 8,192 characters, and the board keeps the last 64 KiB.
+     */
+    default void log(String text) {}
+
+    /** Like {@link #log(String)}, followed by the exception's stack trace. */
+    default void log(String text, Throwable cause) {}
 }

@@ -12,18 +12,22 @@ import io.kanban.internal.engine.claims.TaskClaimer;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.Tokens;
+import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.model.ClaimReport;
 import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.spi.WorkerBackend;
+import io.kanban.internal.store.dao.RunDao;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -31,9 +35,20 @@ import java.util.stream.Collectors;
 final class WorkerFacet implements WorkerBackend {
     private final Engine engine;
     private final String workerId = "worker " + Tokens.next();
+    private final boolean takesUntyped;
 
     WorkerFacet(Engine engine) {
+        this(engine, false);
+    }
+
+    private WorkerFacet(Engine engine, boolean takesUntyped) {
         this.engine = engine;
+        this.takesUntyped = takesUntyped;
+    }
+
+    @Override
+    public WorkerBackend takingUntyped() {
+        return new WorkerFacet(engine, true);
     }
 
     @Override
@@ -44,6 +59,11 @@ final class WorkerFacet implements WorkerBackend {
         ClaimFilter filter = filter(request, held);
         return engine.write(write -> {
             OutcomeRecorder.recordCurrent(write, reports, living);
+            for (ClaimReport report : reports) {
+                if (report.log() != null) {
+                    storeLog(write, report.claim(), report.log());
+                }
+            }
             return starting == 0 && prefetching == 0
                     ? List.of()
                     : TaskClaimer.views(
@@ -69,26 +89,31 @@ final class WorkerFacet implements WorkerBackend {
     /** It locks no task, since a large write can hold a task for longer than a lease. */
     @Override
     public Set<Long> renew(List<Claim> claims, Set<Long> started) {
-        return engine.write(write -> {
-            Set<Long> busy = runIds(claims);
-            for (RunRow run : own(claims, write.runs::lockFree)) {
-                busy.remove(run.id);
-                if (run.holding) {
-                    run.prefetched &= !started.contains(run.id);
-                    run.renew(write.now);
-                    write.save(run);
-                }
-            }
-            if (!busy.isEmpty()) {
-                busy.retainAll(ids(own(claims, write.runs::byIds)));
-            }
-            return busy;
-        });
+        return engine.write(write -> changeFreeRuns(write, claims, run -> {
+            run.prefetched &= !started.contains(run.id);
+            run.renew(write.now);
+            write.save(run);
+        }));
     }
 
     @Override
-    public Set<Long> openRuns(List<Claim> claims) {
-        return engine.read(context -> openRuns(context, claims));
+    public Set<Long> undisturbedRuns(List<Claim> claims) {
+        String completed = RunOutcome.COMPLETED.text();
+        return engine.read(context -> ids(own(claims, context.runs::byIds).stream()
+                .filter(run -> run.isOpen() || (run.holding && completed.equals(run.outcome) && !run.overruled))
+                .toList()));
+    }
+
+    /** A run that no longer holds has got its whole log with its report, and this one may be older. */
+    @Override
+    public Set<Long> storeLogs(List<Note> logs) {
+        Map<Long, Note> byRun = new HashMap<>();
+        logs.forEach(log -> byRun.put(log.claim().run().id(), log));
+        List<Claim> claims = logs.stream().map(Note::claim).toList();
+        return engine.write(write -> changeFreeRuns(write, claims, run -> {
+            Note log = Objects.requireNonNull(byRun.get(run.id));
+            storeLog(write, log.claim().ref(), log.text());
+        }));
     }
 
     /** Unlike a heartbeat, it leaves the lease alone, and so needs no lock. */
@@ -111,9 +136,31 @@ final class WorkerFacet implements WorkerBackend {
         return engine.read(context -> ClaimForecast.ahead(context, filter(request, held)));
     }
 
-    private static ClaimFilter filter(ClaimRequest request, Collection<Claim> held) {
+    /** Changes the runs that still hold their tasks, and returns the ids of those that another writer has locked. */
+    private static Set<Long> changeFreeRuns(WriteContext write, List<Claim> claims, Consumer<RunRow> change) {
+        Set<Long> busy = runIds(claims);
+        for (RunRow run : own(claims, write.runs::lockFree)) {
+            busy.remove(run.id);
+            if (run.holding) {
+                change.accept(run);
+            }
+        }
+        if (!busy.isEmpty()) {
+            busy.retainAll(ids(own(claims, write.runs::byIds)));
+        }
+        return busy;
+    }
+
+    private static void storeLog(WriteContext write, ClaimRef claim, String log) {
+        write.transaction
+                .dao(RunDao.class)
+                .storeJobLog(claim.taskId(), claim.token().orElseThrow(), log);
+    }
+
+    private ClaimFilter filter(ClaimRequest request, Collection<Claim> held) {
         Set<Long> tasks = held.stream().map(claim -> claim.task().id()).collect(Collectors.toSet());
-        return new ClaimFilter(false, request.lanes(), null, tasks);
+        ClaimFilter filter = ClaimFilter.of(request).excluding(tasks);
+        return takesUntyped ? filter.withUntyped() : filter;
     }
 
     private static Set<Long> openRuns(ReadContext context, List<Claim> claims) {

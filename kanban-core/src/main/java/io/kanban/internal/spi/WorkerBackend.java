@@ -13,8 +13,11 @@ import java.util.Set;
  * settles it meanwhile. Runs are matched by their tokens, because a restored board may use their ids again.
  */
 public interface WorkerBackend {
-    /** A handler's word on its progress. */
+    /** A handler's word on its progress, or its log. */
     record Note(Claim claim, String text) {}
+
+    /** A backend that claims tasks without a type too, beside the types of a request. */
+    WorkerBackend takingUntyped();
 
     /**
      * Records the reports whose claims still hold, then claims.
@@ -38,8 +41,11 @@ public interface WorkerBackend {
      */
     Set<Long> renew(List<Claim> claims, Set<Long> started);
 
-    /** The ids of those runs that have no outcome yet. */
-    Set<Long> openRuns(List<Claim> claims);
+    /** The ids of those runs whose handlers may go on: they have no outcome yet, or have completed themselves. */
+    Set<Long> undisturbedRuns(List<Claim> claims);
+
+    /** Stores the logs of the runs that still hold their tasks. Like {@link #renew}, it returns the busy runs' ids. */
+    Set<Long> storeLogs(List<Note> logs);
 
     /** Appends the notes of open runs as events, and returns the ids of those runs. */
     Set<Long> note(List<Note> notes);

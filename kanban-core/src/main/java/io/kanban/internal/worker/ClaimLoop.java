@@ -44,9 +44,15 @@ final class ClaimLoop {
     private int failuresWhileClosing;
     private long firstFailureWhileClosing;
 
-    ClaimLoop(BoardInternals board, ClaimRequest request, JobQueue queue, NoteQueue notes, WorkerStatus status) {
+    ClaimLoop(
+            BoardInternals board,
+            WorkerBackend workerBackend,
+            ClaimRequest request,
+            JobQueue queue,
+            NoteQueue notes,
+            WorkerStatus status) {
         this.board = board;
-        this.workerBackend = board.workerBackend();
+        this.workerBackend = workerBackend;
         this.request = request;
         this.queue = queue;
         this.notes = notes;
@@ -156,13 +162,16 @@ final class ClaimLoop {
             if (reports.isEmpty()) {
                 throw refused;
             }
-            reports.forEach(report -> recordAlone(report, held));
+            for (ClaimReport report : reports) {
+                recordAlone(workerBackend, report, request, held);
+                queue.recorded(1);
+            }
             return List.of();
         }
     }
 
-    /** One outcome's successors were refused. That fails its own attempt, and spoils no other. */
-    private void recordAlone(ClaimReport report, List<Claim> held) {
+    /** If the outcome's successors are refused, that fails its own attempt, and spoils no other. */
+    static void recordAlone(WorkerBackend workerBackend, ClaimReport report, ClaimRequest request, List<Claim> held) {
         try {
             workerBackend.exchange(List.of(report), request, 0, 0, held);
         } catch (InvalidInputException | NotFoundException | ConflictException refused) {
@@ -170,8 +179,8 @@ final class ClaimLoop {
                 throw refused;
             }
             RunEnd failure = RunEnd.of(RunOutcome.FAILED, "its successors were refused: " + refused.getMessage());
-            workerBackend.exchange(List.of(ClaimReport.of(report.claim(), failure)), request, 0, 0, held);
+            workerBackend.exchange(
+                    List.of(ClaimReport.of(report.claim(), failure).withLog(report.log())), request, 0, 0, held);
         }
-        queue.recorded(1);
     }
 }

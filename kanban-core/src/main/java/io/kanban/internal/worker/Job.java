@@ -28,7 +28,10 @@ public final class Job {
     /** How the run ends unless the handler has an answer of its own; null until the job is told to stop. */
     private volatile @Nullable RunEnd stop;
 
+    private final JobLog log = new JobLog();
+    private volatile @Nullable Runnable timeoutCheck;
     private @Nullable Thread thread;
+    private boolean interruptedFromOutside;
 
     /** @param claimedAt from before the board set the lease, so that its first renewal is never late */
     Job(Claim claim, long claimedAt) {
@@ -42,8 +45,13 @@ public final class Job {
         return claim;
     }
 
+    public JobLog log() {
+        return log;
+    }
+
     /** Whether the job was told to stop, or has gone so long without a renewal that another worker may have it. */
     public boolean isCancelled() {
+        checkTimeout();
         long now = System.nanoTime();
         // A claim that waited long for a lock got its lease only at the end of that wait.
         return isStopped() || Math.min(now - renewedAt, now - receivedAt) > leaseNanos;
@@ -74,6 +82,18 @@ public final class Job {
         renewedAt = at;
     }
 
+    /** For a timeout that no timer keeps. The check calls {@link #timeOut} if the time is up; null ends the checks. */
+    void checkTimeoutWith(@Nullable Runnable check) {
+        timeoutCheck = check;
+    }
+
+    void checkTimeout() {
+        Runnable check = timeoutCheck;
+        if (check != null) {
+            check.run();
+        }
+    }
+
     void timeOut(Duration timeout) {
         stop(RunEnd.of(RunOutcome.TIMED_OUT, "timed out after " + Durations.format(timeout)));
     }
@@ -95,9 +115,16 @@ public final class Job {
         return stop == null;
     }
 
-    synchronized void end() {
+    /** @param thrown what the handler threw */
+    synchronized void end(@Nullable Throwable thrown) {
         thread = null;
-        Thread.interrupted(); // An interrupt meant for this task must not reach the next.
+        boolean interrupted = Thread.interrupted(); // An interrupt meant for this task must not reach the next.
+        interruptedFromOutside = stop == null && (interrupted || thrown instanceof InterruptedException);
+    }
+
+    /** Whether the handler's thread got an interrupt that did not come from {@link #stop}. */
+    synchronized boolean wasInterruptedFromOutside() {
+        return interruptedFromOutside;
     }
 
     /**
@@ -111,6 +138,11 @@ public final class Job {
             return answer;
         }
         return reason.outcome() == RunOutcome.TIMED_OUT || outcome == RunOutcome.FAILED ? report(reason) : answer;
+    }
+
+    /** The report as listeners hear it. If somebody else has settled the run, the handler's answer counts for nothing. */
+    ClaimReport asSeen(ClaimReport report) {
+        return RELEASED.equals(stop) ? report(RunEnd.of(RunOutcome.CANCELLED, "its claim no longer holds")) : report;
     }
 
     /** The report for a handler that is no longer waited for. */

@@ -89,6 +89,14 @@ final class JobQueue {
         });
     }
 
+    /** Adds a job that the calling thread is about to run itself. */
+    void addRunning(Job job) {
+        locked(() -> {
+            running.add(job);
+            forRenewer.signal();
+        });
+    }
+
     /** Makes the claim loop take a turn. */
     void nudge() {
         locked(() -> {
@@ -112,6 +120,15 @@ final class JobQueue {
                 }
                 forClaimLoop.awaitNanos(left);
             }
+            return takeTurn();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    Turn takeTurn() {
+        lock.lock();
+        try {
             nudged = false;
             if (closing) {
                 releaseWaiting(job -> true);
@@ -204,7 +221,7 @@ final class JobQueue {
         if (finished.isEmpty()) {
             firstFinishedAt = System.nanoTime();
         }
-        finished.add(new Finished(job, report));
+        finished.add(new Finished(job, report.withLog(job.log().text())));
         if (finished.size() == 1 || runsLow()) {
             forClaimLoop.signal();
         }

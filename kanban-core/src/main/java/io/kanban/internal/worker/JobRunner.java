@@ -4,73 +4,61 @@ import io.kanban.internal.model.ClaimReport;
 import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
 import java.time.Duration;
-import java.util.concurrent.Callable;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import org.slf4j.Logger;
 
 /**
  * Runs one job's handler on the calling thread, within its timeout. Anything that the handler throws becomes a report.
  */
 final class JobRunner {
-    private static final Logger LOG = WorkerThreads.LOG;
-    private static final int MOST_CAUSES = 5;
+    private final JobCall.Factory calls;
+    private final JobHost host;
+    private final Timeouts timeouts;
 
-    private final ScheduledExecutorService timer;
-
-    JobRunner(ScheduledExecutorService timer) {
-        this.timer = timer;
+    /** Calls {@link Job#timeOut} when a job's time is up. */
+    @FunctionalInterface
+    interface Timeouts {
+        /** Returns what to run once the handler is over. */
+        Runnable watch(Job job, Duration timeout);
     }
 
-    ClaimReport run(Job job, Callable<ClaimReport> handler) {
-        Duration timeout = job.claim().task().timeout().orElse(null);
-        Future<?> alarm = null;
+    JobRunner(JobCall.Factory calls, JobHost host, Timeouts timeouts) {
+        this.calls = calls;
+        this.host = host;
+        this.timeouts = timeouts;
+    }
+
+    ClaimReport run(Job job) {
+        if (!job.begin()) {
+            job.end(null);
+            return job.report(Job.RELEASED);
+        }
+        JobCall call = calls.create(job, host);
+        call.started();
+        long start = System.nanoTime();
+        Runnable stopWatching = job.claim()
+                .task()
+                .timeout()
+                .map(timeout -> timeouts.watch(job, timeout))
+                .orElse(() -> {});
+        ClaimReport answer;
+        Throwable thrown = null;
         try {
-            if (!job.begin()) {
-                return job.report(Job.RELEASED);
-            }
-            if (timeout != null) {
-                alarm = timer.schedule(() -> job.timeOut(timeout), timeout.toNanos(), TimeUnit.NANOSECONDS);
-            }
-            return job.judge(handler.call());
-        } catch (Throwable thrown) {
-            ClaimReport report = job.judge(job.report(RunEnd.of(RunOutcome.FAILED, describe(thrown))));
+            answer = call.handle();
+        } catch (Throwable failure) {
+            thrown = failure;
+            answer = job.report(RunEnd.of(RunOutcome.FAILED, Throwables.describe(failure)));
+        }
+        Duration duration = Duration.ofNanos(System.nanoTime() - start);
+        stopWatching.run();
+        ClaimReport report = job.judge(answer);
+        if (thrown != null) {
+            // After a timeout too, when it shows where the handler was stuck.
+            job.log().addTrace(thrown);
             if (!job.isStopped()) {
-                log(job, thrown);
+                Throwables.warn("The handler of task " + job.claim().task().id() + " failed", thrown);
             }
-            return report;
-        } finally {
-            if (alarm != null) {
-                alarm.cancel(false);
-            }
-            job.end();
         }
-    }
-
-    /** An exception's methods are the user's code too, so any of them may throw. */
-    private static String describe(Throwable thrown) {
-        StringBuilder text = new StringBuilder();
-        Throwable cause = thrown;
-        try {
-            for (int depth = 0; cause != null && depth <= MOST_CAUSES; depth++, cause = cause.getCause()) {
-                text.append(depth == 0 ? "" : "; caused by ").append(cause);
-            }
-        } catch (Throwable unreadable) {
-            text.append(" (").append((cause == null ? thrown : cause).getClass().getName());
-            text.append(" could not be described: ")
-                    .append(unreadable.getClass().getName())
-                    .append(')');
-        }
-        return text.toString().strip();
-    }
-
-    private static void log(Job job, Throwable thrown) {
-        long id = job.claim().task().id();
-        try {
-            LOG.warn("The handler of task {} failed", id, thrown);
-        } catch (Throwable unreadable) {
-            LOG.warn("The handler of task {} failed: {}", id, describe(thrown));
-        }
+        job.end(thrown);
+        call.ended(job.asSeen(report), thrown, duration);
+        return report;
     }
 }

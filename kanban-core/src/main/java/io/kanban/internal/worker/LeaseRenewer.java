@@ -4,13 +4,15 @@ import io.kanban.Claim;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Wakeups;
 import io.kanban.internal.spi.WorkerBackend;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /**
- * Keeps the lease of every job from its claim until its outcome is recorded, and stops the jobs whose runs somebody else
+ * Keeps the lease of every job from its claim until its outcome is recorded, stores its log meanwhile, and stops the jobs whose runs somebody else
  * has settled. It has a thread and transactions of its own, because the claim loop can wait long for a locked task.
  */
 final class LeaseRenewer {
@@ -20,15 +22,18 @@ final class LeaseRenewer {
     /** Wake-ups can be lost, so the runs are read this often even if none came. */
     private static final long POLL_NANOS = TimeUnit.SECONDS.toNanos(2);
 
+    private static final long LOG_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private final WorkerBackend workerBackend;
     private final Wakeups wakeups;
     private final JobQueue queue;
     private final WorkerStatus status;
     private long seenGeneration;
     private long checkedAt = System.nanoTime();
+    private long logsStoredAt = System.nanoTime() - LOG_NANOS;
 
-    LeaseRenewer(BoardInternals board, JobQueue queue, WorkerStatus status) {
-        this.workerBackend = board.workerBackend();
+    LeaseRenewer(BoardInternals board, WorkerBackend workerBackend, JobQueue queue, WorkerStatus status) {
+        this.workerBackend = workerBackend;
         this.wakeups = board.wakeups();
         this.queue = queue;
         this.status = status;
@@ -49,6 +54,7 @@ final class LeaseRenewer {
 
     /** Returns how long the jobs can now be left alone. */
     private long tend(List<Job> jobs) {
+        jobs.forEach(Job::checkTimeout);
         long now = System.nanoTime();
         long generation = wakeups.generation();
         long sinceCheck = now - checkedAt;
@@ -71,12 +77,38 @@ final class LeaseRenewer {
             }
             checkedAt = now;
         }
+        if (now - logsStoredAt >= LOG_NANOS) {
+            storeLogs(jobs, now);
+        }
         long due = untilRenewal(jobs, System.nanoTime());
         return Math.max(SHORTEST_PAUSE_NANOS, Math.min(TICK_NANOS, due));
     }
 
+    /** A short job's log costs no commit of its own: it is stored with the outcome. */
+    private void storeLogs(List<Job> jobs, long now) {
+        Map<Job, JobLog.Snapshot> logs = new HashMap<>();
+        for (Job job : jobs) {
+            if (job.ageNanos(now) >= TICK_NANOS && job.log().hasUnstored()) {
+                logs.put(job, job.log().snapshot());
+            }
+        }
+        if (logs.isEmpty()) {
+            return;
+        }
+        logsStoredAt = now;
+        Set<Long> busy = workerBackend.storeLogs(logs.entrySet().stream()
+                .map(log -> new WorkerBackend.Note(
+                        log.getKey().claim(), log.getValue().text()))
+                .toList());
+        logs.forEach((job, log) -> {
+            if (!busy.contains(job.runId())) {
+                job.log().stored(log);
+            }
+        });
+    }
+
     private void stopSettled(List<Job> jobs) {
-        Set<Long> open = workerBackend.openRuns(claims(jobs));
+        Set<Long> open = workerBackend.undisturbedRuns(claims(jobs));
         status.reachedBoard();
         jobs.stream().filter(job -> !open.contains(job.runId())).forEach(job -> job.stop(Job.RELEASED));
         queue.releaseStopped();

@@ -1,6 +1,7 @@
 package io.kanban.internal.worker;
 
 import io.kanban.KanbanException;
+import io.kanban.worker.WorkerListener;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -21,6 +22,10 @@ final class WorkerStatus {
     private static final Set<String> FINAL =
             Set.of("closed", "board_removed", "no_board", "board_replaced", "not_a_board", "format_too_new");
 
+    /** Keeps the listener's calls in the order of the changes. Whoever reads the state does not wait for it. */
+    private final Object telling = new Object();
+
+    private final WorkerListener listener;
     private volatile @Nullable KanbanException failure;
     private boolean failed;
     private boolean thrown;
@@ -29,37 +34,63 @@ final class WorkerStatus {
     private long idleAnswers;
     private long warnedAt = System.nanoTime() - WARN_NANOS;
 
+    WorkerStatus(WorkerListener listener) {
+        this.listener = listener;
+    }
+
     /** Keeps an error that may pass, and throws any other. */
-    synchronized void outlast(Throwable problem) {
+    void outlast(Throwable problem) {
         KanbanException error = asKanbanException(problem);
         if (FINAL.contains(error.code())) {
             throw error;
         }
-        if (!failed) {
-            failure = error;
+        synchronized (telling) {
+            if (keep(error)) {
+                listener.problemBegan(error);
+            }
         }
+    }
+
+    /** Returns whether the problem is a new one. */
+    private synchronized boolean keep(KanbanException error) {
+        if (failed || ended) {
+            return false;
+        }
+        KanbanException before = failure;
+        failure = error;
         if (System.nanoTime() - warnedAt >= WARN_NANOS) {
             warnedAt = System.nanoTime();
             WorkerThreads.LOG.warn("The worker keeps its outcomes and will try again: {}", error.getMessage());
         }
+        return before == null || !before.code().equals(error.code());
     }
 
     /** The board has answered, so whatever the worker was outlasting has passed. */
     void reachedBoard() {
         if (failure != null) {
-            synchronized (this) {
-                failure = failed ? failure : null;
+            synchronized (telling) {
+                if (forgetProblem()) {
+                    listener.problemEnded();
+                }
             }
         }
     }
 
-    /** The worker has stopped for good. Only the first reason counts. */
-    synchronized void fail(Throwable reason) {
-        if (!failed && !ended) {
-            failed = true;
-            failure = asKanbanException(reason);
-            WorkerThreads.LOG.error("The worker has stopped: {}", reason.toString());
+    private synchronized boolean forgetProblem() {
+        boolean passed = failure != null && !failed;
+        failure = failed ? failure : null;
+        return passed;
+    }
+
+    /** The worker has stopped for good. Only the first reason counts, and is returned. */
+    synchronized Optional<KanbanException> fail(Throwable reason) {
+        if (failed || ended) {
+            return Optional.empty();
         }
+        failed = true;
+        failure = asKanbanException(reason);
+        WorkerThreads.LOG.error("The worker has stopped: {}", reason.toString());
+        return Optional.of(failure);
     }
 
     synchronized void end() {

@@ -1,22 +1,24 @@
 package io.kanban.internal.worker;
 
-import io.kanban.ClaimRequest;
 import io.kanban.KanbanException;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Ticker;
+import io.kanban.internal.spi.WorkerBackend;
+import io.kanban.internal.text.Checks;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Starts and stops a worker's threads: the handlers, the claim loop and its listener, the renewer, the ticker and a timer. */
-public final class WorkerThreads {
+public final class WorkerThreads implements JobHost {
     /** Named after the public class, which is what users configure. */
     static final Logger LOG = LoggerFactory.getLogger("io.kanban.worker.Worker");
 
@@ -26,9 +28,11 @@ public final class WorkerThreads {
     /** How long a timed close then waits for the board to record that. */
     private static final Duration FOR_RECORDING = Duration.ofSeconds(3);
 
+    private final BoardInternals board;
+    private final WorkerSettings settings;
     private final JobQueue queue;
     private final NoteQueue notes;
-    private final WorkerStatus status = new WorkerStatus();
+    private final WorkerStatus status;
 
     /** It never calls the board, so timeouts are kept however busy that is. */
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
@@ -45,20 +49,23 @@ public final class WorkerThreads {
         void run() throws InterruptedException;
     }
 
-    public WorkerThreads(
-            BoardInternals board, ClaimRequest request, int concurrency, int prefetch, JobHandler handler) {
-        queue = new JobQueue(concurrency, prefetch);
+    public WorkerThreads(BoardInternals board, WorkerSettings settings) {
+        this.board = board;
+        this.settings = settings;
+        status = new WorkerStatus(settings.listener());
+        queue = new JobQueue(settings.concurrency(), settings.prefetch());
         notes = new NoteQueue(queue::nudge);
         timer.setRemoveOnCancelPolicy(true);
-        ClaimLoop claimLoop = new ClaimLoop(board, request, queue, notes, status);
-        LeaseRenewer leases = new LeaseRenewer(board, queue, status);
+        WorkerBackend backend = settings.newBackend(board);
+        ClaimLoop claimLoop = new ClaimLoop(board, backend, settings.request(), queue, notes, status);
+        LeaseRenewer leases = new LeaseRenewer(board, backend, queue, status);
         listener = thread("kanban-worker-listener", true, claimLoop::listen);
         renewer = thread("kanban-worker-leases", true, () -> endAfter(leases::run));
         ticker = thread("kanban-worker-ticker", true, () -> tick(board.ticker()));
         claimer = thread("kanban-worker", false, () -> endAfter(claimLoop::run));
-        JobRunner runner = new JobRunner(timer);
-        for (int i = 1; i <= concurrency; i++) {
-            handlers.add(thread("kanban-handler-" + i, false, () -> work(runner, handler)));
+        JobRunner runner = new JobRunner(settings.calls(), this, this::watch);
+        for (int i = 1; i <= settings.concurrency(); i++) {
+            handlers.add(handlerThread(i, () -> work(runner)));
         }
     }
 
@@ -69,12 +76,18 @@ public final class WorkerThreads {
             renewer.start();
             ticker.start();
             claimer.start();
-        } catch (OutOfMemoryError noThread) {
+        } catch (OutOfMemoryError | RuntimeException noThread) {
             end(); // Nobody gets a worker to close, so the threads that did start would keep the JVM alive.
             throw noThread;
         }
     }
 
+    @Override
+    public BoardInternals board() {
+        return board;
+    }
+
+    @Override
     public boolean isRunning() {
         return !queue.isClosing();
     }
@@ -83,6 +96,7 @@ public final class WorkerThreads {
         return status.failure();
     }
 
+    @Override
     public void note(Job job, String text) {
         notes.add(job, text);
     }
@@ -103,7 +117,7 @@ public final class WorkerThreads {
     /** Waits without limit for the handlers and their outcomes. */
     public void close() {
         queue.close();
-        if (!handlers.contains(Thread.currentThread())) {
+        if (!isOwnThread()) {
             join(Long.MAX_VALUE);
             status.throwFailureOnce();
         }
@@ -116,7 +130,7 @@ public final class WorkerThreads {
         Future<?> unused =
                 timer.schedule(() -> queue.stopRunning(Job.INTERRUPTED), grace.toNanos(), TimeUnit.NANOSECONDS);
         unused = timer.schedule(this::abandon, untilAbandoned.toNanos(), TimeUnit.NANOSECONDS);
-        if (handlers.contains(Thread.currentThread())) {
+        if (isOwnThread()) {
             return false;
         }
         Interrupts.deferredDuring(untilAbandoned.plus(FOR_RECORDING).toNanos(), left -> {
@@ -133,11 +147,21 @@ public final class WorkerThreads {
         abandoned = true;
     }
 
-    private void work(JobRunner runner, JobHandler handler) {
+    /** A handler or a listener that closes the worker must not wait for its own thread. */
+    private boolean isOwnThread() {
+        Thread current = Thread.currentThread();
+        return handlers.contains(current) || List.of(claimer, renewer, ticker).contains(current);
+    }
+
+    private Runnable watch(Job job, Duration timeout) {
+        Future<?> alarm = timer.schedule(() -> job.timeOut(timeout), timeout.toNanos(), TimeUnit.NANOSECONDS);
+        return () -> alarm.cancel(false);
+    }
+
+    private void work(JobRunner runner) {
         try {
-            for (Job next = queue.take(); next != null; next = queue.take()) {
-                Job job = next;
-                queue.finish(job, runner.run(job, () -> handler.handle(job, this)));
+            for (Job job = queue.take(); job != null; job = queue.take()) {
+                queue.finish(job, runner.run(job));
             }
         } catch (RuntimeException | Error fatal) {
             fail(fatal); // Otherwise the lease of a job that nobody runs would be renewed for ever.
@@ -174,10 +198,12 @@ public final class WorkerThreads {
 
     private void fail(Throwable reason) {
         // Whoever sees the failure must find the worker stopped, and a closed loop must not end as if all were well.
+        Optional<KanbanException> first;
         synchronized (status) {
             queue.close();
-            status.fail(reason);
+            first = status.fail(reason);
         }
+        first.ifPresent(settings.listener()::workerFailed);
         end();
     }
 
@@ -201,6 +227,16 @@ public final class WorkerThreads {
             });
         }
         return threads.stream().noneMatch(Thread::isAlive);
+    }
+
+    private Thread handlerThread(int number, Runnable body) {
+        ThreadFactory factory = settings.handlerThreads();
+        Thread thread = factory == null ? thread("kanban-handler-" + number, false, body) : factory.newThread(body);
+        if (thread == null) {
+            throw Checks.invalid(
+                    "the thread factory refused to make thread " + number + " of " + settings.concurrency());
+        }
+        return thread;
     }
 
     private static Thread thread(String name, boolean daemon, Runnable body) {

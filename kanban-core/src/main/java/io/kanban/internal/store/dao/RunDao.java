@@ -37,6 +37,10 @@ public interface RunDao {
     @SqlUpdate("UPDATE runs SET log_tail = :tail WHERE id = :runId")
     void storeLogTail(long runId, String tail);
 
+    /** Stores a library job's log. The caller holds the lock of the run or of its task. */
+    @SqlUpdate("UPDATE runs SET log_tail = :log WHERE task_id = :taskId AND token = :token")
+    void storeJobLog(long taskId, String token, String log);
+
     final class RunMapper implements RowMapper<RunRow> {
         @Override
         public RunRow map(ResultSet row, StatementContext context) throws SQLException {

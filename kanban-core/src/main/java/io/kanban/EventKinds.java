@@ -1,0 +1,96 @@
+package io.kanban;
+
+/** The values of {@link Event#kind()}, apart from the {@link RunOutcomes}, which are kinds too. Later releases add more. */
+public final class EventKinds {
+    /** A task was created. */
+    public static final String CREATED = "created";
+
+    /** A task's definition was changed. */
+    public static final String EDITED = "edited";
+
+    /** A task gained a parent. */
+    public static final String LINKED = "linked";
+
+    /** A task lost a parent. */
+    public static final String UNLINKED = "unlinked";
+
+    /** A comment was added. */
+    public static final String COMMENTED = "commented";
+
+    /** A file was attached. */
+    public static final String ATTACHED = "attached";
+
+    /** A task can be claimed. */
+    public static final String READY = "ready";
+
+    /** A task waits again for a parent. */
+    public static final String WAITING = "waiting";
+
+    /** A parent that the task needs did not succeed. */
+    public static final String SKIPPED = "skipped";
+
+    /** A run began. */
+    public static final String CLAIMED = "claimed";
+
+    /** A worker left a note, or an operator forced a heartbeat. */
+    public static final String HEARTBEAT = "heartbeat";
+
+    /** A worker's success awaits verification. */
+    public static final String REPORTED = "reported";
+
+    /** The processes or the handler of a run that had its outcome have ended. */
+    public static final String FREED = "freed";
+
+    /** A task left triage. */
+    public static final String PROMOTED = "promoted";
+
+    /** A blocked task was let go on. */
+    public static final String UNBLOCKED = "unblocked";
+
+    /** A task was set to run again. */
+    public static final String RETRIED = "retried";
+
+    /** A task was hidden from lists. */
+    public static final String ARCHIVED = "archived";
+
+    /** A task passed its review. */
+    public static final String APPROVED = "approved";
+
+    /** A review sent the task back. */
+    public static final String CHANGES_REQUESTED = "changes_requested";
+
+    /** A worker that runs on after its outcome is to be ended. */
+    public static final String OVERRULED = "overruled";
+
+    /** A lane's settings were changed. */
+    public static final String LANE_SET = "lane_set";
+
+    /** A lane was paused. */
+    public static final String LANE_PAUSED = "lane_paused";
+
+    /** A lane was resumed. */
+    public static final String LANE_RESUMED = "lane_resumed";
+
+    /** A lane rests, because a worker asked to be tried later. */
+    public static final String LANE_COOLING = "lane_cooling";
+
+    /** A lane's settings were removed. */
+    public static final String LANE_REMOVED = "lane_removed";
+
+    /** A resource's settings were changed. */
+    public static final String RESOURCE_SET = "resource_set";
+
+    /** Old tasks or events were removed. */
+    public static final String GC = "gc";
+
+    /** The board was restored from a backup. */
+    public static final String RESTORED = "restored";
+
+    /** The board was recovered from damage. */
+    public static final String RECOVERED = "recovered";
+
+    /** The project was moved or copied. */
+    public static final String RELOCATED = "relocated";
+
+    private EventKinds() {}
+}

@@ -1,0 +1,12 @@
+package io.kanban.internal.worker;
+
+import io.kanban.internal.spi.BoardInternals;
+
+/** What runs a job, as its handler needs it: a worker's threads, or the thread that called {@code runReady}. */
+public interface JobHost {
+    BoardInternals board();
+
+    boolean isRunning();
+
+    void note(Job job, String text);
+}
