@@ -1,6 +1,7 @@
 package io.kanban.format;
 
 import java.util.Collection;
+import org.jspecify.annotations.Nullable;
 
 /** Guesses what a mistyped word was meant to be. */
 public final class Suggestions {
@@ -8,6 +9,12 @@ public final class Suggestions {
 
     /** The end of a sentence that offers the nearest word, or nothing if none is near. */
     public static String suggestion(String typed, Collection<String> known) {
+        String best = nearest(typed, known);
+        return best == null ? "" : "; did you mean " + best + "?";
+    }
+
+    /** The nearest word, or null if none is near. */
+    public static @Nullable String nearest(String typed, Collection<String> known) {
         String best = null;
         int nearest = typed.length() <= 4 ? 2 : 3;
         for (String word : known) {
@@ -17,11 +24,11 @@ public final class Suggestions {
                 best = word;
             }
         }
-        return best == null ? "" : "; did you mean " + best + "?";
+        return best;
     }
 
     /** The fewest insertions, deletions, replacements and swaps of neighbours that turn one into the other. */
-    private static int distance(String from, String to) {
+    public static int distance(String from, String to) {
         if (Math.abs(from.length() - to.length()) > 2) {
             return Integer.MAX_VALUE;
         }

@@ -49,7 +49,11 @@ public final class FieldSpellings {
 
     /** The error for a name that is not among {@code allowed}; {@code noun} is "field" or "column". */
     public static InvalidInputException unknown(String noun, String name, Collection<RowField> allowed) {
-        List<String> names = allowed.stream().map(RowField::toString).toList();
+        return unknownName(noun, name, allowed.stream().map(RowField::toString).toList());
+    }
+
+    /** The same, for a reader that also takes names that are not fields. */
+    public static InvalidInputException unknownName(String noun, String name, List<String> names) {
         String guess = names.stream()
                 .filter(field -> ALSO_KNOWN_AS.getOrDefault(field, List.of()).contains(letters(name)))
                 .findFirst()
@@ -60,7 +64,8 @@ public final class FieldSpellings {
                 "The " + noun + "s are: " + String.join(", ", names) + ".");
     }
 
-    private static String letters(String name) {
+    /** The name in lower case, without spaces, hyphens or underscores. */
+    public static String letters(String name) {
         return SEPARATORS.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
     }
 }

@@ -109,7 +109,7 @@ public final class Values {
     }
 
     /** An object, or NAME=VALUE as the items of an array or the lines of a text. */
-    static Map<String, @Nullable String> variables(String field, Object value) {
+    public static Map<String, @Nullable String> variables(String field, Object value) {
         Object given =
                 value instanceof String text && text.strip().startsWith("{") ? JsonValues.parse(field, text) : value;
         Map<String, @Nullable String> variables = new LinkedHashMap<>();

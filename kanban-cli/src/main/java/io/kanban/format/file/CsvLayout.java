@@ -61,6 +61,12 @@ record CsvLayout(int linesAbove, boolean titled, char delimiter, boolean unixLin
                 start.startsWith("\n", start.indexOf(header) + header.length()));
     }
 
+    /** Whether the very first line names a column that can give a task its title. */
+    static boolean startsWithHeader(String start) {
+        String first = start.lines().findFirst().orElse("");
+        return !first.startsWith("#") && DELIMITERS.stream().anyMatch(delimiter -> score(first, delimiter) > 2);
+    }
+
     private static char delimiterOf(String header, char best) {
         return Stream.concat(Stream.of(best), DELIMITERS.stream())
                 .filter(delimiter -> header.indexOf(delimiter) >= 0)

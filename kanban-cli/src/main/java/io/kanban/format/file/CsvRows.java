@@ -5,6 +5,8 @@ import io.kanban.format.field.FieldSpellings;
 import io.kanban.format.field.InputErrors;
 import io.kanban.format.field.Numbers;
 import io.kanban.format.field.RowField;
+import io.kanban.format.row.FileRow;
+import io.kanban.format.row.RowReader;
 import io.kanban.internal.model.DefinitionField;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -1,13 +1,23 @@
 package io.kanban.format.file;
 
 import io.kanban.format.field.InputErrors;
+import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** The kinds of file that can be imported. */
 public enum FileFormat {
     JSONL,
     JSON,
     CSV,
+    YAML,
+    LINES,
     HERMES;
+
+    private static final Pattern JSON_START = Pattern.compile("\\s*(\\{|\\[\\s*[\\[\\]{/]|\\[\\s*$|//|/\\*)");
+    private static final Pattern PIPELINE_IN_BRACES =
+            Pattern.compile("\\s*\\{\\s*\"?(params|defaults|tasks)\"?\\s*:\\s*\\{");
+    private static final Pattern PIPELINE_SECTION = Pattern.compile(
+            "(?m)^(params|defaults|tasks|jobs):[ \\t]*+(\\{|(#.*+)?(\\R++#.*+){0,100}+\\R++[ \\t]++\\S)");
 
     /** The format with this name, in any case. */
     public static FileFormat parse(String name) {
@@ -16,6 +26,24 @@ public enum FileFormat {
                 return format;
             }
         }
-        throw InputErrors.badValue("--format", name, "is not a format", "Use jsonl, json, csv or hermes.");
+        throw InputErrors.badValue("--format", name, "is not a format", "Use yaml, jsonl, json, csv, lines or hermes.");
+    }
+
+    /**
+     * What a text looks like. It is never {@link #LINES}, because any text would pass for that, and would then be run.
+     *
+     * @param start the beginning of the text
+     */
+    static FileFormat of(String fileName, String start) {
+        String name = fileName.toLowerCase(Locale.ROOT);
+        if (PIPELINE_IN_BRACES.matcher(start).lookingAt()) {
+            return YAML;
+        }
+        if (JSON_START.matcher(start).lookingAt() || name.matches("(?s).*\\.(json|jsonl|ndjson)")) {
+            return JSON;
+        }
+        boolean pipeline = name.matches("(?s).*\\.ya?ml")
+                || PIPELINE_SECTION.matcher(start).find();
+        return pipeline && !CsvLayout.startsWithHeader(start) ? YAML : CSV;
     }
 }

@@ -6,6 +6,8 @@ import io.kanban.format.field.InputErrors;
 import io.kanban.format.field.JsonReader;
 import io.kanban.format.field.JsonValues;
 import io.kanban.format.field.RowField;
+import io.kanban.format.row.FileRow;
+import io.kanban.format.row.RowReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.Map;

@@ -2,21 +2,24 @@ package io.kanban.format.file;
 
 import io.kanban.format.field.Dates;
 import io.kanban.format.field.InputErrors;
+import io.kanban.format.pipeline.Pipeline;
+import io.kanban.format.row.FileRow;
+import io.kanban.format.row.RowDecoder;
+import io.kanban.format.row.RowReader;
+import io.kanban.internal.spi.ImportRow;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
-import java.util.Locale;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Imports from a JSON Lines, JSON or CSV file. */
+/** Imports from a text file of any format. */
 public final class TextSource implements TaskSource {
-    private static final Pattern JSON_START = Pattern.compile("\\s*(\\{|\\[\\s*[\\[\\]{/]|\\[\\s*$|//|/\\*)");
     private static final Map<String, String> NOT_TEXT = Map.of(
             "PK\u0003\u0004", "is a workbook or a zip archive; save the sheet as CSV",
             "\u00d0\u00cf\u0011\u00e0", "is an Excel workbook; save the sheet as CSV",
@@ -27,10 +30,11 @@ public final class TextSource implements TaskSource {
     private final String name;
     private final ImportOptions options;
     private @Nullable FileCharset encoding;
+    private @Nullable Pipeline pipeline;
 
     public TextSource(InputStream input, String name, ImportOptions options) {
         this.spool = new InputCopy(input, options.scratch());
-        this.name = name.toLowerCase(Locale.ROOT);
+        this.name = name;
         this.options = options;
     }
 
@@ -41,19 +45,37 @@ public final class TextSource implements TaskSource {
             notices.accept("the file is not UTF-8, and was read as " + text.charset() + "; --encoding names another");
         }
         String start = text.start(spool);
-        RowReader rows = isJson(start)
-                ? new JsonRows(text.read(spool))
-                : new CsvRows(text.read(spool), CsvLayout.find(start), notices);
+        FileFormat format = options.format() != null ? options.format() : FileFormat.of(name, start);
         Dates dates = new Dates(now, options.zone());
         RowDecoder decoder = new RowDecoder(options.directory(), dates, options.batch(), options.variables(), notices);
+        Pass rows = switch (format) {
+            case YAML -> pipelineRows(text, decoder, notices);
+            case LINES -> decoded(new CommandLines(text.read(spool), options.batch() != null), decoder);
+            case CSV -> decoded(new CsvRows(text.read(spool), CsvLayout.find(start), notices), decoder);
+            case JSON, JSONL, HERMES -> decoded(new JsonRows(text.read(spool)), decoder);
+        };
+        return () -> {
+            ImportRow row = rows.next();
+            if (row == null) {
+                dates.assumedZone().ifPresent(zone -> notices.accept("times without an offset were read as " + zone));
+            }
+            return row;
+        };
+    }
+
+    private static Pass decoded(RowReader rows, RowDecoder decoder) {
         return () -> {
             FileRow row = rows.next();
-            if (row != null) {
-                return decoder.decode(row);
-            }
-            dates.assumedZone().ifPresent(zone -> notices.accept("times without an offset were read as " + zone));
-            return null;
+            return row == null ? null : decoder.decode(row);
         };
+    }
+
+    private Pass pipelineRows(FileCharset text, RowDecoder decoder, Consumer<String> notices) throws IOException {
+        if (pipeline == null) {
+            pipeline = Pipeline.read(text.read(spool), name.equals("-") ? "stdin" : name, options.variables());
+        }
+        Iterator<ImportRow> rows = pipeline.rows(decoder, notices);
+        return () -> rows.hasNext() ? rows.next() : null;
     }
 
     /** Bytes that are not UTF-8 may first turn up on the last line, and then the check starts again. */
@@ -84,13 +106,6 @@ public final class TextSource implements TaskSource {
             encoding = FileCharset.of(head, options.encoding());
         }
         return encoding;
-    }
-
-    private boolean isJson(String start) {
-        if (options.format() != null) {
-            return options.format() != FileFormat.CSV;
-        }
-        return JSON_START.matcher(start).lookingAt() || name.matches("(?s).*\\.(json|jsonl|ndjson)");
     }
 
     @Override

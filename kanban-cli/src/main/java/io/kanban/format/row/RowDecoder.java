@@ -1,4 +1,4 @@
-package io.kanban.format.file;
+package io.kanban.format.row;
 
 import io.kanban.InvalidInputException;
 import io.kanban.NewTask;
@@ -9,6 +9,7 @@ import io.kanban.format.field.Numbers;
 import io.kanban.format.field.RowField;
 import io.kanban.format.field.TaskFields;
 import io.kanban.format.field.Values;
+import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.DefinitionField;
 import io.kanban.internal.model.DefinitionField.Kind;
 import io.kanban.internal.spi.ImportRow;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.text.Normalizer;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns a file's row into a task's definition and, if the row has one, its state: status, result, attempts and times.
  */
-final class RowDecoder {
+public final class RowDecoder {
     private static final List<RowField> PAST = RowField.ALL.stream()
             .filter(field -> field.isState() && field != RowField.ID && field != RowField.VERSION)
             .toList();
@@ -42,7 +44,7 @@ final class RowDecoder {
     private boolean sawTwinLanes;
 
     /** A {@code batch} replaces the rows' own. */
-    RowDecoder(
+    public RowDecoder(
             Path directory,
             Dates dates,
             @Nullable String batch,
@@ -55,28 +57,58 @@ final class RowDecoder {
         this.batch = batch;
     }
 
-    ImportRow decode(FileRow row) {
+    /** Whether a schedule gives this variable to the tasks of its firings. */
+    public static boolean isScheduleVariable(String name) {
+        return name.equals("KANBAN_SCHEDULED_AT") || name.equals("KANBAN_SCHEDULED_DATE");
+    }
+
+    /** An error starts with the row's place. */
+    public ImportRow decode(FileRow row) {
         try {
-            boolean exported = row.get(RowField.VERSION) != null;
-            if (!exported) {
-                tidyNames(row);
-                noticeTwinLanes(row);
-            }
-            NewTask.Builder task = fields.start(row.values());
-            if (batch != null) {
-                task.batch(batch);
-            }
-            variables.forEach((name, value) -> {
-                // A firing's own variables only fill parameters here: its tasks get them from the schedule.
-                if (!name.startsWith("KANBAN_SCHEDULED_")) {
-                    task.env(name, value);
-                }
-            });
-            return new ImportRow(
-                    row.place(), id(row.get(RowField.ID)), task.build(), past(row), exported && batch == null);
+            return task(row);
         } catch (InvalidInputException e) {
             throw InputErrors.at(row.place(), e);
         }
+    }
+
+    /** Like {@link #decode}, for a caller that can place an error more exactly. */
+    public ImportRow decodeValues(String place, Map<RowField, @Nullable Object> values) {
+        return task(new FileRow(place, values, ImportRow.History.NONE));
+    }
+
+    private ImportRow task(FileRow row) {
+        boolean exported = row.get(RowField.VERSION) != null;
+        Map<String, Boolean> parents = exported ? takeParents(row) : Map.of();
+        if (!exported) {
+            tidyNames(row);
+            noticeTwinLanes(row);
+        }
+        NewTask.Builder task = fields.start(row.values());
+        if (batch != null) {
+            task.batch(batch);
+        }
+        variables.forEach((name, value) -> {
+            // A firing's own variables only fill parameters here: its tasks get them from the schedule.
+            if (!isScheduleVariable(name)) {
+                task.env(name, value);
+            }
+        });
+        NewTask built = task.build();
+        Definition.of(built).parents.putAll(parents);
+        return new ImportRow(row.place(), id(row.get(RowField.ID)), built, past(row), exported && batch == null);
+    }
+
+    /** A task that follows a matrix may have more parents than the builder takes, and its export must import. */
+    private static Map<String, Boolean> takeParents(FileRow row) {
+        Map<String, Boolean> parents = new LinkedHashMap<>();
+        for (RowField field : List.of(RowField.AFTER, RowField.AFTER_ANY)) {
+            Object value = row.get(field);
+            row.values().remove(field);
+            for (String parent : value == null ? List.<String>of() : Values.references(field.toString(), value)) {
+                parents.putIfAbsent(Checks.reference(field.toString(), parent), field == RowField.AFTER);
+            }
+        }
+        return parents;
     }
 
     /**
@@ -130,7 +162,8 @@ final class RowDecoder {
     }
 
     private ImportRow.@Nullable Past past(FileRow row) {
-        if (PAST.stream().allMatch(field -> row.get(field) == null)) {
+        if (PAST.stream().allMatch(field -> row.get(field) == null)
+                && row.history().comments().isEmpty()) {
             return null;
         }
         TaskStatus status = status(row);
@@ -150,7 +183,7 @@ final class RowDecoder {
                 time(row, RowField.CREATED_AT),
                 time(row, RowField.UPDATED_AT),
                 time(row, RowField.FINISHED_AT),
-                ImportRow.History.NONE);
+                row.history());
     }
 
     private static TaskStatus status(FileRow row) {

@@ -1,9 +1,9 @@
-package io.kanban.format.file;
+package io.kanban.format.row;
 
 import org.jspecify.annotations.Nullable;
 
 /** One pass over the rows of a text file. */
-interface RowReader {
+public interface RowReader {
     /** The next row, or null after the last. */
     @Nullable
     FileRow next();
