@@ -61,4 +61,31 @@ public interface Claims {
 
     /** Hands the task to a person, with the question or the reason. */
     Task block(ClaimRef claim, String reason);
+
+    /**
+     * Creates a subtask of the claimed task, which can start at once. It takes the task's batch, labels, priority,
+     * variables and directory, unless it sets its own. It is recognised by its key, which need be unique only within the
+     * task, or else by its definition, so a later run gets the same subtask back.
+     */
+    CreatedTask spawn(ClaimRef claim, NewTask subtask);
+
+    /** Spawns all of the subtasks or none. They may name each other's keys as parents, in any order. */
+    List<CreatedTask> spawnAll(ClaimRef claim, List<NewTask> subtasks);
+
+    /**
+     * Answers a wait, or suspends the task. If the answer {@linkplain WaitAnswer#isPending is pending}, the claim has
+     * ended, no attempt was used, and the task becomes ready when the wait is over.
+     */
+    WaitAnswer await(ClaimRef claim, Wait wait);
+
+    /**
+     * Runs the body and stores its text, or returns the text that an earlier run stored. A body that throws stores
+     * nothing. No lock is held while it runs.
+     *
+     * @throws ConflictException if this run has had a step of this name already
+     */
+    <E extends Exception> String step(ClaimRef claim, String name, StepBody<E> body) throws E;
+
+    /** Replaces the task's progress. The note is cut to 1,024 characters. */
+    void progress(ClaimRef claim, long done, @Nullable Long total, @Nullable String note);
 }

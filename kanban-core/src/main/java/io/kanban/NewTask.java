@@ -243,6 +243,7 @@ public final class NewTask {
         /** Higher goes first; by default 0. */
         public Builder priority(int priority) {
             draft.priority = priority;
+            draft.priorityNamed = true;
             return this;
         }
 

@@ -2,12 +2,14 @@ package io.kanban;
 
 /** How far a retry goes. It is immutable: each method returns a copy with one more option. */
 public final class RetryOptions {
-    private static final RetryOptions NONE = new RetryOptions(false, false);
+    private static final RetryOptions NONE = new RetryOptions(false, false, false);
 
     private final boolean forced;
     private final boolean downstream;
+    private final boolean fresh;
 
-    private RetryOptions(boolean forced, boolean downstream) {
+    private RetryOptions(boolean forced, boolean downstream, boolean fresh) {
+        this.fresh = fresh;
         this.forced = forced;
         this.downstream = downstream;
     }
@@ -19,7 +21,7 @@ public final class RetryOptions {
 
     /** Reruns tasks that are done, too. */
     public RetryOptions force() {
-        return new RetryOptions(true, downstream);
+        return new RetryOptions(true, downstream, fresh);
     }
 
     /**
@@ -27,7 +29,20 @@ public final class RetryOptions {
      * id may then be done. A task cannot be retried in this way while something that depends on it is running.
      */
     public RetryOptions downstream() {
-        return new RetryOptions(forced, true);
+        return new RetryOptions(forced, true, fresh);
+    }
+
+    /**
+     * Starts from nothing: forgets the tasks' steps, answers, signals and subtasks, and gives each a new workspace. Their
+     * unfinished subtasks are cancelled.
+     */
+    public RetryOptions fresh() {
+        return new RetryOptions(forced, downstream, true);
+    }
+
+    /** Whether {@link #fresh} was chosen. */
+    public boolean isFresh() {
+        return fresh;
     }
 
     /** Whether {@link #force} was chosen. */

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** A task as it was when it was read. */
 public interface Task {
@@ -66,6 +67,12 @@ public interface Task {
 
     /** The parents that must have ended first, in any way. */
     List<Long> afterAny();
+
+    /** The task that spawned this one, if it is a subtask. */
+    OptionalLong spawner();
+
+    /** Whether it is {@code todo} because a run of it began a {@link Wait} that is not over. */
+    boolean suspended();
 
     /** How many attempts are used up. */
     int attempts();

@@ -59,8 +59,8 @@ public interface Tasks {
     List<Task> unblock(List<Long> ids, @Nullable String comment);
 
     /**
-     * Cancels unfinished tasks, and skips the tasks that depend on them. For a task that has already ended, it only
-     * stops a dispatched worker that is still running.
+     * Cancels unfinished tasks and their unfinished subtasks, and skips the tasks that depend on them. For a task that
+     * has already ended, it only cancels those subtasks, and stops a dispatched worker that is still running.
      */
     List<Task> cancel(List<Long> ids);
 
@@ -102,6 +102,26 @@ public interface Tasks {
 
     /** The ids of the tasks that depend on this one. */
     List<Long> children(long id);
+
+    /**
+     * The task's parents, and the subtasks that count as its parents, by rising id. Those are the subtasks, at any depth,
+     * that a parent which is done has not awaited. The stream reads a page at a time and needs no closing.
+     */
+    Stream<Task> parents(long id);
+
+    /** The subtasks that the task has spawned, by rising id. The stream reads a page at a time and needs no closing. */
+    Stream<Task> subtasks(long id);
+
+    /** The task's counts of subtasks, and its steps, waits, signals and progress. */
+    TaskFlow flow(long id);
+
+    /**
+     * Stores a signal with the task, and wakes the task if it waits for it. It may come before the wait.
+     *
+     * @param payload up to 1 MiB of text for the wait's answer
+     * @return false if the task has a signal of this name already, which stays as it is
+     */
+    boolean signal(long id, String name, @Nullable String payload);
 
     /** Why the task has its current status, and what it is waiting for. */
     Explanation why(long id);

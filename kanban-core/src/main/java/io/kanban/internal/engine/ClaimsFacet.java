@@ -6,9 +6,14 @@ import io.kanban.ClaimRequest;
 import io.kanban.Claims;
 import io.kanban.Completion;
 import io.kanban.ConflictException;
+import io.kanban.CreatedTask;
 import io.kanban.Explanation;
+import io.kanban.NewTask;
 import io.kanban.Run;
+import io.kanban.StepBody;
 import io.kanban.Task;
+import io.kanban.Wait;
+import io.kanban.WaitAnswer;
 import io.kanban.internal.engine.admission.ClaimFilter;
 import io.kanban.internal.engine.claims.ClaimForecast;
 import io.kanban.internal.engine.claims.Claimant;
@@ -18,7 +23,9 @@ import io.kanban.internal.engine.context.ChangeWait;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.engine.flow.ProgressRecorder;
 import io.kanban.internal.engine.query.StatusExplainer;
+import io.kanban.internal.engine.tasks.SubtaskCreator;
 import io.kanban.internal.model.ClaimReport;
 import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
@@ -173,6 +180,44 @@ final class ClaimsFacet implements Claims {
         Required.argument("claim", claim);
         Required.argument("reason", reason);
         return end(claim, RunEnd.blocked(reason));
+    }
+
+    @Override
+    public CreatedTask spawn(ClaimRef claim, NewTask subtask) {
+        Required.argument("subtask", subtask);
+        return spawnAll(claim, List.of(subtask)).get(0);
+    }
+
+    @Override
+    public List<CreatedTask> spawnAll(ClaimRef claim, List<NewTask> subtasks) {
+        Required.argument("claim", claim);
+        Required.argument("subtasks", subtasks);
+        List<NewTask> fixed = List.copyOf(subtasks);
+        return engine.write(write -> SubtaskCreator.spawn(write, claim, fixed));
+    }
+
+    @Override
+    public WaitAnswer await(ClaimRef claim, Wait wait) {
+        Required.argument("claim", claim);
+        Required.argument("wait", wait);
+        return new FlowFacet(engine).await(claim, wait);
+    }
+
+    @Override
+    public <E extends Exception> String step(ClaimRef claim, String name, StepBody<E> body) throws E {
+        Required.argument("claim", claim);
+        Required.argument("name", name);
+        Required.argument("body", body);
+        return new FlowFacet(engine).step(claim, name, body);
+    }
+
+    @Override
+    public void progress(ClaimRef claim, long done, @Nullable Long total, @Nullable String note) {
+        Required.argument("claim", claim);
+        engine.write(write -> {
+            ProgressRecorder.record(write, claim, done, total, note);
+            return true;
+        });
     }
 
     private List<Claim> tryClaim(ClaimRequest request, int most) {

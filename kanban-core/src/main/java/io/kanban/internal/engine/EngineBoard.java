@@ -17,6 +17,7 @@ import io.kanban.internal.engine.triggers.BoardTicker;
 import io.kanban.internal.maintenance.MaintenanceFacet;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.BoardLocation;
+import io.kanban.internal.spi.FlowBackend;
 import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.spi.TaskImporter;
 import io.kanban.internal.spi.Ticker;
@@ -149,6 +150,11 @@ final class EngineBoard implements Board, BoardInternals {
     @Override
     public Ticker ticker() {
         return new BoardTicker(engine, Triggers.dueWork());
+    }
+
+    @Override
+    public FlowBackend flows() {
+        return new FlowFacet(engine);
     }
 
     @Override

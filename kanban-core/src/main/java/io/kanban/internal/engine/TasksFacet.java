@@ -12,6 +12,7 @@ import io.kanban.Run;
 import io.kanban.RunLog;
 import io.kanban.Task;
 import io.kanban.TaskBrief;
+import io.kanban.TaskFlow;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
@@ -21,6 +22,9 @@ import io.kanban.internal.engine.batches.DownstreamRetry;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.engine.flow.FlowReader;
+import io.kanban.internal.engine.flow.SignalSender;
+import io.kanban.internal.engine.flow.SubtaskTree;
 import io.kanban.internal.engine.query.StatusExplainer;
 import io.kanban.internal.engine.query.TaskAwaiter;
 import io.kanban.internal.engine.query.TaskLister;
@@ -264,6 +268,27 @@ final class TasksFacet implements Tasks {
                         .map(Edge::child)
                         .sorted()
                         .toList());
+    }
+
+    @Override
+    public Stream<Task> parents(long id) {
+        return TaskLister.byIds(engine, about(id, context -> SubtaskTree.parentsOf(context, id)));
+    }
+
+    @Override
+    public Stream<Task> subtasks(long id) {
+        return TaskLister.byIds(engine, engine.read(context -> FlowReader.subtasksOf(context, id)));
+    }
+
+    @Override
+    public TaskFlow flow(long id) {
+        return engine.read(context -> FlowReader.flowOf(context, id));
+    }
+
+    @Override
+    public boolean signal(long id, String name, @Nullable String payload) {
+        Required.argument("name", name);
+        return engine.write(write -> SignalSender.send(write, id, name, payload));
     }
 
     @Override

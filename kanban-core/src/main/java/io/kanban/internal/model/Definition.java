@@ -52,6 +52,15 @@ public final class Definition implements Cloneable {
     /** Whether the builder's workspace method was called, even with the value that the task had already. */
     public boolean workspaceNamed;
 
+    /** Whether the builder's priority method was called. If not, a subtask takes its spawner's. */
+    public boolean priorityNamed;
+
+    /** While a subtask is created: what its siblings' keys start with, which a parent's key tries first. */
+    public @Nullable String keyScope;
+
+    /** While a subtask is created: its definition before it took anything from its spawner. */
+    public @Nullable Definition asSpawned;
+
     /** Each parent's id or key, and whether it must succeed. A stored task's parents are edges, and not here. */
     public Map<String, Boolean> parents = new LinkedHashMap<>();
 

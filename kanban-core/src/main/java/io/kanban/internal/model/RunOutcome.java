@@ -12,6 +12,7 @@ public enum RunOutcome {
     SPAWN_FAILED,
     RELEASED,
     DEFERRED,
+    SUSPENDED,
     BLOCKED,
     CANCELLED,
     INTERRUPTED;

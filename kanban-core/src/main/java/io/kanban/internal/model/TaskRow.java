@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class TaskRow {
     public final long id;
     public Definition definition;
+    public final FlowState flow = new FlowState();
     public long version = 1;
     public int attempts;
     public int runCount;

@@ -29,36 +29,23 @@ public final class Readiness {
         return task.openParents > 0 || (dueAt != null && dueAt > now) ? TaskStatus.TODO : TaskStatus.READY;
     }
 
-    /** The later of the start time and the end of the back-off. */
+    /** The latest of the start time, the end of the back-off and the end of a suspension. */
     public static @Nullable Long dueAt(TaskRow task) {
-        Long notBefore = task.definition.notBefore;
-        Long retryAt = task.retryAt;
-        if (notBefore == null || retryAt == null) {
-            return notBefore == null ? retryAt : notBefore;
+        return later(later(task.definition.notBefore, task.retryAt), task.flow.wakeAt());
+    }
+
+    private static @Nullable Long later(@Nullable Long one, @Nullable Long other) {
+        if (one == null || other == null) {
+            return one == null ? other : one;
         }
-        return Math.max(notBefore, retryAt);
+        return Math.max(one, other);
     }
 
-    /** What a parent in this status adds to its child's count of open parents. */
-    public static int opens(TaskStatus parent) {
-        return parent.isFinal() ? 0 : 1;
-    }
-
-    /** What a parent in this status adds to its child's count of broken parents. */
-    public static int breaks(TaskStatus parent, boolean mustSucceed) {
-        return mustSucceed && parent.isFinal() && parent != TaskStatus.DONE ? 1 : 0;
-    }
-
-    /** Whether a parent's move changes anything for its children. */
-    public static boolean concernsChildren(TaskStatus from, TaskStatus to) {
-        return opens(from) != opens(to) || breaks(from, true) != breaks(to, true);
-    }
-
-    /** Counts an edge from a parent in this status in ({@code sign} 1) or out (-1). */
-    public static void countParent(TaskRow child, TaskStatus parent, boolean mustSucceed, int sign) {
+    /** Counts an edge from a parent in this state in ({@code sign} 1) or out (-1). */
+    public static void countParent(TaskRow child, ParentState parent, boolean mustSucceed, int sign) {
         child.parentCount += sign;
-        child.openParents += sign * opens(parent);
-        child.brokenParents += sign * breaks(parent, mustSucceed);
+        child.openParents += sign * parent.open;
+        child.brokenParents += parent.skips(mustSucceed) ? sign : 0;
     }
 
     /**

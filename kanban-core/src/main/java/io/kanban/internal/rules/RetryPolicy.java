@@ -34,6 +34,7 @@ public final class RetryPolicy {
                 yield EffectiveSettings.review(task.definition, lane) ? TaskStatus.REVIEW : TaskStatus.DONE;
             }
             case CANCELLED -> TaskStatus.CANCELLED;
+            case SUSPENDED -> Readiness.derive(task, now);
             case BLOCKED -> block(task, ending.error());
             case INTERRUPTED ->
                 maxAttempts == 1

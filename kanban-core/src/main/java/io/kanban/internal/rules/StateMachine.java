@@ -1,6 +1,7 @@
 package io.kanban.internal.rules;
 
 import io.kanban.TaskStatus;
+import io.kanban.internal.model.FlowState;
 import io.kanban.internal.model.TaskRow;
 
 /** The one place where a task's status is assigned. */
@@ -14,6 +15,12 @@ public final class StateMachine {
             throw new IllegalStateException("task " + task.id + " cannot go from " + from + " to " + to);
         }
         task.assignStatus(to);
+        if (to != TaskStatus.TODO) {
+            task.flow.wake();
+        }
+        if ((to == TaskStatus.DONE || to == TaskStatus.REVIEW) && task.flow.has(FlowState.USED)) {
+            task.flow.set(FlowState.SUCCEEDED, true);
+        }
         if (to == TaskStatus.READY) {
             task.readyAt = task.readyAt == null ? now : Math.min(task.readyAt, now);
         } else {

@@ -36,6 +36,8 @@ public interface BoardInternals {
 
     TaskImporter importing();
 
+    FlowBackend flows();
+
     Ticker ticker();
 
     Wakeups wakeups();

@@ -1,12 +1,11 @@
 package io.kanban.internal.engine.admission;
 
-import io.kanban.TaskStatus;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.model.Edge;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
-import io.kanban.internal.rules.Readiness;
+import io.kanban.internal.rules.ParentState;
 import io.kanban.internal.text.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,18 +30,17 @@ public final class Reasons {
     }
 
     /** A reason whose message is {@code lead}, followed by those of the task's parents that matter. */
-    public Reason parents(TaskRow task, String code, String lead, BiPredicate<Edge, TaskStatus> matters) {
+    public Reason parents(TaskRow task, String code, String lead, BiPredicate<Edge, ParentState> matters) {
         List<Edge> edges = context.edges.toChildren(List.of(task.id));
         Map<Long, TaskRow> parents = ReadContext.byId(
                 context.tasks.readOutlines(edges.stream().map(Edge::parent).toList()));
         List<Long> ids = new ArrayList<>();
         List<String> names = new ArrayList<>();
         for (Edge edge : edges) {
-            TaskStatus status =
-                    Objects.requireNonNull(parents.get(edge.parent())).statusAt(context.now);
-            if (matters.test(edge, status)) {
+            TaskRow parent = Objects.requireNonNull(parents.get(edge.parent()));
+            if (matters.test(edge, ParentState.of(parent))) {
                 ids.add(edge.parent());
-                names.add(edge.parent() + " (" + status + ")");
+                names.add(edge.parent() + " (" + parent.statusAt(context.now) + ")");
             }
         }
         return new Reason(code, lead + tasks(names), List.copyOf(ids), null);
@@ -70,7 +68,7 @@ public final class Reasons {
                 task,
                 "parents",
                 "is stored as ready, which `kanban doctor` reports, but waits for ",
-                (edge, parent) -> !parent.isFinal() || Readiness.breaks(parent, edge.mustSucceed()) > 0);
+                (edge, parent) -> parent.open > 0 || parent.skips(edge.mustSucceed()));
     }
 
     Reason processesRemain(TaskRow task, long owner) {

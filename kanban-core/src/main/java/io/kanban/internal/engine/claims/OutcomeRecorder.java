@@ -1,6 +1,5 @@
 package io.kanban.internal.engine.claims;
 
-import io.kanban.ClaimLostException;
 import io.kanban.ClaimRef;
 import io.kanban.ConflictException;
 import io.kanban.NewTask;
@@ -9,6 +8,7 @@ import io.kanban.internal.engine.context.ClockStepRepair;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.Tokens;
 import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.engine.flow.Waits;
 import io.kanban.internal.engine.runs.EarlierResults;
 import io.kanban.internal.engine.runs.RunFinisher;
 import io.kanban.internal.engine.tasks.TaskCreator;
@@ -147,6 +147,8 @@ public final class OutcomeRecorder {
             RunFinisher.conclude(write, task, null, report.ending(), write.now, claim.isForced(), details);
         } else if (completion && task.definition.verify != null && !claim.isForced()) {
             awaitVerification(task, run);
+        } else if (report.ending().outcome() == RunOutcome.SUSPENDED) {
+            Waits.suspend(write, task, run);
         } else {
             RunFinisher.settle(write, task, run, report.ending(), write.now, claim.isForced());
         }
@@ -173,10 +175,7 @@ public final class OutcomeRecorder {
         if (claim.token().isPresent()) {
             RunRow run = currentRun(claim);
             if (run == null) {
-                String state = task.status() == TaskStatus.RUNNING
-                        ? "running under another claim"
-                        : task.statusAt(write.now).toString();
-                throw new ClaimLostException("the token for task " + task.id + " is not current: the task is " + state);
+                throw WriteContext.claimLost(task, write.now);
             }
             return run;
         }

@@ -3,30 +3,46 @@ package io.kanban.internal.engine.context;
 import io.kanban.TaskStatus;
 import io.kanban.internal.model.Edge;
 import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.ParentState;
 import io.kanban.internal.rules.Readiness;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** When tasks change status, updates their children, then those children's children, and so on. */
+/** When tasks change status, updates their children and their spawners, then those tasks' own, and so on. */
 public final class Cascade {
     private static final int CHUNK = 1_024;
 
-    /** For each parent that has moved: the status that its children last counted, and the one that it has now. */
-    private Map<Long, TaskStatus[]> moves = new HashMap<>();
+    private Map<Long, Move> moves = new HashMap<>();
 
-    void note(long taskId, TaskStatus from, TaskStatus to) {
-        if (Readiness.concernsChildren(from, to)) {
-            moves.computeIfAbsent(taskId, id -> new TaskStatus[] {from, to})[1] = to;
+    /** The state that a task's children and spawner last counted, and the one that it has now. */
+    static final class Move {
+        final @Nullable Long spawner;
+        final ParentState from;
+        ParentState to;
+
+        private Move(@Nullable Long spawner, ParentState from) {
+            this.spawner = spawner;
+            this.from = from;
+            this.to = from;
+        }
+    }
+
+    void note(TaskRow task, ParentState from) {
+        ParentState to = ParentState.of(task);
+        if (to != from) {
+            moves.computeIfAbsent(task.id, id -> new Move(task.flow.spawnerId(), from)).to = to;
         }
     }
 
     void run(WriteContext write) {
         while (!moves.isEmpty()) {
-            Map<Long, TaskStatus[]> generation = moves;
+            Map<Long, Move> generation = moves;
             moves = new HashMap<>();
+            SubtaskCounter.count(write, generation);
             List<Edge> edges = write.edges.fromParents(generation.keySet());
             edges.sort((one, other) -> Long.compare(one.child(), other.child()));
             for (int from = 0, to; from < edges.size(); from = to) {
@@ -52,7 +68,7 @@ public final class Cascade {
         }
     }
 
-    private static void recount(WriteContext write, List<Edge> edges, Map<Long, TaskStatus[]> generation) {
+    private static void recount(WriteContext write, List<Edge> edges, Map<Long, Move> generation) {
         Map<Long, List<Edge>> byChild = new HashMap<>();
         for (Edge edge : edges) {
             byChild.computeIfAbsent(edge.child(), child -> new ArrayList<>()).add(edge);
@@ -61,9 +77,9 @@ public final class Cascade {
         for (TaskRow child : children) {
             boolean wasBroken = child.brokenParents > 0;
             for (Edge edge : Objects.requireNonNull(byChild.get(child.id))) {
-                TaskStatus[] move = Objects.requireNonNull(generation.get(edge.parent()));
-                Readiness.countParent(child, move[0], edge.mustSucceed(), -1);
-                Readiness.countParent(child, move[1], edge.mustSucceed(), 1);
+                Move move = Objects.requireNonNull(generation.get(edge.parent()));
+                Readiness.countParent(child, move.from, edge.mustSucceed(), -1);
+                Readiness.countParent(child, move.to, edge.mustSucceed(), 1);
             }
             reconsider(write, child, wasBroken);
         }

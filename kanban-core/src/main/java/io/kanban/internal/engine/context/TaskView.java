@@ -6,6 +6,7 @@ import io.kanban.Task;
 import io.kanban.TaskStatus;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.Edge;
+import io.kanban.internal.model.FlowState;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.EffectiveSettings;
@@ -16,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A task as callers see it. It wraps the row without copying it, so the row must not be changed afterwards. */
@@ -134,6 +136,17 @@ public class TaskView implements Task {
     }
 
     @Override
+    public OptionalLong spawner() {
+        Long spawner = row.flow.spawnerId();
+        return spawner == null ? OptionalLong.empty() : OptionalLong.of(spawner);
+    }
+
+    @Override
+    public boolean suspended() {
+        return row.flow.has(FlowState.SUSPENDED) && status() == TaskStatus.TODO;
+    }
+
+    @Override
     public int attempts() {
         return row.attempts;
     }
@@ -233,6 +246,9 @@ public class TaskView implements Task {
         Definition copy = own.copy();
         copy.triage = row.status() == TaskStatus.TRIAGE;
         copy.parents.clear();
+        copy.priorityNamed = true;
+        copy.keyScope = null;
+        copy.asSpawned = null;
         parents.forEach(edge -> copy.parents.put(Long.toString(edge.parent()), edge.mustSucceed()));
         return copy.toNewTask();
     }

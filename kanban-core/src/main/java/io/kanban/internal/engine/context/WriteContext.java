@@ -1,15 +1,19 @@
 package io.kanban.internal.engine.context;
 
+import io.kanban.ClaimLostException;
 import io.kanban.Comment;
 import io.kanban.ConflictException;
 import io.kanban.TaskStatus;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.ClockSteps;
+import io.kanban.internal.rules.ParentState;
 import io.kanban.internal.rules.StateMachine;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.dao.CommentDao;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +30,9 @@ public final class WriteContext extends ReadContext {
 
     private final Map<Long, TaskRow> changedTasks = new LinkedHashMap<>();
     private final Map<Long, RunRow> changedRuns = new LinkedHashMap<>();
-    private final Cascade cascade = new Cascade();
+    final Cascade cascade = new Cascade();
+    private final Deque<Runnable> followUps = new ArrayDeque<>(0);
+    private boolean followingUp;
 
     WriteContext(Engine engine, Transaction transaction, LockTime lockTime) {
         super(engine, transaction);
@@ -38,6 +44,13 @@ public final class WriteContext extends ReadContext {
         boolean place = status == TaskStatus.TRIAGE || status == TaskStatus.REVIEW;
         return new ConflictException(
                 "wrong_status", "task " + task.id + (place ? " is in " : " is ") + status + ", " + wanted, hint);
+    }
+
+    public static ClaimLostException claimLost(TaskRow task, long now) {
+        String state = task.status() == TaskStatus.RUNNING
+                ? "running under another claim"
+                : task.statusAt(now).toString();
+        return new ClaimLostException("the token for task " + task.id + " is not current: the task is " + state);
     }
 
     /**
@@ -71,7 +84,7 @@ public final class WriteContext extends ReadContext {
 
     /** Moves a task, keeps the counters, and notes what its children must hear. The caller writes the row. */
     public void setStatus(TaskRow task, TaskStatus to) {
-        TaskStatus from = task.status();
+        ParentState from = ParentState.of(task);
         if (task.retryAt != null) {
             // The task's time of change is about to be replaced, and with it the only sign of a clock step.
             ClockSteps.followPause(task, transaction.now());
@@ -79,7 +92,7 @@ public final class WriteContext extends ReadContext {
         count(task, -1);
         StateMachine.move(task, to, now);
         count(task, 1);
-        cascade.note(task.id, from, to);
+        cascade.note(task, from);
     }
 
     /** Adds the task to its counter ({@code sign} 1), or takes it off (-1). */
@@ -95,7 +108,8 @@ public final class WriteContext extends ReadContext {
         }
     }
 
-    void touch(TaskRow task) {
+    /** Marks a task as changed. The caller writes the row. */
+    public void touch(TaskRow task) {
         task.version++;
         task.updatedAt = now;
     }
@@ -115,11 +129,23 @@ public final class WriteContext extends ReadContext {
         return comment;
     }
 
+    /** Puts off work that flushes, which would make the rows that the caller still holds stale. */
+    public void afterFlush(Runnable work) {
+        followUps.add(work);
+    }
+
     public void flush() {
         runs.update(changedRuns.values());
         changedRuns.clear();
         tasks.updateState(changedTasks.values());
         changedTasks.clear();
         cascade.run(this);
+        if (!followingUp) {
+            followingUp = true;
+            while (!followUps.isEmpty()) {
+                followUps.remove().run();
+            }
+            followingUp = false;
+        }
     }
 }

@@ -13,7 +13,6 @@ import io.kanban.internal.engine.runs.LostRunReclaimer;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.ClockSteps;
-import io.kanban.internal.rules.Readiness;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -62,7 +61,7 @@ public final class StatusExplainer {
                                 task,
                                 "skipped",
                                 "was skipped, because it needs ",
-                                (edge, parent) -> Readiness.breaks(parent, edge.mustSucceed()) > 0);
+                                (edge, parent) -> parent.skips(edge.mustSucceed()));
             case CANCELLED -> Reason.of("cancelled", "was cancelled");
         };
     }
@@ -96,7 +95,7 @@ public final class StatusExplainer {
 
     private Reason waiting(TaskRow task) {
         if (task.openParents > 0) {
-            return reasons.parents(task, "parents", "waits for ", (edge, parent) -> !parent.isFinal());
+            return reasons.parents(task, "parents", "waits for ", (edge, parent) -> parent.open > 0);
         }
         if (task.retryAt == null || !task.retryAt.equals(task.readyAt)) {
             return new Reason(

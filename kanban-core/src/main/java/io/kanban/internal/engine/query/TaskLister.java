@@ -16,7 +16,26 @@ import java.util.stream.Stream;
 
 /** Lists and counts the tasks that a query matches. */
 public final class TaskLister {
+    private static final int IDS_A_PAGE = 512;
+
     private TaskLister() {}
+
+    /** The tasks with these rising ids, archived ones too. Each page costs the same, however long the list is. */
+    public static Stream<Task> byIds(Engine engine, List<Long> ids) {
+        return Pages.<Task>stream(last -> engine.read(context -> {
+            List<Long> page = List.of();
+            for (int from = last == null ? 0 : Collections.binarySearch(ids, last.id()) + 1;
+                    from < ids.size() && page.isEmpty();
+                    from += IDS_A_PAGE) {
+                TaskQuery next = TaskQuery.builder()
+                        .ids(ids.subList(from, Math.min(ids.size(), from + IDS_A_PAGE)))
+                        .includeArchived(true)
+                        .build();
+                page = new TaskFilter(context.transaction, next, context.now).page(0, IDS_A_PAGE);
+            }
+            return context.views(context.tasks.read(page));
+        }));
+    }
 
     public static Stream<Task> list(Engine engine, TaskQuery query) {
         AtomicLong left = new AtomicLong(query.limit());

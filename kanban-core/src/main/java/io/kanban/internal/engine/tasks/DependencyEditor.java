@@ -5,8 +5,10 @@ import io.kanban.NotFoundException;
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.engine.flow.SubtaskTree;
 import io.kanban.internal.model.Edge;
 import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.ParentState;
 import io.kanban.internal.rules.Readiness;
 import io.kanban.internal.store.dao.EdgeDao;
 import io.kanban.internal.text.Checks;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
 /** Adds and removes dependencies of a task that exists. */
 public final class DependencyEditor {
@@ -59,7 +62,7 @@ public final class DependencyEditor {
         boolean wasBroken = child.brokenParents > 0;
         old.ifPresent(edge -> remove(write, edge, parent, child));
         write.edges.insert(List.of(new Edge(parentId, childId, mustSucceed)));
-        Readiness.countParent(child, parent.status(), mustSucceed, 1);
+        Readiness.countParent(child, ParentState.of(parent), mustSucceed, 1);
         finish(write, child, wasBroken, "linked", Map.of("parent", parentId, "any", !mustSucceed));
     }
 
@@ -80,7 +83,7 @@ public final class DependencyEditor {
 
     private static void remove(WriteContext write, Edge edge, TaskRow parent, TaskRow child) {
         write.transaction.dao(EdgeDao.class).delete(edge);
-        Readiness.countParent(child, parent.status(), edge.mustSucceed(), -1);
+        Readiness.countParent(child, ParentState.of(parent), edge.mustSucceed(), -1);
     }
 
     private static void finish(
@@ -89,26 +92,55 @@ public final class DependencyEditor {
         write.flush();
     }
 
-    /** Walks down from the child. Reaching the parent means that the new edge would close a cycle. */
+    /** Reaching the parent from the child means that the new edge would close a cycle. */
     private static void refuseCycle(WriteContext write, long parent, long child) {
-        Map<Long, Long> reachedFrom = new HashMap<>(Map.of(child, child));
-        List<Long> frontier = List.of(child);
-        while (!frontier.isEmpty() && !reachedFrom.containsKey(parent)) {
+        List<String> path = parent == child ? List.of(Long.toString(child)) : path(write, child, parent);
+        if (!path.isEmpty()) {
+            throw cycle(path);
+        }
+    }
+
+    /** Refuses subtasks, just created, that wait for their spawner, or for a task that does. */
+    static void refuseCycleThrough(WriteContext write, long spawner) {
+        List<String> path = path(write, spawner, spawner);
+        if (!path.isEmpty()) {
+            // The last two are the new subtask, whose id is about to be rolled back, and the spawner.
+            String through = path.size() > 3 ? "task " + path.get(1) + ", which waits for " : "";
+            throw new ConflictException(
+                    "cycle",
+                    "a subtask would wait for " + through + "its own spawner, task " + spawner
+                            + ", whose dependants wait for its subtasks: that is a cycle",
+                    "Use `kanban create --after` for work that follows the task.");
+        }
+    }
+
+    /**
+     * The tasks from one to the other, each of which is waited for by the next; empty if there is no such path. A spawner
+     * waits for its subtasks, since either it awaits them or its children do.
+     */
+    private static List<String> path(WriteContext write, long from, long to) {
+        Map<Long, Long> reachedFrom = new HashMap<>();
+        List<Long> frontier = List.of(from);
+        while (!frontier.isEmpty() && !reachedFrom.containsKey(to)) {
             List<Long> next = new ArrayList<>();
-            for (Edge edge : write.edges.fromParents(frontier)) {
-                if (reachedFrom.putIfAbsent(edge.child(), edge.parent()) == null) {
-                    next.add(edge.child());
+            BiConsumer<Long, Long> reach = (task, waiter) -> {
+                if (reachedFrom.putIfAbsent(waiter, task) == null) {
+                    next.add(waiter);
                 }
-            }
+            };
+            write.edges.fromParents(frontier).forEach(edge -> reach.accept(edge.parent(), edge.child()));
+            SubtaskTree.spawnersOf(write, frontier).forEach(reach);
             frontier = next;
         }
-        if (reachedFrom.containsKey(parent)) {
-            Deque<String> path = new ArrayDeque<>();
-            for (long task = parent; task != child; task = Objects.requireNonNull(reachedFrom.get(task))) {
+        Deque<String> path = new ArrayDeque<>();
+        if (reachedFrom.containsKey(to)) {
+            long task = to;
+            do {
                 path.addFirst(Long.toString(task));
-            }
-            path.addFirst(Long.toString(child));
-            throw cycle(List.copyOf(path));
+                task = Objects.requireNonNull(reachedFrom.get(task));
+            } while (task != from);
+            path.addFirst(Long.toString(from));
         }
+        return List.copyOf(path);
     }
 }

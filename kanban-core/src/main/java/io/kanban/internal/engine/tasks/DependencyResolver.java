@@ -9,6 +9,7 @@ import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.Edge;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.Cycles;
+import io.kanban.internal.rules.ParentState;
 import io.kanban.internal.rules.Readiness;
 import io.kanban.internal.spi.ImportRow;
 import java.util.ArrayList;
@@ -103,7 +104,7 @@ public final class DependencyResolver {
                     throw DependencyEditor.cycle(List.of(nameOf(child.id)));
                 }
                 edges.add(new Edge(parent.id, child.id, mustSucceed));
-                Readiness.countParent(child, parent.status(), mustSucceed, 1);
+                Readiness.countParent(child, ParentState.of(parent), mustSucceed, 1);
                 noteForCycleCheck(parent.id, child.id);
             });
         });

@@ -3,8 +3,11 @@ package io.kanban.internal.engine.tasks;
 import io.kanban.RetryOptions;
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.engine.flow.Replay;
+import io.kanban.internal.engine.flow.SubtaskTree;
 import io.kanban.internal.engine.runs.EarlierResults;
 import io.kanban.internal.engine.runs.RunFinisher;
+import io.kanban.internal.model.FlowState;
 import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.RunRow;
@@ -44,6 +47,7 @@ public final class OperatorMoves {
     }
 
     public void cancel(List<Long> ids) {
+        SubtaskTree.lockBeforeCancel(write, ids);
         List<TaskRow> tasks = write.lockAll(ids);
         Map<Long, RunRow> runs = write.runs.holdingOf(ids);
         for (TaskRow task : tasks) {
@@ -55,13 +59,16 @@ public final class OperatorMoves {
                 write.event(task.id, run.id, "overruled", Map.of());
             }
             if (task.status().isFinal()) {
-                if (!lingers) {
+                if (!lingers && !SubtaskTree.anyUnfinishedBelow(write, task)) {
                     throw WriteContext.wrongStatus(task, write.now, "so there is nothing to cancel", null);
                 }
             } else if (run != null && run.isOpen()) {
                 RunFinisher.settle(write, task, run, RunEnd.of(RunOutcome.CANCELLED, null));
             } else {
                 write.move(task, TaskStatus.CANCELLED, "cancelled", null, Map.of());
+            }
+            if (task.flow.has(FlowState.USED)) {
+                write.afterFlush(() -> SubtaskTree.cancelBelow(write, task.id));
             }
         }
     }
@@ -109,6 +116,10 @@ public final class OperatorMoves {
         task.freeReturns = 0;
         task.lastError = null;
         task.result = null;
+        if (options.isFresh()) {
+            details.put("fresh", true);
+        }
+        Replay.retry(write, task, options.isFresh());
         returnToQueue(task, "retried", details);
     }
 

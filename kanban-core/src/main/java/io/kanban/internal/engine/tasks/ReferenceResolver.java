@@ -85,6 +85,11 @@ final class ReferenceResolver {
     }
 
     private static List<String> spellings(String key, Definition task) {
-        return task.batch == null ? List.of(key) : List.of(task.batch + "/" + key, key);
+        List<String> plain = task.batch == null ? List.of(key) : List.of(task.batch + "/" + key, key);
+        if (task.keyScope == null) {
+            return plain;
+        }
+        String sibling = (task.batch == null ? "" : task.batch + "/") + task.keyScope + key;
+        return Stream.concat(Stream.of(sibling), plain.stream()).toList();
     }
 }

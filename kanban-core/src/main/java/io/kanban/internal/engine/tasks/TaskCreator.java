@@ -39,6 +39,7 @@ public final class TaskCreator {
     private final WriteContext write;
     private final Iterable<ImportRow> rows;
     private final Purpose purpose;
+    private final TaskIdentities identities;
     private final CreatedIds createdIds = new CreatedIds();
     private final Map<Long, TaskRow> keptRows = new HashMap<>();
     private boolean anyReference;
@@ -49,25 +50,31 @@ public final class TaskCreator {
         REHEARSAL
     }
 
-    private TaskCreator(WriteContext write, Iterable<ImportRow> rows, Purpose purpose) {
+    TaskCreator(WriteContext write, Iterable<ImportRow> rows, Purpose purpose, TaskIdentities identities) {
+        this.identities = identities;
         this.write = write;
         this.rows = rows;
         this.purpose = purpose;
     }
 
     public static List<CreatedTask> create(WriteContext write, List<NewTask> tasks) {
+        TaskCreator creation = new TaskCreator(write, rowsOf(tasks), Purpose.CREATE, TaskIdentities.KEYS);
+        creation.run();
+        return creation.answers();
+    }
+
+    static List<ImportRow> rowsOf(List<NewTask> tasks) {
         List<ImportRow> rows = new ArrayList<>(tasks.size());
         for (NewTask task : tasks) {
             rows.add(new ImportRow(
                     tasks.size() == 1 ? "" : "task " + (rows.size() + 1) + " of the list", null, task, null));
         }
-        TaskCreator creation = new TaskCreator(write, rows, Purpose.CREATE);
-        creation.run();
-        return creation.answers();
+        return rows;
     }
 
     public static TaskImporter.Summary importRows(WriteContext write, Iterable<ImportRow> rows, boolean dryRun) {
-        TaskCreator creation = new TaskCreator(write, rows, dryRun ? Purpose.REHEARSAL : Purpose.IMPORT);
+        TaskCreator creation =
+                new TaskCreator(write, rows, dryRun ? Purpose.REHEARSAL : Purpose.IMPORT, TaskIdentities.KEYS);
         creation.run();
         return creation.createdIds.summary();
     }
@@ -122,7 +129,11 @@ public final class TaskCreator {
         }
     }
 
-    private void run() {
+    CreatedIds createdIds() {
+        return createdIds;
+    }
+
+    void run() {
         inChunks(rows, this::insert);
         if (anyReference) {
             new DependencyResolver(write, createdIds, purpose != Purpose.CREATE).wire(rows);
@@ -131,37 +142,40 @@ public final class TaskCreator {
 
     private void insert(List<ImportRow> chunk) {
         List<Definition> definitions = new ArrayList<>(chunk.size());
+        List<@Nullable String> names = new ArrayList<>(chunk.size());
         Set<String> keys = new HashSet<>();
         int unkeyed = 0;
         for (ImportRow row : chunk) {
             Definition definition = toStore(row);
             definitions.add(definition);
-            if (definition.key == null) {
+            String name = identities.identify(row, definition);
+            names.add(name);
+            if (name == null) {
                 unkeyed++;
             } else {
-                keys.add(definition.key);
+                keys.add(name);
             }
         }
-        Map<String, TaskRow> byKey = new HashMap<>();
-        for (TaskRow existing : write.tasks.readByKeys(keys)) {
-            byKey.put(Objects.requireNonNull(existing.definition.key), existing);
-        }
+        Map<String, TaskRow> byKey = identities.find(write, keys);
         int count = unkeyed + keys.size() - byKey.size();
         Transaction transaction = write.transaction;
         long[] ids = count == 0 ? new long[0] : transaction.dialect().nextIds(Dialect.IdKind.TASK, count);
         List<TaskRow> fresh = new ArrayList<>(count);
         List<ImportRow> sources = new ArrayList<>(count);
+        List<@Nullable String> freshNames = new ArrayList<>(count);
         for (int i = 0; i < chunk.size(); i++) {
             ImportRow row = chunk.get(i);
             Definition definition = definitions.get(i);
-            TaskRow task = definition.key == null ? null : byKey.get(definition.key);
+            String name = names.get(i);
+            TaskRow task = name == null ? null : byKey.get(name);
             if (task == null) {
                 task = newRow(ids[fresh.size()], definition, row);
                 fresh.add(task);
                 sources.add(row);
                 createdIds.addCreated(row, task.id);
-                if (definition.key != null) {
-                    byKey.put(definition.key, task);
+                freshNames.add(name);
+                if (name != null) {
+                    byKey.put(name, task);
                 }
             } else {
                 meetExisting(row, definition, task);
@@ -171,7 +185,7 @@ public final class TaskCreator {
                 keptRows.put(task.id, task);
             }
         }
-        write.tasks.insert(fresh);
+        identities.insert(write, fresh, freshNames);
         for (int i = 0; i < fresh.size(); i++) {
             announce(fresh.get(i), sources.get(i).past());
         }
@@ -233,7 +247,7 @@ public final class TaskCreator {
         write.event(task.id, null, "created", Map.of("status", task.status().toString()));
     }
 
-    private List<CreatedTask> answers() {
+    List<CreatedTask> answers() {
         Map<Long, TaskRow> current = anyReference ? ReadContext.byId(write.tasks.read(keptRows.keySet())) : keptRows;
         List<TaskRow> ordered = new ArrayList<>(createdIds.size());
         for (int row = 0; row < createdIds.size(); row++) {

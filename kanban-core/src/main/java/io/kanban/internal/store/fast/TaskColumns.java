@@ -23,14 +23,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TaskColumns {
     /** Enough to work out readiness. A row read from these alone must be written by {@link #readiness} alone. */
-    static final String OUTLINE = "id, status, version, parent_count, open_parents, broken_parents, retry_at, ready_at,"
-            + " archived, updated_at, finished_at, lane, not_before";
+    private static final String OUTLINE =
+            "id, status, version, parent_count, open_parents, broken_parents, retry_at, ready_at,"
+                    + " archived, updated_at, finished_at, lane, not_before";
 
     private static final String PROGRESS = "attempts, run_count, free_returns, workspace_host, last_error, result";
 
     private static final String READINESS = "status, version, parent_count, open_parents, broken_parents, retry_at,"
             + " ready_at, archived, updated_at, finished_at";
 
+    /** Read after all other columns, and written by a statement of their own, which most tasks never need. */
+    private static final String FLOW = "flow, spawner_id, wake_at";
+
+    static final String UPDATE_FLOW = update(FLOW);
     static final String UPDATE_READINESS = update(READINESS);
     static final String UPDATE_STATE = update(READINESS + ", " + PROGRESS);
 
@@ -44,6 +49,9 @@ public final class TaskColumns {
 
     /** Selects whole tasks, as {@link #readAll} reads them. It ends with FROM. */
     final String selectFrom;
+
+    /** Selects outlines, as {@link #readOutline} reads them. It ends with FROM. */
+    final String selectOutlineFrom;
 
     /** The start of a statement that inserts the values of {@link #all}. */
     final String insert;
@@ -60,7 +68,9 @@ public final class TaskColumns {
         }
         definitionColumns = "has_command, " + columnsOfFields();
         String all = OUTLINE + ", " + PROGRESS + ", created_at, created_from, " + definitionColumns;
-        selectFrom = "SELECT " + all + " FROM ";
+        String flow = format < 2 ? "0" : FLOW;
+        selectFrom = "SELECT " + all + ", " + flow + " FROM ";
+        selectOutlineFrom = "SELECT " + OUTLINE + ", " + flow + " FROM ";
         insert = "INSERT INTO tasks (" + all + ")";
     }
 
@@ -69,6 +79,22 @@ public final class TaskColumns {
     }
 
     static TaskRow readOutline(ResultSet row) throws SQLException {
+        return withFlow(readStart(row), row, 14);
+    }
+
+    private static TaskRow withFlow(TaskRow task, ResultSet row, int column) throws SQLException {
+        int flags = row.getInt(column);
+        if (flags != 0) {
+            task.flow.load(flags, Sql.nullableLong(row, column + 1), Sql.nullableLong(row, column + 2));
+        }
+        return task;
+    }
+
+    static @Nullable Object[] flow(TaskRow task) {
+        return Sql.row(task.flow.flags(), task.flow.spawnerId(), task.flow.wakeAt(), task.id);
+    }
+
+    private static TaskRow readStart(ResultSet row) throws SQLException {
         TaskRow task = new TaskRow(row.getLong(1), new Definition(), ColumnValues.status(row.getString(2)));
         task.version = row.getLong(3);
         task.parentCount = row.getInt(4);
@@ -85,7 +111,7 @@ public final class TaskColumns {
     }
 
     TaskRow readAll(ResultSet row) throws SQLException {
-        TaskRow task = readOutline(row);
+        TaskRow task = readStart(row);
         task.attempts = row.getInt(14);
         task.runCount = row.getInt(15);
         task.freeReturns = row.getInt(16);
@@ -99,7 +125,7 @@ public final class TaskColumns {
         for (DefinitionField field : fields) {
             field.put(task.definition, read(field, row, column++));
         }
-        return task;
+        return withFlow(task, row, column);
     }
 
     @Nullable

@@ -4,6 +4,7 @@ import io.kanban.TaskStatus;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.Dialect;
 import io.kanban.internal.store.Transaction;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -11,11 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Tasks by id and by key. Lists come in the order of ids, which is also the order in which rows are locked. */
 public final class TaskTable {
     private static final String BY_IDS = "tasks WHERE id IN (?*) ORDER BY id";
-    private static final String OUTLINES = "SELECT " + TaskColumns.OUTLINE + " FROM tasks WHERE id IN (?*) ORDER BY id";
 
     private final Sql sql;
     private final TaskColumns columns;
@@ -43,17 +44,18 @@ public final class TaskTable {
 
     /** Reads only what readiness needs, however large the tasks' texts are. */
     public List<TaskRow> readOutlines(Collection<Long> ids) {
-        return byIds(OUTLINES, TaskColumns::readOutline, ids);
+        return byIds(columns.selectOutlineFrom + BY_IDS, TaskColumns::readOutline, ids);
     }
 
     /** Like {@link #readOutlines}. Write such rows with {@link #updateReadiness} only. */
     public List<TaskRow> lockOutlines(Collection<Long> ids) {
-        return noteLocked(byIds(OUTLINES + dialect.forUpdate(), TaskColumns::readOutline, ids));
+        return noteLocked(
+                byIds(columns.selectOutlineFrom + BY_IDS + dialect.forUpdate(), TaskColumns::readOutline, ids));
     }
 
     /** Like {@link #lockOutlines}, for those that no other transaction holds. */
     public List<TaskRow> lockFreeOutlines(Collection<Long> ids) {
-        return byIds(OUTLINES + dialect.forUpdateSkipLocked(), TaskColumns::readOutline, ids);
+        return byIds(columns.selectOutlineFrom + BY_IDS + dialect.forUpdateSkipLocked(), TaskColumns::readOutline, ids);
     }
 
     /** Where writers overlap: the running tasks that {@link #lock} and {@link #lockOutlines} have returned. */
@@ -64,7 +66,7 @@ public final class TaskTable {
     /** Outlines of todo tasks whose time has come. */
     public List<TaskRow> lockDueOutlines(long now, int most) {
         return sql.list(
-                "SELECT " + TaskColumns.OUTLINE + " FROM tasks WHERE status = 'todo' AND ready_at <= ? LIMIT " + most
+                columns.selectOutlineFrom + "tasks WHERE status = 'todo' AND ready_at <= ? LIMIT " + most
                         + dialect.forUpdateSkipLocked(),
                 TaskColumns::readOutline,
                 now);
@@ -86,19 +88,34 @@ public final class TaskTable {
 
     public void insert(List<TaskRow> tasks) {
         sql.insert(columns.insert, Sql.rows(tasks, columns::all), "");
+        updateFlow(tasks);
     }
 
     public void updateReadiness(Collection<TaskRow> tasks) {
         sql.updateById(TaskColumns.UPDATE_READINESS, Sql.rows(tasks, TaskColumns::readiness));
+        updateFlow(tasks);
     }
 
     /** Writes everything but the definition. */
     public void updateState(Collection<TaskRow> tasks) {
         sql.updateById(TaskColumns.UPDATE_STATE, Sql.rows(tasks, TaskColumns::state));
+        updateFlow(tasks);
     }
 
     public void updateWorkspace(long id, String workspace) {
         sql.update("UPDATE tasks SET workspace = ? WHERE id = ?", workspace, id);
+    }
+
+    private void updateFlow(Collection<TaskRow> tasks) {
+        List<@Nullable Object[]> changed = new ArrayList<>();
+        for (TaskRow task : tasks) {
+            if (task.flow.takeChange()) {
+                changed.add(TaskColumns.flow(task));
+            }
+        }
+        if (!changed.isEmpty()) {
+            sql.updateById(TaskColumns.UPDATE_FLOW, changed);
+        }
     }
 
     private List<TaskRow> noteLocked(List<TaskRow> tasks) {

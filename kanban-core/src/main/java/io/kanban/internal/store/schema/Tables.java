@@ -28,6 +28,12 @@ public final class Tables {
             Table.of("dispatchers", 1, TRANSIENT, "host_id"),
             Table.of("receipts", 1, TRANSIENT, "writer").onServerOnly(),
             Table.of("merges", 2, CONTENT, "task_id").ownedByTask("task_id"),
+            Table.of("flows", 2, CONTENT, "task_id").ownedByTask("task_id"),
+            Table.of("subtasks", 2, CONTENT, "task_id").ownedByTask("task_id", "spawner_id"),
+            Table.of("flow_steps", 2, CONTENT, "task_id", "name").ownedByTask("task_id"),
+            Table.of("flow_waits", 2, CONTENT, "task_id", "name", "number").ownedByTask("task_id"),
+            Table.of("flow_signals", 2, CONTENT, "task_id", "name").ownedByTask("task_id"),
+            Table.of("flow_progress", 2, CONTENT, "task_id").ownedByTask("task_id"),
             Table.of("upgrades", 2, IDENTITY, "to_format"));
 
     private Tables() {}

@@ -41,3 +41,75 @@ DROP INDEX tasks_queue;
 CREATE INDEX tasks_queue ON tasks (
     lane, (CASE WHEN has_command = 1 THEN 'command' ELSE 'type ' || coalesce(type, '') END), priority DESC, id
 ) WHERE status = 'ready';
+
+ALTER TABLE tasks ADD COLUMN flow integer NOT NULL DEFAULT 0;
+ALTER TABLE tasks ADD COLUMN spawner_id bigint;
+ALTER TABLE tasks ADD COLUMN wake_at bigint;
+
+CREATE TABLE flows (
+    task_id          bigint  PRIMARY KEY REFERENCES tasks (id),
+    round            integer NOT NULL,
+    open_subtasks    bigint  NOT NULL CHECK (open_subtasks >= 0),
+    broken_subtasks  bigint  NOT NULL CHECK (broken_subtasks >= 0),
+    open_unawaited   bigint  NOT NULL CHECK (open_unawaited >= 0),
+    broken_unawaited bigint  NOT NULL CHECK (broken_unawaited >= 0),
+    changed_at       bigint  NOT NULL
+);
+
+CREATE TABLE subtasks (
+    task_id                bigint  PRIMARY KEY REFERENCES tasks (id),
+    spawner_id             bigint  NOT NULL REFERENCES tasks (id),
+    awaited                integer NOT NULL,
+    cancelled_with_spawner integer NOT NULL,
+    run                    integer NOT NULL,
+    fingerprint            text COLLATE "C" NOT NULL
+);
+
+CREATE INDEX subtasks_spawner ON subtasks (spawner_id, task_id);
+CREATE UNIQUE INDEX subtasks_fingerprint ON subtasks (fingerprint);
+
+CREATE TABLE flow_steps (
+    task_id     bigint  NOT NULL REFERENCES tasks (id),
+    name        text COLLATE "C" NOT NULL,
+    key         text COLLATE "C" NOT NULL,
+    run         integer NOT NULL,
+    started_at  bigint  NOT NULL,
+    finished_at bigint,
+    size        bigint  NOT NULL,
+    output      bytea,
+    PRIMARY KEY (task_id, name)
+);
+
+CREATE TABLE flow_waits (
+    task_id    bigint  NOT NULL REFERENCES tasks (id),
+    name       text COLLATE "C" NOT NULL,
+    number     integer NOT NULL,
+    kind       text COLLATE "C" NOT NULL,
+    signal     text COLLATE "C",
+    run        integer NOT NULL,
+    started_at bigint  NOT NULL,
+    due_at     bigint,
+    timeout_at bigint,
+    state      text COLLATE "C" NOT NULL,
+    PRIMARY KEY (task_id, name, number)
+);
+
+CREATE TABLE flow_signals (
+    task_id bigint  NOT NULL REFERENCES tasks (id),
+    name    text COLLATE "C" NOT NULL,
+    sender  text COLLATE "C" NOT NULL,
+    sent_at bigint  NOT NULL,
+    payload text COLLATE "C",
+    PRIMARY KEY (task_id, name)
+);
+
+CREATE TABLE flow_progress (
+    task_id     bigint  PRIMARY KEY REFERENCES tasks (id),
+    done        bigint  NOT NULL,
+    total       bigint,
+    reported_at bigint  NOT NULL,
+    note        text COLLATE "C"
+);
+
+-- The end of each subtask rewrites its spawner's row.
+ALTER TABLE flows SET (fillfactor = 50);

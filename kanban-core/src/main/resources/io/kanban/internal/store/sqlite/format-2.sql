@@ -51,3 +51,87 @@ DROP INDEX tasks_queue;
 CREATE INDEX tasks_queue ON tasks (
     lane, (CASE WHEN has_command = 1 THEN 'command' ELSE 'type ' || coalesce(type, '') END), priority DESC, id
 ) WHERE status = 'ready';
+
+-- Bits that FlowState names. They are 0 for a task that has no spawner, subtasks, steps, waits, signals or progress.
+ALTER TABLE tasks ADD COLUMN flow INTEGER NOT NULL DEFAULT 0;
+-- The task that spawned it, which may since have been removed.
+ALTER TABLE tasks ADD COLUMN spawner_id INTEGER;
+-- For a suspended task: when time alone wakes it. A wait with no timeout has the largest integer.
+ALTER TABLE tasks ADD COLUMN wake_at INTEGER;
+
+-- One row for each task that has had subtasks, steps, waits, signals or progress.
+CREATE TABLE flows (
+    task_id          INTEGER PRIMARY KEY REFERENCES tasks (id),
+    -- It rises whenever the task forgets its steps, answers and subtasks.
+    round            INTEGER NOT NULL,
+    -- Subtasks that are unfinished, and that did not succeed. One that is done counts as its own unawaited subtasks do.
+    open_subtasks    INTEGER NOT NULL CHECK (open_subtasks >= 0),
+    broken_subtasks  INTEGER NOT NULL CHECK (broken_subtasks >= 0),
+    -- The same, among the subtasks that the task has not awaited.
+    open_unawaited   INTEGER NOT NULL CHECK (open_unawaited >= 0),
+    broken_unawaited INTEGER NOT NULL CHECK (broken_unawaited >= 0),
+    -- When a subtask last changed those counts.
+    changed_at       INTEGER NOT NULL
+) STRICT;
+
+-- The subtasks that their spawners have not forgotten.
+CREATE TABLE subtasks (
+    task_id                INTEGER PRIMARY KEY REFERENCES tasks (id),
+    spawner_id             INTEGER NOT NULL REFERENCES tasks (id),
+    awaited                INTEGER NOT NULL,
+    cancelled_with_spawner INTEGER NOT NULL,
+    -- The number of the spawner's run that spawned it. If it has a start time: that last did so.
+    run                    INTEGER NOT NULL,
+    -- A digest of the spawner, its round, and the subtask's key or definition.
+    fingerprint            TEXT    NOT NULL
+) STRICT;
+
+CREATE INDEX subtasks_spawner ON subtasks (spawner_id, task_id);
+CREATE UNIQUE INDEX subtasks_fingerprint ON subtasks (fingerprint);
+
+CREATE TABLE flow_steps (
+    task_id     INTEGER NOT NULL REFERENCES tasks (id),
+    name        TEXT    NOT NULL,
+    key         TEXT    NOT NULL,
+    -- The number of the last run that reached it.
+    run         INTEGER NOT NULL,
+    started_at  INTEGER NOT NULL,
+    finished_at INTEGER,
+    -- The length of the output. One that is over the limit is not kept.
+    size        INTEGER NOT NULL,
+    output      BLOB,
+    PRIMARY KEY (task_id, name)
+) STRICT;
+
+CREATE TABLE flow_waits (
+    task_id    INTEGER NOT NULL REFERENCES tasks (id),
+    -- A wait that the user has named has the number 0. The others are named after what they wait for, and count from 1.
+    name       TEXT    NOT NULL,
+    number     INTEGER NOT NULL,
+    kind       TEXT    NOT NULL,
+    signal     TEXT,
+    -- The number of the last run that asked for it.
+    run        INTEGER NOT NULL,
+    started_at INTEGER NOT NULL,
+    due_at     INTEGER,
+    timeout_at INTEGER,
+    state      TEXT    NOT NULL,
+    PRIMARY KEY (task_id, name, number)
+) STRICT;
+
+CREATE TABLE flow_signals (
+    task_id INTEGER NOT NULL REFERENCES tasks (id),
+    name    TEXT    NOT NULL,
+    sender  TEXT    NOT NULL,
+    sent_at INTEGER NOT NULL,
+    payload TEXT,
+    PRIMARY KEY (task_id, name)
+) STRICT;
+
+CREATE TABLE flow_progress (
+    task_id     INTEGER PRIMARY KEY REFERENCES tasks (id),
+    done        INTEGER NOT NULL,
+    total       INTEGER,
+    reported_at INTEGER NOT NULL,
+    note        TEXT
+) STRICT;

@@ -1,0 +1,91 @@
+package io.kanban.internal.engine;
+
+import io.kanban.ClaimRef;
+import io.kanban.Progress;
+import io.kanban.StepBody;
+import io.kanban.Wait;
+import io.kanban.WaitAnswer;
+import io.kanban.internal.engine.context.Engine;
+import io.kanban.internal.engine.flow.ClaimedTask;
+import io.kanban.internal.engine.flow.FlowReader;
+import io.kanban.internal.engine.flow.Steps;
+import io.kanban.internal.engine.flow.Waits;
+import io.kanban.internal.engine.tasks.SubtaskCreator;
+import io.kanban.internal.spi.FlowBackend;
+import io.kanban.internal.spi.ImportRow;
+import io.kanban.internal.text.Checks;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Checks arguments, and runs each use case of {@link FlowBackend} in its transaction. */
+final class FlowFacet implements FlowBackend {
+    private final Engine engine;
+
+    FlowFacet(Engine engine) {
+        this.engine = engine;
+    }
+
+    @Override
+    public Spawned spawnRows(ClaimRef claim, Iterable<ImportRow> rows) {
+        return engine.write(write -> SubtaskCreator.spawnRows(write, claim, rows));
+    }
+
+    @Override
+    public BegunStep beginStep(ClaimRef claim, String name) {
+        Checks.name("the step's name", name);
+        return engine.write(write -> Steps.begin(write, claim, name));
+    }
+
+    @Override
+    public void finishStep(ClaimRef claim, String name, byte[] output, long size) {
+        Checks.name("the step's name", name);
+        engine.write(write -> {
+            Steps.finish(write, claim, name, output, size);
+            return true;
+        });
+        Steps.requireWhole(name, size);
+    }
+
+    <E extends Exception> String step(ClaimRef claim, String name, StepBody<E> body) throws E {
+        BegunStep step = beginStep(claim, name);
+        Optional<String> stored = step.text();
+        if (stored.isPresent()) {
+            return stored.get();
+        }
+        // The work is done even if the body gave null, so that is stored too. This run gets what later ones will.
+        byte[] output = Objects.requireNonNullElse(body.run(step.key()), "").getBytes(StandardCharsets.UTF_8);
+        // An interrupt, as from a worker that closes, must not lose work that is done.
+        boolean interrupted = Thread.interrupted();
+        try {
+            finishStep(claim, name, output, output.length);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        return new String(output, StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public WaitAnswer ask(ClaimRef claim, Wait wait) {
+        return engine.write(write -> Waits.ask(write, ClaimedTask.lock(write, claim, "waits"), wait));
+    }
+
+    WaitAnswer await(ClaimRef claim, Wait wait) {
+        return engine.write(write -> {
+            ClaimedTask claimed = ClaimedTask.lock(write, claim, "waits");
+            WaitAnswer answer = Waits.ask(write, claimed, wait);
+            if (answer.isPending()) {
+                Waits.suspend(write, claimed.task(), claimed.run());
+            }
+            return answer;
+        });
+    }
+
+    @Override
+    public Map<Long, Progress> progressOfRunning() {
+        return engine.read(FlowReader::progressOfRunning);
+    }
+}

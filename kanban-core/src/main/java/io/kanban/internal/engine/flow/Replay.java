@@ -1,0 +1,74 @@
+package io.kanban.internal.engine.flow;
+
+import io.kanban.internal.engine.context.SubtaskCounter;
+import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.model.FlowState;
+import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.flow.FlowDao;
+import io.kanban.internal.store.flow.StepDao;
+import io.kanban.internal.store.flow.SubtaskDao;
+import io.kanban.internal.store.flow.WaitDao;
+import java.util.List;
+
+/**
+ * Decides what a later run of a task replays. Steps, answers and subtasks belong to a <i>round</i>, which lasts until
+ * the task succeeds or is retried afresh. They stay on view after a success, until the task is made to run again.
+ *
+ * <p>Each method takes a locked task, whose row the caller writes.
+ */
+public final class Replay {
+    private Replay() {}
+
+    static void begin(WriteContext write, TaskRow task) {
+        if (!task.flow.has(FlowState.USED)) {
+            write.transaction.dao(FlowDao.class).create(task.id);
+            task.flow.set(FlowState.USED, true);
+        }
+    }
+
+    /**
+     * For a task that is to run again. Its unfinished subtasks stay its subtasks, because the next run may not spawn
+     * them again, and its dependants must not start without them.
+     */
+    public static void endIfSucceeded(WriteContext write, TaskRow task) {
+        if (task.flow.has(FlowState.SUCCEEDED)) {
+            write.transaction.dao(SubtaskDao.class).deleteEnded(task.id);
+            beginRound(write, task);
+        }
+    }
+
+    /**
+     * For a task that is retried. The subtasks that were cancelled with it come back, since spawning them again would
+     * only find them. A fresh start forgets everything, also the signals, and cancels the unfinished subtasks, which
+     * would otherwise run beside their replacements.
+     */
+    public static void retry(WriteContext write, TaskRow task, boolean fresh) {
+        if (!task.flow.has(FlowState.USED)) {
+            return;
+        }
+        if (fresh) {
+            SubtaskDao subtasks = write.transaction.dao(SubtaskDao.class);
+            List<Long> unfinished = subtasks.unfinishedOrSpawners(task.id);
+            subtasks.deleteAll(task.id);
+            write.transaction.dao(WaitDao.class).deleteSignals(task.id);
+            beginRound(write, task);
+            write.afterFlush(() -> SubtaskTree.cancelWithSubtasks(write, unfinished));
+        } else {
+            endIfSucceeded(write, task);
+            write.afterFlush(() -> SubtaskTree.restoreBelow(write, List.of(task.id)));
+        }
+    }
+
+    private static void beginRound(WriteContext write, TaskRow task) {
+        Transaction transaction = write.transaction;
+        transaction.dao(StepDao.class).deleteAll(task.id);
+        transaction.dao(WaitDao.class).deleteWaits(task.id);
+        FlowDao flows = transaction.dao(FlowDao.class);
+        flows.deleteProgress(task.id);
+        FlowDao.Counts counts = transaction.dao(SubtaskDao.class).count(task.id);
+        flows.beginRound(task.id, counts);
+        SubtaskCounter.follow(write, task, counts);
+        task.flow.set(FlowState.SUCCEEDED, false);
+    }
+}

@@ -1,0 +1,48 @@
+package io.kanban.internal.spi;
+
+import io.kanban.ClaimRef;
+import io.kanban.Claims;
+import io.kanban.Progress;
+import io.kanban.Wait;
+import io.kanban.WaitAnswer;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Subtasks, steps, waits and progress, in the forms that the commands, servers and workers need. */
+public interface FlowBackend {
+    /**
+     * A step that a run has reached.
+     *
+     * @param output what an earlier run stored, or null if the step is to be done now
+     */
+    record BegunStep(String key, @Nullable ByteBuffer output) {
+        public Optional<String> text() {
+            return Optional.ofNullable(output).map(bytes -> new String(bytes.array(), StandardCharsets.UTF_8));
+        }
+    }
+
+    /** What a spawn did. The ids are those of its rows, in their order. */
+    record Spawned(List<Long> ids, TaskImporter.Summary summary) {}
+
+    /** Spawns all of the rows or none, in bounded memory. {@link TaskImporter#importRows} says what the rows must obey. */
+    Spawned spawnRows(ClaimRef claim, Iterable<ImportRow> rows);
+
+    BegunStep beginStep(ClaimRef claim, String name);
+
+    /**
+     * Stores a step as done. If its output is over the limit, it throws after that.
+     *
+     * @param size the length of the whole output, of which {@code output} need hold no more than the limit
+     */
+    void finishStep(ClaimRef claim, String name, byte[] output, long size);
+
+    /** Like {@link Claims#await}, but a pending wait leaves the run open, for a handler that has yet to return. */
+    WaitAnswer ask(ClaimRef claim, Wait wait);
+
+    /** The progress of the running tasks that have reported any, by rising id. */
+    Map<Long, Progress> progressOfRunning();
+}
