@@ -5,7 +5,6 @@ import io.kanban.Claims;
 import io.kanban.Progress;
 import io.kanban.Wait;
 import io.kanban.WaitAnswer;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -14,14 +13,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Subtasks, steps, waits and progress, in the forms that the commands, servers and workers need. */
 public interface FlowBackend {
-    /**
-     * A step that a run has reached.
-     *
-     * @param output what an earlier run stored, or null if the step is to be done now
-     */
-    record BegunStep(String key, @Nullable ByteBuffer output) {
+    /** A step that a run has reached. */
+    final class BegunStep {
+        private final String key;
+        private final byte @Nullable [] output;
+
+        public BegunStep(String key, byte @Nullable [] output) {
+            this.key = key;
+            this.output = output;
+        }
+
+        public String key() {
+            return key;
+        }
+
+        /** What an earlier run stored. Empty if the step is to be done now. */
+        public Optional<byte[]> output() {
+            return Optional.ofNullable(output);
+        }
+
         public Optional<String> text() {
-            return Optional.ofNullable(output).map(bytes -> new String(bytes.array(), StandardCharsets.UTF_8));
+            return output().map(bytes -> new String(bytes, StandardCharsets.UTF_8));
         }
     }
 

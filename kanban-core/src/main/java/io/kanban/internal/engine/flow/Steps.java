@@ -9,7 +9,6 @@ import io.kanban.internal.spi.FlowBackend;
 import io.kanban.internal.store.flow.FlowDao;
 import io.kanban.internal.store.flow.StepDao;
 import io.kanban.internal.text.Checks;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.UUID;
@@ -37,8 +36,7 @@ public final class Steps {
         }
         requireWhole(name, step.size());
         steps.reach(task, name, run, write.now);
-        return new FlowBackend.BegunStep(
-                step.key(), step.finishedAt() == null ? null : ByteBuffer.wrap(steps.output(task, name)));
+        return new FlowBackend.BegunStep(step.key(), step.finishedAt() == null ? null : steps.output(task, name));
     }
 
     /** Stores a step that this run has begun. Repeating it changes nothing. */
