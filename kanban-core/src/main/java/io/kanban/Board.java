@@ -1,5 +1,7 @@
 package io.kanban;
 
+import io.kanban.internal.spi.BoardInternals;
+
 /** An open board. It is thread-safe: open one per process and share it. */
 public interface Board extends AutoCloseable {
     /** Creating, reading and moving tasks. */
@@ -10,6 +12,11 @@ public interface Board extends AutoCloseable {
 
     /** Lanes and resources: limits, defaults and lane commands. */
     Lanes lanes();
+
+    /** Tasks that are created by the clock. */
+    default Schedules schedules() {
+        return BoardInternals.of(this).schedules();
+    }
 
     /** The history of every change. */
     Events events();

@@ -1,6 +1,8 @@
 package io.kanban.contract;
 
 import io.kanban.Board;
+import io.kanban.NewSchedule;
+import io.kanban.NewTask;
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.store.Store;
 import io.kanban.testing.PostgresCluster;
@@ -8,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -59,6 +62,19 @@ class FixtureWriter {
 
     /** Every table that the format adds needs a row. */
     private static void fillNewTables(Board board) {
+        // It has no task, since the stored boards must list the same ones as that of format 1.
+        NewTask report =
+                NewTask.titled("report").createdFrom(Path.of("/project")).build();
+        board.schedules()
+                .set(
+                        "nightly",
+                        NewSchedule.cron("0 2 * * *")
+                                .zone(ZoneId.of("Europe/Berlin"))
+                                .task(report)
+                                .build());
+        board.schedules().pause("nightly");
+        Boards.storeOf(board)
+                .write(transaction -> transaction.handle().execute("INSERT INTO firings VALUES ('nightly', 3600000)"));
         board.lanes()
                 .set(
                         "agents",

@@ -6,12 +6,14 @@ import io.kanban.Events;
 import io.kanban.KanbanException;
 import io.kanban.Lanes;
 import io.kanban.Maintenance;
+import io.kanban.Schedules;
 import io.kanban.Stats;
 import io.kanban.TaskQuery;
 import io.kanban.Tasks;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.lanes.LanesFacet;
 import io.kanban.internal.engine.query.StatsReader;
+import io.kanban.internal.engine.schedules.SchedulesFacet;
 import io.kanban.internal.engine.tasks.TaskCreator;
 import io.kanban.internal.engine.triggers.BoardTicker;
 import io.kanban.internal.maintenance.MaintenanceFacet;
@@ -72,6 +74,11 @@ final class EngineBoard implements Board, BoardInternals {
     @Override
     public Lanes lanes() {
         return new LanesFacet(engine);
+    }
+
+    @Override
+    public Schedules schedules() {
+        return new SchedulesFacet(engine);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.kanban.internal.engine;
 
+import io.kanban.internal.engine.schedules.FiringQueue;
+import io.kanban.internal.engine.schedules.ScheduleFirer;
 import io.kanban.internal.engine.triggers.DueWork;
 import java.util.List;
 
@@ -9,6 +11,6 @@ final class Triggers {
 
     /** Work that appends events comes before work that reads them, so that one tick does both. */
     static List<DueWork> dueWork() {
-        return List.of();
+        return List.of(new ScheduleFirer(), new FiringQueue());
     }
 }

@@ -2,6 +2,7 @@ package io.kanban.internal.spi;
 
 import io.kanban.Board;
 import io.kanban.InvalidInputException;
+import io.kanban.Schedules;
 import io.kanban.TaskQuery;
 import java.time.Instant;
 import java.util.List;
@@ -37,6 +38,8 @@ public interface BoardInternals {
     TaskImporter importing();
 
     FlowBackend flows();
+
+    Schedules schedules();
 
     Ticker ticker();
 

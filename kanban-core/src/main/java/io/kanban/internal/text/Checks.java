@@ -131,7 +131,8 @@ public final class Checks {
             throw invalid(
                     "env name '" + name + "' must be letters, digits and underscores, and not start with a digit");
         }
-        if (name.startsWith("KANBAN_")) {
+        // A firing keeps these two among its variables, so an export holds them, and a user may run a day by hand.
+        if (name.startsWith("KANBAN_") && !name.matches("KANBAN_SCHEDULED_(AT|DATE)")) {
             throw invalid("env cannot set " + name + ": the dispatcher owns KANBAN_*");
         }
         return name;

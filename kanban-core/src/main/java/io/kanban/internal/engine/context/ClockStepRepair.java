@@ -56,6 +56,12 @@ public final class ClockStepRepair {
         }
     }
 
+    /** Whether a stored time that lies ahead of this reading of the clock can be taken as a sign of a step back. */
+    public boolean trusts(long now) {
+        observe(now);
+        return mayRepair;
+    }
+
     /** Whether {@link #catchUp} has anything to do. */
     public boolean anyAhead(ReadContext context) {
         return !tasksAhead(context).isEmpty() || !lanesAhead(context).isEmpty();

@@ -34,6 +34,8 @@ public final class Tables {
             Table.of("flow_waits", 2, CONTENT, "task_id", "name", "number").ownedByTask("task_id"),
             Table.of("flow_signals", 2, CONTENT, "task_id", "name").ownedByTask("task_id"),
             Table.of("flow_progress", 2, CONTENT, "task_id").ownedByTask("task_id"),
+            Table.of("schedules", 2, CONTENT, "name"),
+            Table.of("firings", 2, CONTENT, "schedule", "scheduled_at"),
             Table.of("upgrades", 2, IDENTITY, "to_format"));
 
     private Tables() {}

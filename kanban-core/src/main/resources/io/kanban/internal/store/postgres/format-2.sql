@@ -113,3 +113,41 @@ CREATE TABLE flow_progress (
 
 -- The end of each subtask rewrites its spawner's row.
 ALTER TABLE flows SET (fillfactor = 50);
+
+CREATE TABLE schedules (
+    name           text COLLATE "C" PRIMARY KEY,
+    cron           text COLLATE "C",
+    every_ms       bigint,
+    zone           text COLLATE "C" NOT NULL,
+    missed         text COLLATE "C" NOT NULL,
+    overlap        text COLLATE "C" NOT NULL,
+    keep           integer,
+    paused         integer NOT NULL,
+    handled_until  bigint  NOT NULL,
+    due_at         bigint,
+    behind         integer NOT NULL,
+    previous_at    bigint  NOT NULL,
+    backfill_after bigint,
+    backfill_until bigint,
+    trim_at        bigint,
+    firing_count   bigint  NOT NULL,
+    last_skip      text COLLATE "C",
+    cwd            text COLLATE "C",
+    created_from   text COLLATE "C",
+    task           text COLLATE "C" NOT NULL,
+    CHECK ((cron IS NULL) <> (every_ms IS NULL))
+);
+
+CREATE INDEX schedules_due ON schedules (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX schedules_handled ON schedules (handled_until);
+CREATE INDEX schedules_backlog ON schedules (name) WHERE behind = 1 OR backfill_until IS NOT NULL;
+CREATE INDEX schedules_trim ON schedules (trim_at) WHERE trim_at IS NOT NULL;
+
+CREATE TABLE firings (
+    schedule     text COLLATE "C" NOT NULL,
+    scheduled_at bigint NOT NULL,
+    PRIMARY KEY (schedule, scheduled_at)
+);
+
+CREATE INDEX tasks_of_firings ON tasks (batch, status) WHERE batch LIKE '%@%' AND finished_at IS NULL;
+CREATE INDEX tasks_queued ON tasks (batch) WHERE not_before = 253370764801000 AND finished_at IS NULL;

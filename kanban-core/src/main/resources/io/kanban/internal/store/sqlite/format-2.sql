@@ -135,3 +135,51 @@ CREATE TABLE flow_progress (
     reported_at INTEGER NOT NULL,
     note        TEXT
 ) STRICT;
+
+CREATE TABLE schedules (
+    name           TEXT PRIMARY KEY,
+    -- One of these two is set.
+    cron           TEXT,
+    every_ms       INTEGER,
+    zone           TEXT    NOT NULL,
+    missed         TEXT    NOT NULL,
+    overlap        TEXT    NOT NULL,
+    keep           INTEGER,
+    paused         INTEGER NOT NULL,
+    -- Every instant up to this time has been fired or skipped.
+    handled_until  INTEGER NOT NULL,
+    -- The first instant after that. Null while it is paused or behind.
+    due_at         INTEGER,
+    -- It has instants that are due, and waits for room in its queue.
+    behind         INTEGER NOT NULL,
+    -- The last instant that the clock fired, as opposed to a person. At first, when it was set.
+    previous_at    INTEGER NOT NULL,
+    -- What is left of a backfill that did not fit in the queue.
+    backfill_after INTEGER,
+    backfill_until INTEGER,
+    -- When to look for old batches that `keep` no longer covers.
+    trim_at        INTEGER,
+    firing_count   INTEGER NOT NULL,
+    last_skip      TEXT,
+    -- The task that a firing creates: its two directories, and its other fields as a JSON object.
+    cwd            TEXT,
+    created_from   TEXT,
+    task           TEXT    NOT NULL,
+    CHECK ((cron IS NULL) <> (every_ms IS NULL))
+) STRICT;
+
+CREATE INDEX schedules_due ON schedules (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX schedules_handled ON schedules (handled_until);
+CREATE INDEX schedules_backlog ON schedules (name) WHERE behind = 1 OR backfill_until IS NOT NULL;
+CREATE INDEX schedules_trim ON schedules (trim_at) WHERE trim_at IS NOT NULL;
+
+-- The instants that have fired. A row outlives its batch, so that a backfill does not repeat what gc has removed.
+CREATE TABLE firings (
+    schedule     TEXT    NOT NULL,
+    scheduled_at INTEGER NOT NULL,
+    PRIMARY KEY (schedule, scheduled_at)
+) STRICT, WITHOUT ROWID;
+
+-- The unfinished tasks of firings, and those that wait for their turn. Other tasks are in neither.
+CREATE INDEX tasks_of_firings ON tasks (batch, status) WHERE batch LIKE '%@%' AND finished_at IS NULL;
+CREATE INDEX tasks_queued ON tasks (batch) WHERE not_before = 253370764801000 AND finished_at IS NULL;
