@@ -12,7 +12,7 @@ import java.util.Optional;
  */
 public record Interval(long seconds) implements Timing {
     public static Interval of(Duration period) {
-        if (Checks.notNegative("every", period).isZero() || period.getNano() != 0) {
+        if (Checks.notNegative("every", period).isZero() || period.toNanosPart() != 0) {
             throw Checks.invalid(
                     "every must be a whole number of seconds, at least 1s, not " + Durations.format(period));
         }

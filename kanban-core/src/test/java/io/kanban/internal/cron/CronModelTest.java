@@ -51,7 +51,7 @@ class CronModelTest {
                     furthest = furthest.plusMinutes(1);
                     anyNewMatch |= matches(furthest);
                 }
-                if (minute.isStar() || hour.isStar() ? matches(shown) : anyNewMatch) {
+                if ((minute.isStar() || hour.isStar()) ? matches(shown) : anyNewMatch) {
                     firings.add(now);
                 }
             }
@@ -65,7 +65,7 @@ class CronModelTest {
             return minute.values.contains(time.getMinute())
                     && hour.values.contains(time.getHour())
                     && month.values.contains(time.getMonthValue())
-                    && (day.isStar() || weekday.isStar() ? onDay && onWeekday : onDay || onWeekday);
+                    && ((day.isStar() || weekday.isStar()) ? (onDay && onWeekday) : (onDay || onWeekday));
         }
     }
 
