@@ -56,6 +56,21 @@ public interface Maintenance {
     Cleanup previewFullGc(Duration olderThan);
 
     /**
+     * Like {@link #gc(Duration)}, but it removes only tasks that match the filter, archived or not, and nothing that
+     * belongs to no task. A batch stays unless all of it matches. The filter's order, start and limit are not used.
+     */
+    Cleanup gc(Duration olderThan, TaskQuery filter);
+
+    /** What {@link #gc(Duration, TaskQuery)} would remove. It changes nothing. */
+    Cleanup previewGc(Duration olderThan, TaskQuery filter);
+
+    /** Like {@link #gc(Duration, TaskQuery)}, with the workspaces that {@link #fullGc(Duration)} removes. */
+    Cleanup fullGc(Duration olderThan, TaskQuery filter);
+
+    /** What {@link #fullGc(Duration, TaskQuery)} would remove. It changes nothing. */
+    Cleanup previewFullGc(Duration olderThan, TaskQuery filter);
+
+    /**
      * Writes the database afresh, which leaves no trace of removed text, and returns by how many bytes it shrank.
      * Writers wait until it is done.
      *

@@ -34,6 +34,9 @@ public interface Tasks {
     /** How many tasks match, by status, ignoring the query's limit. Every status is present. */
     Map<TaskStatus, Long> count(TaskQuery query);
 
+    /** Like {@link Board#stats}, for the matches and the lanes that have one. It reads every match, whatever the limit. */
+    Stats stats(TaskQuery query);
+
     /**
      * Changes a task's definition: {@code change} gets a builder that holds the current one, and only the fields that
      * it alters are written. It is called again if somebody else changes one of those meanwhile. Of a running task, only title, body, labels and priority can change.
@@ -75,6 +78,26 @@ public interface Tasks {
 
     /** Hides final tasks from lists. */
     List<Task> archive(List<Long> ids);
+
+    /**
+     * Cancels the matches that are unfinished.
+     *
+     * <p>Like the other methods that change all of a query's matches, it works in bounded memory and in many short
+     * transactions, and passes over a task that does not allow the change when its turn comes. If it fails part of the
+     * way, it throws {@link OutcomeUnknownException}, and can be called again for the rest.
+     *
+     * @throws NotFoundException if the query names a batch that does not exist
+     */
+    BulkChange cancelAll(TaskQuery query);
+
+    /** Retries the matches that are failed or cancelled, and if forced those that are done. See {@link #cancelAll}. */
+    BulkChange retryAll(TaskQuery query, RetryOptions options);
+
+    /** Archives the matches that have ended. See {@link #cancelAll}. */
+    BulkChange archiveAll(TaskQuery query);
+
+    /** Edits each match as {@link #edit} does, but cannot set a key. See {@link #cancelAll}. */
+    BulkChange editAll(TaskQuery query, Consumer<NewTask.Builder> change);
 
     /** Accepts a task in review. */
     Task approve(long id);

@@ -2,6 +2,7 @@ package io.kanban.internal.engine;
 
 import io.kanban.Attachment;
 import io.kanban.Batch;
+import io.kanban.BulkChange;
 import io.kanban.Comment;
 import io.kanban.CreatedTask;
 import io.kanban.Explanation;
@@ -10,6 +11,7 @@ import io.kanban.Report;
 import io.kanban.RetryOptions;
 import io.kanban.Run;
 import io.kanban.RunLog;
+import io.kanban.Stats;
 import io.kanban.Task;
 import io.kanban.TaskBrief;
 import io.kanban.TaskFlow;
@@ -18,6 +20,8 @@ import io.kanban.TaskStatus;
 import io.kanban.Tasks;
 import io.kanban.WaitResult;
 import io.kanban.internal.engine.batches.BatchReader;
+import io.kanban.internal.engine.batches.BulkEdit;
+import io.kanban.internal.engine.batches.BulkMoves;
 import io.kanban.internal.engine.batches.DownstreamRetry;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
@@ -25,6 +29,7 @@ import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.flow.FlowReader;
 import io.kanban.internal.engine.flow.SignalSender;
 import io.kanban.internal.engine.flow.SubtaskTree;
+import io.kanban.internal.engine.query.StatsReader;
 import io.kanban.internal.engine.query.StatusExplainer;
 import io.kanban.internal.engine.query.TaskAwaiter;
 import io.kanban.internal.engine.query.TaskLister;
@@ -112,6 +117,12 @@ final class TasksFacet implements Tasks {
     public Map<TaskStatus, Long> count(TaskQuery query) {
         Required.argument("query", query);
         return engine.read(context -> TaskLister.count(context, query));
+    }
+
+    @Override
+    public Stats stats(TaskQuery query) {
+        Required.argument("query", query);
+        return engine.read(context -> StatsReader.stats(context, query));
     }
 
     @Override
@@ -204,6 +215,32 @@ final class TasksFacet implements Tasks {
     public List<Task> archive(List<Long> ids) {
         Required.argument("ids", ids);
         return moved(ids, OperatorMoves::archive);
+    }
+
+    @Override
+    public BulkChange cancelAll(TaskQuery query) {
+        Required.argument("query", query);
+        return BulkMoves.cancel(engine, query);
+    }
+
+    @Override
+    public BulkChange retryAll(TaskQuery query, RetryOptions options) {
+        Required.argument("query", query);
+        Required.argument("options", options);
+        return BulkMoves.retry(engine, query, options);
+    }
+
+    @Override
+    public BulkChange archiveAll(TaskQuery query) {
+        Required.argument("query", query);
+        return BulkMoves.archive(engine, query);
+    }
+
+    @Override
+    public BulkChange editAll(TaskQuery query, Consumer<NewTask.Builder> change) {
+        Required.argument("query", query);
+        Required.argument("change", change);
+        return BulkEdit.edit(engine, query, change);
     }
 
     @Override

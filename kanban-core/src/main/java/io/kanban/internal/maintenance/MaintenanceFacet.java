@@ -96,40 +96,68 @@ public final class MaintenanceFacet implements Maintenance, MaintenanceInternals
     @Override
     public Cleanup gc(Duration olderThan) {
         Required.argument("olderThan", olderThan);
-        return clean(olderThan, false, id -> false);
+        return clean(olderThan, null, false, id -> false);
     }
 
     @Override
     public Cleanup previewGc(Duration olderThan) {
         Required.argument("olderThan", olderThan);
-        return clean(olderThan, true, id -> false);
+        return clean(olderThan, null, true, id -> false);
     }
 
     @Override
     public Cleanup fullGc(Duration olderThan) {
-        return fullGc(olderThan, false, System.getenv());
+        return fullGc(olderThan, null, false, System.getenv());
     }
 
     @Override
     public Cleanup previewFullGc(Duration olderThan) {
-        return fullGc(olderThan, true, System.getenv());
+        return fullGc(olderThan, null, true, System.getenv());
     }
 
     @Override
-    public Cleanup fullGc(Duration olderThan, boolean dryRun, Map<String, String> environment) {
+    public Cleanup gc(Duration olderThan, TaskQuery filter) {
+        Required.argument("olderThan", olderThan);
+        Required.argument("filter", filter);
+        return clean(olderThan, filter, false, id -> false);
+    }
+
+    @Override
+    public Cleanup previewGc(Duration olderThan, TaskQuery filter) {
+        Required.argument("olderThan", olderThan);
+        Required.argument("filter", filter);
+        return clean(olderThan, filter, true, id -> false);
+    }
+
+    @Override
+    public Cleanup fullGc(Duration olderThan, TaskQuery filter) {
+        Required.argument("filter", filter);
+        return fullGc(olderThan, filter, false, System.getenv());
+    }
+
+    @Override
+    public Cleanup previewFullGc(Duration olderThan, TaskQuery filter) {
+        Required.argument("filter", filter);
+        return fullGc(olderThan, filter, true, System.getenv());
+    }
+
+    @Override
+    public Cleanup fullGc(
+            Duration olderThan, @Nullable TaskQuery filter, boolean dryRun, Map<String, String> environment) {
         Required.argument("olderThan", olderThan);
         Checks.notNegative("older than", olderThan);
         return FullCleanup.run(
                 new WorkspaceCollector(owner, environment),
-                (preview, workspaceGoes) -> clean(olderThan, preview, workspaceGoes),
+                (preview, workspaceGoes) -> clean(olderThan, filter, preview, workspaceGoes),
                 olderThan,
+                filter != null,
                 dryRun);
     }
 
-    private Cleanup clean(Duration olderThan, boolean dryRun, LongPredicate workspaceGoes) {
+    private Cleanup clean(Duration olderThan, @Nullable TaskQuery filter, boolean dryRun, LongPredicate workspaceGoes) {
         GarbageCollector collector =
                 new GarbageCollector(store, actor, Checks.notNegative("older than", olderThan), dryRun, workspaceGoes);
-        collector.collect();
+        collector.collect(filter);
         if (dryRun) {
             return collector.result(0, true);
         }

@@ -4,6 +4,7 @@ import io.kanban.Backup;
 import io.kanban.Board;
 import io.kanban.Cleanup;
 import io.kanban.Diagnosis;
+import io.kanban.TaskQuery;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,7 +22,7 @@ public interface MaintenanceInternals {
     }
 
     /** {@link Maintenance#fullGc} or its preview, with the variables that git gets. A warm command has its own. */
-    Cleanup fullGc(Duration olderThan, boolean dryRun, Map<String, String> environment);
+    Cleanup fullGc(Duration olderThan, @Nullable TaskQuery filter, boolean dryRun, Map<String, String> environment);
 
     /** The directories in which unfinished tasks would start, each with one such task. It reads the whole board. */
     Map<String, Long> startDirectories();

@@ -20,7 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -47,19 +47,19 @@ public final class WorkspaceCollector {
 
     /** Call it before {@link io.kanban.Maintenance#gc}, which keeps a task for as long as it has a workspace. */
     public List<Verdict> collect(Duration olderThan, boolean dryRun) throws IOException, InterruptedException {
-        return collect(olderThan, dryRun, Set::of);
+        return collect(olderThan, dryRun, () -> id -> false);
     }
 
     /** The same, passing over the tasks that {@code spared} gives. It is asked only if there is a workspace. */
     // The lock is held for the block, and not otherwise used.
     @SuppressWarnings("try")
-    public List<Verdict> collect(Duration olderThan, boolean dryRun, Supplier<Set<Long>> spared)
+    public List<Verdict> collect(Duration olderThan, boolean dryRun, Supplier<LongPredicate> spared)
             throws IOException, InterruptedException {
         Instant cutoff = BoardInternals.of(board).now().minus(olderThan);
         List<Verdict> verdicts = new ArrayList<>();
         List<Long> ids = new ArrayList<>(NumberedFiles.in(root, WorkspaceMarker.SUFFIX));
         if (!ids.isEmpty()) {
-            ids.removeAll(spared.get());
+            ids.removeIf(spared.get()::test);
         }
         Map<Long, Long> startedIn = ids.isEmpty() ? Map.of() : startedIn();
         for (long taskId : ids) {

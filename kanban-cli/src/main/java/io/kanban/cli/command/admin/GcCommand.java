@@ -2,6 +2,7 @@ package io.kanban.cli.command.admin;
 
 import io.kanban.Board;
 import io.kanban.Cleanup;
+import io.kanban.cli.command.FilterOptions;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Output;
 import io.kanban.cli.framework.Subcommand;
@@ -14,12 +15,14 @@ import io.kanban.internal.text.Durations;
 import io.kanban.internal.text.Sizes;
 import java.time.Duration;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         description = "It removes old final tasks with their history, logs, attachments and workspaces, and gives the"
-                + " space back. It keeps a task that another still needs, or whose worktree is dirty or unmerged.",
-        footer = {"kanban gc --dry-run", "kanban gc --older-than 7d"})
+                + " space back. It keeps a task that another still needs, or whose worktree is dirty or unmerged."
+                + " A batch goes whole or not at all.",
+        footer = {"kanban gc --dry-run", "kanban gc --older-than 7d", "kanban gc --batch trial --older-than 0"})
 public final class GcCommand extends Subcommand {
     private static final int KEPT_SHOWN = 20;
 
@@ -28,6 +31,9 @@ public final class GcCommand extends Subcommand {
             paramLabel = "D",
             description = "How long ago a task must have ended. Default: 30d.")
     private Duration olderThan = Duration.ofDays(30);
+
+    @Mixin
+    private FilterOptions filter = new FilterOptions();
 
     @Option(names = "--dry-run", description = "Say what would be removed, and change nothing.")
     private boolean dryRun;
@@ -52,7 +58,11 @@ public final class GcCommand extends Subcommand {
                             : "--compact is for boards in a directory; on PostgreSQL, use VACUUM FULL");
         }
         Cleanup cleanup = MaintenanceInternals.of(board)
-                .fullGc(olderThan, dryRun, call.invocation().environment());
+                .fullGc(
+                        olderThan,
+                        filter.isSet() ? filter.ofExistingBatch(call).build() : null,
+                        dryRun,
+                        call.invocation().environment());
         long shrunk = cleanup.databaseBytes() + (compact ? board.maintenance().compact() : 0);
         Figures report = new Figures(cleanup, dryRun, shrunk, compact || cleanup.scrubbed());
         if (call.json()) {
@@ -61,6 +71,9 @@ public final class GcCommand extends Subcommand {
             print(call.out(), report);
         }
         cleanup.warnings().forEach(call::notice);
+        if (filter.isSet() && cleanup.tasks() == 0 && cleanup.kept().isEmpty() && !olderThan.isZero()) {
+            call.notice("no match ended that long ago; --older-than 0 takes those of any age");
+        }
         if (!report.scrubbed() && !onServer) {
             call.notice("the board is too large or too busy to rewrite now, so pieces of removed text may remain in its"
                     + " files; `kanban gc --compact` removes them");

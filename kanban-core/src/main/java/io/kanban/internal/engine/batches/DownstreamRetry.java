@@ -29,16 +29,12 @@ public final class DownstreamRetry {
     }
 
     public static void retry(WriteContext write, List<Long> ids, RetryOptions options) {
-        new DownstreamRetry(write, options, new IdSet()).start(ids).walkBelow(ids);
+        new DownstreamRetry(write, options, new IdSet()).from(ids);
     }
 
-    private DownstreamRetry start(List<Long> ids) {
+    DownstreamRetry from(List<Long> ids) {
         new OperatorMoves(write).retry(ids, options);
-        return this;
-    }
-
-    /** Retries what depends on these tasks, which have just been retried themselves. */
-    void walkBelow(List<Long> ids) {
+        ids.forEach(retried::add);
         ids.forEach(passed::add);
         List<Long> generation = ids;
         while (!generation.isEmpty()) {
@@ -54,6 +50,7 @@ public final class DownstreamRetry {
             }
             generation = next;
         }
+        return this;
     }
 
     /** The tasks whose descendants have been dealt with. */
@@ -61,13 +58,13 @@ public final class DownstreamRetry {
         return passed;
     }
 
-    /** The descendants that had ended or were in review, and will now run again. */
+    /** The tasks that it began from, and the descendants that had ended or were in review. */
     IdSet retried() {
         return retried;
     }
 
     private void visit(List<Long> ids, List<Long> next) {
-        OperatorMoves moves = new OperatorMoves(write);
+        List<Long> ended = new ArrayList<>();
         for (TaskRow task : write.tasks.lockOutlines(ids)) {
             TaskStatus status = task.status();
             if (status == TaskStatus.RUNNING) {
@@ -83,13 +80,18 @@ public final class DownstreamRetry {
                 continue;
             }
             if (status.isFinal() || status == TaskStatus.REVIEW) {
-                // One whole row at a time, since rows can be large.
-                moves.rerun(write.lock(task.id), options);
-                write.flush();
+                ended.add(task.id);
                 retried.add(task.id);
             }
             passed.add(task.id);
             next.add(task.id);
+        }
+        if (!ended.isEmpty()) {
+            OperatorMoves moves = new OperatorMoves(write);
+            for (List<Long> group : TaskGroups.of(write, ended)) {
+                write.lockAll(group).forEach(task -> moves.rerun(task, options));
+                write.flush();
+            }
         }
     }
 }

@@ -3,6 +3,7 @@ package io.kanban.internal.engine.query;
 import io.kanban.DispatcherInfo;
 import io.kanban.Lane;
 import io.kanban.Stats;
+import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.context.LaneView;
 import io.kanban.internal.engine.context.ReadContext;
@@ -15,6 +16,7 @@ import io.kanban.internal.process.Processes;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.store.dao.DispatcherDao;
 import io.kanban.internal.store.dao.StatsQueries;
+import io.kanban.internal.store.dao.TaskFilter;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +25,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** Reads the counts and the dispatchers' health for {@code stats}. */
 public final class StatsReader {
@@ -38,9 +41,30 @@ public final class StatsReader {
         return new StatsView(Collections.unmodifiableMap(counts), lanes, age, dispatchers(context));
     }
 
+    /** The same for a query's matches, with only the lanes that have one. It reads every match. */
+    public static Stats stats(ReadContext context, TaskQuery query) {
+        Map<String, Map<TaskStatus, Long>> byLane = new TreeMap<>();
+        Map<TaskStatus, Long> counts = StatsQueries.zeroes();
+        List<TaskFilter.LaneGroup> groups = new TaskFilter(context.transaction, query, context.now).byLane();
+        for (TaskFilter.LaneGroup group : groups) {
+            byLane.computeIfAbsent(group.lane(), lane -> StatsQueries.zeroes())
+                    .merge(group.status(), group.tasks(), Long::sum);
+            counts.merge(group.status(), group.tasks(), Long::sum);
+        }
+        Optional<Duration> age = groups.stream()
+                .filter(group -> group.status() == TaskStatus.READY)
+                .map(group -> Duration.ofMillis(Math.max(0, context.now - group.firstReadyAt())))
+                .max(Duration::compareTo);
+        return new StatsView(Collections.unmodifiableMap(counts), views(context, byLane), age, dispatchers(context));
+    }
+
     public static List<Lane> lanes(ReadContext context) {
         Map<String, Map<TaskStatus, Long>> counts = new StatsQueries(context.transaction).byLane(context.now);
         context.lanes().keySet().forEach(name -> counts.putIfAbsent(name, StatsQueries.zeroes()));
+        return views(context, counts);
+    }
+
+    private static List<Lane> views(ReadContext context, Map<String, Map<TaskStatus, Long>> counts) {
         List<Lane> lanes = new ArrayList<>();
         counts.forEach((name, byStatus) ->
                 lanes.add(new LaneView(context.lane(name), Collections.unmodifiableMap(byStatus), context.now)));

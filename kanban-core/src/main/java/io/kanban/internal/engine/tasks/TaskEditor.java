@@ -46,6 +46,23 @@ public final class TaskEditor {
         }
     }
 
+    /** Whether a task in this status can take the edit. It lets an edit of many pass over those that cannot. */
+    public boolean suits(TaskStatus status) {
+        boolean gainsParent = !before.parents.entrySet().containsAll(after.parents.entrySet());
+        boolean started = status == TaskStatus.RUNNING || status == TaskStatus.REVIEW || status == TaskStatus.DONE;
+        return !(gainsParent && started)
+                && !(after.triage && !before.triage && !canGoToTriage(status))
+                && (status != TaskStatus.RUNNING || editableWhileRunning(DefinitionField.differing(before, after)));
+    }
+
+    private static boolean editableWhileRunning(List<DefinitionField> fields) {
+        return fields.stream().allMatch(field -> field.has(DefinitionField.Trait.EDITABLE_WHILE_RUNNING));
+    }
+
+    private static boolean canGoToTriage(TaskStatus status) {
+        return status == TaskStatus.TODO || status == TaskStatus.READY || status == TaskStatus.TRIAGE;
+    }
+
     public void apply(WriteContext write, long id, @Nullable Long expectedVersion) {
         TaskRow task = write.lock(id);
         requireVersion(id, task.version, expectedVersion);
@@ -94,8 +111,7 @@ public final class TaskEditor {
 
     private void editFields(WriteContext write, TaskRow task, Definition wanted, List<DefinitionField> fields) {
         List<String> names = fields.stream().map(DefinitionField::toString).toList();
-        if (task.status() == TaskStatus.RUNNING
-                && !fields.stream().allMatch(field -> field.has(DefinitionField.Trait.EDITABLE_WHILE_RUNNING))) {
+        if (task.status() == TaskStatus.RUNNING && !editableWhileRunning(fields)) {
             throw WriteContext.wrongStatus(
                     task,
                     write.now,
@@ -129,7 +145,7 @@ public final class TaskEditor {
         TaskStatus status = task.status();
         boolean waiting = status == TaskStatus.TODO || status == TaskStatus.READY;
         if (after.triage && !before.triage) {
-            if (!waiting && status != TaskStatus.TRIAGE) {
+            if (!canGoToTriage(status)) {
                 throw WriteContext.wrongStatus(
                         task, write.now, "and only a todo or ready task can go back to triage", null);
             }

@@ -41,12 +41,19 @@ public final class FullCleanup {
 
     private FullCleanup() {}
 
-    public static Cleanup run(WorkspaceCollector workspaces, TaskCleanup tasks, Duration olderThan, boolean dryRun) {
+    public static Cleanup run(
+            WorkspaceCollector workspaces, TaskCleanup tasks, Duration olderThan, boolean filtered, boolean dryRun) {
         Set<Long> freed = new HashSet<>();
         Map<Long, String> reasons = new HashMap<>();
-        Supplier<Set<Long>> stayAnyway = () -> {
-            reasons.putAll(tasks.run(true, id -> true).kept());
-            return reasons.keySet();
+        Supplier<LongPredicate> stayAnyway = () -> {
+            // The preview asks about the workspace of each task that is old and matches the filter, and of no other.
+            Set<Long> asked = new HashSet<>();
+            LongPredicate allGo = id -> {
+                asked.add(id);
+                return true;
+            };
+            reasons.putAll(tasks.run(true, allGo).kept());
+            return id -> reasons.containsKey(id) || (filtered && !asked.contains(id));
         };
         try {
             for (WorkspaceCollector.Verdict verdict : workspaces.collect(olderThan, dryRun, stayAnyway)) {

@@ -2,6 +2,7 @@ package io.kanban.internal.maintenance.gc;
 
 import io.kanban.BoardUnusableException;
 import io.kanban.Cleanup;
+import io.kanban.TaskQuery;
 import io.kanban.TryLaterException;
 import io.kanban.internal.files.FileTrees;
 import io.kanban.internal.maintenance.gc.RemovalDao.Candidate;
@@ -30,6 +31,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of {@code gc}. It removes old tasks in short transactions, children before their parents, and deletes their
@@ -86,14 +88,16 @@ public final class GarbageCollector {
         this.remover = new TaskRemover(cutoff, actor, unknownTables);
     }
 
-    public void collect() {
+    /** With a filter, it removes only tasks that match it, and leaves what belongs to no task. */
+    public void collect(@Nullable TaskQuery filter) {
+        Candidates candidates = new Candidates(store, cutoff, filter);
         store.read(remover::noteBranches);
         // Each entry is one task, or the tasks of one batch.
         Deque<List<Long>> queue = new ArrayDeque<>();
         long below = store.read(board -> board.dao(BoardDao.class).lastTaskId()) + 1;
         while (below > 0 || !queue.isEmpty()) {
             if (below > 0 && queue.size() < groupSize) {
-                below = nextCandidates(below, queue);
+                below = nextCandidates(candidates, below, queue);
             } else {
                 List<Long> ids = new ArrayList<>();
                 while (ids.size() < groupSize && !queue.isEmpty()) {
@@ -113,6 +117,9 @@ public final class GarbageCollector {
         if (removedAny()) {
             // These are no warnings, which mean that work is left for the next clean-up and make the command exit 1.
             unknownTables.notices().forEach(store.settings().notices());
+        }
+        if (filter != null) {
+            return;
         }
         removeBoardEvents();
         removeStrayFiles();
@@ -148,8 +155,8 @@ public final class GarbageCollector {
     }
 
     /** Queues the next old tasks that have no workspace, and returns where to go on; 0 at the end. */
-    private long nextCandidates(long below, Deque<List<Long>> queue) {
-        List<Candidate> page = store.read(board -> board.dao(RemovalDao.class).candidatesBelow(cutoff, below));
+    private long nextCandidates(Candidates candidates, long below, Deque<List<Long>> queue) {
+        List<Candidate> page = candidates.below(below);
         for (Candidate task : page) {
             String batch = task.batch();
             if (batch == null) {
@@ -157,11 +164,10 @@ public final class GarbageCollector {
                     queue.add(List.of(task.id()));
                 }
             } else if (batchesSeen.add(batch)) {
-                List<Long> members =
-                        store.read(board -> board.dao(RemovalDao.class).candidatesOfBatch(cutoff, batch)).stream()
-                                .filter(this::isFree)
-                                .map(Candidate::id)
-                                .toList();
+                List<Long> members = candidates.ofBatch(batch).stream()
+                        .filter(this::isFree)
+                        .map(Candidate::id)
+                        .toList();
                 inBatches.addAll(members);
                 queue.add(members);
             }

@@ -55,6 +55,9 @@ interface RemovalDao {
     @SqlQuery(CANDIDATES + " AND t.id < :below ORDER BY t.id DESC LIMIT 1024")
     List<Candidate> candidatesBelow(long cutoff, long below);
 
+    @SqlQuery(CANDIDATES + " AND t.id IN (<ids>) ORDER BY t.id DESC")
+    List<Candidate> candidatesAmong(long cutoff, @BindList("ids") List<Long> ids);
+
     @SqlQuery(CANDIDATES + " AND t.batch = :batch")
     List<Candidate> candidatesOfBatch(long cutoff, String batch);
 

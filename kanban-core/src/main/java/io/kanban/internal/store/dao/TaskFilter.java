@@ -44,6 +44,9 @@ public final class TaskFilter {
             + " UNION SELECT child_id FROM stuck JOIN edges ON parent_id = stuck.id"
             + " JOIN tasks child ON child.id = child_id AND child.status = 'todo') ";
 
+    /** {@code firstReadyAt} means something only for ready tasks. */
+    public record LaneGroup(String lane, TaskStatus status, long tasks, long firstReadyAt) {}
+
     private record Match(long id, long bytes) {}
 
     private final Handle handle;
@@ -85,6 +88,16 @@ public final class TaskFilter {
         return List.of();
     }
 
+    /** Those of a few hundred tasks that match. The query's own ids are not used. */
+    public List<Long> among(List<Long> ids) {
+        return ids.isEmpty()
+                ? List.of()
+                : where(ids)
+                        .query(handle, "SELECT id FROM tasks", "")
+                        .mapTo(long.class)
+                        .list();
+    }
+
     /** The ids of the first matches that are ready, in the order of claims. The query's own ids are not used. */
     public List<Long> queue() {
         // These terms let the index on ready_at keep the finished tasks out of the sort.
@@ -106,6 +119,23 @@ public final class TaskFilter {
                     .forEach(count -> counts.merge(count.getKey(), count.getValue(), Long::sum));
         }
         return counts;
+    }
+
+    /** The matches by lane and by the status that users see. A pair may come more than once. */
+    public List<LaneGroup> byLane() {
+        String columns = "lane, " + SEEN_STATUS + " AS seen, count(*) AS tasks, min(ready_at) AS first_ready_at";
+        return slices().stream()
+                .flatMap(slice -> where(slice)
+                        .bind("now", now)
+                        .query(handle, "SELECT " + columns + " FROM tasks", "GROUP BY 1, 2")
+                        .map((row, context) -> new LaneGroup(
+                                row.getString("lane"),
+                                ColumnValues.status(row.getString("seen")),
+                                row.getLong("tasks"),
+                                row.getLong("first_ready_at")))
+                        .list()
+                        .stream())
+                .toList();
     }
 
     /** The first match from this id on that runs, is ready or waits only for time; 0 if there is none. */
