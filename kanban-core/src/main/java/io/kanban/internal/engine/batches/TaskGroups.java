@@ -1,7 +1,7 @@
 package io.kanban.internal.engine.batches;
 
 import io.kanban.internal.engine.context.ReadContext;
-import io.kanban.internal.store.dao.TaskDao;
+import io.kanban.internal.store.dao.TaskFilter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ final class TaskGroups {
 
     /** The ids in their order. No group is empty. */
     static List<List<Long>> of(ReadContext context, List<Long> ids) {
-        Map<Long, Long> sizes = context.transaction.dao(TaskDao.class).bytesOf(ids);
+        Map<Long, Long> sizes = TaskFilter.bytesOf(context.transaction, ids);
         List<List<Long>> groups = new ArrayList<>();
         int from = 0;
         long bytes = 0;

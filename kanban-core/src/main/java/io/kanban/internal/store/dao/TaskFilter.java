@@ -88,6 +88,16 @@ public final class TaskFilter {
         return List.of();
     }
 
+    /** About how many bytes each of a few hundred tasks takes when it is loaded. */
+    public static Map<Long, Long> bytesOf(Transaction transaction, List<Long> ids) {
+        return transaction
+                .handle()
+                .createQuery("SELECT id, " + TEXT_BYTES + " AS bytes FROM tasks WHERE id IN (<ids>)")
+                .bindList("ids", ids)
+                .map((row, context) -> new Match(row.getLong("id"), row.getLong("bytes")))
+                .collect(Collectors.toMap(Match::id, Match::bytes));
+    }
+
     /** Those of a few hundred tasks that match. The query's own ids are not used. */
     public List<Long> among(List<Long> ids) {
         return ids.isEmpty()
