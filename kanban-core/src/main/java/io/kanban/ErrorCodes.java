@@ -200,5 +200,14 @@ public final class ErrorCodes {
     /** The task's status does not allow the operation. */
     public static final String WRONG_STATUS = "wrong_status";
 
+    /** A run has two steps of one name. */
+    public static final String STEP_REPEATED = "step_repeated";
+
+    /** A run tried to store a step that it has not begun. */
+    public static final String STEP_NOT_BEGUN = "step_not_begun";
+
+    /** A wait's name is that of a wait for something else. */
+    public static final String WAIT_DIFFERS = "wait_differs";
+
     private ErrorCodes() {}
 }

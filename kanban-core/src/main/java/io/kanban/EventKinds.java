@@ -92,5 +92,14 @@ public final class EventKinds {
     /** The project was moved or copied. */
     public static final String RELOCATED = "relocated";
 
+    /** The task spawned subtasks. */
+    public static final String SPAWNED = "spawned";
+
+    /** A step of the task was stored. */
+    public static final String STEP = "step";
+
+    /** The task was sent a signal. */
+    public static final String SIGNALLED = "signalled";
+
     private EventKinds() {}
 }

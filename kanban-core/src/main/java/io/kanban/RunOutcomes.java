@@ -26,6 +26,9 @@ public final class RunOutcomes {
     /** The task was given back, to run again later. */
     public static final String DEFERRED = "deferred";
 
+    /** The task waits for its subtasks, a signal or a time. */
+    public static final String SUSPENDED = "suspended";
+
     /** The task was handed to a person. */
     public static final String BLOCKED = "blocked";
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Calls the user's handler and listeners for one job, and translates between their types and the worker's. */
 final class HandlerCall implements JobCall {
     private final Job job;
-    private final TaskContext context;
+    private final JobContext context;
     private final TaskHandler handler;
     private final WorkerListener listener;
     private @Nullable Throwable returnedCause;
@@ -30,7 +30,12 @@ final class HandlerCall implements JobCall {
 
     @Override
     public ClaimReport handle() throws Exception {
-        Outcome outcome = Objects.requireNonNull(handler.handle(context), "the handler returned null");
+        Outcome outcome;
+        try {
+            outcome = Objects.requireNonNull(handler.handle(context), "the handler returned null");
+        } finally {
+            context.handlerEnded();
+        }
         returnedCause = outcome.cause().orElse(null);
         if (returnedCause != null) {
             job.log().addTrace(returnedCause);

@@ -1,14 +1,25 @@
 package io.kanban.worker;
 
+import io.kanban.CreatedTask;
+import io.kanban.NewTask;
 import io.kanban.Run;
+import io.kanban.StepBody;
 import io.kanban.Task;
+import io.kanban.Wait;
+import io.kanban.WaitAnswer;
+import io.kanban.internal.text.Required;
 import io.kanban.internal.worker.Job;
 import io.kanban.internal.worker.JobHost;
+import io.kanban.internal.worker.ProgressWriter;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A job as its handler sees it. */
 final class JobContext implements TaskContext {
     private final Job job;
     private final JobHost host;
+    private @Nullable ProgressWriter progress;
 
     JobContext(Job job, JobHost host) {
         this.job = job;
@@ -50,6 +61,56 @@ final class JobContext implements TaskContext {
         log(text);
         if (cause != null) {
             job.log().addTrace(cause);
+        }
+    }
+
+    @Override
+    public <E extends Exception> String step(String name, StepBody<E> body) throws E {
+        return host.board().claims().step(job.claim().ref(), name, body);
+    }
+
+    @Override
+    public CreatedTask spawn(NewTask subtask) {
+        return host.board().claims().spawn(job.claim().ref(), subtask);
+    }
+
+    @Override
+    public List<CreatedTask> spawnAll(List<NewTask> subtasks) {
+        return host.board().claims().spawnAll(job.claim().ref(), subtasks);
+    }
+
+    @Override
+    public WaitAnswer await(Wait wait) {
+        Required.argument("wait", wait);
+        return host.board().flows().ask(job.claim().ref(), wait);
+    }
+
+    @Override
+    public Stream<Task> parents() {
+        return host.board().tasks().parents(task().id());
+    }
+
+    @Override
+    public Stream<Task> subtasks() {
+        return host.board().tasks().subtasks(task().id());
+    }
+
+    @Override
+    public void progress(long done, long total) {
+        progress(done, total, null);
+    }
+
+    @Override
+    public synchronized void progress(long done, long total, @Nullable String note) {
+        if (progress == null) {
+            progress = new ProgressWriter(host.board().claims(), job.claim().ref());
+        }
+        progress.report(done, total, note);
+    }
+
+    synchronized void handlerEnded() {
+        if (progress != null) {
+            progress.finish();
         }
     }
 }

@@ -85,6 +85,14 @@ public final class Outcome {
         return of(RunEnd.deferred(delay));
     }
 
+    /**
+     * Returns the task, using no attempt, to run again when a wait is over that {@link TaskContext#await} found pending in
+     * this run. If there were several, the first to end wakes it. If there was none, the attempt fails.
+     */
+    public static Outcome suspended() {
+        return of(RunEnd.of(RunOutcome.SUSPENDED, null));
+    }
+
     /** Hands the task to a person, with the question or the reason. */
     public static Outcome blocked(String reason) {
         Required.argument("reason", reason);

@@ -1,7 +1,18 @@
 package io.kanban.worker;
 
+import io.kanban.Claims;
+import io.kanban.ConflictException;
+import io.kanban.CreatedTask;
+import io.kanban.NewTask;
 import io.kanban.Run;
+import io.kanban.StepBody;
 import io.kanban.Task;
+import io.kanban.Tasks;
+import io.kanban.Wait;
+import io.kanban.WaitAnswer;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@link TaskHandler} knows about its task. Only the library implements it. */
 public interface TaskContext {
@@ -42,4 +53,47 @@ public interface TaskContext {
 
     /** Like {@link #log(String)}, followed by the exception's stack trace. */
     default void log(String text, Throwable cause) {}
+
+    /**
+     * Runs the body and stores its text, or returns the text that an earlier run of this task stored. A body that throws
+     * stores nothing. Steps are replayed until the task succeeds, or is retried {@linkplain RetryOptions#fresh afresh}.
+     *
+     * @throws ConflictException if this run has had a step of this name already, or the claim no longer holds
+     */
+    <E extends Exception> String step(String name, StepBody<E> body) throws E;
+
+    /** Creates a subtask, or returns the one that an earlier run created. See {@link Claims#spawn}. */
+    CreatedTask spawn(NewTask subtask);
+
+    /** Spawns all of the subtasks or none, in one transaction. They may name each other's keys as parents. */
+    List<CreatedTask> spawnAll(List<NewTask> subtasks);
+
+    /**
+     * Says how a wait stands, without blocking. If the answer is pending, return {@link Outcome#suspended()}. The handler
+     * is called again from its start when the wait is over, and then gets the answer here.
+     *
+     * <pre>{@code
+     * if (job.await(Wait.forSignal("shipped")).isPending()) {
+     *     return Outcome.suspended();
+     * }
+     * }</pre>
+     */
+    WaitAnswer await(Wait wait);
+
+    /** The task's parents with their results, and the subtasks that count as its parents. See {@link Tasks#parents}. */
+    Stream<Task> parents();
+
+    /** The task's subtasks with their results, by rising id. */
+    Stream<Task> subtasks();
+
+    /** Like {@link #progress(long, long, String)}, with no note. */
+    void progress(long done, long total);
+
+    /**
+     * Replaces the task's progress. It never throws, and is cheap enough for a tight loop: the latest value is stored four
+     * times a second at most, and when the handler returns.
+     *
+     * @param total negative if it is not known
+     */
+    void progress(long done, long total, @Nullable String note);
 }

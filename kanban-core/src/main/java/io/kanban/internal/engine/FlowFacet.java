@@ -1,8 +1,10 @@
 package io.kanban.internal.engine;
 
 import io.kanban.ClaimRef;
+import io.kanban.OutcomeUnknownException;
 import io.kanban.Progress;
 import io.kanban.StepBody;
+import io.kanban.TryLaterException;
 import io.kanban.Wait;
 import io.kanban.WaitAnswer;
 import io.kanban.internal.engine.context.Engine;
@@ -21,6 +23,8 @@ import java.util.Optional;
 
 /** Checks arguments, and runs each use case of {@link FlowBackend} in its transaction. */
 final class FlowFacet implements FlowBackend {
+    private static final int TRIES_TO_STORE_A_STEP = 3;
+
     private final Engine engine;
 
     FlowFacet(Engine engine) {
@@ -41,10 +45,20 @@ final class FlowFacet implements FlowBackend {
     @Override
     public void finishStep(ClaimRef claim, String name, byte[] output, long size) {
         Checks.name("the step's name", name);
-        engine.write(write -> {
-            Steps.finish(write, claim, name, output, size);
-            return true;
-        });
+        for (int tries = 1; ; tries++) {
+            try {
+                engine.write(write -> {
+                    Steps.finish(write, claim, name, output, size);
+                    return true;
+                });
+                break;
+            } catch (TryLaterException | OutcomeUnknownException failed) {
+                // The work is done, and giving up would have it done again. Storing it twice is harmless.
+                if (tries == TRIES_TO_STORE_A_STEP) {
+                    throw failed;
+                }
+            }
+        }
         Steps.requireWhole(name, size);
     }
 

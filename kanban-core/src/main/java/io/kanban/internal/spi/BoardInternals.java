@@ -1,9 +1,11 @@
 package io.kanban.internal.spi;
 
 import io.kanban.Board;
+import io.kanban.Claims;
 import io.kanban.InvalidInputException;
 import io.kanban.Schedules;
 import io.kanban.TaskQuery;
+import io.kanban.Tasks;
 import java.time.Instant;
 import java.util.List;
 
@@ -36,6 +38,10 @@ public interface BoardInternals {
     WorkerBackend workerBackend();
 
     TaskImporter importing();
+
+    Tasks tasks();
+
+    Claims claims();
 
     FlowBackend flows();
 
