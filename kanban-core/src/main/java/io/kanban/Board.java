@@ -18,6 +18,11 @@ public interface Board extends AutoCloseable {
         return BoardInternals.of(this).schedules();
     }
 
+    /** Hooks, which tell a URL, a command or a lane what happens on the board. */
+    default Hooks hooks() {
+        return BoardInternals.of(this).hooks();
+    }
+
     /** The history of every change. */
     Events events();
 

@@ -74,6 +74,9 @@ public final class ErrorCodes {
     /** The task's command has to run, so it cannot be completed by hand. */
     public static final String HAS_COMMAND = "has_command";
 
+    /** The hook has deliveries that wait for its URL or its command. */
+    public static final String HOOK_IN_USE = "hook_in_use";
+
     /** The DataSource gave only a connection that is in a transaction. */
     public static final String IN_TRANSACTION = "in_transaction";
 
@@ -121,6 +124,12 @@ public final class ErrorCodes {
 
     /** The server has no such database. */
     public static final String NO_DATABASE = "no_database";
+
+    /** The task is not a delivery of that hook. */
+    public static final String NO_DELIVERY = "no_delivery";
+
+    /** There is no such hook. */
+    public static final String NO_HOOK = "no_hook";
 
     /** There is no such lane. */
     public static final String NO_LANE = "no_lane";

@@ -80,6 +80,18 @@ public final class EventKinds {
     /** A resource's settings were changed. */
     public static final String RESOURCE_SET = "resource_set";
 
+    /** A hook was added or replaced. */
+    public static final String HOOK_SET = "hook_set";
+
+    /** A hook was paused, by a person or by its receiver. */
+    public static final String HOOK_PAUSED = "hook_paused";
+
+    /** A hook was resumed. */
+    public static final String HOOK_RESUMED = "hook_resumed";
+
+    /** A hook was removed. */
+    public static final String HOOK_REMOVED = "hook_removed";
+
     /** Old tasks or events were removed. */
     public static final String GC = "gc";
 

@@ -48,6 +48,7 @@ public final class WebServer implements AutoCloseable {
                         FileRoutes.all(transfers),
                         new EventRoutes(waiters).all(),
                         BoardRoutes.all(activity),
+                        HookRoutes.all(directory),
                         new PageRoutes(board, activity).all(),
                         Assets.all())
                 .flatMap(List::stream)

@@ -93,6 +93,8 @@ class FixtureWriter {
                                 .execute(
                                         "INSERT INTO merges (task_id, state, place, repository, target, approved, squash, approved_at)"
                                                 + " SELECT MIN(id), 'withdrawn', 1, '/project/.git', 'main', 'c0ffee', 0, MIN(created_at) FROM tasks"));
+        board.hooks().set("alerts", hook -> hook.on("failed").toLane("alerts").cwd(Path.of("/project")));
+        board.hooks().pause("alerts");
         // The real path is that of a temporary directory.
         Boards.storeOf(board)
                 .write(

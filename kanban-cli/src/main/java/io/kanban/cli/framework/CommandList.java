@@ -40,6 +40,7 @@ public final class CommandList {
             new Entry(RUN, "wait", "view.WaitCommand", "Wait for tasks to end"),
             new Entry(RUN, "lane", "limit.LaneCommand", "Set, list, pause and resume lanes"),
             new Entry(RUN, "resource", "limit.ResourceCommand", "Limit how many runs share something"),
+            new Entry(RUN, "hook", "hook.HookCommand", "Tell a URL, a command or a lane what happens"),
             // Working.
             new Entry(WORK, "claim", "work.ClaimCommand", "Take a task to work on"),
             new Entry(WORK, "context", "work.ContextCommand", "Print what a worker needs to know"),

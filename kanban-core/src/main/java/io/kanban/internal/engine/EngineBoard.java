@@ -3,6 +3,7 @@ package io.kanban.internal.engine;
 import io.kanban.Board;
 import io.kanban.Claims;
 import io.kanban.Events;
+import io.kanban.Hooks;
 import io.kanban.KanbanException;
 import io.kanban.Lanes;
 import io.kanban.Maintenance;
@@ -11,6 +12,8 @@ import io.kanban.Stats;
 import io.kanban.TaskQuery;
 import io.kanban.Tasks;
 import io.kanban.internal.engine.context.Engine;
+import io.kanban.internal.engine.hooks.DeliveriesFacet;
+import io.kanban.internal.engine.hooks.HooksFacet;
 import io.kanban.internal.engine.lanes.LanesFacet;
 import io.kanban.internal.engine.query.StatsReader;
 import io.kanban.internal.engine.schedules.SchedulesFacet;
@@ -19,6 +22,7 @@ import io.kanban.internal.engine.triggers.BoardTicker;
 import io.kanban.internal.maintenance.MaintenanceFacet;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.BoardLocation;
+import io.kanban.internal.spi.Deliveries;
 import io.kanban.internal.spi.FlowBackend;
 import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.spi.TaskImporter;
@@ -155,8 +159,18 @@ final class EngineBoard implements Board, BoardInternals {
     }
 
     @Override
+    public Hooks hooks() {
+        return new HooksFacet(engine, Triggers.hookMatcher(engine));
+    }
+
+    @Override
+    public Deliveries deliveries() {
+        return new DeliveriesFacet(engine, Triggers.hookMatcher(engine));
+    }
+
+    @Override
     public Ticker ticker() {
-        return new BoardTicker(engine, Triggers.dueWork());
+        return new BoardTicker(engine, Triggers.dueWork(engine));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.kanban.internal.engine;
 
+import io.kanban.internal.engine.context.Engine;
+import io.kanban.internal.engine.hooks.HookMatcher;
 import io.kanban.internal.engine.schedules.FiringQueue;
 import io.kanban.internal.engine.schedules.ScheduleFirer;
 import io.kanban.internal.engine.triggers.DueWork;
@@ -10,7 +12,11 @@ final class Triggers {
     private Triggers() {}
 
     /** Work that appends events comes before work that reads them, so that one tick does both. */
-    static List<DueWork> dueWork() {
-        return List.of(new ScheduleFirer(), new FiringQueue());
+    static List<DueWork> dueWork(Engine engine) {
+        return List.of(new ScheduleFirer(), new FiringQueue(), hookMatcher(engine));
+    }
+
+    static HookMatcher hookMatcher(Engine engine) {
+        return new HookMatcher(engine, new TasksFacet(engine)::log);
     }
 }

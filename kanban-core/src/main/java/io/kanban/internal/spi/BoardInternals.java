@@ -2,6 +2,7 @@ package io.kanban.internal.spi;
 
 import io.kanban.Board;
 import io.kanban.Claims;
+import io.kanban.Hooks;
 import io.kanban.InvalidInputException;
 import io.kanban.Schedules;
 import io.kanban.TaskQuery;
@@ -46,6 +47,10 @@ public interface BoardInternals {
     FlowBackend flows();
 
     Schedules schedules();
+
+    Hooks hooks();
+
+    Deliveries deliveries();
 
     Ticker ticker();
 

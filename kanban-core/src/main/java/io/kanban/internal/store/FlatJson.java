@@ -52,6 +52,11 @@ public final class FlatJson {
         return json.append('}').toString();
     }
 
+    /** One JSON string. */
+    public static String quoted(String value) {
+        return quote(new StringBuilder(), value).toString();
+    }
+
     public static List<String> readArray(@Nullable String json) {
         if (json == null) {
             return List.of();

@@ -14,6 +14,7 @@ import io.kanban.internal.spi.ChangeWatcher;
 import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.spi.WorkerBackend;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -131,7 +132,7 @@ final class ClaimLoop {
             Supervision.Outlook outlook = workerBackend.outlook(request, held);
             status.reachedBoard();
             if (!outlook.claimable()) {
-                if (!outlook.pending() && held.isEmpty()) {
+                if (!outlook.pending() && held.isEmpty() && !awaitsWebhooks(question)) {
                     status.answerIdle(question);
                 }
                 Duration next = outlook.nextChange()
@@ -150,6 +151,12 @@ final class ClaimLoop {
             return lostRace && claimed.isEmpty() ? LOST_RACE_NANOS : 0;
         }
         return POLL.toNanos();
+    }
+
+    /** Whoever waits for the worker to be idle expects the hooks' posts that are due to have been made. */
+    private boolean awaitsWebhooks(long question) {
+        return !status.isIdle(question)
+                && board.deliveries().anyUntriedSince(Instant.ofEpochMilli(Long.MAX_VALUE), false);
     }
 
     private List<Claim> record(List<ClaimReport> reports, List<Claim> held, int starting, int prefetching) {

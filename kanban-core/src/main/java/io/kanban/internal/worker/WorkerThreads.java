@@ -2,7 +2,7 @@ package io.kanban.internal.worker;
 
 import io.kanban.KanbanException;
 import io.kanban.internal.spi.BoardInternals;
-import io.kanban.internal.spi.Ticker;
+import io.kanban.internal.spi.Deliveries;
 import io.kanban.internal.spi.WorkerBackend;
 import io.kanban.internal.text.Checks;
 import java.time.Duration;
@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Starts and stops a worker's threads: the handlers, the claim loop and its listener, the renewer, the ticker and a timer. */
+/** Starts and stops a worker's threads: the handlers, the claim loop and its listener, the renewer, the ticker, the sender of webhooks and a timer. */
 public final class WorkerThreads implements JobHost {
     /** Named after the public class, which is what users configure. */
     static final Logger LOG = LoggerFactory.getLogger("io.kanban.worker.Worker");
@@ -41,6 +41,7 @@ public final class WorkerThreads implements JobHost {
     private final Thread listener;
     private final Thread renewer;
     private final Thread ticker;
+    private final Thread webhooks;
     private final Thread claimer;
     private final List<Thread> handlers = new ArrayList<>();
     private volatile boolean abandoned;
@@ -61,7 +62,10 @@ public final class WorkerThreads implements JobHost {
         LeaseRenewer leases = new LeaseRenewer(board, backend, queue, status);
         listener = thread("kanban-worker-listener", true, claimLoop::listen);
         renewer = thread("kanban-worker-leases", true, () -> endAfter(leases::run));
-        ticker = thread("kanban-worker-ticker", true, () -> tick(board.ticker()));
+        ticker = thread(
+                "kanban-worker-ticker", true, () -> keepUp(() -> board.ticker().tickWhile(this::isRunning)));
+        Deliveries deliveries = board.deliveries();
+        webhooks = thread("kanban-worker-webhooks", true, () -> keepUp(() -> deliveries.sendWhile(this::isRunning)));
         claimer = thread("kanban-worker", false, () -> endAfter(claimLoop::run));
         JobRunner runner = new JobRunner(settings.calls(), this, this::watch);
         for (int i = 1; i <= settings.concurrency(); i++) {
@@ -75,6 +79,7 @@ public final class WorkerThreads implements JobHost {
             listener.start();
             renewer.start();
             ticker.start();
+            webhooks.start();
             claimer.start();
         } catch (OutOfMemoryError | RuntimeException noThread) {
             end(); // Nobody gets a worker to close, so the threads that did start would keep the JVM alive.
@@ -150,7 +155,8 @@ public final class WorkerThreads implements JobHost {
     /** A handler or a listener that closes the worker must not wait for its own thread. */
     private boolean isOwnThread() {
         Thread current = Thread.currentThread();
-        return handlers.contains(current) || List.of(claimer, renewer, ticker).contains(current);
+        return handlers.contains(current)
+                || List.of(claimer, renewer, ticker, webhooks).contains(current);
     }
 
     private Runnable watch(Job job, Duration timeout) {
@@ -168,12 +174,12 @@ public final class WorkerThreads implements JobHost {
         }
     }
 
-    /** Fires schedules and hooks until the worker is closed, whether or not a handler is free. */
-    private void tick(Ticker due) {
+    /** Serves schedules or hooks until the worker is closed, whether or not a handler is free. */
+    private void keepUp(Loop loop) {
         try {
             while (isRunning()) {
                 try {
-                    due.tickWhile(this::isRunning);
+                    loop.run();
                 } catch (RuntimeException | OutOfMemoryError problem) {
                     status.outlast(problem);
                     TimeUnit.SECONDS.sleep(1);
@@ -212,13 +218,14 @@ public final class WorkerThreads implements JobHost {
         queue.stopRunning(Job.INTERRUPTED);
         status.end();
         timer.shutdownNow();
-        List.of(listener, renewer, ticker, claimer).forEach(Thread::interrupt);
+        List.of(listener, renewer, ticker, webhooks, claimer).forEach(Thread::interrupt);
     }
 
     private boolean join(long nanos) {
         List<Thread> threads = new ArrayList<>(handlers);
         threads.add(claimer);
         threads.add(ticker);
+        threads.add(webhooks);
         long start = System.nanoTime();
         for (Thread thread : threads) {
             Interrupts.deferredDuring(nanos - (System.nanoTime() - start), left -> {

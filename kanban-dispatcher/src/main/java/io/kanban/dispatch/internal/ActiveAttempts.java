@@ -11,6 +11,7 @@ import io.kanban.dispatch.internal.support.MonotonicClock;
 import io.kanban.dispatch.internal.support.ProblemLog;
 import io.kanban.dispatch.internal.support.Threads;
 import io.kanban.dispatch.internal.support.WakeSignal;
+import io.kanban.internal.model.DeliveryNames;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.RunFile;
 import io.kanban.internal.spi.Attempt;
@@ -76,6 +77,10 @@ final class ActiveAttempts {
 
         @Nullable
         ProcessIdentity recordedWorker;
+
+        /** The lane, if it is a hook's own. Such an attempt takes one of that hook's slots, and none of the workers'. */
+        @Nullable
+        String hookLane;
 
         private Entry(long runId, long taskId, @Nullable String token, String mark, AttemptControl control) {
             this.token = token;
@@ -202,6 +207,20 @@ final class ActiveAttempts {
         return running;
     }
 
+    /** How many entries take a hook's slot. */
+    int deliveries() {
+        int deliveries = 0;
+        for (Entry entry : entries.values()) {
+            deliveries += entry.hookLane == null ? 0 : 1;
+        }
+        return deliveries;
+    }
+
+    /** How many entries take a worker's slot. */
+    int workers() {
+        return entries.size() - deliveries();
+    }
+
     Optional<String> problem() {
         return entries.values().stream()
                 .flatMap(entry -> entry.control.problem().stream())
@@ -254,6 +273,8 @@ final class ActiveAttempts {
                 AttemptSupervisor.markOf(attempt),
                 new AttemptControl(loop::signal));
         entry.fresh = fresh;
+        entry.hookLane =
+                DeliveryNames.isHookLane(attempt.task().lane()) ? attempt.task().lane() : null;
         Supplier<AttemptSupervisor> supervisor =
                 () -> new AttemptSupervisor(board, settings, starter, attempt, entry.control);
         Watch adoption = () -> supervisor.get().adopt();

@@ -13,6 +13,7 @@ import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.process.DispatcherStatus;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.ChangeWatcher;
+import io.kanban.internal.spi.Deliveries;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -39,6 +40,7 @@ public final class DispatcherLoop {
     private static final Duration CONTROL_INTERVAL = Duration.ofMillis(250);
     private static final Duration TRIM_INTERVAL = Duration.ofMinutes(1);
     private static final long FIRST_RETRY_MILLIS = 50;
+    private static final long AWAITING_DELIVERIES_MILLIS = 100;
 
     private final BoardInternals board;
     private final DispatcherSettings settings;
@@ -47,6 +49,7 @@ public final class DispatcherLoop {
     private final CommandStarter starter;
     private final ActiveAttempts attempts;
     private final AttemptLeases leases;
+    private final DeliverySlots deliveries;
     private final DispatcherPasses passes;
     private final HealthPublisher health;
     private final PeriodicMaintenance maintenance;
@@ -56,6 +59,7 @@ public final class DispatcherLoop {
     private final PeriodicTasks listener = new PeriodicTasks("listener");
     private final PeriodicTasks renewer = new PeriodicTasks("leases");
     private final PeriodicTasks ticker = new PeriodicTasks("ticker");
+    private final PeriodicTasks webhooks = new PeriodicTasks("webhooks");
     private final PeriodicTasks housekeeping = new PeriodicTasks("housekeeping");
     private final CountDownLatch ended = new CountDownLatch(1);
     private final Queue<CompletableFuture<Boolean>> idleWaiters = new ConcurrentLinkedQueue<>();
@@ -75,7 +79,8 @@ public final class DispatcherLoop {
         starter = new CommandStarter(board, settings);
         attempts = new ActiveAttempts(board, settings, starter, wakeSignal);
         leases = new AttemptLeases(this.board, settings.killGrace(), attempts);
-        passes = new DispatcherPasses(this.board, settings, starter, attempts, leases, onEnd);
+        deliveries = new DeliverySlots(this.board, attempts);
+        passes = new DispatcherPasses(this.board, settings, starter, attempts, leases, deliveries, onEnd);
         maintenance = new PeriodicMaintenance(board, settings.environment());
         health = new HealthPublisher(this.board, settings);
         controlFiles = new ControlFiles(this.board.boardLocation(), ownership, health, this::status, this::stop);
@@ -103,6 +108,12 @@ public final class DispatcherLoop {
                 CONTROL_INTERVAL,
                 "fire schedules and hooks",
                 () -> board.ticker().tickWhile(() -> stopMode == null && ownership.isHeld()));
+        Deliveries sender = board.deliveries();
+        webhooks.every(
+                Duration.ZERO,
+                CONTROL_INTERVAL,
+                "send hooks' deliveries",
+                () -> sender.sendWhile(() -> stopMode == null && ownership.isHeld()));
         maintenance.start();
         new Thread(this::runToEnd, "kanban-dispatcher").start();
         return this;
@@ -203,19 +214,30 @@ public final class DispatcherLoop {
             boolean untilIdle = endsWhenIdle;
             try {
                 long wait = pass(stopping);
-                if (passes.wasIdle() && !stopping && (untilIdle || !waiters.isEmpty())) {
+                boolean idle = passes.wasIdle() && !stopping && (untilIdle || !waiters.isEmpty());
+                if (idle) {
                     // The ticker's thread may be about to add a task, such as a hook's for the last one that ended.
                     board.ticker().tick();
+                    if (untilIdle) {
+                        board.deliveries().endGathering();
+                    }
                     wait = pass(false);
+                    idle = passes.wasIdle();
+                }
+                if (!idle) {
+                    deliveries.carryOn();
+                } else if (!deliveries.areAllTried()) {
+                    idle = false;
+                    wait = Math.min(wait, AWAITING_DELIVERIES_MILLIS);
                 }
                 problems.clear("the board answers again");
                 controlFiles.publishIfChanged(problem());
                 retry = FIRST_RETRY_MILLIS;
-                if (passes.wasIdle()) {
+                if (idle) {
                     waiters.forEach(waiter -> waiter.complete(true));
                 }
                 idleWaiters.removeIf(CompletableFuture::isDone);
-                if (stopping ? attempts.entries().isEmpty() : untilIdle && passes.wasIdle()) {
+                if (stopping ? attempts.entries().isEmpty() : untilIdle && idle) {
                     return;
                 }
                 wakeSignal.await(wait);
@@ -301,7 +323,8 @@ public final class DispatcherLoop {
             LOG.warn("the last pass failed: {}", ProblemLog.describe(failure));
         } finally {
             try {
-                List.of(control, listener, renewer, ticker, housekeeping).forEach(PeriodicTasks::close);
+                List.of(control, listener, renewer, ticker, webhooks, housekeeping)
+                        .forEach(PeriodicTasks::close);
                 maintenance.close();
                 attempts.close();
                 starter.close(left > 0 || !ownership.isHeld());

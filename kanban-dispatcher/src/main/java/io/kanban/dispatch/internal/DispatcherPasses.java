@@ -5,6 +5,7 @@ import io.kanban.TaskStatus;
 import io.kanban.dispatch.internal.attempt.CommandStarter;
 import io.kanban.dispatch.internal.support.DispatcherSettings;
 import io.kanban.dispatch.internal.support.MonotonicClock;
+import io.kanban.internal.model.DeliveryNames;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
@@ -19,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -46,6 +48,7 @@ final class DispatcherPasses {
     private final CommandStarter starter;
     private final ActiveAttempts attempts;
     private final AttemptLeases leases;
+    private final DeliverySlots deliveries;
     private final Consumer<Task> onEnd;
     private boolean reconciled;
     private boolean prepared;
@@ -61,7 +64,9 @@ final class DispatcherPasses {
             CommandStarter starter,
             ActiveAttempts attempts,
             AttemptLeases leases,
+            DeliverySlots deliveries,
             Consumer<Task> onEnd) {
+        this.deliveries = deliveries;
         this.leases = leases;
         this.board = board;
         this.supervision = board.supervision();
@@ -93,7 +98,7 @@ final class DispatcherPasses {
         }
     }
 
-    /** Whether the last pass found nothing running, and nothing worth waiting for. */
+    /** Whether the last pass found nothing running, and nothing worth waiting for, apart from hooks' deliveries. */
     boolean wasIdle() {
         return idle;
     }
@@ -113,22 +118,37 @@ final class DispatcherPasses {
         // until it has ended.
         boolean mayClaim = claiming && MonotonicClock.now() >= claimsResumeAt && !attempts.isEndingForgotten();
         int slots = mayClaim ? settings.workers() : 0;
-        if (recordEnds(slots)) {
-            return attempts.running() < slots ? 0 : wait;
+        boolean anyEnded = recordEnds(slots);
+        if (mayClaim && prepared) {
+            wait = Math.min(wait, startDeliveries());
         }
-        int free = slots - attempts.entries().size();
+        if (anyEnded) {
+            return attempts.running() - attempts.deliveries() < slots ? 0 : wait;
+        }
+        int free = slots - attempts.workers();
         if (free <= 0) {
             return wait;
         }
         Supervision.Outlook outlook = supervision.outlook(request(free));
         if (outlook.claimable()) {
-            return exchange(List.of(), free) > 0 ? 0 : CONTENDED_MILLIS;
+            return exchange(List.of(), request(free)) > 0 ? 0 : CONTENDED_MILLIS;
         }
-        idle = attempts.entries().isEmpty() && !outlook.pending();
+        idle = attempts.workers() == 0 && !outlook.pending();
+        long longest = wait;
         return outlook.nextChange()
                 .map(change -> Math.max(1, Duration.between(board.now(), change).toMillis() + 1))
-                .filter(untilChange -> untilChange < wait)
-                .orElse(wait);
+                .filter(untilChange -> untilChange < longest)
+                .orElse(longest);
+    }
+
+    /** Starts the hooks' commands that are due, and returns how long the next pass can wait for their sake. */
+    private long startDeliveries() {
+        long untilLook = deliveries.millisUntilLook();
+        Optional<DispatchRequest> request = deliveries.request(this::excludedTasks);
+        if (request.isPresent()) {
+            return exchange(List.of(), request.get()) > 0 ? 0 : CONTENDED_MILLIS;
+        }
+        return untilLook > 0 ? untilLook : POLL_MILLIS;
     }
 
     /** Records the ends and refills their slots, in one transaction. False if no attempt has ended. */
@@ -146,12 +166,14 @@ final class DispatcherPasses {
             }
         }
         if (!ended.isEmpty()) {
-            exchange(ended, prepared ? Math.max(0, slots - attempts.entries().size() + ended.size()) : 0);
+            int freed =
+                    (int) ended.stream().filter(entry -> entry.hookLane == null).count();
+            exchange(ended, request(prepared ? Math.max(0, slots - attempts.workers() + freed) : 0));
         }
         return !ended.isEmpty();
     }
 
-    private int exchange(List<ActiveAttempts.Entry> ended, int free) {
+    private int exchange(List<ActiveAttempts.Entry> ended, DispatchRequest request) {
         List<AttemptEnd> ends = new ArrayList<>();
         for (ActiveAttempts.Entry entry : ended) {
             if (entry.token != null) {
@@ -159,7 +181,7 @@ final class DispatcherPasses {
             }
         }
         long askedAt = MonotonicClock.now();
-        Supervision.Pass pass = supervision.pass(ends, request(free));
+        Supervision.Pass pass = supervision.pass(ends, request);
         boolean allKnown = pass.ended().size() == ended.size();
         ended.forEach(entry -> attempts.remove(entry, allKnown));
         if (!allKnown) {
@@ -170,7 +192,9 @@ final class DispatcherPasses {
             String error =
                     task.status() == TaskStatus.DONE ? "" : task.lastError().orElse("");
             LOG.info("task {} is {}{}", task.id(), task.status(), error.isEmpty() ? "" : ": " + error);
-            onEnd.accept(task);
+            if (!DeliveryNames.isDeliveryKey(task.key().orElse(null))) {
+                onEnd.accept(task);
+            }
         }
         return pass.claimed().size();
     }
@@ -246,14 +270,18 @@ final class DispatcherPasses {
         }
     }
 
-    /** Excludes tasks that still have a process on this host, even if the board thinks that they are free. */
     private DispatchRequest request(int slots) {
+        return settings.request(slots, excludedTasks());
+    }
+
+    /** The tasks that still have a process on this host, even if the board thinks that they are free. */
+    private Set<Long> excludedTasks() {
         Set<Long> excluded = new HashSet<>();
         for (ActiveAttempts.Entry entry : attempts.entries()) {
             if (entry.end == null && (entry.forgotten || board.boardLocation().spansHosts())) {
                 excluded.add(entry.taskId);
             }
         }
-        return settings.request(slots, excluded);
+        return excluded;
     }
 }

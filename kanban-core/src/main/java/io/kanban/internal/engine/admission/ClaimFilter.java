@@ -1,6 +1,7 @@
 package io.kanban.internal.engine.admission;
 
 import io.kanban.ClaimRequest;
+import io.kanban.internal.model.DeliveryNames;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.model.Takers;
 import io.kanban.internal.spi.DispatchRequest;
@@ -52,8 +53,9 @@ public record ClaimFilter(
         return new ClaimFilter(dispatcher, lanes, takers, batch, tasks);
     }
 
+    /** A hook's own lane has slots of its own, so it is covered only if it is named. */
     public boolean covers(String lane) {
-        return lanes.isEmpty() || lanes.contains(lane);
+        return lanes.isEmpty() ? !DeliveryNames.isHookLane(lane) : lanes.contains(lane);
     }
 
     /** Whether it takes from this queue of the lane. */

@@ -2,6 +2,7 @@ package io.kanban.internal.engine.runs;
 
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.model.DeliveryNames;
 import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.RunRow;
@@ -74,5 +75,10 @@ public final class RunFinisher {
                 ending.outcome().text(),
                 runId,
                 details);
+        if (task.status() == TaskStatus.DONE && DeliveryNames.isDeliveryKey(task.definition.key)) {
+            // Nobody needs to see a hook's delivery that went well.
+            write.count(task, -1);
+            task.archived = true;
+        }
     }
 }

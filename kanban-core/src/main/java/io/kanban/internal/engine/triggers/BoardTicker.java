@@ -67,7 +67,9 @@ public final class BoardTicker implements Ticker {
         BooleanSupplier goOn = () -> !Thread.currentThread().isInterrupted() && wanted.getAsBoolean();
         while (wanted.getAsBoolean()) {
             DueTimes due = doWhatIsDue(goOn);
-            long untilDue = due.earliest() > due.now() ? due.earliest() - due.now() : OVERDUE_PAUSE_MILLIS;
+            // On a busy board hooks always have new events to see, and each look at them ends in a commit.
+            long overdue = due.earliest() == DueWork.NOW ? due.pace().restMillis() : OVERDUE_PAUSE_MILLIS;
+            long untilDue = due.earliest() > due.now() ? due.earliest() - due.now() : overdue;
             long wait = Math.min(untilDue, due.pace().pollMillis());
             long rest = Math.min(wait, due.pace().restMillis());
             TimeUnit.MILLISECONDS.sleep(rest);
@@ -83,6 +85,7 @@ public final class BoardTicker implements Ticker {
             for (int i = 0; i < work.size(); i++) {
                 if (due.isDue(i)) {
                     DueWork next = work.get(i);
+                    next.prepare();
                     more |= engine.write(write -> hasTables(write) && next.step(write));
                     due = engine.read(this::dueTimes);
                 }

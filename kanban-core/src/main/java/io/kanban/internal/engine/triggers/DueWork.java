@@ -20,6 +20,9 @@ public interface DueWork {
      */
     OptionalLong dueAt(ReadContext context);
 
+    /** Runs before each {@link #step}, outside any transaction, for work that is too slow to do under the write lock. */
+    default void prepare() {}
+
     /**
      * Does a bounded part of what is due. Another process may have done it since {@link #dueAt} was asked, so it must
      * lock and read again.

@@ -1,5 +1,6 @@
 package io.kanban.internal.store.fast;
 
+import io.kanban.internal.model.DeliveryNames;
 import io.kanban.internal.model.Takers;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.NameList;
@@ -84,6 +85,8 @@ public final class ReadyQueue {
     /** The queues, as a lane and a taker, that a back-off or a deferral will refill. */
     public static List<Map.Entry<String, String>> retrying(Transaction transaction, long now, @Nullable String batch) {
         Condition where = new Condition("retry_at > ? AND retry_at = ready_at + 0", now);
+        // A hook's delivery is retried for a day, and nobody who waits for an idle board means to wait for that.
+        where.and("(key IS NULL OR substr(key, 1, " + DeliveryNames.PREFIX.length() + ") <> ?)", DeliveryNames.PREFIX);
         if (batch != null) {
             where.and("batch || '' = ?", batch);
         }

@@ -36,6 +36,7 @@ public final class Tables {
             Table.of("flow_progress", 2, CONTENT, "task_id").ownedByTask("task_id"),
             Table.of("schedules", 2, CONTENT, "name"),
             Table.of("firings", 2, CONTENT, "schedule", "scheduled_at"),
+            Table.of("hooks", 2, CONTENT, "name"),
             Table.of("upgrades", 2, IDENTITY, "to_format"));
 
     private Tables() {}

@@ -151,3 +151,19 @@ CREATE TABLE firings (
 
 CREATE INDEX tasks_of_firings ON tasks (batch, status) WHERE batch LIKE '%@%' AND finished_at IS NULL;
 CREATE INDEX tasks_queued ON tasks (batch) WHERE not_before = 253370764801000 AND finished_at IS NULL;
+
+CREATE TABLE hooks (
+    name          text COLLATE "C" PRIMARY KEY,
+    kinds         text COLLATE "C" NOT NULL,
+    lane          text COLLATE "C",
+    label         text COLLATE "C",
+    gather_ms     bigint CHECK (gather_ms > 0),
+    url           text COLLATE "C",
+    secret_file   text COLLATE "C",
+    to_lane       text COLLATE "C",
+    directory     text COLLATE "C" NOT NULL,
+    paused        integer NOT NULL,
+    pause_reason  text COLLATE "C",
+    seen_event_id bigint  NOT NULL,
+    gather_until  bigint
+);

@@ -183,3 +183,25 @@ CREATE TABLE firings (
 -- The unfinished tasks of firings, and those that wait for their turn. Other tasks are in neither.
 CREATE INDEX tasks_of_firings ON tasks (batch, status) WHERE batch LIKE '%@%' AND finished_at IS NULL;
 CREATE INDEX tasks_queued ON tasks (batch) WHERE not_before = 253370764801000 AND finished_at IS NULL;
+
+-- A hook delivers to its url, to its to_lane, or else to the command of the lane kanban.hook.NAME.
+CREATE TABLE hooks (
+    name          TEXT PRIMARY KEY,
+    -- Names, each with a line feed before and after it.
+    kinds         TEXT    NOT NULL,
+    lane          TEXT,
+    label         TEXT,
+    gather_ms     INTEGER CHECK (gather_ms > 0),
+    url           TEXT,
+    secret_file   TEXT,
+    to_lane       TEXT,
+    -- Where its deliveries' commands start.
+    directory     TEXT    NOT NULL,
+    paused        INTEGER NOT NULL,
+    -- Set if the receiver asked for the pause.
+    pause_reason  TEXT,
+    -- Every match up to this event has its delivery, and no later one has.
+    seen_event_id INTEGER NOT NULL,
+    -- When the matches that it is gathering become a digest.
+    gather_until  INTEGER
+) STRICT;
