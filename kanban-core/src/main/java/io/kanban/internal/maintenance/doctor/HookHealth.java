@@ -22,7 +22,7 @@ public final class HookHealth {
     private final DeliveryDao deliveries;
     private final Path stateDirectory;
 
-    /** @param message follows the hook's name */
+    /** What is wrong, in words that follow the hook's name, and what to do about it. */
     public record Problem(String message, String hint) {}
 
     private HookHealth(DeliveryDao deliveries, Path stateDirectory) {
