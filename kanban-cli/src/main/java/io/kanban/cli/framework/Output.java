@@ -38,7 +38,7 @@ public final class Output {
     public static final class Lost extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
-        Lost(IOException cause) {
+        public Lost(IOException cause) {
             super(FileErrors.reason(cause), cause);
         }
 

@@ -21,8 +21,20 @@ public final class ParserCache {
      * The commands that a dispatcher runs for the launcher; {@code bin/kanban} has the same list. Their parsers can be
      * reused, because they keep no state but their options, which each parse resets.
      */
-    public static final Set<String> WARM_COMMANDS =
-            Set.of("create", "claim", "heartbeat", "complete", "fail", "release", "block", "comment", "show", "stats");
+    public static final Set<String> WARM_COMMANDS = Set.of(
+            "create",
+            "claim",
+            "heartbeat",
+            "progress",
+            "spawn",
+            "signal",
+            "complete",
+            "fail",
+            "release",
+            "block",
+            "comment",
+            "show",
+            "stats");
 
     private static final Map<String, Queue<CommandLine>> IDLE = new ConcurrentHashMap<>();
 

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 record Request(String directory, Terminal terminal, Map<String, String> environment, List<String> arguments) {
     /** Arguments that need the caller's own process: they use its stdin, a file, its pid or its log, or they wait. */
     private static final Pattern NEEDS_OWN_PROCESS =
-            Pattern.compile("-|--(wait|pid|verbose|attachment|[a-z-]*file)(=.*)?", Pattern.DOTALL);
+            Pattern.compile("-|--(wait|each|pid|verbose|attachment|[a-z-]*file)(=.*)?", Pattern.DOTALL);
 
     /** Reads NUL-terminated fields: directory, terminal descriptors, window size, then two counted lists. */
     static Request read(InputStream in) throws IOException {
@@ -54,7 +54,7 @@ record Request(String directory, Terminal terminal, Map<String, String> environm
         String verb = null;
         String previous = "";
         for (String word : arguments) {
-            if (word.equals("--") && verb != null && verb.equals("create")) {
+            if (word.equals("--") && verb != null && (verb.equals("create") || verb.equals("spawn"))) {
                 break;
             } else if (NEEDS_OWN_PROCESS.matcher(word).matches() || copiesVariable(previous, word)) {
                 return "";

@@ -195,7 +195,13 @@ final class SupervisionFacet implements Supervision {
         }
         RunEnd ending = ExitRules.ending(end, task, run, write.lane(task.lane()));
         if (ending.outcome() == RunOutcome.COMPLETED && !run.reported) {
-            task.result = null;
+            AttemptEnd.Written written = Objects.requireNonNullElse(end.result(), new AttemptEnd.Written(null, null));
+            task.result = written.text();
+            if (written.problem() != null) {
+                // Another attempt would repeat the work, and a success would give the children a damaged result.
+                ending = RunEnd.permanent(
+                        RunOutcome.FAILED, "the work was done, but its result file was refused: " + written.problem());
+            }
         }
         RunFinisher.settle(write, task, run, ending);
         if (ending.outcome() == RunOutcome.DEFERRED) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongPredicate;
 import java.util.stream.Stream;
@@ -51,6 +52,14 @@ public final class ProcessTree {
     public ProcessTree(String mark, LongPredicate unrelatedParent) {
         this.markEntry = "\0" + MARK_VARIABLE + "=" + mark + "\0";
         this.unrelatedParent = unrelatedParent;
+    }
+
+    /**
+     * The mark of the attempt that has this token. It is a hash, because a person may export the token itself in a shell
+     * that must not be killed with the attempt.
+     */
+    public static String markOf(String token) {
+        return UUID.nameUUIDFromBytes(token.getBytes(StandardCharsets.UTF_8)).toString();
     }
 
     /** Adds what the run file knows of the current phase. */

@@ -17,7 +17,15 @@ public record AttemptEnd(
         @Nullable String detail,
         @Nullable String logTail,
         @Nullable Long pid,
-        @Nullable String token) {
+        @Nullable String token,
+        @Nullable Written result) {
+
+    /** What the worker wrote to its result file, or else why that cannot be a result. */
+    public record Written(@Nullable String text, @Nullable String problem) {
+        public static Written refused(String problem) {
+            return new Written(null, problem);
+        }
+    }
 
     public enum Kind {
         /** The worker left an exit code, and no verification was due. */
@@ -37,29 +45,33 @@ public record AttemptEnd(
     }
 
     public static AttemptEnd exited(long runId, int exitCode) {
-        return new AttemptEnd(runId, Kind.EXITED, exitCode, null, null, null, null);
+        return new AttemptEnd(runId, Kind.EXITED, exitCode, null, null, null, null, null);
     }
 
     public static AttemptEnd of(long runId, Kind kind, @Nullable String detail) {
-        return new AttemptEnd(runId, kind, null, detail, null, null, null);
+        return new AttemptEnd(runId, kind, null, detail, null, null, null, null);
     }
 
     public AttemptEnd withExitCode(@Nullable Integer code) {
-        return new AttemptEnd(runId, kind, code, detail, logTail, pid, token);
+        return new AttemptEnd(runId, kind, code, detail, logTail, pid, token, result);
     }
 
     /** For a board that spans hosts, where others cannot read this host's log. */
     public AttemptEnd withLogTail(String tail) {
-        return new AttemptEnd(runId, kind, exitCode, detail, tail, pid, token);
+        return new AttemptEnd(runId, kind, exitCode, detail, tail, pid, token, result);
     }
 
     /** For a worker that ended too soon to be given to {@link Supervision#started}. */
     public AttemptEnd withPid(@Nullable Long worker) {
-        return new AttemptEnd(runId, kind, exitCode, detail, logTail, worker, token);
+        return new AttemptEnd(runId, kind, exitCode, detail, logTail, worker, token, result);
+    }
+
+    public AttemptEnd withResult(Written written) {
+        return new AttemptEnd(runId, kind, exitCode, detail, logTail, pid, token, written);
     }
 
     public AttemptEnd withToken(String runToken) {
-        return new AttemptEnd(runId, kind, exitCode, detail, logTail, pid, runToken);
+        return new AttemptEnd(runId, kind, exitCode, detail, logTail, pid, runToken, result);
     }
 
     /** Whether this is the end of the run that has this id and this token. */

@@ -6,6 +6,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,11 @@ public record ImportRow(
 
     public ImportRow(String place, @Nullable Long fileId, NewTask task, @Nullable Past past) {
         this(place, fileId, task, past, false);
+    }
+
+    /** The rows, each changed only when it is reached. */
+    public static Iterable<ImportRow> map(Iterable<ImportRow> rows, UnaryOperator<ImportRow> change) {
+        return () -> StreamSupport.stream(rows.spliterator(), false).map(change).iterator();
     }
 
     /**

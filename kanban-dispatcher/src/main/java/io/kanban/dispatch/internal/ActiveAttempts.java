@@ -137,6 +137,8 @@ final class ActiveAttempts {
                     entry.control.stop(StopCause.CANCEL);
                 } else if (outcome.equals("expired") || outcome.equals("interrupted")) {
                     entry.control.stop(StopCause.FORGOTTEN);
+                } else if (outcome.equals("suspended")) {
+                    entry.control.stop(StopCause.SUSPENDED);
                 } else if (attempt.overruled()) {
                     entry.control.stop(StopCause.OVERRULED);
                 }

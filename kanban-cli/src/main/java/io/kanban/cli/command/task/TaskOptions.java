@@ -143,6 +143,10 @@ final class TaskOptions {
             description = "The command, as text for bash -e -o pipefail, which stops at the first failure.")
     private @Nullable String script;
 
+    boolean readsStdin() {
+        return "-".equals(bodyFile) || "-".equals(payloadFile);
+    }
+
     /** Reads any files now, and returns one step for each field that was given, the start time aside. */
     List<Consumer<NewTask.Builder>> read(CommandContext call) {
 

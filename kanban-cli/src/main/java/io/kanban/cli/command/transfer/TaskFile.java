@@ -27,6 +27,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -140,6 +141,11 @@ public final class TaskFile implements AutoCloseable {
                     + " unchanged, though the file has another definition under the same key");
         }
         return summary;
+    }
+
+    /** The rows, each changed in this way. They can be gone through several times, until the file is closed. */
+    public Iterable<ImportRow> rows(Instant now, UnaryOperator<ImportRow> change) {
+        return ImportRow.map(source.rows(now, () -> {}), change);
     }
 
     private void check() throws IOException {

@@ -20,7 +20,6 @@ import io.kanban.internal.store.flow.FlowDao;
 import io.kanban.internal.store.flow.SubtaskDao;
 import io.kanban.internal.text.Checks;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -73,20 +72,7 @@ public final class SubtaskCreator implements TaskIdentities {
     private static TaskCreator run(
             WriteContext write, ClaimRef claim, Iterable<ImportRow> rows, TaskCreator.Purpose purpose) {
         SubtaskCreator spawn = new SubtaskCreator(write, claim, rows);
-        Iterable<ImportRow> inheriting = () -> new Iterator<>() {
-            private final Iterator<ImportRow> asked = rows.iterator();
-
-            @Override
-            public boolean hasNext() {
-                return asked.hasNext();
-            }
-
-            @Override
-            public ImportRow next() {
-                return spawn.inherit(asked.next());
-            }
-        };
-        TaskCreator creator = new TaskCreator(write, inheriting, purpose, spawn);
+        TaskCreator creator = new TaskCreator(write, ImportRow.map(rows, spawn::inherit), purpose, spawn);
         creator.run();
         if (spawn.created > 0) {
             if (spawn.anyParent) {

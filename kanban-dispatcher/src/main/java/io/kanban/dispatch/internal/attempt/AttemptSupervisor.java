@@ -99,6 +99,8 @@ public final class AttemptSupervisor {
 
     /** Runs an attempt that this dispatcher has just claimed. */
     public AttemptEnd start() throws InterruptedException {
+        // A restored board uses run ids again, so an earlier run may have left this file.
+        ResultFile.delete(board.boardLocation(), attempt.run().id());
         limit.start(MonotonicClock.now());
         RunFile.Header header =
                 new RunFile.Header(attempt.task().id(), attempt.run().number(), mark, limit.began());
@@ -278,7 +280,8 @@ public final class AttemptSupervisor {
         }
     }
 
-    private AttemptEnd finish(AttemptEnd end) {
+    private AttemptEnd finish(AttemptEnd seen) {
+        AttemptEnd end = ResultFile.addTo(seen, board.boardLocation());
         log.enforceLimit(false);
         return board.boardLocation().spansHosts() ? end.withLogTail(log.tail(STORED_TAIL_BYTES)) : end;
     }

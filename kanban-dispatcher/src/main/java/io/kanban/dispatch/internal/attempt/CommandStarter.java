@@ -78,6 +78,7 @@ public final class CommandStarter {
             for (Path file : files.toList()) {
                 String name = file.getFileName().toString();
                 if (name.endsWith(PAYLOAD_SUFFIX)
+                        || name.endsWith(ResultFile.SUFFIX)
                         || name.endsWith(SCRIPT_SUFFIX)
                         || (name.startsWith(KeeperPool.WITNESS_PREFIX) && !file.equals(keepers.witness()))) {
                     Files.deleteIfExists(file);
@@ -89,6 +90,7 @@ public final class CommandStarter {
     /** Removes the files of a run whose end the board has recorded. */
     public void forget(long runId) {
         payloadFile(runId).toFile().delete();
+        ResultFile.delete(boardLocation, runId);
         scriptFile(runId).toFile().delete();
         RunFile.of(boardLocation.runState(), runId).path().toFile().delete();
     }

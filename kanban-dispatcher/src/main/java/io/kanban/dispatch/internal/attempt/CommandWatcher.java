@@ -156,8 +156,10 @@ final class CommandWatcher {
                     Processes.fromAnotherBoot(phase.keeper()) ? Liveness.DEAD : LiveAttempts.byWitness(file, phase);
             phase = refreshed(phase);
             StopCause wanted = control.stopCause();
-            boolean givenUp =
-                    wanted == StopCause.CANCEL || wanted == StopCause.OVERRULED || wanted == StopCause.FORGOTTEN;
+            boolean givenUp = wanted == StopCause.CANCEL
+                    || wanted == StopCause.SUSPENDED
+                    || wanted == StopCause.OVERRULED
+                    || wanted == StopCause.FORGOTTEN;
             if (phase.exit() != null || liveness == Liveness.DEAD || (liveness == Liveness.UNKNOWN && givenUp)) {
                 return new CommandEnd(phase.exit() != null ? Fate.EXITED : Fate.MACHINE_GONE, phase, stop);
             } else if (liveness == Liveness.UNKNOWN) {

@@ -87,7 +87,10 @@ final class ProcessTerminator {
             // shell would run its next command when its child dies.
             killAt = Math.min(now + killGrace.toMillis(), control.killNoLaterThan());
             log.note("ending processes " + pids + ": " + reason);
-            members.forEach(member -> Processes.signal(member, false));
+            // A suspended script must not run another line, which it would if it caught TERM.
+            boolean kill = control.stopCause() == StopCause.SUSPENDED;
+            killAt = kill ? now : killAt;
+            members.forEach(member -> Processes.signal(member, kill));
         } else if (now >= killAt) {
             members.forEach(member -> Processes.signal(member, true));
             if (now >= killAt + UNKILLABLE_MILLIS) {

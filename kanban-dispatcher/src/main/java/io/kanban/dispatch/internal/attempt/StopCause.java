@@ -8,6 +8,7 @@ public enum StopCause {
     TIMEOUT("it outlived its timeout"),
     CANCEL("its task was cancelled"),
     OVERRULED("an operator overruled it"),
+    SUSPENDED("its task is suspended"),
     SHUTDOWN("the dispatcher was told to end its workers"),
     LEASE("its lease could not be renewed"),
     FORGOTTEN("the board no longer counts it as running"),

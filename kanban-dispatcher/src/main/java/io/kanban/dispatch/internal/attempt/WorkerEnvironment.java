@@ -6,14 +6,12 @@ import io.kanban.internal.process.ProcessTree;
 import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.workspace.GitVariables;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +24,10 @@ final class WorkerEnvironment {
             "KANBAN_ATTEMPT",
             "KANBAN_WORKSPACE",
             "KANBAN_PAYLOAD_FILE",
+            "KANBAN_RESULT_FILE",
+            "KANBAN_BATCH",
+            "KANBAN_KEY",
+            "KANBAN_STEP_KEY",
             "KANBAN_PASSFILE",
             ProcessTree.MARK_VARIABLE);
 
@@ -56,8 +58,10 @@ final class WorkerEnvironment {
     private final Map<String, String> inherited = new HashMap<>();
     private final Map<String, String> pastTheShell = new HashMap<>();
     private final @Nullable Path launcherDirectory;
+    private final BoardLocation boardLocation;
 
     WorkerEnvironment(DispatcherSettings settings, BoardLocation boardLocation) {
+        this.boardLocation = boardLocation;
         launcherDirectory = settings.launcherDirectory();
         settings.environment()
                 .forEach((name, value) -> (survivesShell(name) ? inherited : pastTheShell).put(name, value));
@@ -79,13 +83,9 @@ final class WorkerEnvironment {
         return boardLocation.runState().resolve("passfile");
     }
 
-    /**
-     * The value that marks an attempt's processes. It is a hash of the token, because a person may export the token
-     * itself in a shell that must not be killed with the attempt.
-     */
+    /** The value that marks an attempt's processes. */
     static String mark(Attempt attempt) {
-        return UUID.nameUUIDFromBytes(attempt.token().getBytes(StandardCharsets.UTF_8))
-                .toString();
+        return ProcessTree.markOf(attempt.token());
     }
 
     Map<String, String> inherited() {
@@ -99,6 +99,12 @@ final class WorkerEnvironment {
         added.computeIfPresent("PATH", (name, path) -> withLauncher(path));
         added.put("KANBAN_TASK", Long.toString(attempt.task().id()));
         added.put("KANBAN_TOKEN", attempt.token());
+        // They are set even when empty, so that a script under `set -u` can read them.
+        added.put("KANBAN_BATCH", attempt.task().batch().orElse(""));
+        added.put("KANBAN_KEY", attempt.task().key().orElse(""));
+        added.put(
+                "KANBAN_RESULT_FILE",
+                ResultFile.path(boardLocation, attempt.run().id()).toString());
         added.put("KANBAN_ATTEMPT", Integer.toString(attempt.run().number()));
         added.put("KANBAN_WORKSPACE", directory.toString());
         added.put(ProcessTree.MARK_VARIABLE, mark(attempt));
