@@ -1,5 +1,6 @@
 package io.kanban;
 
+import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -40,6 +41,14 @@ public interface Claims {
 
     /** Records a success, and creates its successors in the same transaction. */
     Task complete(Completion completion);
+
+    /**
+     * Records a success inside your own transaction, on a board in the same PostgreSQL database, so that your writes and
+     * the result commit together or not at all. Call it last: the task stays locked until the transaction ends.
+     *
+     * @throws ClaimLostException if the claim no longer holds; roll back, because somebody else may be doing the work
+     */
+    void completeWithin(Connection connection, ClaimRef claim, @Nullable String result);
 
     /** Records all of the successes, or none. */
     List<Task> completeAll(List<Completion> completions);

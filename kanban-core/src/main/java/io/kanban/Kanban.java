@@ -2,6 +2,9 @@ package io.kanban;
 
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.store.BoardAddress;
+import io.kanban.internal.store.Store;
+import io.kanban.internal.store.postgres.settings.ServerUrl;
+import io.kanban.internal.store.schema.FormatScripts;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
 import java.nio.file.Path;
@@ -89,6 +92,15 @@ public final class Kanban {
         Required.argument("source", source);
         Required.argument("target", target);
         return Boards.copy(source, target);
+    }
+
+    /**
+     * The SQL that creates a board in this PostgreSQL schema, for a migration tool such as Flyway. It must run in one
+     * transaction. A program that then opens the board needs no right to create anything.
+     */
+    public static String ddl(String schema) {
+        Required.argument("schema", schema);
+        return FormatScripts.newServerBoard(ServerUrl.checkSchema(schema), Store.FORMAT);
     }
 
     /** Opens the board that {@code KANBAN_BOARD} names, as it does for a worker that the dispatcher started. */

@@ -1,5 +1,6 @@
 package io.kanban;
 
+import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,16 @@ public interface Tasks {
 
     /** Creates all of the tasks or none. They may name each other's keys as parents, in any order. */
     List<CreatedTask> createAll(List<NewTask> tasks);
+
+    /**
+     * Creating and signalling inside your own transaction, on a board in the same PostgreSQL database. The tasks appear,
+     * and workers wake, when you commit. While the transaction is open it delays nobody else, except a create with one of
+     * its keys. A board of format 1 is upgraded first, which alone takes another connection.
+     *
+     * @param connection one with auto-commit off
+     * @throws InvalidInputException on a file board, for which there is {@link Outbox}
+     */
+    TransactionalTasks within(Connection connection);
 
     /** The task with this id. */
     Task get(long id);

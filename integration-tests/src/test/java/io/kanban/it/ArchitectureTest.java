@@ -81,10 +81,17 @@ class ArchitectureTest {
         forbid(new String[] {"io.kanban.internal.store.."}, "io.kanban.internal.engine..", "io.kanban.internal.rules");
         forbid(
                 new String[] {"io.kanban.internal.engine.."},
-                "java.sql..",
                 "org.jdbi..",
                 "io.kanban.internal.store.sqlite..",
                 "io.kanban.internal.store.postgres..");
+        // It may hand a caller's connection on to the store.
+        noClasses()
+                .that()
+                .resideInAPackage("io.kanban.internal.engine..")
+                .should()
+                .accessClassesThat()
+                .resideInAPackage("java.sql..")
+                .check(PRODUCT);
     }
 
     @Test

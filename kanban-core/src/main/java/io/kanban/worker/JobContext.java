@@ -11,6 +11,7 @@ import io.kanban.internal.text.Required;
 import io.kanban.internal.worker.Job;
 import io.kanban.internal.worker.JobHost;
 import io.kanban.internal.worker.ProgressWriter;
+import java.sql.Connection;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -106,6 +107,14 @@ final class JobContext implements TaskContext {
             progress = new ProgressWriter(host.board().claims(), job.claim().ref());
         }
         progress.report(done, total, note);
+    }
+
+    @Override
+    public Outcome completeWithin(Connection connection, @Nullable String result) {
+        // Progress that was written later would wait for the lock that the handler's transaction is about to take.
+        handlerEnded();
+        host.board().claims().completeWithin(connection, job.claim().ref(), result);
+        return Outcome.done(result);
     }
 
     synchronized void handlerEnded() {

@@ -10,6 +10,7 @@ import io.kanban.Task;
 import io.kanban.Tasks;
 import io.kanban.Wait;
 import io.kanban.WaitAnswer;
+import java.sql.Connection;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -96,4 +97,13 @@ public interface TaskContext {
      * @param total negative if it is not known
      */
     void progress(long done, long total, @Nullable String note);
+
+    /**
+     * Completes the task inside the handler's own transaction, so that its writes and the result commit together or not
+     * at all. Call it just before the commit, and then return the outcome. Once the transaction has committed, the task
+     * is done whatever happens next. See {@link io.kanban.Claims#completeWithin}.
+     *
+     * @throws io.kanban.ClaimLostException if the claim no longer holds; the transaction must then be rolled back
+     */
+    Outcome completeWithin(Connection connection, @Nullable String result);
 }

@@ -87,6 +87,7 @@ public final class CommandList {
             new Entry(CARE, "recover", "admin.RecoverCommand", "Salvage a damaged board into a new one"),
             new Entry(CARE, "gc", "admin.GcCommand", "Remove old tasks and give the space back"),
             new Entry(CARE, "upgrade", "admin.UpgradeCommand", "Give the board the newest format"),
+            new Entry(CARE, "ddl", "admin.DdlCommand", "Print the SQL that creates a board on PostgreSQL"),
             new Entry(CARE, "reindex", "admin.ReindexCommand", "Rebuild the search index"),
             new Entry(CARE, "journal-mode", "admin.JournalModeCommand", "Print or switch SQLite's journal mode"),
             new Entry(CARE, "where", "admin.WhereCommand", "Print which board commands use here"));

@@ -9,9 +9,11 @@ import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.tasks.AttachmentWriter;
 import io.kanban.internal.maintenance.copy.TableCopy;
 import io.kanban.internal.maintenance.support.AttachmentFiles;
+import io.kanban.internal.model.Arrival;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.dao.ArrivalDao;
 import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -64,6 +66,7 @@ final class BoardCopier {
     private TableCopy.Outcome copyOnce(ReadContext source) {
         if (copied == null) {
             requireNoWorkers(source);
+            requireNoArrivals(source);
             try {
                 copied = to.write(target -> copy(source, target));
             } catch (SourceFailed failed) {
@@ -82,6 +85,16 @@ final class BoardCopier {
                         "a dispatcher on " + run.host + " has started task " + run.taskId + ", and not yet seen it end",
                         "Run `kanban stop --drain` there. If its dispatcher has gone, start one first.");
             }
+        }
+    }
+
+    /** They were committed an instant before the snapshot, and their tasks would never start on the target. */
+    private static void requireNoArrivals(ReadContext source) {
+        if (source.boardLocation().spansHosts()
+                && source.transaction.format() >= Arrival.FORMAT
+                && source.transaction.dao(ArrivalDao.class).any()) {
+            throw new ConflictException(
+                    "source_in_use", "a program is adding work to the source", "Stop it, then copy again.");
         }
     }
 

@@ -2,6 +2,7 @@ package io.kanban.internal.engine;
 
 import io.kanban.Board;
 import io.kanban.BoardCopy;
+import io.kanban.internal.engine.arrivals.ArrivalIntake;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.maintenance.relocation.Relocation;
 import io.kanban.internal.process.Processes;
@@ -22,12 +23,10 @@ public final class Boards {
     public static Board open(OpenSettings settings, @Nullable String actor) {
         Store store = Stores.open(settings);
         new Relocation(store, settings.patience(), settings.notices()).onOpen();
-        return new EngineBoard(
-                new Engine(
-                        store,
-                        actor != null ? actor : Processes.userName(settings.environment()),
-                        settings.clock() != null),
-                settings.patience());
+        Engine engine = new Engine(
+                store, actor != null ? actor : Processes.userName(settings.environment()), settings.clock() != null);
+        store.onArrivals(() -> new ArrivalIntake(engine).run());
+        return new EngineBoard(engine, settings.patience());
     }
 
     /** The store under a board that this library opened. */

@@ -15,6 +15,7 @@ import io.kanban.Task;
 import io.kanban.Wait;
 import io.kanban.WaitAnswer;
 import io.kanban.internal.engine.admission.ClaimFilter;
+import io.kanban.internal.engine.arrivals.JoinedTasks;
 import io.kanban.internal.engine.claims.ClaimForecast;
 import io.kanban.internal.engine.claims.Claimant;
 import io.kanban.internal.engine.claims.OutcomeRecorder;
@@ -32,6 +33,7 @@ import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
+import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -130,6 +132,11 @@ final class ClaimsFacet implements Claims {
     public Task complete(Completion completion) {
         Required.argument("completion", completion);
         return record(ClaimReport.of(completion));
+    }
+
+    @Override
+    public void completeWithin(Connection connection, ClaimRef claim, @Nullable String result) {
+        new JoinedTasks(engine, connection).complete(claim, result);
     }
 
     @Override

@@ -18,7 +18,9 @@ import io.kanban.TaskFlow;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
+import io.kanban.TransactionalTasks;
 import io.kanban.WaitResult;
+import io.kanban.internal.engine.arrivals.JoinedTasks;
 import io.kanban.internal.engine.batches.BatchReader;
 import io.kanban.internal.engine.batches.BulkEdit;
 import io.kanban.internal.engine.batches.BulkMoves;
@@ -49,6 +51,7 @@ import io.kanban.internal.spi.Batches;
 import io.kanban.internal.store.dao.CommentDao;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
+import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -82,6 +85,11 @@ final class TasksFacet implements Tasks {
         Required.argument("tasks", tasks);
         List<NewTask> fixed = List.copyOf(tasks);
         return engine.write(write -> TaskCreator.create(write, fixed));
+    }
+
+    @Override
+    public TransactionalTasks within(Connection connection) {
+        return new JoinedTasks(engine, connection);
     }
 
     @Override

@@ -34,6 +34,12 @@ public interface Dialect {
     /** The highest event id such that no event at or below it can still appear, as seen by this transaction. */
     long eventHorizon();
 
+    /**
+     * Call it with the task locked, before its run is ended in any way but its own success. If the run's worker has just
+     * completed it in a transaction of its own, the write starts again once that has been taken in.
+     */
+    default void yieldToArrivedCompletion(long taskId) {}
+
     /** Makes every other writer wait until this transaction ends. */
     default void excludeWriters() {}
 

@@ -1,7 +1,9 @@
 package io.kanban.internal.store;
 
+import io.kanban.InvalidInputException;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.Wakeups;
+import java.sql.Connection;
 import java.util.function.Function;
 
 /**
@@ -28,6 +30,17 @@ public interface Store extends AutoCloseable {
      * transaction, so none goes on in the belief that the board has the old format.
      */
     <T> T migrate(Function<Migration, T> body);
+
+    /** Joins the transaction that the caller has open on this connection. */
+    default JoinedTransaction join(Connection connection) {
+        throw new InvalidInputException(
+                "invalid_input",
+                "a file board cannot take part in your transaction",
+                "Use an Outbox, or put the board in your PostgreSQL database.");
+    }
+
+    /** Says how to take in what callers have committed. A read or a write that finds any runs it first. */
+    default void onArrivals(Runnable intake) {}
 
     /** False if the board's server is a standby, or has been made read-only. */
     default boolean takesWrites() {

@@ -10,6 +10,7 @@ import io.kanban.internal.store.fast.LaneTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -116,6 +117,19 @@ public final class Engine {
         } catch (RehearsalOver expected) {
             return Objects.requireNonNull(answer.get());
         }
+    }
+
+    /** A context for a transaction that belongs to the caller. */
+    public ReadContext contextOf(Transaction transaction) {
+        return new ReadContext(this, transaction);
+    }
+
+    /** Like {@link #contextOf}, with the cached lane settings and no statement. Empty if they are not the transaction's. */
+    public Optional<ReadContext> withKnownLanes(Transaction transaction) {
+        LaneTable.Snapshot cached = laneCache.get();
+        return cached != null && cached.stamp() == transaction.lanesStamp()
+                ? Optional.of(new ReadContext(this, transaction, cached.lanes()))
+                : Optional.empty();
     }
 
     Map<String, LaneRow> lanes(Transaction transaction) {

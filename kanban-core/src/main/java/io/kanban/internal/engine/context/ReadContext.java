@@ -32,7 +32,14 @@ public class ReadContext {
     public final RunTable runs;
     public final EdgeTable edges;
 
+    private final @Nullable Map<String, LaneRow> knownLanes;
+
     ReadContext(Engine engine, Transaction transaction) {
+        this(engine, transaction, null);
+    }
+
+    ReadContext(Engine engine, Transaction transaction, @Nullable Map<String, LaneRow> knownLanes) {
+        this.knownLanes = knownLanes;
         this.engine = engine;
         this.transaction = transaction;
         now = transaction.now();
@@ -51,7 +58,7 @@ public class ReadContext {
 
     /** The lanes that have settings. */
     public final Map<String, LaneRow> lanes() {
-        return engine.lanes(transaction);
+        return knownLanes != null ? knownLanes : engine.lanes(transaction);
     }
 
     public final LaneRow lane(String name) {
@@ -95,6 +102,11 @@ public class ReadContext {
             views.add(new TaskView(row, lane(row.lane()), parents.getOrDefault(row.id, List.of()), now));
         }
         return views;
+    }
+
+    /** For a task whose dependencies are not stored yet. */
+    public final TaskView viewWithParents(TaskRow row, List<Edge> parents) {
+        return new TaskView(row, lane(row.lane()), parents, now);
     }
 
     public final Run view(RunRow run) {

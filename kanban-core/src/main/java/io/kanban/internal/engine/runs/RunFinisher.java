@@ -32,6 +32,9 @@ public final class RunFinisher {
     public static void settle(
             WriteContext write, TaskRow task, RunRow run, RunEnd ending, long pauseFrom, boolean forced) {
         RunOutcome outcome = ending.outcome();
+        if (forced || outcome != RunOutcome.COMPLETED) {
+            write.transaction.dialect().yieldToArrivedCompletion(task.id);
+        }
         run.outcome = outcome.text();
         run.error = ending.error();
         run.endedAt = Math.max(write.now, run.startedAt); // This write may have waited for the claim.

@@ -15,6 +15,7 @@ import io.kanban.internal.rules.StateMachine;
 import io.kanban.internal.spi.ImportRow;
 import io.kanban.internal.spi.TaskImporter;
 import io.kanban.internal.store.Dialect;
+import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.text.Checks;
 import java.util.ArrayList;
@@ -80,7 +81,7 @@ public final class TaskCreator {
     }
 
     /** The key as it is stored. One that already starts with its batch, as in an export, is not prefixed again. */
-    static @Nullable String storedKey(Definition task) {
+    public static @Nullable String storedKey(Definition task) {
         if (task.key == null || task.batch == null || task.key.startsWith(task.batch + "/")) {
             return task.key;
         }
@@ -95,6 +96,9 @@ public final class TaskCreator {
 
     /** Upgrades the board if the task sets a field that the board has no column for. */
     static void requireColumns(WriteContext write, Definition task) {
+        if (write.transaction.format() == Store.FORMAT) {
+            return;
+        }
         for (DefinitionField field : DefinitionField.ALL) {
             if (field.format() > write.transaction.format() && !field.hasDefaultIn(task)) {
                 write.requireFormat(field.format(), "a task's " + field);
@@ -191,7 +195,7 @@ public final class TaskCreator {
         }
     }
 
-    private static Definition toStore(ImportRow row) {
+    static Definition toStore(ImportRow row) {
         Definition definition = Definition.of(row.task()).copy();
         try {
             definition.key = row.keyIsStored() ? definition.key : storedKey(definition);

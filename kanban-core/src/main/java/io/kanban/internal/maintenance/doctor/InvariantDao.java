@@ -33,8 +33,10 @@ interface InvariantDao {
             + " OR t.broken_parents <> COALESCE(c.broken, 0)" + EXAMPLES)
     List<String> parentCountFaults();
 
+    /** A task of version 0 has just been committed by a caller, and gets its status when it is taken in. */
     @SqlQuery(TASK_FAULTS + """
             SELECT id, CASE
+                WHEN version = 0 AND archived = 1 THEN NULL
                 WHEN status IN ('todo', 'ready') AND broken_parents > 0
                     THEN 'is ' || status || ', but needs a parent that did not succeed'
                 WHEN status = 'ready' AND open_parents > 0 THEN 'is ready before its parents have ended'

@@ -1,5 +1,6 @@
 package io.kanban.internal.store.postgres;
 
+import io.kanban.internal.model.Arrival;
 import io.kanban.internal.store.Dialect;
 import io.kanban.internal.store.schema.Table;
 import io.kanban.internal.store.schema.Tables;
@@ -79,6 +80,14 @@ final class PostgresDialect implements Dialect {
     @Override
     public void beforeEvents() {
         EventHorizon.mark(pipeline);
+    }
+
+    @Override
+    public void yieldToArrivedCompletion(long taskId) {
+        String query = "SELECT id FROM arrivals WHERE task_id = ? AND kind = '" + Arrival.COMPLETION + "'";
+        if (check.format() >= Arrival.FORMAT && pipeline.number(query, taskId) != 0) {
+            throw BodyRestart.forArrivals();
+        }
     }
 
     @Override

@@ -4,9 +4,11 @@ import io.kanban.BoardUnusableException;
 import io.kanban.KanbanException;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.Wakeups;
+import io.kanban.internal.store.ArrivalGate;
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.Dialect;
+import io.kanban.internal.store.JoinedTransaction;
 import io.kanban.internal.store.Migration;
 import io.kanban.internal.store.OpenSettings;
 import io.kanban.internal.store.Store;
@@ -15,6 +17,8 @@ import io.kanban.internal.store.fast.EventTable;
 import io.kanban.internal.store.postgres.settings.Passwords;
 import io.kanban.internal.store.postgres.settings.ServerUrl;
 import io.kanban.internal.text.Checks;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.util.Map;
 import java.util.function.Function;
@@ -22,6 +26,9 @@ import java.util.function.LongSupplier;
 
 /** A board in a PostgreSQL schema. */
 public final class PostgresStore implements Store {
+    /** After this many, a call pauses and heeds its deadline, like one that waits for a lock. */
+    private static final int MOST_STOPS_FOR_ARRIVALS = 3;
+
     private final OpenSettings settings;
     private final ServerCalls server;
     private final TransactionHeader header;
@@ -30,6 +37,8 @@ public final class PostgresStore implements Store {
     private final ServerWakeups wakeups;
     private final EventHorizon horizon;
     private final Receipts receipts = new Receipts();
+    private final ArrivalGate arrivals = new ArrivalGate();
+    private final JoinedConnection.Target joinable;
 
     private PostgresStore(ServerCalls server, ConnectionSource connections, OpenSettings settings) {
         this.settings = settings;
@@ -43,6 +52,7 @@ public final class PostgresStore implements Store {
                 new BoardLocation(server.location(), state.path(), state.hostId(), true, connections.password());
         wakeups = new ServerWakeups(server, connections, header.boardId());
         horizon = new EventHorizon(server.quotedSchema());
+        joinable = new JoinedConnection.Target(server, header, wakeups.channel(), clock);
     }
 
     public static Store open(BoardAddress.Url address, OpenSettings settings) {
@@ -86,6 +96,16 @@ public final class PostgresStore implements Store {
         return new Call<>(transaction -> body.apply(new PostgresMigration(transaction, wakeups)), true)
                 .alone()
                 .run();
+    }
+
+    @Override
+    public JoinedTransaction join(Connection connection) {
+        return new JoinedConnection(connection, joinable);
+    }
+
+    @Override
+    public void onArrivals(Runnable intake) {
+        arrivals.use(intake);
     }
 
     @Override
@@ -147,6 +167,8 @@ public final class PostgresStore implements Store {
         private boolean appended;
         private boolean metDemotion;
         private boolean metSilence;
+        private boolean passedArrivals;
+        private int stopsForArrivals;
 
         Call(Function<Transaction, T> body, boolean writing) {
             this.body = body;
@@ -156,6 +178,7 @@ public final class PostgresStore implements Store {
         /** Makes the call wait for every other transaction on the board to end, and keep new ones waiting. */
         Call<T> alone() {
             alone = true;
+            passedArrivals = true;
             guessing = false;
             return this;
         }
@@ -165,14 +188,21 @@ public final class PostgresStore implements Store {
                 while (true) {
                     try {
                         return attempt();
-                    } catch (BodyRestart wrongGuess) {
-                        guessing = false;
+                    } catch (BodyRestart restart) {
+                        if (restart.isForArrivals()) {
+                            passArrivals();
+                        } else {
+                            guessing = false;
+                        }
                     } catch (ServerFailure failed) {
                         if (guessing && failed.is("42P01", "42703")) {
                             // A table or column is missing, as when a dump of an earlier format has been restored.
                             guessing = false;
+                            passedArrivals = true;
                             continue;
                         }
+                        // The key that this call clashed with may belong to a task that has just arrived.
+                        passedArrivals &= !failed.clashed();
                         metDemotion |= failed.wasDemoted();
                         metSilence |= failed.fellSilent();
                         throw failed;
@@ -183,6 +213,14 @@ public final class PostgresStore implements Store {
                 wakeups.signal();
             }
             return result;
+        }
+
+        private void passArrivals() {
+            if (++stopsForArrivals > MOST_STOPS_FOR_ARRIVALS) {
+                throw new ServerFailure(new SQLException("a completion is still to be taken in", "55P03"));
+            }
+            arrivals.pass();
+            passedArrivals = true;
         }
 
         private T attempt() {
@@ -228,7 +266,9 @@ public final class PostgresStore implements Store {
                 PostgresMigration.lockBoard(sql);
             }
             locks.startOver();
-            TransactionHeader.Check check = header.check(sql);
+            boolean stopForArrivals =
+                    !passedArrivals && !arrivals.isTakingIn() && server.state().takesWrites();
+            TransactionHeader.Check check = header.check(sql, stopForArrivals);
             if (!guessing) {
                 sql.flush();
             }
@@ -267,7 +307,7 @@ public final class PostgresStore implements Store {
         private boolean tookPlace(Receipts.Receipt receipt, long startedAt, ServerFailure unanswered) {
             try {
                 boolean committed = server.repeatable(sql -> {
-                    header.check(sql);
+                    header.check(sql, false);
                     return Receipts.settle(sql, receipt);
                 });
                 if (committed || header.clock().millis() - startedAt < Receipts.KEPT.toMillis()) {

@@ -2,6 +2,7 @@ package io.kanban.internal.store.postgres;
 
 import io.kanban.BoardDamagedException;
 import io.kanban.BoardUnusableException;
+import io.kanban.internal.model.Arrival;
 import io.kanban.internal.store.Store;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -15,6 +16,10 @@ import java.sql.SQLException;
 final class TransactionHeader {
     private static final String QUERY = "SELECT " + ServerClock.MICROS
             + ", lanes_stamp, board_id, format FROM board, board_format" + EarlierSessions.MARK;
+
+    /** The same, and whether callers have committed anything that is still to be taken in. */
+    private static final String QUERY_WITH_ARRIVALS =
+            QUERY.replace(" FROM board,", ", (SELECT max(id) FROM arrivals) FROM board,");
 
     private static final String ADDRESS =
             "SELECT left(encode(sha256(convert_to(current_database() || '/' || current_schema(), 'UTF8')), 'hex'), 8)";
@@ -54,10 +59,47 @@ final class TransactionHeader {
         return clock;
     }
 
-    /** Adds the check to the transaction that has just begun. */
-    Check check(StatementPipeline sql) {
+    int lastFormat() {
+        return lastFormat;
+    }
+
+    long lastLanesStamp() {
+        return lanesStamp;
+    }
+
+    /**
+     * Adds the check to the transaction that has just begun.
+     *
+     * @param stopForArrivals whether the body must start again if there are arrivals to take in first
+     */
+    Check check(StatementPipeline sql, boolean stopForArrivals) {
         Check check = new Check();
-        sql.later(check::read, QUERY);
+        if (stopForArrivals && lastFormat >= Arrival.FORMAT) {
+            sql.later(check::readWithArrivals, QUERY_WITH_ARRIVALS);
+        } else {
+            sql.later(check::read, QUERY);
+        }
+        return check;
+    }
+
+    /** The check for a caller's transaction. Returns the lanes' stamp. */
+    long checkJoined(StatementPipeline sql) {
+        return sql.first(QUERY, row -> {
+                    if (row.getLong(4) > Store.FORMAT) {
+                        throw PostgresSchema.tooNew(location, row.getLong(4));
+                    } else if (!row.getString(3).equals(boardId)) {
+                        throw JoinedConnection.otherDatabase(location, null);
+                    }
+                    lanesStamp = row.getLong(2);
+                    return row.getLong(2);
+                })
+                .orElseThrow(this::missing);
+    }
+
+    /** A check that has nothing left to find out. */
+    Check settled() {
+        Check check = new Check();
+        check.done = true;
         return check;
     }
 
@@ -96,6 +138,14 @@ final class TransactionHeader {
         }
 
         private void read(PreparedStatement answer) throws SQLException {
+            read(answer, false);
+        }
+
+        private void readWithArrivals(PreparedStatement answer) throws SQLException {
+            read(answer, true);
+        }
+
+        private void read(PreparedStatement answer, boolean withArrivals) throws SQLException {
             done = true;
             ResultSet row = answer.getResultSet();
             if (!row.next()) {
@@ -114,7 +164,9 @@ final class TransactionHeader {
             lanesStamp = stamp;
             format = row.getInt(4);
             lastFormat = format;
-            if (relied && !asExpected) {
+            if (withArrivals && row.getLong(5) != 0) {
+                throw BodyRestart.forArrivals();
+            } else if (relied && !asExpected) {
                 throw new BodyRestart();
             }
         }

@@ -33,6 +33,26 @@ public enum FormatScripts {
         }
     }
 
+    /** One script that creates a board of this format on PostgreSQL, and leaves the search path as it found it. */
+    public static String newServerBoard(String schema, int format) {
+        StringBuilder script = new StringBuilder("""
+                -- Creates a kanban board of format %1$d. Run it in one transaction.
+                CREATE SCHEMA IF NOT EXISTS %2$s;
+                SELECT set_config('kanban.search_path', current_setting('search_path'), true);
+                SET LOCAL search_path = %2$s;
+                """.formatted(format, '"' + schema.replace("\"", "\"\"") + '"'));
+        for (int each = 1; each <= format; each++) {
+            script.append('\n').append(POSTGRES.text(each));
+        }
+        return script.append("""
+
+                        %s;
+                        INSERT INTO board (singleton, board_id, created_at)
+                        VALUES (1, replace(gen_random_uuid()::text, '-', ''), (date_part('epoch', now()) * 1000)::bigint);
+                        SELECT set_config('search_path', current_setting('kanban.search_path'), true);
+                        """.formatted(POSTGRES.setFormat + format)).toString();
+    }
+
     /** SQLite's driver runs more than the first statement only through {@code executeUpdate} of a plain statement. */
     static void run(Connection connection, String script) throws SQLException {
         try (Statement statement = connection.createStatement()) {

@@ -1,0 +1,45 @@
+package io.kanban.internal.store.dao;
+
+import io.kanban.internal.model.Arrival;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jdbi.v3.core.mapper.RowMapper;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.sqlobject.config.RegisterRowMapper;
+import org.jdbi.v3.sqlobject.statement.SqlQuery;
+import org.jdbi.v3.sqlobject.statement.SqlUpdate;
+
+/** The changes that callers have committed and the board has not yet taken in. Only PostgreSQL has the table. */
+@RegisterRowMapper(ArrivalDao.ArrivalMapper.class)
+public interface ArrivalDao {
+    @SqlQuery("SELECT EXISTS (SELECT FROM arrivals)")
+    boolean any();
+
+    /** The oldest after this id. A page ends early once it holds 16 MiB of text. */
+    @SqlQuery("""
+            SELECT id, task_id, kind, actor, name, text FROM (
+                SELECT *, sum(octet_length(text)) OVER (ORDER BY id ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) AS before
+                FROM (SELECT * FROM arrivals WHERE id > :after ORDER BY id LIMIT :most) oldest) page
+            WHERE coalesce(before, 0) < 16777216 ORDER BY id""")
+    List<Arrival> page(long after, int most);
+
+    @SqlQuery("SELECT coalesce(max(id), 0) FROM arrivals")
+    long newest();
+
+    @SqlUpdate("DELETE FROM arrivals WHERE id = ANY (:ids)")
+    void remove(long[] ids);
+
+    final class ArrivalMapper implements RowMapper<Arrival> {
+        @Override
+        public Arrival map(ResultSet row, StatementContext context) throws SQLException {
+            return new Arrival(
+                    row.getLong("id"),
+                    row.getLong("task_id"),
+                    row.getString("kind"),
+                    row.getString("actor"),
+                    row.getString("name"),
+                    row.getString("text"));
+        }
+    }
+}
