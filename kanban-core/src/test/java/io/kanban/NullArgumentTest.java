@@ -35,6 +35,7 @@ class NullArgumentTest {
             api.put(Claims.class, board.claims());
             api.put(Lanes.class, board.lanes());
             api.put(Events.class, board.events());
+            api.put(Hooks.class, board.hooks());
             api.put(ClaimRef.class, ClaimRef.forced(1));
             api.put(Completion.class, Completion.of(ClaimRef.forced(1)));
             api.put(Outcome.class, Outcome.done());

@@ -138,6 +138,22 @@ public abstract class BoardContracts {
     }
 
     @Nested
+    class HookMatches extends HookContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
+    class Webhooks extends WebhookContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
     class Summaries extends SummaryContract {
         @Override
         protected BoardOpener freshBoard(Path directory) {

@@ -19,6 +19,7 @@ import io.kanban.internal.process.LockStatus;
 import io.kanban.internal.spi.BoardInternals;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -75,6 +76,7 @@ final class BatchRun {
                     long began = MonotonicClock.now();
                     WaitResult result = board.tasks().await(query, Duration.ofMillis(busy ? 0 : pause));
                     if (!result.timedOut() && !awaitsProcesses()) {
+                        tryDeliveries(host);
                         return Optional.of(result);
                     }
                     // Count a large batch less often, so that counting does not slow down running it.
@@ -90,6 +92,32 @@ final class BatchRun {
             return Optional.empty();
         } finally {
             progress.finish();
+        }
+    }
+
+    /** Stays until the hooks' deliveries have had one attempt, from our own dispatcher or from the one that has the lock. */
+    private void tryDeliveries(DispatcherHost host) throws IOException, InterruptedException {
+        if (board.hooks().list().isEmpty()) {
+            return;
+        }
+        BoardInternals internals = BoardInternals.of(board);
+        internals.ticker().tick();
+        while (dispatch == null
+                && host.signal().isEmpty()
+                && internals.deliveries().anyUntriedSince(Instant.EPOCH, true)) {
+            Optional<DispatcherLock> taken = lock.tryAcquire(DispatcherLock.DISPATCHER);
+            if (taken.isPresent()) {
+                dispatch = host.start(settings, taken.get(), task -> {}, unstarted -> {});
+            } else if (DispatcherStatus.read(lock.stateDirectory(), lock.status())
+                    .filter(other -> !other.stopping() && other.problem().isEmpty())
+                    .isEmpty()) {
+                return;
+            }
+            Thread.sleep(LOOK_MILLIS);
+        }
+        if (dispatch != null) {
+            dispatch.endWhenIdle();
+            host.awaitEnd();
         }
     }
 

@@ -10,10 +10,13 @@ import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.query.StatsReader;
+import io.kanban.internal.model.DeliveryNames;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.rules.EffectiveSettings;
 import io.kanban.internal.store.dao.LaneWriter;
 import io.kanban.internal.store.dao.ResourceDao;
+import io.kanban.internal.store.hooks.HookDao;
+import io.kanban.internal.store.hooks.HookRow;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
 import java.util.HashMap;
@@ -77,6 +80,7 @@ public final class LanesFacet implements Lanes {
         Required.argument("name", name);
         Checks.name("lane", name);
         return engine.write(write -> {
+            requireNoHook(write, name);
             LaneWriter writer = new LaneWriter(write.transaction);
             boolean hasSettings = writer.lock(name).isPresent();
             Lane lane = view(write, name);
@@ -124,6 +128,19 @@ public final class LanesFacet implements Lanes {
                             new ResourceView(limit.getKey(), limit.getValue(), inUse.getOrDefault(limit.getKey(), 0)))
                     .toList();
         });
+    }
+
+    /** A hook's command is a setting of its lane. */
+    private static void requireNoHook(WriteContext write, String lane) {
+        if (DeliveryNames.isHookLane(lane) && write.transaction.format() >= HookRow.FORMAT) {
+            String hook = DeliveryNames.hookOfLane(lane);
+            if (write.transaction.dao(HookDao.class).find(hook).isPresent()) {
+                throw new ConflictException(
+                        "lane_in_use",
+                        "lane " + lane + " belongs to hook " + hook,
+                        "`kanban hook rm " + hook + "` removes both.");
+            }
+        }
     }
 
     private Lane edit(String name, String eventKind, Consumer<LaneRow> edit) {

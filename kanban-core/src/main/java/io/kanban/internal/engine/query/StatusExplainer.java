@@ -10,6 +10,7 @@ import io.kanban.internal.engine.admission.Reasons;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.TaskView;
 import io.kanban.internal.engine.runs.LostRunReclaimer;
+import io.kanban.internal.model.DeliveryNames;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.ClockSteps;
@@ -109,6 +110,9 @@ public final class StatusExplainer {
 
     /** The task meets every start condition, so it only waits for somebody to take it. */
     private Reason unclaimed(TaskRow task) {
+        if (DeliveryNames.isHookLane(task.lane())) {
+            return DeliveryReasons.unclaimed(context, task);
+        }
         String type = task.definition.type;
         if (type != null && !context.hasCommand(task)) {
             return Reason.of("awaiting_claim", "is ready, and waits for a worker or a claim that takes type " + type);

@@ -75,7 +75,7 @@ public final class FileDoctor {
                         () -> findings.ok("quarantine", "none"));
         findings.skipRest(
                 Stream.concat(
-                                Stream.of("integrity", "foreign_keys", "attachments", "directories"),
+                                Stream.of("integrity", "foreign_keys", "attachments", "directories", HookHealth.CHECK),
                                 Invariants.RULES.stream().map(Invariants.Rule::name))
                         .toList(),
                 quick ? "--quick reads no rows" : "the database cannot be read soundly");
@@ -220,9 +220,10 @@ public final class FileDoctor {
             findings.judged(rule, live.call(rule.violations()), remedy());
         }
         attachments(findings, live);
+        int format = format(live);
         live.call(handle -> {
             StartDirectories.check(handle, findings);
-            return findings;
+            return HookHealth.check(handle, format, files.directory(), findings);
         });
     }
 

@@ -49,6 +49,11 @@ public final class ServerDoctor {
                 checkRule(findings, rule);
             }
         }
+        if (quick) {
+            findings.skipped(HookHealth.CHECK, "--quick reads no rows");
+        } else {
+            checkHooks(findings);
+        }
         return findings;
     }
 
@@ -84,6 +89,15 @@ public final class ServerDoctor {
             findings.failed(rule.name(), failed);
         }
         return findings;
+    }
+
+    private void checkHooks(DiagnosisBuilder findings) {
+        try {
+            store.read(board -> HookHealth.check(
+                    board.handle(), board.format(), store.boardLocation().stateDirectory(), findings));
+        } catch (KanbanException failed) {
+            findings.failed(HookHealth.CHECK, failed);
+        }
     }
 
     private String setting(String name) {

@@ -14,6 +14,8 @@ import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.dao.DispatcherDao;
+import io.kanban.internal.store.hooks.HookRow;
+import io.kanban.internal.store.hooks.UnseenEventDao;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -214,7 +216,13 @@ public final class GarbageCollector {
     }
 
     private void removeBoardEvents() {
-        List<Long> ids = store.read(board -> board.dao(RemovalDao.class).oldBoardEvents(cutoff));
+        List<Long> ids = store.read(board -> {
+            List<Long> old = new ArrayList<>(board.dao(RemovalDao.class).oldBoardEvents(cutoff));
+            if (board.format() >= HookRow.FORMAT) {
+                old.removeAll(new HashSet<>(board.dao(UnseenEventDao.class).boardEvents()));
+            }
+            return old;
+        });
         events += ids.size();
         for (int from = 0; !dryRun && from < ids.size(); from += 1024) {
             List<Long> some = ids.subList(from, Math.min(ids.size(), from + 1024));

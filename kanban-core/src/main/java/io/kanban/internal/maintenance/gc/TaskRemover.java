@@ -5,6 +5,8 @@ import io.kanban.internal.maintenance.support.Dependency;
 import io.kanban.internal.maintenance.support.KeySlices;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.hooks.HookRow;
+import io.kanban.internal.store.hooks.UnseenEventDao;
 import io.kanban.internal.store.schema.Table;
 import io.kanban.internal.store.schema.Tables;
 import io.kanban.internal.text.Checks;
@@ -86,6 +88,13 @@ final class TaskRemover {
                 .forEach(id -> kept.put(id, "the processes of its last attempt may still be running"));
         KeySlices.query(removed, slice -> rows.recentChildren(cutoff, slice))
                 .forEach(edge -> kept.put(edge.parentId(), "task " + edge.childId() + " depends on it"));
+        if (board.format() >= HookRow.FORMAT) {
+            for (List<Long> slice : KeySlices.of(removed)) {
+                board.dao(UnseenEventDao.class)
+                        .hooksByTask(slice)
+                        .forEach((id, hook) -> kept.put(id, "hook " + hook + " has not yet seen how it ended"));
+            }
+        }
         removed.removeAll(kept.keySet());
         // An old child that did not succeed can be retried, so it needs its parents for as long as it stays.
         List<Dependency> needs = KeySlices.query(removed, rows::unsuccessfulChildren);

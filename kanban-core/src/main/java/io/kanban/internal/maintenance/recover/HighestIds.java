@@ -100,6 +100,8 @@ public final class HighestIds {
             case "board" -> seeBoard(shape, row);
             case "events" -> raise("runs", shape.value(row, "run_id"));
             case "runs" -> seeRun(shape, row);
+            // Events that were lost may have been seen, and a hook would pass over new ones that had their ids.
+            case "hooks" -> raise("events", shape.value(row, "seen_event_id"));
             default -> {}
         }
     }

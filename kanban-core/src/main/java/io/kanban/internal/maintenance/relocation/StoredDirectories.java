@@ -4,6 +4,8 @@ import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.dao.LaneWriter;
 import io.kanban.internal.store.fast.LaneTable;
+import io.kanban.internal.store.hooks.HookDao;
+import io.kanban.internal.store.hooks.HookRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +33,7 @@ final class StoredDirectories {
                 .findFirst();
     }
 
-    /** Those that tasks were created from, then tasks' own, each in the order of first use; and then the lanes'. */
+    /** Those that tasks were created from, then tasks' own, each in the order of first use; and then the lanes' and the hooks'. */
     static List<String> all(Transaction board) {
         List<String> directories = new ArrayList<>();
         for (String query : List.of(
@@ -40,6 +42,13 @@ final class StoredDirectories {
                 "SELECT cwd FROM lanes WHERE cwd IS NOT NULL")) {
             directories.addAll(
                     board.handle().createQuery(query).mapTo(String.class).list());
+        }
+        if (board.format() >= HookRow.FORMAT) {
+            directories.addAll(board.handle()
+                    .createQuery(
+                            "SELECT directory FROM hooks UNION SELECT secret_file FROM hooks WHERE secret_file IS NOT NULL")
+                    .mapTo(String.class)
+                    .list());
         }
         return directories;
     }
@@ -62,6 +71,15 @@ final class StoredDirectories {
                             .add();
                 }
                 batch.execute();
+            }
+        }
+        if (board.format() >= HookRow.FORMAT) {
+            HookDao hooks = board.dao(HookDao.class);
+            for (HookRow hook : hooks.all()) {
+                hooks.setPaths(
+                        hook.name(),
+                        replacements.getOrDefault(hook.directory(), hook.directory()),
+                        replacements.getOrDefault(hook.secretFile(), hook.secretFile()));
             }
         }
         LaneWriter lanes = new LaneWriter(board);
