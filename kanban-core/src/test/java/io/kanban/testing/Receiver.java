@@ -29,7 +29,7 @@ public final class Receiver implements AutoCloseable {
     private final HttpServer server;
     private volatile Answer answer = new Answer(204, Map.of());
 
-    /** @param headers with their names in lower case */
+    /** One request. The names of its headers are in lower case. */
     public record Post(String target, Map<String, List<String>> headers, String body) {
         public String id() {
             return headers.get("webhook-id").get(0);
@@ -40,7 +40,7 @@ public final class Receiver implements AutoCloseable {
 
     public Receiver() {
         try {
-            server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 256);
+            server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 256);
         } catch (IOException failed) {
             throw new UncheckedIOException(failed);
         }
