@@ -3,6 +3,7 @@ package io.kanban.mcp;
 import io.kanban.CreatedTask;
 import io.kanban.InvalidInputException;
 import io.kanban.NewTask;
+import io.kanban.RetryOptions;
 import io.kanban.Task;
 import io.kanban.Tasks;
 import io.kanban.format.ParentReference;
@@ -74,8 +75,22 @@ final class PlanTools {
                                 ToolParameter.text(
                                         "comment", "For unblock, the answer. For request_changes, the reason."),
                                 ToolParameter.flag("force", "For retry: run a done task again.")
+                                        .behind(Permit.FORCE),
+                                ToolParameter.flag(
+                                                "downstream", "For retry, with force: also rerun what depends on it.")
+                                        .behind(Permit.FORCE),
+                                ToolParameter.flag("fresh", "For retry: forget its steps, signals and workspace.")
                                         .behind(Permit.FORCE)),
                         this::move));
+    }
+
+    private RetryOptions retryOptions(RequestArguments given, long id) {
+        if (given.flag("downstream") && !given.flag("force")) {
+            throw Checks.invalid("downstream reruns tasks that are done, so it needs force");
+        }
+        RetryOptions options = session.forces(given, id) ? RetryOptions.none().force() : RetryOptions.none();
+        options = given.flag("downstream") ? options.downstream() : options;
+        return given.flag("fresh") ? options.fresh() : options;
     }
 
     private List<String> offeredMoves() {
@@ -163,8 +178,10 @@ final class PlanTools {
             throw new InvalidInputException(
                     "invalid_input", "comment goes only with unblock and request_changes", "Use comment_task.");
         }
-        if (given.flag("force") && !action.equals("retry")) {
-            throw Checks.invalid("force goes only with retry");
+        for (String option : List.of("force", "downstream", "fresh")) {
+            if (given.flag(option) && !action.equals("retry")) {
+                throw Checks.invalid(option + " goes only with retry");
+            }
         }
         long id = session.id(given);
         List<Long> ids = List.of(id);
@@ -175,7 +192,7 @@ final class PlanTools {
                     case "unblock" -> tasks.unblock(ids, comment.orElse(null)).get(0);
                     case "cancel" -> tasks.cancel(ids).get(0);
                     case "archive" -> tasks.archive(ids).get(0);
-                    case "retry" -> (session.forces(given, id) ? tasks.forceRetry(ids) : tasks.retry(ids)).get(0);
+                    case "retry" -> tasks.retry(ids, retryOptions(given, id)).get(0);
                     case "request_changes" ->
                         tasks.requestChanges(
                                 id, comment.orElseThrow(() -> Checks.invalid("request_changes needs a comment")));

@@ -4,6 +4,7 @@ import static io.kanban.web.Route.API;
 
 import io.kanban.Lane;
 import io.kanban.Lanes;
+import io.kanban.Stats;
 import io.kanban.format.json.BoardJson;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -16,7 +17,7 @@ final class BoardRoutes {
 
     static List<Route> all(Activity activity) {
         return List.of(
-                Route.get(API + "/stats", call -> call.reply(call.board().stats(), BoardJson::stats)),
+                Route.get(API + "/stats", call -> call.reply(stats(call), BoardJson::stats), "batch", "lane", "label"),
                 Route.get(
                         API + "/lanes",
                         call -> call.replyAll(call.board().lanes().list(), BoardJson::lane)),
@@ -30,6 +31,12 @@ final class BoardRoutes {
                         call -> call.open(Metrics.CONTENT_TYPE)
                                 .write(Metrics.of(call.board(), activity).getBytes(StandardCharsets.UTF_8))),
                 Route.get("/healthz", new HealthCheck()::answer));
+    }
+
+    private static Stats stats(Exchange call) {
+        return BatchRoutes.scope(call)
+                .map(scope -> call.tasks().stats(scope.build()))
+                .orElseGet(call.board()::stats);
     }
 
     private static Route lane(String verb, BiFunction<Lanes, String, Lane> change) {

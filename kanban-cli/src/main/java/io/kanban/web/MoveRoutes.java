@@ -1,5 +1,6 @@
 package io.kanban.web;
 
+import io.kanban.RetryOptions;
 import io.kanban.Task;
 import io.kanban.Tasks;
 import io.kanban.format.field.RequestArguments;
@@ -26,7 +27,7 @@ final class MoveRoutes {
                                 .get(0),
                         "comment"),
                 move("cancel", (tasks, id, body) -> tasks.cancel(List.of(id)).get(0)),
-                move("retry", MoveRoutes::retry, "force"),
+                move("retry", MoveRoutes::retry, "force", "downstream", "fresh"),
                 move("archive", (tasks, id, body) -> tasks.archive(List.of(id)).get(0)),
                 move("approve", (tasks, id, body) -> tasks.approve(id)),
                 move(
@@ -43,6 +44,12 @@ final class MoveRoutes {
     }
 
     private static Task retry(Tasks tasks, long id, RequestArguments body) {
-        return (body.flag("force") ? tasks.forceRetry(List.of(id)) : tasks.retry(List.of(id))).get(0);
+        return tasks.retry(List.of(id), retryOptions(body)).get(0);
+    }
+
+    static RetryOptions retryOptions(RequestArguments body) {
+        RetryOptions options = body.flag("force") ? RetryOptions.none().force() : RetryOptions.none();
+        options = body.flag("downstream") ? options.downstream() : options;
+        return body.flag("fresh") ? options.fresh() : options;
     }
 }

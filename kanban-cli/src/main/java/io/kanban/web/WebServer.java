@@ -44,6 +44,7 @@ public final class WebServer implements AutoCloseable {
         routes = Stream.of(
                         TaskRoutes.all(),
                         MoveRoutes.all(),
+                        new BatchRoutes(waiters).all(),
                         new WorkerRoutes(waiters).all(),
                         FileRoutes.all(transfers),
                         new EventRoutes(waiters).all(),

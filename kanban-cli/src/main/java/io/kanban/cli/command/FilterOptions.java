@@ -22,6 +22,23 @@ public final class FilterOptions {
             description = "Only tasks with this label. Repeat it to need several.")
     private List<String> labels = new ArrayList<>();
 
+    public FilterOptions() {}
+
+    /** For a command that spells the options otherwise. */
+    public FilterOptions(@Nullable String batch, List<String> lanes, List<String> labels) {
+        this.batch = batch;
+        this.lanes = lanes;
+        this.labels = labels;
+    }
+
+    /** Fails unless the tasks are chosen in exactly one way: by id or by this filter. */
+    public void requireOr(boolean hasIds) {
+        UsageChecks.notBoth("ids", hasIds, "--batch, --lane and --label", isSet());
+        if (!hasIds && !isSet()) {
+            throw UsageChecks.error("ID is missing: name a task, or choose many with --batch, --lane or --label");
+        }
+    }
+
     public boolean isSet() {
         return batch != null || !lanes.isEmpty() || !labels.isEmpty();
     }

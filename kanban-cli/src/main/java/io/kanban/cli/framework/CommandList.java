@@ -65,6 +65,7 @@ public final class CommandList {
             new Entry(LOOK, "logs", "view.LogsCommand", "Print a worker's output"),
             new Entry(LOOK, "events", "view.EventsCommand", "Print or follow the history"),
             new Entry(LOOK, "stats", "view.StatsCommand", "Count tasks by status and lane"),
+            new Entry(LOOK, "batches", "view.BatchesCommand", "List the batches, and how each went"),
             new Entry(LOOK, "report", "view.ReportCommand", "Sum up a batch or the board"),
             new Entry(LOOK, "graph", "view.GraphCommand", "Draw the dependencies, for Graphviz or Mermaid"),
             new Entry(LOOK, "search", "view.SearchCommand", "Find tasks by their words"),

@@ -7,6 +7,7 @@ import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Output;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
+import io.kanban.format.json.BatchJson;
 import io.kanban.format.text.SafeText;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.MaintenanceInternals;
@@ -45,7 +46,7 @@ public final class GcCommand extends Subcommand {
     private boolean compact;
 
     /** The library's figures, with the two that {@code --compact} changes. */
-    record Figures(Cleanup cleanup, boolean dryRun, long databaseBytes, boolean scrubbed) {}
+    private record Figures(Cleanup cleanup, long databaseBytes, boolean scrubbed) {}
 
     @Override
     public int run(CommandContext call) {
@@ -64,9 +65,9 @@ public final class GcCommand extends Subcommand {
                         dryRun,
                         call.invocation().environment());
         long shrunk = cleanup.databaseBytes() + (compact ? board.maintenance().compact() : 0);
-        Figures report = new Figures(cleanup, dryRun, shrunk, compact || cleanup.scrubbed());
+        Figures report = new Figures(cleanup, shrunk, compact || cleanup.scrubbed());
         if (call.json()) {
-            call.out().json(out -> MaintenanceJson.cleanup(out, report));
+            call.out().json(out -> BatchJson.cleanup(out, cleanup, dryRun, shrunk, report.scrubbed()));
         } else {
             print(call.out(), report);
         }

@@ -1,14 +1,12 @@
 package io.kanban.cli.command.admin;
 
 import io.kanban.Backup;
-import io.kanban.Cleanup;
 import io.kanban.Diagnosis;
 import io.kanban.Recovery;
 import io.kanban.Restoration;
 import io.kanban.Upgrade;
 import io.kanban.format.json.Json;
 import java.nio.file.Path;
-import java.util.List;
 import tools.jackson.core.JsonGenerator;
 
 /** What the commands of this package print under {@code --json}. */
@@ -69,29 +67,6 @@ final class MaintenanceJson {
             each.writeEndObject();
         });
         Json.strings(out, "notes", recovery.notes());
-        out.writeEndObject();
-    }
-
-    static void cleanup(JsonGenerator out, GcCommand.Figures report) {
-        Cleanup cleanup = report.cleanup();
-        out.writeStartObject()
-                .writeBooleanProperty("dry_run", report.dryRun())
-                .writeNumberProperty("tasks", cleanup.tasks())
-                .writeNumberProperty("runs", cleanup.runs())
-                .writeNumberProperty("events", cleanup.events())
-                .writeNumberProperty("workspaces", cleanup.workspaces())
-                .writeNumberProperty("file_bytes", cleanup.fileBytes())
-                .writeNumberProperty("database_bytes", report.databaseBytes())
-                .writeBooleanProperty("scrubbed", report.scrubbed());
-        Json.array(
-                out,
-                "kept",
-                List.copyOf(cleanup.kept().entrySet()),
-                (each, kept) -> each.writeStartObject()
-                        .writeNumberProperty("id", kept.getKey())
-                        .writeStringProperty("reason", kept.getValue())
-                        .writeEndObject());
-        Json.strings(out, "warnings", cleanup.warnings());
         out.writeEndObject();
     }
 }

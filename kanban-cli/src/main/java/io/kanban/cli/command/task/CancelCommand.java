@@ -1,12 +1,13 @@
 package io.kanban.cli.command.task;
 
 import io.kanban.Board;
+import io.kanban.BulkChange;
 import io.kanban.Run;
-import io.kanban.Task;
-import io.kanban.Tasks;
+import io.kanban.TaskQuery;
 import io.kanban.cli.command.ChangeNotice;
 import io.kanban.cli.command.UsageChecks;
 import io.kanban.cli.framework.CommandContext;
+import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
 import io.kanban.format.Failure;
 import io.kanban.internal.spi.ChangeWatcher;
@@ -14,15 +15,25 @@ import io.kanban.internal.spi.RunOrigin;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
+        customSynopsis = {
+            "kanban cancel ID... [OPTIONS]",
+            "kanban cancel [--batch BATCH] [--lane LANE] [--label LABEL] [OPTIONS]"
+        },
         description =
-                "Tasks that need them are skipped. The dispatcher ends a worker that it started; any other worker learns of it at its next heartbeat. Of a task that has ended, only a worker that lingers is ended.",
-        footer = {"kanban cancel 7 8", "kanban cancel build --wait && rm -r out/"})
-public final class CancelCommand extends MoveCommand {
+                "Tasks that need them are skipped. The dispatcher ends a worker that it started; any other worker learns of it at its next heartbeat. Of a task that has ended, only a worker that lingers is ended. With a filter, it cancels the unfinished matches, and says how many.",
+        footer = {"kanban cancel 7 8", "kanban cancel --batch nightly", "kanban cancel build --wait && rm -r out/"})
+public final class CancelCommand extends Subcommand {
+    @Mixin
+    private TaskChoice choice = new TaskChoice();
+
     @Option(names = "--wait", description = "Return only once their workers' processes are gone.")
     private boolean waits;
 
@@ -37,28 +48,25 @@ public final class CancelCommand extends MoveCommand {
         if (timeout != null && !waits) {
             throw UsageChecks.error("--timeout needs --wait");
         }
-        return super.run(call);
-    }
-
-    @Override
-    List<Task> move(Tasks tasks, List<Long> ids) {
-        return tasks.cancel(ids);
-    }
-
-    @Override
-    int conclude(CommandContext call, List<Task> cancelled) throws InterruptedException {
-        ChangeNotice.tasks(call, cancelled);
+        Optional<TaskQuery> filter = choice.filter();
+        if (filter.isPresent()) {
+            BulkChange change = call.boardToWrite().tasks().cancelAll(filter.get());
+            ChangeNotice.many(call, change, "cancelled", "a task that has ended cannot be cancelled");
+            return waits ? awaitWorkers(call, change.ids()) : ExitCode.OK;
+        }
+        List<Long> ids = choice.ids(call);
+        ChangeNotice.tasks(call, call.boardToWrite().tasks().cancel(ids));
         call.out().flush();
-        return waits ? awaitWorkers(call, cancelled) : ExitCode.OK;
+        return waits ? awaitWorkers(call, ids.stream().mapToLong(Long::longValue)) : ExitCode.OK;
     }
 
-    private int awaitWorkers(CommandContext call, List<Task> cancelled) throws InterruptedException {
+    private int awaitWorkers(CommandContext call, LongStream cancelled) throws InterruptedException {
         Board board = call.board();
         ChangeWatcher changes = new ChangeWatcher(board);
         // Wait for these particular runs and not for the tasks, or a retry by somebody else would prolong the wait.
         List<Run> left = new ArrayList<>();
-        cancelled.forEach(task ->
-                board.tasks().runs(task.id()).stream().filter(Run::holding).forEach(left::add));
+        cancelled.forEach(
+                id -> board.tasks().runs(id).stream().filter(Run::holding).forEach(left::add));
         long start = System.nanoTime();
         boolean warned = false;
         while (!left.isEmpty()) {

@@ -16,14 +16,9 @@ abstract class MoveCommand extends Subcommand {
 
     abstract List<Task> move(Tasks tasks, List<Long> ids);
 
-    /** Tells of the move, and returns the exit code. */
-    int conclude(CommandContext call, List<Task> moved) throws InterruptedException {
-        return ChangeNotice.tasks(call, moved);
-    }
-
     @Override
-    public int run(CommandContext call) throws InterruptedException {
+    public int run(CommandContext call) {
         List<Long> ids = call.ids(references);
-        return conclude(call, move(call.boardToWrite().tasks(), ids));
+        return ChangeNotice.tasks(call, move(call.boardToWrite().tasks(), ids));
     }
 }

@@ -31,6 +31,7 @@ final class LogPrinter {
             StandardCharsets.UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
     private long position = -1;
     private long lastSize;
+    private boolean midLine;
 
     LogPrinter(CommandContext call, Run run, @Nullable Integer tail, boolean following) {
         this.call = call;
@@ -109,13 +110,25 @@ final class LogPrinter {
             json(stored == null ? null : "stored_tail", stored == null ? null : new StringReader(stored));
         } else if (stored != null) {
             call.out().print(call.out().isTerminal() ? SafeText.block(stored) : stored);
+            midLine = !stored.isEmpty() && !stored.endsWith("\n");
         }
         call.out().flush();
+    }
+
+    /** Ends the log's last line if the worker did not, so that what follows starts on a line of its own. */
+    void endLine() {
+        if (midLine && !call.json()) {
+            call.out().line("");
+            call.out().flush();
+        }
     }
 
     /** Until the end, a character that is only partly written stays in the buffer. */
     private void drain(boolean atEnd) throws IOException {
         bytes.flip();
+        if (bytes.hasRemaining()) {
+            midLine = bytes.get(bytes.limit() - 1) != '\n';
+        }
         if (!call.json() && !call.out().isTerminal()) {
             call.out().stream().write(bytes.array(), 0, bytes.limit());
             bytes.clear();

@@ -2,8 +2,11 @@ package io.kanban.cli.command.view;
 
 import io.kanban.NotFoundException;
 import io.kanban.Run;
+import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
+import io.kanban.cli.command.FilterOptions;
+import io.kanban.cli.command.UsageChecks;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
@@ -18,23 +21,32 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
+        customSynopsis = {
+            "kanban logs ID [OPTIONS]",
+            "kanban logs [--batch BATCH] [--lane LANE] [--label LABEL] [OPTIONS]"
+        },
         description =
-                "A pipe or a file gets the bytes as the worker wrote them; on a terminal, control characters are spelled out. For an attempt on another host, it prints the end that the board stored.",
+                "A pipe or a file gets the bytes as the worker wrote them; on a terminal, control characters are spelled out. For an attempt on another host, it prints the end that the board stored. With a filter, it prints each match's log under a heading, or with --json as one object a line.",
         footer = {
             "kanban logs 7",
             "kanban logs build --attempt 1 --tail 50",
+            "kanban logs --batch nightly --tail 5",
             "kanban logs -f \"$(kanban create -- make)\""
         })
 public final class LogsCommand extends Subcommand {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Set<TaskStatus> MAY_RUN = EnumSet.of(TaskStatus.TODO, TaskStatus.READY, TaskStatus.RUNNING);
 
-    @Parameters(paramLabel = "ID", description = "The task's id or key.")
-    private String task = "";
+    @Parameters(arity = "0..1", paramLabel = "ID", description = "The task's id or key.")
+    private @Nullable String task;
+
+    @Mixin
+    private FilterOptions filter = new FilterOptions();
 
     @Option(names = "--attempt", paramLabel = "N", description = "The run with this number. Default: the latest.")
     private @Nullable Integer attempt;
@@ -47,13 +59,19 @@ public final class LogsCommand extends Subcommand {
 
     @Option(
             names = {"-f", "--follow"},
-            description = "Keep printing, through retries, until the task ends or needs a person.")
+            description =
+                    "Keep printing, through retries, until the task ends or needs a person. With a filter, print each log as its run ends.")
     private boolean follow;
 
     @Override
     public int run(CommandContext call) throws IOException, InterruptedException {
         Checks.atLeast("--attempt", attempt == null ? 1 : attempt, 1);
         Checks.atLeast("--tail", tail == null ? 0 : tail, 0);
+        filter.requireOr(task != null);
+        if (task == null) {
+            printMatches(call);
+            return ExitCode.OK;
+        }
         Tasks tasks = call.board().tasks();
         long id = tasks.get(task).id();
         List<Run> runs = tasks.runs(id);
@@ -71,6 +89,28 @@ public final class LogsCommand extends Subcommand {
             new LogPrinter(call, run, tail, false).printRest();
         }
         return ExitCode.OK;
+    }
+
+    private void printMatches(CommandContext call) throws IOException, InterruptedException {
+        UsageChecks.notBoth("--attempt", attempt != null, "--follow with a filter", follow);
+        TaskQuery query = filter.ofExistingBatch(call).includeArchived(true).build();
+        ManyLogs logs = new ManyLogs(call, query, tail);
+        if (logs.printExisting(attempt, follow) == 0 && !follow) {
+            call.notice(attempt == null ? "no match has run yet" : "no match has an attempt " + attempt);
+        }
+        if (follow) {
+            // A wait that times out counts every match, so a large batch is asked less often than its logs are read.
+            long askAt = System.nanoTime();
+            for (boolean settled = false; !settled; Thread.sleep(POLL.toMillis())) {
+                long start = System.nanoTime();
+                if (start - askAt >= 0) {
+                    settled = !call.board().tasks().await(query, Duration.ZERO).timedOut();
+                    askAt = start + 20 * (System.nanoTime() - start);
+                }
+                logs.printEnded(() -> {});
+            }
+            logs.printRest(() -> {});
+        }
     }
 
     private void follow(CommandContext call, long id, int first) throws IOException, InterruptedException {

@@ -4,6 +4,7 @@ import io.kanban.DispatcherInfo;
 import io.kanban.Lane;
 import io.kanban.Stats;
 import io.kanban.TaskStatus;
+import io.kanban.cli.command.FilterOptions;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Output;
 import io.kanban.cli.framework.Subcommand;
@@ -18,14 +19,20 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 @Command(
-        description = "Archived tasks are left out. It is as quick with a million tasks as with ten.",
-        footer = {"kanban stats", "kanban stats --json | jq .counts.ready"})
+        description = "Archived tasks are left out. Without a filter, it is as quick with a million tasks as with ten.",
+        footer = {"kanban stats", "kanban stats --batch nightly", "kanban stats --json | jq .counts.ready"})
 public final class StatsCommand extends Subcommand {
+    @Mixin
+    private FilterOptions filter = new FilterOptions();
+
     @Override
     public int run(CommandContext call) {
-        Stats stats = call.board().stats();
+        Stats stats = filter.isSet()
+                ? call.board().tasks().stats(filter.ofExistingBatch(call).build())
+                : call.board().stats();
         Output out = call.out();
         if (call.json()) {
             out.json(object -> BoardJson.stats(object, stats));

@@ -4,7 +4,7 @@ import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
 import io.kanban.WaitResult;
-import io.kanban.cli.command.UsageChecks;
+import io.kanban.cli.command.FilterOptions;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
@@ -15,13 +15,17 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        customSynopsis = {"kanban wait ID... [--timeout DURATION]", "kanban wait --batch BATCH [--timeout DURATION]"},
+        customSynopsis = {
+            "kanban wait ID... [--timeout DURATION]",
+            "kanban wait [--batch BATCH] [--lane LANE] [--label LABEL] [--timeout DURATION]"
+        },
         description =
-                "It exits 0 when all are done, and 1 as soon as all have settled in another way: ended, or stuck behind a person.",
+                "It exits 0 when all are done, and 1 as soon as all have settled in another way: ended, or stuck behind a person. A filter also matches archived tasks, and those that are added meanwhile.",
         footer = {
             "kanban wait \"$(kanban create -- make)\" && echo built",
             "kanban wait --batch nightly --timeout 2h || kanban report --batch nightly"
@@ -30,23 +34,17 @@ public final class WaitCommand extends Subcommand {
     @Parameters(arity = "0..*", paramLabel = "ID", description = "Ids or keys.")
     private List<String> references = new ArrayList<>();
 
-    @Option(
-            names = "--batch",
-            paramLabel = "BATCH",
-            description = "Every task of this batch, those added meanwhile included.")
-    private @Nullable String batch;
+    @Mixin
+    private FilterOptions filter = new FilterOptions();
 
     @Option(names = "--timeout", paramLabel = "DURATION", description = "Exit 124 after this long. Default: no limit.")
     private @Nullable Duration timeout;
 
     @Override
     public int run(CommandContext call) {
-        UsageChecks.notBoth("ids", !references.isEmpty(), "--batch", batch != null);
-        if (batch == null && references.isEmpty()) {
-            throw UsageChecks.error("give the tasks' ids, or --batch");
-        }
-        TaskQuery.Builder awaited = TaskQuery.builder().batch(batch).includeArchived(true);
-        TaskQuery query = (batch == null ? awaited.ids(call.ids(references)) : awaited).build();
+        filter.requireOr(!references.isEmpty());
+        TaskQuery.Builder awaited = filter.query().includeArchived(true);
+        TaskQuery query = (filter.isSet() ? awaited : awaited.ids(call.ids(references))).build();
         Tasks tasks = call.board().tasks();
         if (!call.json() && call.err().isTerminal()) {
             tasks.list(query.toBuilder().status(TaskStatus.READY).limit(1).build())
@@ -56,6 +54,9 @@ public final class WaitCommand extends Subcommand {
                     .forEach(why -> call.notice("task " + why.task().id() + ": " + why.message()));
         }
         WaitResult result = tasks.await(query, timeout);
+        if (result.counts().values().stream().allMatch(count -> count == 0)) {
+            call.notice("no task matches, so there was nothing to wait for");
+        }
         if (call.json()) {
             call.out().json(out -> BoardJson.waitResult(out, result));
         } else if (!result.allDone() || call.err().isTerminal()) {

@@ -57,13 +57,13 @@ final class BulkChanger {
     /** Changes the tasks that match now and have not been changed yet. Returns whether there were any. */
     boolean changeMatches(boolean childrenFirst, GroupChange change) {
         try {
-            IdSet matches = matches();
-            DependencyOrder order = new DependencyOrder(engine, matches, childrenFirst);
-            for (List<Long> next = order.take(groupSize); !next.isEmpty(); next = order.take(groupSize)) {
-                List<Long> ids = next;
-                engine.read(context -> TaskGroups.of(context, ids)).forEach(group -> attempt(group, change));
-            }
-            return matches.size() > 0;
+            // A task can also wait for its parent's subtasks, which no dependency shows.
+            IdSet waiting = new IdSet();
+            IdSet others = new IdSet();
+            forEachMatch(task -> (childrenFirst && task.openParents > 0 ? waiting : others).add(task.id));
+            changeInOrder(new DependencyOrder(engine, waiting, childrenFirst), change);
+            changeInOrder(new DependencyOrder(engine, others, childrenFirst), change);
+            return waiting.size() + others.size() > 0;
         } catch (TryLaterException | InvalidInputException | NotFoundException | ConflictException failure) {
             throw changed.size() == 0 ? failure : afterSomeChanged(failure);
         }
@@ -98,13 +98,19 @@ final class BulkChanger {
         return new Tally(changed, refused);
     }
 
-    private IdSet matches() {
+    private void changeInOrder(DependencyOrder order, GroupChange change) {
+        for (List<Long> next = order.take(groupSize); !next.isEmpty(); next = order.take(groupSize)) {
+            List<Long> ids = next;
+            engine.read(context -> TaskGroups.of(context, ids)).forEach(group -> attempt(group, change));
+        }
+    }
+
+    private void forEachMatch(Consumer<TaskRow> action) {
         query.batch().ifPresent(batch -> {
             if (!engine.read(context -> context.transaction.dao(TaskDao.class).batchExists(batch))) {
                 throw Batches.missing(batch);
             }
         });
-        IdSet matches = new IdSet();
         long cursor = query.startAfter();
         for (long left = query.limit(); left > 0; ) {
             long from = cursor;
@@ -113,11 +119,10 @@ final class BulkChanger {
             if (page.isEmpty()) {
                 break;
             }
-            page.stream().filter(this::isDue).forEach(task -> matches.add(task.id));
+            page.stream().filter(this::isDue).forEach(action);
             cursor = page.get(page.size() - 1).id;
             left -= page.size();
         }
-        return matches;
     }
 
     private List<TaskRow> outlines(ReadContext context, long cursor, long most) {

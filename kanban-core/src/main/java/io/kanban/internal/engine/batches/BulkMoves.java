@@ -6,11 +6,10 @@ import io.kanban.TaskQuery;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.tasks.OperatorMoves;
-import io.kanban.internal.model.TaskRow;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** Cancels, retries or archives all of a query's matches. */
+/** Cancels or archives all of a query's matches. */
 public final class BulkMoves {
     /** More would let a program that keeps adding matches keep the caller for ever. */
     private static final int CANCEL_ROUNDS = 3;
@@ -32,6 +31,10 @@ public final class BulkMoves {
         return changer.result();
     }
 
+    public static BulkChange retry(Engine engine, TaskQuery query, RetryOptions options) {
+        return BulkRetry.retry(engine, query, options);
+    }
+
     public static BulkChange archive(Engine engine, TaskQuery query) {
         BulkChanger changer =
                 new BulkChanger(engine, query, task -> task.status().isFinal() && !task.archived);
@@ -39,50 +42,14 @@ public final class BulkMoves {
         return changer.result();
     }
 
-    /** Parents go first, so that no child starts again on the old result of a parent that is about to be rerun. */
-    public static BulkChange retry(Engine engine, TaskQuery query, RetryOptions options) {
-        BulkChanger changer = new BulkChanger(engine, query, task -> canRetry(task, options));
-        changer.changeMatches(
-                false,
-                options.isDownstream()
-                        ? withDescendants(changer, options)
-                        : moving(changer, (write, ids) -> new OperatorMoves(write).retry(ids, options)));
-        return changer.result();
-    }
-
-    private static boolean canRetry(TaskRow task, RetryOptions options) {
-        return switch (task.status()) {
-            case FAILED, CANCELLED -> true;
-            case DONE -> options.isForced();
-            // A task that was skipped for a parent comes back with that parent. One that was imported as skipped has
-            // none.
-            case SKIPPED -> options.isForced() && task.brokenParents == 0;
-            default -> false;
-        };
-    }
-
     private static BulkChanger.GroupChange moving(BulkChanger changer, BiConsumer<WriteContext, List<Long>> move) {
         return group -> {
             List<Long> moved = changer.write(group, (write, tasks) -> {
-                List<Long> ids = idsOf(tasks);
+                List<Long> ids = tasks.stream().map(task -> task.id).toList();
                 move.accept(write, ids);
                 return ids;
             });
             changer.noteChanged(moved.stream().mapToLong(Long::longValue));
         };
-    }
-
-    private static BulkChanger.GroupChange withDescendants(BulkChanger changer, RetryOptions options) {
-        IdSet passed = new IdSet();
-        return group -> {
-            DownstreamRetry retry = changer.write(
-                    group, (write, tasks) -> new DownstreamRetry(write, options, passed).from(idsOf(tasks)));
-            passed.addAll(retry.passed());
-            changer.noteChanged(retry.retried().inOrder(false));
-        };
-    }
-
-    private static List<Long> idsOf(List<TaskRow> tasks) {
-        return tasks.stream().map(task -> task.id).toList();
     }
 }

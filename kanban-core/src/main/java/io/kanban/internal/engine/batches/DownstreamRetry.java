@@ -3,12 +3,15 @@ package io.kanban.internal.engine.batches;
 import io.kanban.RetryOptions;
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.engine.flow.SubtaskTree;
 import io.kanban.internal.engine.tasks.OperatorMoves;
 import io.kanban.internal.maintenance.support.KeySlices;
 import io.kanban.internal.model.Edge;
 import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.store.flow.SubtaskDao;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Retries tasks and everything that depends on them. It does so in one transaction, because a crash in between would
@@ -19,6 +22,7 @@ public final class DownstreamRetry {
     private final RetryOptions options;
     private final IdSet passedEarlier;
     private final IdSet passed = new IdSet();
+    private final IdSet bypassed = new IdSet();
     private final IdSet retried = new IdSet();
 
     /** @param passedEarlier the {@link #passed} of the earlier transactions of the same command */
@@ -40,8 +44,9 @@ public final class DownstreamRetry {
         while (!generation.isEmpty()) {
             List<Long> next = new ArrayList<>();
             for (List<Long> parents : KeySlices.of(generation)) {
-                List<Long> children = write.edges.fromParents(parents).stream()
-                        .map(Edge::child)
+                List<Long> children = Stream.concat(
+                                write.edges.fromParents(parents).stream().map(Edge::child),
+                                spawnersThatAwaited(parents, next).stream())
                         .filter(child -> !passed.contains(child))
                         .sorted()
                         .distinct()
@@ -61,6 +66,22 @@ public final class DownstreamRetry {
     /** The tasks that it began from, and the descendants that had ended or were in review. */
     IdSet retried() {
         return retried;
+    }
+
+    /**
+     * A spawner that awaited a subtask has used its outcome, and so depends on it. One that did not await it stays as it
+     * is, but its dependants count the subtask as a parent, so it joins {@code next}.
+     */
+    private List<Long> spawnersThatAwaited(List<Long> ids, List<Long> next) {
+        List<Long> spawners = new ArrayList<>();
+        SubtaskTree.spawnersOf(write, ids).forEach((subtask, spawner) -> {
+            if (write.transaction.dao(SubtaskDao.class).awaited(subtask).orElse(0) > 0) {
+                spawners.add(spawner);
+            } else if (!passed.contains(spawner) && bypassed.add(spawner)) {
+                next.add(spawner);
+            }
+        });
+        return spawners;
     }
 
     private void visit(List<Long> ids, List<Long> next) {
