@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.PrimitiveIterator;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import tools.jackson.core.JsonGenerator;
 
 /** Reports what a command changed: the new state with {@code --json}, one line on a terminal, and otherwise nothing. */
