@@ -13,6 +13,11 @@ public interface Board extends AutoCloseable {
     /** Lanes and resources: limits, defaults and lane commands. */
     Lanes lanes();
 
+    /** Tasks' diffs, verdicts on them, and the merge queue. */
+    default Reviews reviews() {
+        return BoardInternals.of(this).reviewBackend();
+    }
+
     /** Tasks that are created by the clock. */
     default Schedules schedules() {
         return BoardInternals.of(this).schedules();

@@ -218,5 +218,26 @@ public final class ErrorCodes {
     /** A wait's name is that of a wait for something else. */
     public static final String WAIT_DIFFERS = "wait_differs";
 
+    /** The task has no git worktree to show or to merge. */
+    public static final String NO_WORKTREE = "no_worktree";
+
+    /** The task's worktree is on another host. */
+    public static final String OTHER_HOST = "other_host";
+
+    /** A merge needs to be told its target. */
+    public static final String NO_TARGET = "no_target";
+
+    /** A merge's target does not exist. */
+    public static final String NO_BRANCH = "no_branch";
+
+    /** None of the work to merge is committed. */
+    public static final String UNCOMMITTED = "uncommitted";
+
+    /** A merge would bring along another task's commits, which are not approved. */
+    public static final String BASE_NOT_DONE = "base_not_done";
+
+    /** The git program failed. */
+    public static final String GIT_FAILED = "git_failed";
+
     private ErrorCodes() {}
 }

@@ -113,5 +113,14 @@ public final class EventKinds {
     /** The task was sent a signal. */
     public static final String SIGNALLED = "signalled";
 
+    /** An attempt has ended, and this is how it left the task's worktree. */
+    public static final String WORKTREE = "worktree";
+
+    /** A merge has moved its target. */
+    public static final String LANDED = "landed";
+
+    /** A merge has failed, so the task needs a new approval. */
+    public static final String APPROVAL_ENDED = "approval_ended";
+
     private EventKinds() {}
 }

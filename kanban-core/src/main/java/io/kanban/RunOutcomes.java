@@ -38,5 +38,11 @@ public final class RunOutcomes {
     /** The dispatcher or the worker was stopped. */
     public static final String INTERRUPTED = "interrupted";
 
+    /** The run was a merge, and the approved work is in its target. */
+    public static final String MERGED = "merged";
+
+    /** The run was a merge, and a conflict or a failed check sent the task back to its worker. */
+    public static final String SENT_BACK = "sent_back";
+
     private RunOutcomes() {}
 }

@@ -13,12 +13,14 @@ import io.kanban.NewTask;
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.engine.admission.StartCondition;
+import io.kanban.internal.model.MergeRow;
 import io.kanban.internal.rules.ExitRules;
 import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.store.fast.Sql;
+import io.kanban.internal.store.merge.MergeDao;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +58,10 @@ abstract class StartConditionContract extends BoardContract {
     }
 
     @ParameterizedTest
-    @EnumSource(value = StartCondition.class, mode = EnumSource.Mode.EXCLUDE, names = "WORKSPACE_ON_THIS_HOST")
+    @EnumSource(
+            value = StartCondition.class,
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"WORKSPACE_ON_THIS_HOST", "MERGE_TURN"})
     void soDoesAClaimWithOrWithoutAnId(StartCondition condition) {
         Case held = failing(condition, false);
         Explanation why = tasks.why(held.id());
@@ -141,6 +146,23 @@ abstract class StartConditionContract extends BoardContract {
                 Claim holder = claim(create(NewTask.titled("holder").resource("gpu")));
                 yield new Case(
                         create(task.resource("gpu")), "resource_full", true, () -> claims.complete(holder.ref(), null));
+            }
+            case MERGE_TURN -> {
+                List<Long> ids = List.of(create(task.workspace("worktree")), create(task));
+                dispatch(2)
+                        .forEach(
+                                attempt -> end(AttemptEnd.of(attempt.run().id(), AttemptEnd.Kind.NEVER_STARTED, null)));
+                for (long id : ids) {
+                    MergeRow merge =
+                            new MergeRow(id, MergeRow.QUEUED, "/project", "main", "c0ffee", false, 0, null, null);
+                    Boards.storeOf(board).write(write -> {
+                        write.dao(MergeDao.class).insert(merge, 0);
+                        return true;
+                    });
+                }
+                long first = dispatch(2).get(0).run().id();
+                yield new Case(
+                        ids.get(1), "merge_queue", true, () -> end(AttemptEnd.of(first, AttemptEnd.Kind.MERGED, null)));
             }
             case CLAIMER_CAN_VERIFY -> {
                 long id = withVerifyButNoCommand(task);

@@ -16,6 +16,7 @@ import io.kanban.internal.engine.hooks.DeliveriesFacet;
 import io.kanban.internal.engine.hooks.HooksFacet;
 import io.kanban.internal.engine.lanes.LanesFacet;
 import io.kanban.internal.engine.query.StatsReader;
+import io.kanban.internal.engine.review.ReviewsFacet;
 import io.kanban.internal.engine.schedules.SchedulesFacet;
 import io.kanban.internal.engine.tasks.TaskCreator;
 import io.kanban.internal.engine.triggers.BoardTicker;
@@ -24,6 +25,7 @@ import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.Deliveries;
 import io.kanban.internal.spi.FlowBackend;
+import io.kanban.internal.spi.ReviewBackend;
 import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.spi.TaskImporter;
 import io.kanban.internal.spi.Ticker;
@@ -139,6 +141,11 @@ final class EngineBoard implements Board, BoardInternals {
     @Override
     public BoardLocation boardLocation() {
         return store().boardLocation();
+    }
+
+    @Override
+    public ReviewBackend reviewBackend() {
+        return new ReviewsFacet(engine);
     }
 
     @Override

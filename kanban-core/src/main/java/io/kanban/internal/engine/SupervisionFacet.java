@@ -10,6 +10,7 @@ import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.lanes.LanesFacet;
+import io.kanban.internal.engine.review.Verdicts;
 import io.kanban.internal.engine.runs.RunFinisher;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.LaneRow;
@@ -202,6 +203,9 @@ final class SupervisionFacet implements Supervision {
                 ending = RunEnd.permanent(
                         RunOutcome.FAILED, "the work was done, but its result file was refused: " + written.problem());
             }
+        }
+        if (ending.outcome() == RunOutcome.SENT_BACK) {
+            Verdicts.sendBack(write, task);
         }
         RunFinisher.settle(write, task, run, ending);
         if (ending.outcome() == RunOutcome.DEFERRED) {

@@ -1,5 +1,6 @@
 package io.kanban.internal.engine;
 
+import io.kanban.Approval;
 import io.kanban.Attachment;
 import io.kanban.Batch;
 import io.kanban.BulkChange;
@@ -35,6 +36,7 @@ import io.kanban.internal.engine.query.StatsReader;
 import io.kanban.internal.engine.query.StatusExplainer;
 import io.kanban.internal.engine.query.TaskAwaiter;
 import io.kanban.internal.engine.query.TaskLister;
+import io.kanban.internal.engine.review.ReviewsFacet;
 import io.kanban.internal.engine.runs.EarlierResults;
 import io.kanban.internal.engine.summary.BriefView;
 import io.kanban.internal.engine.summary.LogView;
@@ -253,14 +255,14 @@ final class TasksFacet implements Tasks {
 
     @Override
     public Task approve(long id) {
-        return changed(id, write -> new OperatorMoves(write).approve(id));
+        return new ReviewsFacet(engine)
+                .approve(List.of(id), Approval.withoutMerge())
+                .get(0);
     }
 
     @Override
     public Task requestChanges(long id, String reason) {
-        Required.argument("reason", reason);
-        Checks.someText("reason", reason);
-        return changed(id, write -> new OperatorMoves(write).requestChanges(id, reason));
+        return new ReviewsFacet(engine).requestChanges(id, reason, List.of());
     }
 
     @Override

@@ -5,6 +5,8 @@ import java.util.Locale;
 /** The ways in which a run ends. Each is also the kind of the event that records it. */
 public enum RunOutcome {
     COMPLETED,
+    MERGED,
+    SENT_BACK,
     FAILED,
     CRASHED,
     TIMED_OUT,

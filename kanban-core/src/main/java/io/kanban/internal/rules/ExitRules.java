@@ -33,6 +33,11 @@ public final class ExitRules {
             case NEVER_STARTED -> RunEnd.of(RunOutcome.RELEASED, Objects.requireNonNullElse(detail, "never started"));
             case SPAWN_FAILED -> RunEnd.of(RunOutcome.SPAWN_FAILED, detail);
             case UNRUNNABLE -> RunEnd.permanent(RunOutcome.SPAWN_FAILED, detail);
+            case COMMIT_FAILED -> RunEnd.of(RunOutcome.FAILED, joined("cannot commit the work", detail));
+            case MERGED -> RunEnd.of(RunOutcome.MERGED, null);
+            case MERGE_SENT_BACK -> RunEnd.of(RunOutcome.SENT_BACK, detail);
+            case MERGE_BLOCKED -> RunEnd.of(RunOutcome.BLOCKED, detail);
+            case MERGE_UNFINISHED -> RunEnd.of(RunOutcome.RELEASED, detail);
         };
     }
 
@@ -46,7 +51,7 @@ public final class ExitRules {
         if (lane.mustReport && !run.reported) {
             return RunEnd.of(RunOutcome.FAILED, "exited 0 without reporting, which lane " + lane.name + " requires");
         }
-        if (task.definition.verify != null) {
+        if (EffectiveSettings.isFinishedByDispatcher(task.definition, lane)) {
             return RunEnd.of(RunOutcome.FAILED, "exited 0, but its verification did not run");
         }
         return RunEnd.of(RunOutcome.COMPLETED, null);

@@ -33,6 +33,14 @@ public final class RetryPolicy {
                 task.lastError = null;
                 yield EffectiveSettings.review(task.definition, lane) ? TaskStatus.REVIEW : TaskStatus.DONE;
             }
+            case MERGED -> {
+                task.lastError = null;
+                yield TaskStatus.DONE;
+            }
+            case SENT_BACK -> {
+                task.lastError = ending.error();
+                yield Readiness.derive(task, now);
+            }
             case CANCELLED -> TaskStatus.CANCELLED;
             case SUSPENDED -> Readiness.derive(task, now);
             case BLOCKED -> block(task, ending.error());

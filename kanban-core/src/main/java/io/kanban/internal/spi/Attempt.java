@@ -2,6 +2,7 @@ package io.kanban.internal.spi;
 
 import io.kanban.Run;
 import io.kanban.Task;
+import io.kanban.internal.model.MergeRow;
 import io.kanban.internal.process.ProcessIdentity;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +30,20 @@ public record Attempt(
         boolean reported,
         boolean overruled) {
 
+    /** Whether the run merges approved work, in place of running the task's command. */
+    public boolean isMerge() {
+        return run.worker().equals(MergeRow.WORKER);
+    }
+
+    /** Whether a second command follows a worker that succeeds: the commit, the verification or both. */
+    public boolean hasVerification() {
+        return task.verify().isPresent() || task.commit();
+    }
+
     /** Whether verification follows a worker that ended with this exit code, or with none. Ask a fresh attempt. */
     public boolean needsVerification(@Nullable Integer exitCode) {
         boolean succeeded = reported || (exitCode != null && exitCode == 0 && !mustReport);
-        return task.verify().isPresent() && run.outcome().isEmpty() && succeeded;
+        return hasVerification() && run.outcome().isEmpty() && succeeded;
     }
 
     @Override

@@ -32,6 +32,15 @@ public record AttemptEnd(
         EXITED,
         VERIFIED,
         VERIFICATION_FAILED,
+        COMMIT_FAILED,
+        /** The approved work is in its target. */
+        MERGED,
+        /** The work conflicts with its target, or fails its check there. */
+        MERGE_SENT_BACK,
+        /** A person has to clear the way for the merge. */
+        MERGE_BLOCKED,
+        /** The merge was interrupted or overtaken, and can simply run again. */
+        MERGE_UNFINISHED,
         TIMED_OUT,
         /** The worker is gone and left no exit code. */
         CRASHED,

@@ -36,6 +36,8 @@ public interface BoardInternals {
 
     Supervision supervision();
 
+    ReviewBackend reviewBackend();
+
     WorkerBackend workerBackend();
 
     TaskImporter importing();

@@ -5,13 +5,14 @@ import io.kanban.Run;
 import io.kanban.Task;
 import io.kanban.Tasks;
 import io.kanban.internal.files.FileErrors;
+import io.kanban.internal.model.MergeRow;
 import io.kanban.internal.process.CannotStart;
 import io.kanban.internal.process.NumberedFiles;
+import io.kanban.internal.process.WorktreeLink;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.MaintenanceInternals;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -118,9 +120,11 @@ public final class WorkspaceCollector {
         try {
             DirectoryTrees.refuseMounts(directory);
             WorkspaceMarker.Worktree worktree = marker.worktree();
-            String kept = worktree == null ? null : removeWorktree(worktree, marker.ready(), directory, dryRun);
+            String kept = worktree == null ? null : removeWorktree(taskId, worktree, marker.ready(), directory, dryRun);
             if (kept == null && !dryRun) {
                 DirectoryTrees.remove(directory);
+                Files.deleteIfExists(Workspaces.setupStamp(root, taskId));
+                Files.deleteIfExists(MergeCheckout.recordOf(root, taskId).path());
                 Files.delete(WorkspaceMarker.file(root, taskId).path());
             }
             return kept;
@@ -134,7 +138,7 @@ public final class WorkspaceCollector {
     // The lock is held for the block, and not otherwise used.
     @SuppressWarnings("try")
     private @Nullable String removeWorktree(
-            WorkspaceMarker.Worktree worktree, boolean ready, Path directory, boolean dryRun)
+            long taskId, WorkspaceMarker.Worktree worktree, boolean ready, Path directory, boolean dryRun)
             throws CannotStart, IOException, InterruptedException {
         Path repository = worktree.repository();
         if (!Files.isDirectory(repository)) {
@@ -143,15 +147,22 @@ public final class WorkspaceCollector {
         try (FileMutex lock = git.lock(repository)) {
             Optional<String> tip = git.commit(repository, worktree.ref());
             List<String> commits = new ArrayList<>(tip.stream().toList());
+            TaskWorktree work = new TaskWorktree(git, directory, worktree);
             boolean checkedOut = ready && Files.exists(directory);
             if (checkedOut) {
-                if (isDirty(directory)) {
+                if (!work.isCheckedOut() || !work.uncommitted().isEmpty()) {
                     return "it has uncommitted changes";
+                } else if (isLocked(directory)) {
+                    return "it is locked (git worktree lock)";
+                } else if (Submodules.holdOwnCommits(git, directory)) {
+                    return "a submodule has commits that are not pushed";
                 }
                 git.commit(directory, "HEAD").ifPresent(commits::add);
             }
-            for (String commit : commits) {
-                if (!isMerged(commit, worktree)) {
+            MergeRow merge =
+                    BoardInternals.of(board).reviewBackend().mergeRow(taskId).orElse(null);
+            for (String commit : Set.copyOf(commits)) {
+                if (!MergedWork.isMerged(work, commit, merge)) {
                     return "its commits are not merged (branch " + worktree.branch() + ")";
                 }
             }
@@ -160,12 +171,18 @@ public final class WorkspaceCollector {
             }
             if (checkedOut) {
                 DirectoryTrees.openUp(directory);
-                // Without --force, so that git too refuses a worktree that is dirty or locked.
-                git.must(repository, "worktree", "remove", directory.toString());
+                // Git refuses any worktree with submodules unless it is forced. Otherwise it checks once more.
+                git.must(
+                        repository,
+                        "worktree",
+                        "remove",
+                        Submodules.areIn(directory) ? "--force" : "--no-force",
+                        directory.toString());
             } else {
-                DirectoryTrees.remove(directory);
-                git.ask(repository, "worktree", "remove", "--force", "--force", directory.toString());
+                OldWorkspace.removeCheckout(git, repository, directory);
             }
+            OldWorkspace.removeCheckout(git, repository, MergeCheckout.directoryOf(root, taskId));
+            git.ask(repository, "update-ref", "-d", worktree.reviewedRef());
             if (tip.isPresent()) {
                 // This fails if someone has the branch checked out, and then the branch should stay.
                 git.ask(repository, "branch", "-D", worktree.branch());
@@ -174,36 +191,10 @@ public final class WorkspaceCollector {
         }
     }
 
-    private boolean isDirty(Path directory) throws CannotStart, IOException, InterruptedException {
-        // Without its .git file, git would answer for whatever repository the board lies in.
-        return !Files.isRegularFile(directory.resolve(".git"), LinkOption.NOFOLLOW_LINKS)
-                || !git.must(
-                                directory,
-                                "--no-optional-locks",
-                                "status",
-                                "--porcelain",
-                                "--untracked-files=normal",
-                                "--ignore-submodules=none")
-                        .isEmpty();
-    }
-
-    /** Whether a branch that is no task's, a remote branch or a tag has the commit. */
-    private boolean isMerged(String commit, WorkspaceMarker.Worktree worktree)
-            throws CannotStart, IOException, InterruptedException {
-        String ours = "--exclude=" + Workspaces.BRANCH_PREFIX + "*";
-        String pushed = "--exclude=*/" + Workspaces.BRANCH_PREFIX + "*";
-        return git.must(
-                        worktree.repository(),
-                        "rev-list",
-                        "-1",
-                        commit,
-                        "--not",
-                        ours,
-                        "--branches",
-                        pushed,
-                        "--remotes",
-                        "--tags",
-                        "--")
-                .isEmpty();
+    /** Git refuses to remove a worktree that a person has locked. */
+    private static boolean isLocked(Path directory) throws IOException {
+        return WorktreeLink.of(directory)
+                .filter(link -> Files.exists(link.gitDirectory().resolve("locked")))
+                .isPresent();
     }
 }

@@ -3,6 +3,7 @@ package io.kanban.internal.workspace;
 import io.kanban.Board;
 import io.kanban.Task;
 import io.kanban.internal.model.Definition;
+import io.kanban.internal.model.WorktreeState;
 import io.kanban.internal.process.CannotStart;
 import io.kanban.internal.process.Pause;
 import io.kanban.internal.process.WorktreeLink;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -42,63 +44,141 @@ public final class Workspaces {
         root.toFile().mkdir();
         // Wait for any gc that began before the claim. One that begins later sees that the task is running.
         FileMutex.lock(root, COLLECTION_LOCK, pause).close();
-        Path directory = root.resolve(Long.toString(task.id()));
-        Optional<WorkspaceMarker> marker = WorkspaceMarker.read(root, task.id());
-        boolean exists = Files.exists(directory, LinkOption.NOFOLLOW_LINKS);
-        boolean wantsWorktree = task.workspace().orElse("").startsWith(WORKTREE);
-        if (exists && (marker.isEmpty() || !Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS))) {
+        Git git = new Git(environment, root, pause);
+        Path directory = directoryOf(task);
+        WorkspaceMarker marker = WorkspaceMarker.read(root, task.id()).orElse(null);
+        if (Files.exists(directory, LinkOption.NOFOLLOW_LINKS)
+                && (marker == null || !Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS))) {
             throw CannotStart.ever(directory + " is in the way: kanban did not make it");
         }
-        WorkspaceMarker.Worktree known = marker.map(WorkspaceMarker::worktree).orElse(null);
-        if (exists && marker.get().ready()) {
-            if (wantsWorktree && known == null) {
-                throw CannotStart.ever(
-                        directory + " is the task's earlier scratch directory: remove it for a worktree");
-            } else if (known != null) {
-                reconnect(task, known, directory, new Git(environment, root, pause));
-            }
-        } else if (wantsWorktree) {
-            makeWorktree(task, known, origin, directory, new Git(environment, root, pause));
-        } else {
-            new WorkspaceMarker(null, true).write(root, task.id());
-            Files.createDirectories(directory);
+        WorkspaceMarker.Order order = new WorkspaceMarker.Order(
+                task.workspace().orElse(WORKTREE),
+                Definition.of(task.definition()).workspace != null,
+                BoardInternals.of(board).reviewBackend().freshRetries(task.id()));
+        if (marker != null && isOutdated(marker, order)) {
+            OldWorkspace.setAside(git, root, task.id(), marker)
+                    .ifPresent(note -> board.tasks().comment(task.id(), note));
+            marker = null;
+        }
+        if (marker == null || !marker.ready() || Files.notExists(directory)) {
+            make(task, marker == null ? null : marker.worktree(), marker == null ? order : marker.order(), origin, git);
+        } else if (marker.worktree() != null) {
+            reconnect(task, marker.worktree(), marker.order(), directory, git);
         }
         return directory;
     }
 
+    private Path directoryOf(Task task) {
+        return root.resolve(Long.toString(task.id()));
+    }
+
+    /** The words to put before the worker's command, so that the set-up runs first. None if it has run already. */
+    public List<String> setupPrefix(Task task) {
+        Path stamp = setupStamp(root, task.id());
+        if (task.setup().isEmpty() || (task.workspace().isPresent() && Files.exists(stamp))) {
+            return List.of();
+        }
+        return GitScript.setup(task.setup().get(), task.workspace().isPresent() ? stamp.toString() : "");
+    }
+
+    /** The task's worktree as it is now; empty if it has none. */
+    public Optional<WorktreeState> inspect(Task task, Map<String, String> environment, Pause pause)
+            throws CannotStart, IOException, InterruptedException {
+        Optional<TaskWorktree> worktree = TaskWorktree.find(new Git(environment, root, pause), root, task.id());
+        return worktree.isEmpty()
+                ? Optional.empty()
+                : Optional.of(worktree.get().state());
+    }
+
+    /** A file that exists once the set-up has succeeded in the task's workspace. */
+    static Path setupStamp(Path root, long taskId) {
+        return root.resolve(taskId + ".setup");
+    }
+
+    /** A lane's new default does not take a started task's work away, unless it is another sort of workspace. */
+    private static boolean isOutdated(WorkspaceMarker marker, WorkspaceMarker.Order now) {
+        WorkspaceMarker.Order then = marker.order();
+        boolean edited = !then.kind().isEmpty() && !then.kind().equals(now.kind()) && (then.own() || now.own());
+        return edited
+                || now.freshRetries() > then.freshRetries()
+                || now.kind().startsWith(WORKTREE) != (marker.worktree() != null);
+    }
+
+    private void make(
+            Task task, WorkspaceMarker.@Nullable Worktree known, WorkspaceMarker.Order order, Path origin, Git git)
+            throws CannotStart, IOException, InterruptedException {
+        Path directory = directoryOf(task);
+        Files.deleteIfExists(setupStamp(root, task.id()));
+        WorkspaceMarker.Worktree worktree = null;
+        if (order.kind().equals("scratch") || (known == null && order.kind().isEmpty())) {
+            new WorkspaceMarker(null, order, false).write(root, task.id());
+            DirectoryTrees.remove(directory);
+            Files.createDirectories(directory);
+        } else {
+            worktree = makeWorktree(task, known, order, origin, git);
+            Submodules.checkOut(git, directory, worktree.repository());
+        }
+        CopiedFiles.copy(git, task.copy(), origin, directory, worktree == null ? null : worktree.repository());
+        new WorkspaceMarker(worktree, order, true).write(root, task.id());
+    }
+
     // The lock is held for the block, and not otherwise used.
     @SuppressWarnings("try")
-    private void makeWorktree(Task task, WorkspaceMarker.@Nullable Worktree known, Path origin, Path directory, Git git)
+    private WorkspaceMarker.Worktree makeWorktree(
+            Task task, WorkspaceMarker.@Nullable Worktree known, WorkspaceMarker.Order order, Path origin, Git git)
             throws CannotStart, IOException, InterruptedException {
+        Path directory = directoryOf(task);
         Path repository = known != null ? known.repository() : repositoryOf(origin, git);
+        WorkspaceMarker.Start start = known != null
+                ? known.start()
+                : new StartingPoint(board, git, task, repository, order.kind()).find(origin);
         try (FileMutex lock = git.lock(repository)) {
             WorkspaceMarker.Worktree worktree = known != null
                     ? known
-                    : new WorkspaceMarker.Worktree(
-                            repository, freeBranch(task, repository, git), base(task, origin, git));
-            new WorkspaceMarker(worktree, false).write(root, task.id());
-            // Clear what an interrupted creation left, and git's record of a worktree that someone removed by hand.
-            DirectoryTrees.remove(directory);
+                    : new WorkspaceMarker.Worktree(repository, freeBranch(task, repository, git), start);
+            new WorkspaceMarker(worktree, order, false).write(root, task.id());
             if (known != null) {
-                git.ask(repository, "worktree", "remove", "--force", "--force", directory.toString());
+                // Clear what an interrupted creation left, and git's record of a worktree that someone removed by hand.
+                OldWorkspace.removeCheckout(git, repository, directory);
             }
             if (known == null || git.commit(repository, worktree.ref()).isEmpty()) {
                 git.must(repository, "branch", "--no-track", worktree.branch(), worktree.base());
             }
             git.must(repository, "worktree", "add", "--quiet", "--force", directory.toString(), worktree.branch());
-            new WorkspaceMarker(worktree, true).write(root, task.id());
+            return worktree;
+        }
+    }
+
+    /** Gives a prepared worktree the new commits of the tasks that it started from, or says on the task why it cannot. */
+    public void catchUp(Task task, Map<String, String> environment, Pause pause)
+            throws IOException, InterruptedException {
+        Git git = new Git(environment, root, pause);
+        WorkspaceMarker marker = WorkspaceMarker.read(root, task.id()).orElse(null);
+        if (marker != null && marker.worktree() != null) {
+            WorkspaceMarker.Worktree known = marker.worktree();
+            WorkspaceMarker.Start start = new StartingPoint(
+                            board, git, task, known.repository(), marker.order().kind())
+                    .catchUp(new TaskWorktree(git, directoryOf(task), known));
+            if (!start.equals(known.start())) {
+                new WorkspaceMarker(
+                                new WorkspaceMarker.Worktree(known.repository(), known.branch(), start),
+                                marker.order(),
+                                true)
+                        .write(root, task.id());
+            }
         }
     }
 
     /** Makes sure that git, run in an existing worktree, works on this task's branch and on no other. */
-    private void reconnect(Task task, WorkspaceMarker.Worktree known, Path directory, Git git)
+    private void reconnect(
+            Task task, WorkspaceMarker.Worktree known, WorkspaceMarker.Order order, Path directory, Git git)
             throws CannotStart, IOException, InterruptedException {
         if (Files.notExists(directory.resolve(".git"))) {
             throw CannotStart.ever(directory + " is no longer a git worktree: save what you need of it, and remove it");
         }
         Optional<WorktreeLink> link = WorktreeLink.of(directory);
         if (link.isPresent() && link.get().otherOwner().isPresent()) {
-            separateCopy(task, known, directory, git);
+            separateCopy(task, known, order, directory, git);
         } else if (link.isPresent()) {
             link.get().write();
         }
@@ -110,7 +190,8 @@ public final class Workspaces {
      */
     // The lock is held for the block, and not otherwise used.
     @SuppressWarnings("try")
-    private void separateCopy(Task task, WorkspaceMarker.Worktree known, Path directory, Git git)
+    private void separateCopy(
+            Task task, WorkspaceMarker.Worktree known, WorkspaceMarker.Order order, Path directory, Git git)
             throws CannotStart, IOException, InterruptedException {
         Path repository = known.repository();
         Path standIn = root.resolve("copy-of-" + task.id());
@@ -120,7 +201,7 @@ public final class Workspaces {
             git.must(repository, "branch", "--no-track", branch, git.must(directory, "rev-parse", "HEAD"));
             git.must(repository, "worktree", "add", "--quiet", "--force", "--no-checkout", standIn.toString(), branch);
             git.must(standIn, "read-tree", "HEAD");
-            new WorkspaceMarker(new WorkspaceMarker.Worktree(repository, branch, known.base()), true)
+            new WorkspaceMarker(new WorkspaceMarker.Worktree(repository, branch, known.start()), order, true)
                     .write(root, task.id());
             new WorktreeLink(directory, WorktreeLink.of(standIn).orElseThrow().gitDirectory()).write();
             DirectoryTrees.remove(standIn);
@@ -149,25 +230,5 @@ public final class Workspaces {
             branch = BRANCH_PREFIX + task.id() + "-" + next;
         }
         return branch;
-    }
-
-    private String base(Task task, Path origin, Git git) throws CannotStart, IOException, InterruptedException {
-        String spec = task.workspace().orElse(WORKTREE);
-        String revision = spec.startsWith(Definition.TASK_WORKTREE)
-                ? branchOf(spec.substring(Definition.TASK_WORKTREE.length()))
-                : spec.equals(WORKTREE) ? "HEAD" : spec.substring(WORKTREE.length() + 1);
-        return git.commit(origin, revision)
-                .orElseThrow(() -> CannotStart.ever("'" + revision + "' is no commit in the repository at " + origin));
-    }
-
-    private String branchOf(String reference) throws CannotStart, IOException {
-        Optional<Task> other = board.tasks().find(reference);
-        Optional<WorkspaceMarker> marker = other.isEmpty()
-                ? Optional.empty()
-                : WorkspaceMarker.read(root, other.get().id());
-        return marker.map(WorkspaceMarker::worktree)
-                .map(WorkspaceMarker.Worktree::ref)
-                .orElseThrow(() -> CannotStart.ever("task " + reference
-                        + " has no worktree on this host to branch from; it must have one, and run first (--after)"));
     }
 }

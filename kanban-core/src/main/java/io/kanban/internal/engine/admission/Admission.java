@@ -22,6 +22,7 @@ public final class Admission {
     final ReadContext context;
     final ClaimFilter filter;
     final Slots slots;
+    final MergeTurns merges;
     private final boolean mayLinger;
     private @Nullable LingeringRuns lingering;
 
@@ -31,6 +32,7 @@ public final class Admission {
         this.filter = filter;
         this.mayLinger = mayLinger;
         slots = new Slots(context);
+        merges = new MergeTurns(context);
     }
 
     /** Whether a claim by id may start this ready task. */
@@ -85,6 +87,7 @@ public final class Admission {
     /** Counts a task that met every condition as started, so that later checks see what it uses up. */
     void admit(TaskRow task) {
         slots.take(task);
+        merges.admit(task);
     }
 
     /** Which earlier work holds the task back. The claimer may know of some that the board has no record of. */

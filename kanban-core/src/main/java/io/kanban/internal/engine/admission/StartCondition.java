@@ -1,8 +1,10 @@
 package io.kanban.internal.engine.admission;
 
 import io.kanban.internal.engine.context.HoldCache;
+import io.kanban.internal.engine.context.QueuedMerges;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.EffectiveSettings;
 import io.kanban.internal.rules.Readiness;
 import org.jspecify.annotations.Nullable;
 
@@ -89,14 +91,27 @@ public enum StartCondition {
         }
     },
 
-    /** Only a dispatcher can run a verification. */
+    /** An approved merge waits for the one that is running into its target, and for those approved before it. */
+    MERGE_TURN(Kind.TEMPORARY) {
+        @Override
+        @Nullable
+        Obstacle checkTask(Admission admission, TaskRow task) {
+            return admission.merges.check(task);
+        }
+    },
+
+    /** Only a dispatcher can commit, verify or merge. */
     CLAIMER_CAN_VERIFY(Kind.LASTING) {
         @Override
         @Nullable
         Obstacle checkTask(Admission admission, TaskRow task) {
-            return admission.filter.dispatcher() || task.definition.verify == null
-                    ? null
-                    : new Obstacle(reasons -> Reasons.VERIFY_WITHOUT_COMMAND);
+            if (admission.filter.dispatcher()) {
+                return null;
+            }
+            return EffectiveSettings.isFinishedByDispatcher(task.definition, admission.context.lane(task.lane()))
+                            || QueuedMerges.of(admission.context, task).isPresent()
+                    ? new Obstacle(reasons -> Reasons.VERIFY_WITHOUT_COMMAND)
+                    : null;
         }
     },
 

@@ -16,6 +16,7 @@ import io.kanban.internal.model.ClaimReport;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.rules.EffectiveSettings;
 import io.kanban.internal.rules.Readiness;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -145,7 +146,7 @@ public final class OutcomeRecorder {
                 write.comment(task.id, question);
             }
             RunFinisher.conclude(write, task, null, report.ending(), write.now, claim.isForced(), details);
-        } else if (completion && task.definition.verify != null && !claim.isForced()) {
+        } else if (completion && isFinishedByDispatcher(task) && !claim.isForced()) {
             awaitVerification(task, run);
         } else if (report.ending().outcome() == RunOutcome.SUSPENDED) {
             Waits.suspend(write, task, run);
@@ -242,9 +243,9 @@ public final class OutcomeRecorder {
     }
 
     /** Successors would otherwise start before the verdict, and be created again after each rework. */
-    private static void requireAcceptedAtOnce(TaskRow task, ClaimReport report) {
-        boolean verified = task.definition.verify != null;
-        if ((verified || task.definition.review)
+    private void requireAcceptedAtOnce(TaskRow task, ClaimReport report) {
+        boolean verified = isFinishedByDispatcher(task);
+        if ((verified || EffectiveSettings.review(task.definition, write.lane(task.lane())))
                 && !report.claim().isForced()
                 && !report.successors().isEmpty()) {
             throw new ConflictException(
@@ -253,6 +254,10 @@ public final class OutcomeRecorder {
                             + ", so its completion cannot create tasks",
                     "Create them first, with this task as their parent.");
         }
+    }
+
+    private boolean isFinishedByDispatcher(TaskRow task) {
+        return EffectiveSettings.isFinishedByDispatcher(task.definition, write.lane(task.lane()));
     }
 
     private void awaitVerification(TaskRow task, RunRow run) {

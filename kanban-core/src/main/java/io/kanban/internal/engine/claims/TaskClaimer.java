@@ -7,11 +7,13 @@ import io.kanban.internal.engine.admission.Admission;
 import io.kanban.internal.engine.admission.ClaimFilter;
 import io.kanban.internal.engine.admission.TaskSelector;
 import io.kanban.internal.engine.context.ClaimView;
+import io.kanban.internal.engine.context.QueuedMerges;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.Tokens;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.runs.LostRunReclaimer;
 import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.model.MergeRow;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.process.ProcessIdentity;
@@ -119,12 +121,16 @@ public final class TaskClaimer {
             run.prefetched = runs.size() >= starting;
             if (claimant.dispatcher()) {
                 run.claimer = Objects.requireNonNull(process).encode();
-                task.workspaceHost = task.definition.workspace == null ? null : run.hostId;
+                boolean merge = QueuedMerges.of(write, task).isPresent();
+                run.worker = merge ? MergeRow.WORKER : run.worker;
+                boolean hasWorkspace =
+                        merge || EffectiveSettings.workspace(task.definition, write.lane(task.lane())) != null;
+                task.workspaceHost = hasWorkspace ? run.hostId : null;
             } else if (process != null) {
                 run.process = process.encode();
                 run.pid = process.pid();
             }
-            write.move(task, TaskStatus.RUNNING, "claimed", run.id, Map.of("worker", claimant.worker()));
+            write.move(task, TaskStatus.RUNNING, "claimed", run.id, Map.of("worker", run.worker));
             runs.add(run);
             held.add(new Held(task, run));
         }

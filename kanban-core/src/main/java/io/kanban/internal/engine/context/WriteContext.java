@@ -75,6 +75,9 @@ public final class WriteContext extends ReadContext {
 
     /** Moves a task, saves it, and appends the event with its new status. */
     public void move(TaskRow task, TaskStatus to, String eventKind, @Nullable Long runId, Map<String, ?> details) {
+        if (to.isFinal() && to != TaskStatus.SKIPPED) {
+            QueuedMerges.withdraw(this, task);
+        }
         setStatus(task, to);
         save(task);
         Map<String, Object> data = new HashMap<>(details);

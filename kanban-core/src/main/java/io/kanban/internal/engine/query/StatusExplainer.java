@@ -7,10 +7,12 @@ import io.kanban.TaskStatus;
 import io.kanban.internal.engine.admission.Admission;
 import io.kanban.internal.engine.admission.Reason;
 import io.kanban.internal.engine.admission.Reasons;
+import io.kanban.internal.engine.context.QueuedMerges;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.TaskView;
 import io.kanban.internal.engine.runs.LostRunReclaimer;
 import io.kanban.internal.model.DeliveryNames;
+import io.kanban.internal.model.MergeRow;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.ClockSteps;
@@ -35,7 +37,7 @@ public final class StatusExplainer {
         return new View(
                 context.view(task),
                 reason.code(),
-                "It " + reason.message() + lingering(task, reason),
+                "It " + reason.message() + lingering(task, reason) + merge(task),
                 reason.waitingFor(),
                 TaskView.instant(reason.until()));
     }
@@ -65,6 +67,16 @@ public final class StatusExplainer {
                                 (edge, parent) -> parent.skips(edge.mustSucceed()));
             case CANCELLED -> Reason.of("cancelled", "was cancelled");
         };
+    }
+
+    private String merge(TaskRow task) {
+        return QueuedMerges.of(context, task)
+                .filter(merge -> task.status() != TaskStatus.RUNNING)
+                .map(merge -> (task.status() == TaskStatus.BLOCKED
+                                ? "\n`kanban unblock " + task.id + "` runs the merge"
+                                : ". Its next run is the approved merge")
+                        + " into " + merge.target())
+                .orElse("");
     }
 
     /** A worker that has reported keeps its slots until it ends. */
@@ -148,6 +160,14 @@ public final class StatusExplainer {
             return Reason.of("verifying", "has reported success, and awaits its verification (" + who + ")");
         }
         String message = "has been running for " + Reasons.span(context.now - run.startedAt) + " (" + who + ")";
+        Optional<MergeRow> merge = QueuedMerges.of(context, task);
+        if (merge.isPresent()) {
+            boolean watched = !StatsReader.dispatchers(context).isEmpty();
+            return Reason.of(
+                    "merging",
+                    "is being merged into " + merge.get().target() + " (" + who + ")"
+                            + (watched ? "" : ", and no dispatcher is up to carry on"));
+        }
         if (run.dispatched && run.hostId.equals(context.boardLocation().hostId())) {
             boolean watched = !StatsReader.dispatchers(context).isEmpty();
             return Reason.of("running", watched ? message : message + ", and no dispatcher is up to record its end");

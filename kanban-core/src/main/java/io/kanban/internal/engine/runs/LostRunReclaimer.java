@@ -3,6 +3,7 @@ package io.kanban.internal.engine.runs;
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.model.MergeRow;
 import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.RunRow;
@@ -116,6 +117,9 @@ public final class LostRunReclaimer {
         if (!run.isOpen()) {
             write.save(run);
             write.event(task.id, run.id, "freed", Map.of());
+        } else if (MergeRow.isMerge(run)) {
+            // The work has succeeded, and a merge can always be repeated.
+            RunFinisher.settle(write, task, run, RunEnd.of(RunOutcome.RELEASED, ending.error()));
         } else if (run.prefetched) {
             RunFinisher.settle(
                     write, task, run, RunEnd.of(RunOutcome.RELEASED, "only prefetched when " + ending.error()));

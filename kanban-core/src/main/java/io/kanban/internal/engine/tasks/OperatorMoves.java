@@ -2,6 +2,7 @@ package io.kanban.internal.engine.tasks;
 
 import io.kanban.RetryOptions;
 import io.kanban.TaskStatus;
+import io.kanban.internal.engine.context.QueuedMerges;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.flow.Replay;
 import io.kanban.internal.engine.flow.SubtaskTree;
@@ -13,13 +14,12 @@ import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.Readiness;
-import io.kanban.internal.text.Checks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The changes of status that a person asks for, such as promote, cancel, retry and approve. */
+/** The changes of status that a person asks for, such as promote, cancel and retry. */
 public final class OperatorMoves {
     private final WriteContext write;
 
@@ -119,6 +119,7 @@ public final class OperatorMoves {
         if (options.isFresh()) {
             details.put("fresh", true);
         }
+        QueuedMerges.withdraw(write, task);
         Replay.retry(write, task, options.isFresh());
         returnToQueue(task, "retried", details);
     }
@@ -136,21 +137,6 @@ public final class OperatorMoves {
                 write.event(task.id, null, "archived", Map.of());
             }
         }
-    }
-
-    public void approve(long id) {
-        TaskRow task = write.lock(id);
-        require(task, TaskStatus.REVIEW, "not in review");
-        write.move(task, TaskStatus.DONE, "approved", null, Map.of());
-    }
-
-    public void requestChanges(long id, String reason) {
-        TaskRow task = write.lock(id);
-        require(task, TaskStatus.REVIEW, "not in review");
-        Map<String, Object> details = EarlierResults.keep(write, task);
-        details.put("reason", Checks.storable(reason, Checks.MAX_LINE_CHARS));
-        write.comment(id, reason);
-        returnToQueue(task, "changes_requested", details);
     }
 
     private void returnToQueue(TaskRow task, String eventKind, Map<String, ?> details) {

@@ -96,6 +96,9 @@ public final class TaskCreator {
 
     /** Upgrades the board if the task sets a field that the board has no column for. */
     static void requireColumns(WriteContext write, Definition task) {
+        if (Definition.PARENTS_WORKTREE.equals(task.workspace)) {
+            write.requireFormat(2, Definition.PARENTS_WORKTREE); // Release 1 would look for a branch called parents.
+        }
         if (write.transaction.format() == Store.FORMAT) {
             return;
         }

@@ -4,6 +4,7 @@ import io.kanban.ConflictException;
 import io.kanban.KanbanException;
 import io.kanban.NewTask;
 import io.kanban.TaskStatus;
+import io.kanban.internal.engine.context.QueuedMerges;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.DefinitionField;
@@ -135,6 +136,7 @@ public final class TaskEditor {
             TaskCreator.requireCommandToVerify(write, task, "");
         }
         if (fields.contains(DefinitionField.WORKSPACE)) {
+            QueuedMerges.withdraw(write, task);
             task.workspaceHost = null;
         }
         write.move(task, statusAfterEdit(write, task), "edited", null, Map.of("fields", String.join(",", names)));

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RowSalvager {
     private static final Set<String> JSON_ARRAYS = Set.of("tasks.command", "lanes.command");
-    private static final Set<String> JSON_OBJECTS = Set.of("tasks.env", "events.data");
+    private static final Set<String> JSON_OBJECTS = Set.of("tasks.env", "lanes.env", "events.data");
 
     private static final int ROWS_AT_ONCE = 256;
     private static final int CHARS_AT_ONCE = 4 << 20;

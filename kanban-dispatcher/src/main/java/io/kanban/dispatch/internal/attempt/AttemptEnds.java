@@ -7,6 +7,7 @@ import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.AttemptEnd.Kind;
 import io.kanban.internal.text.Durations;
+import io.kanban.internal.workspace.GitScript;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,7 @@ record AttemptEnds(Attempt attempt, AttemptLog log) {
         }
         Integer code = seen.exitCode();
         return code != null
-                ? of(Kind.EXITED, ExitCodes.explain(code).orElse(null))
+                ? of(Kind.EXITED, explain(code))
                 : of(Kind.CRASHED, "the worker is gone and left no exit code");
     }
 
@@ -45,12 +46,32 @@ record AttemptEnds(Attempt attempt, AttemptLog log) {
         } else if (code == 0) {
             return of(Kind.VERIFIED, null);
         }
+        boolean commitFailed = attempt.task().commit() && logEndsWith(GitScript.COMMIT_FAILED);
+        return of(commitFailed ? Kind.COMMIT_FAILED : Kind.VERIFICATION_FAILED, failure(code, VERIFYING));
+    }
+
+    /** An exit code, and the end of what was logged after this note. */
+    String failure(int code, String note) {
+        return (ExitCodes.explain(code).orElse("exit code " + code) + "\n" + outputAfter(note)).strip();
+    }
+
+    String outputAfter(String note) {
         String tail = log.tail(DETAIL_BYTES);
-        String note = AttemptLog.line(VERIFYING);
-        String output = tail.contains(note) ? tail.substring(tail.lastIndexOf(note) + note.length()) : tail;
-        return of(
-                Kind.VERIFICATION_FAILED,
-                (ExitCodes.explain(code).orElse("exit code " + code) + "\n" + output).strip());
+        String line = AttemptLog.line(note);
+        return (tail.contains(line) ? tail.substring(tail.lastIndexOf(line) + line.length()) : tail).stripTrailing();
+    }
+
+    private @Nullable String explain(int code) {
+        return code != 0 && attempt.task().setup().isPresent() && logEndsWith(GitScript.SETUP_FAILED)
+                ? GitScript.SETUP_FAILED + "\n"
+                        + log.tail(DETAIL_BYTES)
+                                .replace(AttemptLog.line(GitScript.SETUP_FAILED), "")
+                                .strip()
+                : ExitCodes.explain(code).orElse(null);
+    }
+
+    private boolean logEndsWith(String note) {
+        return log.tail(AttemptLog.line(note).length()).equals(AttemptLog.line(note));
     }
 
     /**

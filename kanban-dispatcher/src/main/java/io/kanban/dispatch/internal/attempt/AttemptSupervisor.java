@@ -1,9 +1,10 @@
 package io.kanban.dispatch.internal.attempt;
 
+import io.kanban.RunOutcomes;
 import io.kanban.dispatch.internal.attempt.CommandEnd.Fate;
 import io.kanban.dispatch.internal.support.DispatcherSettings;
 import io.kanban.dispatch.internal.support.MonotonicClock;
-import io.kanban.dispatch.internal.support.ProblemLog;
+import io.kanban.internal.model.WorktreeState;
 import io.kanban.internal.process.CannotStart;
 import io.kanban.internal.process.Liveness;
 import io.kanban.internal.process.ProcessTree;
@@ -16,10 +17,9 @@ import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.BoardLocation;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /**
  * Runs or adopts one attempt: prepares its workspace, runs the worker, ends any processes that it leaves, and runs the
@@ -30,25 +30,12 @@ public final class AttemptSupervisor {
     private static final int STORED_TAIL_BYTES = (64 << 10) + 1;
 
     private static final long CLAIMER_PATIENCE_MILLIS = 3_000;
-    private static final long SHUTDOWN_NOTICE_MILLIS = 1_000;
     private static final long RETRY_MILLIS = 250;
-    /** Matches a host that is out of descriptors, memory or processes. Java and git report that only as text. */
-    private static final Pattern SHORTAGE =
-            Pattern.compile("Too many open files|Cannot allocate memory|Resource temporarily unavailable");
-
     private final BoardInternals board;
-    private final DispatcherSettings settings;
     private final CommandStarter starter;
     private final Attempt attempt;
     private final AttemptControl control;
-    private final RunFile file;
-    private final AttemptLog log;
-    private final ProcessTerminator terminator;
-    private final CommandWatcher watcher;
-    private final AttemptEnds ends;
-    private final TimeLimit limit;
-    private final RunOnBoard run;
-    private final String mark;
+    private final CommandRunner commands;
 
     public AttemptSupervisor(
             BoardInternals board,
@@ -57,20 +44,10 @@ public final class AttemptSupervisor {
             Attempt attempt,
             AttemptControl control) {
         this.board = board;
-        this.settings = settings;
         this.starter = starter;
         this.attempt = attempt;
         this.control = control;
-        mark = WorkerEnvironment.mark(attempt);
-        file = RunFile.of(board.boardLocation().runState(), attempt.run().id());
-        log = new AttemptLog(
-                board.boardLocation(), attempt.task().id(), attempt.run().number());
-        ProcessTree tree = new ProcessTree(mark, starter.keepers()::isKeeper);
-        terminator = new ProcessTerminator(attempt.toString(), tree, control, log, settings.killGrace());
-        watcher = new CommandWatcher(file, mark, control, terminator, log);
-        limit = new TimeLimit(attempt.task().timeout().orElse(null), control);
-        run = new RunOnBoard(board, attempt, control);
-        ends = new AttemptEnds(attempt, log);
+        commands = new CommandRunner(board, settings, starter, attempt, control);
     }
 
     /** What identifies the attempt in its run file and among the machine's processes. */
@@ -101,12 +78,14 @@ public final class AttemptSupervisor {
     public AttemptEnd start() throws InterruptedException {
         // A restored board uses run ids again, so an earlier run may have left this file.
         ResultFile.delete(board.boardLocation(), attempt.run().id());
-        limit.start(MonotonicClock.now());
-        RunFile.Header header =
-                new RunFile.Header(attempt.task().id(), attempt.run().number(), mark, limit.began());
+        commands.limit.start(MonotonicClock.now());
+        if (attempt.isMerge()) {
+            return finish(merge().start());
+        }
         try {
-            return conclude(execute(attempt.command(), keeper -> file.create(header, keeper)));
-        } catch (NotExecuted refusal) {
+            return conclude(
+                    commands.execute(pause -> starter.forWork(attempt, pause), attempt.command(), commands::beginFile));
+        } catch (CommandRunner.NotExecuted refusal) {
             return finish(refusal.end);
         }
     }
@@ -114,42 +93,34 @@ public final class AttemptSupervisor {
     /** Takes over an attempt from an earlier dispatcher, at whatever point that one left it. */
     public AttemptEnd adopt() throws InterruptedException {
         Optional<RunFile.Contents> found = awaitRunFile();
+        if (attempt.isMerge()) {
+            return finish(merge().adopt(found.orElse(null)));
+        }
         if (found.isEmpty()) {
             return adoptWithoutFile();
         }
         RunFile.Contents contents = found.get();
         boolean sameClock = !Processes.fromAnotherBoot(contents.work().keeper());
-        limit.start(sameClock ? Math.min(contents.header().beganMillis(), MonotonicClock.now()) : MonotonicClock.now());
+        commands.limit.start(
+                sameClock ? Math.min(contents.header().beganMillis(), MonotonicClock.now()) : MonotonicClock.now());
         // If the verification has yet to begin, the wait is measured again later, from the worker's exit.
         boolean waitGoesOn = contents.work().exit() != null && contents.verification() == null;
-        limit.discount(sameClock && !waitGoesOn ? contents.waitedMillis() : 0);
-        CommandEnd seen = watcher.adopt(contents, starter.keepers()::isKeeper);
+        commands.limit.discount(sameClock && !waitGoesOn ? contents.waitedMillis() : 0);
+        CommandEnd seen = commands.watcher.adopt(contents, starter.keepers()::isKeeper);
         if (contents.verification() == null) {
             return conclude(seen);
         }
         CommandEnd work = new CommandEnd(Fate.EXITED, contents.work(), null);
         return seen.neverStarted()
                 ? conclude(work)
-                : finish(ends.ofVerification(cleared(seen)).withExitCode(work.exitCode()));
+                : finish(commands.ends.ofVerification(commands.cleared(seen)).withExitCode(work.exitCode()));
     }
 
     /** Keeps the time since the worker's exit from counting against the timeout: the dispatcher may have been away. */
     private void discountTheWait(CommandEnd work) {
         RunFile.Phase phase = work.phase();
         RunFile.Exit exit = phase == null || Processes.fromAnotherBoot(phase.keeper()) ? null : phase.exit();
-        limit.discount(exit == null ? 0 : exit.millisAgo());
-    }
-
-    private void recordTheWait() throws InterruptedException {
-        try {
-            if (limit.waited() > 0
-                    && attempt.task().timeout().isPresent()
-                    && watcher.read().isPresent()) {
-                file.recordWait(limit.waited());
-            }
-        } catch (IOException failed) {
-            terminator.reportProblem("cannot write its run file: " + ProblemLog.describe(failed));
-        }
+        commands.limit.discount(exit == null ? 0 : exit.millisAgo());
     }
 
     /**
@@ -158,13 +129,13 @@ public final class AttemptSupervisor {
      */
     private Optional<RunFile.Contents> awaitRunFile() throws InterruptedException {
         long giveUpAt = MonotonicClock.now() + CLAIMER_PATIENCE_MILLIS;
-        Optional<RunFile.Contents> contents = watcher.read();
+        Optional<RunFile.Contents> contents = commands.watcher.read();
         while (contents.isEmpty()
                 && MonotonicClock.now() < giveUpAt
                 && !attempt.claimer().equals(Processes.current())
                 && Processes.probe(attempt.claimer()) == Liveness.ALIVE) {
             control.pause(RETRY_MILLIS);
-            contents = watcher.read();
+            contents = commands.watcher.read();
         }
         return contents;
     }
@@ -174,30 +145,30 @@ public final class AttemptSupervisor {
             return conclude(new CommandEnd(Fate.MACHINE_GONE, null, null));
         }
         // The run file is created before the log. If neither exists, nothing ran except perhaps git.
-        if (attempt.supervisor() == null && !log.exists()) {
-            terminator.clear();
-            return ends.of(Kind.NEVER_STARTED, "its dispatcher ended before starting it");
+        if (attempt.supervisor() == null && !commands.log.exists()) {
+            commands.terminator.clear();
+            return commands.ends.of(Kind.NEVER_STARTED, "its dispatcher ended before starting it");
         }
-        limit.start(MonotonicClock.now() - run.ageMillis());
+        commands.limit.start(MonotonicClock.now() - commands.run.ageMillis());
         // We cannot search another PID namespace for the mark, so watch the claiming dispatcher in place of the unknown
         // worker.
         boolean searchable = attempt.supervisor() != null || Processes.isVisible(attempt.claimer());
-        return conclude(watcher.adoptWithoutFile(searchable ? attempt.supervisor() : attempt.claimer()));
+        return conclude(commands.watcher.adoptWithoutFile(searchable ? attempt.supervisor() : attempt.claimer()));
     }
 
     private AttemptEnd conclude(CommandEnd work) throws InterruptedException {
-        AttemptEnd end = ends.ofWork(cleared(work));
+        AttemptEnd end = commands.ends.ofWork(commands.cleared(work));
         if (end.kind() == Kind.SPAWN_FAILED && work.failedBeforeItsRecord() && isHostsFault()) {
-            end = ends.of(Kind.NEVER_STARTED, "its keeper could not write its log or its run file");
+            end = commands.ends.of(Kind.NEVER_STARTED, "its keeper could not write its log or its run file");
         }
-        boolean mayVerify =
-                attempt.task().verify().isPresent() && (end.kind() == Kind.EXITED || end.kind() == Kind.CRASHED);
+        boolean mayVerify = attempt.hasVerification() && (end.kind() == Kind.EXITED || end.kind() == Kind.CRASHED);
         if (mayVerify
-                && run.current()
+                && commands.run
+                        .current()
                         .filter(now -> now.needsVerification(work.exitCode()))
                         .isPresent()) {
             discountTheWait(work);
-            end = verify(attempt.task().verify().get());
+            end = verify();
         }
         return finish(end.withExitCode(work.exitCode()).withPid(work.pid()));
     }
@@ -207,93 +178,51 @@ public final class AttemptSupervisor {
      * unwritable, or the run file is lost, in which case the command may have run after all.
      */
     private boolean isHostsFault() throws InterruptedException {
-        File logFile = new File(log.path());
+        File logFile = new File(commands.log.path());
         return (!logFile.exists() || (logFile.isFile() && logFile.canWrite()))
-                && watcher.read().isPresent();
+                && commands.watcher.read().isPresent();
     }
 
-    private AttemptEnd verify(String shellText) throws InterruptedException {
-        log.note(AttemptEnds.VERIFYING);
+    private AttemptEnd verify() throws InterruptedException {
+        attempt.task().verify().ifPresent(text -> commands.log.note(AttemptEnds.VERIFYING));
+        List<String> argv = List.of("/bin/sh", "-c", attempt.task().verify().orElse("true"));
         try {
-            return ends.ofVerification(cleared(execute(List.of("/bin/sh", "-c", shellText), file::beginVerification)));
-        } catch (NotExecuted refusal) {
-            return ends.afterWork(refusal.end);
+            return commands.ends.ofVerification(commands.cleared(commands.execute(
+                    pause -> starter.forVerification(attempt, pause), argv, commands.file::beginVerification)));
+        } catch (CommandRunner.NotExecuted refusal) {
+            return commands.ends.afterWork(refusal.end);
         }
     }
 
-    private CommandEnd execute(List<String> argv, CommandStarter.KeeperRecorder recorder)
-            throws NotExecuted, InterruptedException {
-        Keeper keeper;
+    private MergeAttempt merge() {
+        return new MergeAttempt(board, starter, attempt, control, commands);
+    }
+
+    /** Tells the board how the attempt left its worktree, for reviewers on other hosts and for the tasks that use it. */
+    private void recordWorktree(AttemptEnd end) throws InterruptedException {
         try {
-            Path directory = starter.directoryOf(attempt, this::pauseUnlessStopped);
-            pauseUnlessStopped(0);
-            keeper = starter.start(attempt, argv, directory, log, recorder, control);
-        } catch (CannotStart | IOException | RuntimeException failure) {
-            if (attempt.task().workspace().isPresent()) {
-                terminator.clear();
+            WorktreeState state =
+                    starter.inspectWorktree(attempt, control::pause).orElse(null);
+            Attempt now = state == null ? null : commands.run.current().orElse(null);
+            if (state != null && now != null) {
+                boolean exitedWell =
+                        end.kind() == Kind.VERIFIED || (end.kind() == Kind.EXITED && Objects.equals(end.exitCode(), 0));
+                boolean succeeded =
+                        now.run().outcome().map(RunOutcomes.COMPLETED::equals).orElse(exitedWell);
+                commands.run.tell(() -> board.reviewBackend()
+                        .recordWorktree(attempt.task().id(), attempt.run().id(), state, succeeded));
             }
-            limit.discountSuspension(0);
-            boolean shortage =
-                    SHORTAGE.matcher(String.valueOf(failure.getMessage())).find();
-            throw new NotExecuted(ends.ofRefusal(
-                    shortage ? new IOException(failure.getMessage(), failure) : failure, control.stopCause()));
-        }
-        try {
-            limit.discountSuspension(0);
-            recordTheWait();
-            return watcher.follow(keeper);
-        } finally {
-            starter.keepers().giveBack(keeper);
+        } catch (CannotStart | IOException unreadable) {
+            commands.log.note("cannot read the state of the worktree: " + unreadable.getMessage());
         }
     }
 
-    private void pauseUnlessStopped(long millis) throws InterruptedException {
-        if (millis > 0) {
-            control.pause(millis);
-        }
-        limit.discountSuspension(millis);
-        if (control.stopCause() != null) {
-            throw new IllegalStateException("stopped before its command started");
-        }
-    }
-
-    /**
-     * Waits until all of the command's processes are gone. For one that vanished, it first waits out the crash grace.
-     */
-    private CommandEnd cleared(CommandEnd seen) throws InterruptedException {
-        if (seen.fate() == Fate.MISSING && seen.stop() == null && !seen.neverStarted()) {
-            waitOut(settings.crashGrace().toMillis() - run.ageMillis());
-        } else if (seen.failedBesideSignalledKeeper()) {
-            // The machine may be shutting down. If so, our own TERM comes soon, and the dispatcher after the reboot
-            // will record an interruption instead of a failure.
-            waitOut(SHUTDOWN_NOTICE_MILLIS);
-        }
-        terminator.clear();
-        log.awaitOutput(seen.phase(), control::pause);
-        return seen;
-    }
-
-    private void waitOut(long millis) throws InterruptedException {
-        long until = MonotonicClock.now() + millis;
-        while (MonotonicClock.now() < until && !control.isSettled() && control.stopCause() == null) {
-            control.pause(Math.min(RETRY_MILLIS, until - MonotonicClock.now()));
-        }
-    }
-
-    private AttemptEnd finish(AttemptEnd seen) {
+    private AttemptEnd finish(AttemptEnd seen) throws InterruptedException {
         AttemptEnd end = ResultFile.addTo(seen, board.boardLocation());
-        log.enforceLimit(false);
-        return board.boardLocation().spansHosts() ? end.withLogTail(log.tail(STORED_TAIL_BYTES)) : end;
-    }
-
-    private static final class NotExecuted extends Exception {
-        private static final long serialVersionUID = 1L;
-
-        private final transient AttemptEnd end;
-
-        NotExecuted(AttemptEnd end) {
-            super(null, null, false, false);
-            this.end = end;
+        if (!attempt.isMerge() && end.kind() != Kind.NEVER_STARTED && control.stopCause() != StopCause.REMOVED) {
+            recordWorktree(end);
         }
+        commands.log.enforceLimit(false);
+        return board.boardLocation().spansHosts() ? end.withLogTail(commands.log.tail(STORED_TAIL_BYTES)) : end;
     }
 }

@@ -1,8 +1,10 @@
 package io.kanban.dispatch.internal.attempt;
 
 import io.kanban.Board;
+import io.kanban.Task;
 import io.kanban.dispatch.internal.support.DispatcherSettings;
 import io.kanban.dispatch.internal.support.ProblemLog;
+import io.kanban.internal.model.WorktreeState;
 import io.kanban.internal.process.CannotStart;
 import io.kanban.internal.process.Executables;
 import io.kanban.internal.process.FieldFile;
@@ -15,6 +17,7 @@ import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.MaintenanceInternals;
 import io.kanban.internal.text.Argv;
+import io.kanban.internal.workspace.GitScript;
 import io.kanban.internal.workspace.Workspaces;
 import java.io.File;
 import java.io.IOException;
@@ -110,13 +113,59 @@ public final class CommandStarter {
         return keepers;
     }
 
+    /**
+     * How to start a command.
+     *
+     * @param prefix a command that does something first, and then executes the words that follow it
+     */
+    record Launch(Path directory, List<String> prefix) {}
+
+    Launch forWork(Attempt attempt, Pause pause) throws CannotStart, IOException, InterruptedException {
+        Task task = attempt.task();
+        if (task.commit() && !hasWorktree(task)) {
+            throw CannotStart.ever("commit needs a worktree: give the task --workspace worktree");
+        }
+        Path directory = directoryOf(attempt, pause);
+        if (hasWorktree(task)) {
+            workspaces.catchUp(task, gitEnvironment(attempt), pause);
+        }
+        return new Launch(directory, workspaces.setupPrefix(task));
+    }
+
+    Launch forVerification(Attempt attempt, Pause pause) throws CannotStart, IOException, InterruptedException {
+        return new Launch(
+                directoryOf(attempt, pause),
+                attempt.task().commit() ? GitScript.commitPrefix(attempt.task()) : List.of());
+    }
+
+    Optional<WorktreeState> inspectWorktree(Attempt attempt, Pause pause)
+            throws CannotStart, IOException, InterruptedException {
+        return hasWorktree(attempt.task())
+                ? workspaces.inspect(attempt.task(), gitEnvironment(attempt), pause)
+                : Optional.empty();
+    }
+
+    /** For the git commands that the dispatcher runs itself. The mark lets a later dispatcher find and end them. */
+    Map<String, String> gitEnvironment(Attempt attempt) {
+        Map<String, String> variables = new HashMap<>(environment.inherited());
+        attempt.task().env().forEach((name, value) -> {
+            if (name.startsWith("GIT_")) {
+                variables.put(name, value);
+            }
+        });
+        variables.put(ProcessTree.MARK_VARIABLE, WorkerEnvironment.mark(attempt));
+        return variables;
+    }
+
+    private static boolean hasWorktree(Task task) {
+        return task.workspace().orElse("").startsWith("worktree");
+    }
+
     /** Where the attempt's commands start. It makes the task's workspace, if that is still to be done. */
-    Path directoryOf(Attempt attempt, Pause pause) throws CannotStart, IOException, InterruptedException {
+    private Path directoryOf(Attempt attempt, Pause pause) throws CannotStart, IOException, InterruptedException {
         if (attempt.task().workspace().isPresent()) {
-            Map<String, String> marked = new HashMap<>(environment.inherited());
-            marked.put(ProcessTree.MARK_VARIABLE, WorkerEnvironment.mark(attempt));
             try {
-                return workspaces.prepare(attempt.task(), Path.of(attempt.directory()), marked, pause);
+                return workspaces.prepare(attempt.task(), Path.of(attempt.directory()), gitEnvironment(attempt), pause);
             } catch (IOException failed) {
                 prepare();
                 throw CannotStart.now("cannot make the workspace: " + ProblemLog.describe(failed));
@@ -144,18 +193,18 @@ public final class CommandStarter {
     Keeper start(
             Attempt attempt,
             List<String> argv,
-            Path directory,
+            Launch launch,
             AttemptLog log,
             KeeperRecorder recorder,
             AttemptControl control)
             throws CannotStart, IOException {
         try {
-            return startOnce(attempt, argv, directory, log, recorder, control);
+            return startOnce(attempt, argv, launch, log, recorder, control);
         } catch (IOException maybeTheHosts) {
             prepare();
         }
         try {
-            return startOnce(attempt, argv, directory, log, recorder, control);
+            return startOnce(attempt, argv, launch, log, recorder, control);
         } catch (FileAlreadyExistsException | AccessDeniedException thisTasksAlone) {
             // These concern this task's own files. Any other failure, such as a lack of descriptors, would hit every
             // task, so it is left to propagate as the host's fault.
@@ -166,19 +215,24 @@ public final class CommandStarter {
     private Keeper startOnce(
             Attempt attempt,
             List<String> argv,
-            Path directory,
+            Launch launch,
             AttemptLog log,
             KeeperRecorder recorder,
             AttemptControl control)
             throws CannotStart, IOException {
         long runId = attempt.run().id();
+        Path directory = launch.directory();
         Optional<String> payload = attempt.task().payload();
         Map<String, String> added = environment.of(attempt, directory, payload.isPresent() ? payloadFile(runId) : null);
         requirePassable(added);
         List<String> arguments = new ArrayList<>(List.of(
                 RunFile.of(boardLocation.runState(), runId).path().toString(), log.path(), directory.toString()));
-        List<String> command = checked(argv, attempt, environment.searchPath(added), directory);
-        arguments.addAll(WorkerEnvironment.words(added, withLongTextInFile(command, runId)));
+        // A set-up may install the program, so one that follows a prefix is not looked for yet.
+        boolean runsLater = !launch.prefix().isEmpty() && !argv.isEmpty();
+        List<String> command = new ArrayList<>(launch.prefix());
+        command.addAll(withLongTextInFile(
+                runsLater ? argv : checked(argv, attempt, environment.searchPath(added), directory), runId));
+        arguments.addAll(WorkerEnvironment.words(added, command));
         log.makeDirectory();
         if (payload.isPresent()) {
             Files.writeString(payloadFile(runId), payload.get());

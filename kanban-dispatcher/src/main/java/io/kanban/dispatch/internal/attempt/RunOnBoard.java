@@ -29,8 +29,18 @@ record RunOnBoard(BoardInternals board, Attempt attempt, AttemptControl control)
                 .findFirst();
     }
 
+    /** Makes a change that is safe to repeat. */
+    void tell(Runnable change) throws InterruptedException {
+        ask(
+                () -> {
+                    change.run();
+                    return true;
+                },
+                false);
+    }
+
     /** Waits for the board to answer, unless it is gone for good. */
-    private <T> T ask(Supplier<T> question, T withoutBoard) throws InterruptedException {
+    <T> T ask(Supplier<T> question, T withoutBoard) throws InterruptedException {
         while (true) {
             try {
                 return question.get();

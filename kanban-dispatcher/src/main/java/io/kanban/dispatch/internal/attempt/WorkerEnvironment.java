@@ -98,7 +98,10 @@ final class WorkerEnvironment {
         added.putAll(attempt.task().env());
         added.computeIfPresent("PATH", (name, path) -> withLauncher(path));
         added.put("KANBAN_TASK", Long.toString(attempt.task().id()));
-        added.put("KANBAN_TOKEN", attempt.token());
+        if (!attempt.isMerge()) {
+            // A merge's check must not be able to complete the task, which is done only once the target has moved.
+            added.put("KANBAN_TOKEN", attempt.token());
+        }
         // They are set even when empty, so that a script under `set -u` can read them.
         added.put("KANBAN_BATCH", attempt.task().batch().orElse(""));
         added.put("KANBAN_KEY", attempt.task().key().orElse(""));
