@@ -7,6 +7,7 @@ import io.kanban.RetryOptions;
 import io.kanban.Task;
 import io.kanban.Tasks;
 import io.kanban.format.ParentReference;
+import io.kanban.format.field.Approvals;
 import io.kanban.format.field.InputErrors;
 import io.kanban.format.field.RequestArguments;
 import io.kanban.format.field.TaskFields;
@@ -74,6 +75,14 @@ final class PlanTools {
                                         .required(),
                                 ToolParameter.text(
                                         "comment", "For unblock, the answer. For request_changes, the reason."),
+                                ToolParameter.texts("at", "For request_changes: FILE:LINE places to quote."),
+                                ToolParameter.flag(
+                                                "merge", "For approve: merge its worktree, if its verify passes there.")
+                                        .behind(Permit.APPROVE),
+                                ToolParameter.flag("squash", "For merge: land it as one commit.")
+                                        .behind(Permit.APPROVE),
+                                ToolParameter.text("into", "For merge: the branch. Default: where it started.")
+                                        .behind(Permit.APPROVE),
                                 ToolParameter.flag("force", "For retry: run a done task again.")
                                         .behind(Permit.FORCE),
                                 ToolParameter.flag(
@@ -156,11 +165,23 @@ final class PlanTools {
         if (changes.containsKey("review") && !given.flag("review")) {
             session.requireApprover(id, "turning review off");
         }
+        if (changes.containsKey("lane") && leavesReview(id, given.text("lane").orElse("default"))) {
+            session.requireApprover(id, "moving a task out of a lane that has review");
+        }
         TaskFields fields = session.taskFields();
         Consumer<NewTask.Builder> change = task -> fields.change(task, changes);
         return ToolReplies.changed(given.whole("if_version", 0, Long.MAX_VALUE)
                 .map(version -> session.tasks().editIfVersion(id, version, change))
                 .orElseGet(() -> session.tasks().edit(id, change)));
+    }
+
+    /** Whether the task is reviewed only because of its lane, and would not be in this one. */
+    private boolean leavesReview(long id, String lane) {
+        Task task = session.tasks().get(id);
+        return task.review()
+                && !task.definition().review()
+                && session.board().lanes().list().stream()
+                        .noneMatch(other -> other.name().equals(lane) && other.review());
     }
 
     private void requireMayLoosen(Task task, Object parents) {
@@ -174,9 +195,14 @@ final class PlanTools {
     private String move(RequestArguments given) {
         String action = given.text("action").orElseThrow();
         Optional<String> comment = given.text("comment");
-        if (comment.isPresent() && !action.equals("unblock") && !action.equals("request_changes")) {
+        if (comment.isPresent()
+                && !action.equals("unblock")
+                && !action.equals("request_changes")
+                && !action.equals("approve")) {
             throw new InvalidInputException(
-                    "invalid_input", "comment goes only with unblock and request_changes", "Use comment_task.");
+                    "invalid_input",
+                    "comment goes only with unblock, request_changes and approve",
+                    "Use comment_task.");
         }
         for (String option : List.of("force", "downstream", "fresh")) {
             if (given.flag(option) && !action.equals("retry")) {
@@ -194,11 +220,18 @@ final class PlanTools {
                     case "archive" -> tasks.archive(ids).get(0);
                     case "retry" -> tasks.retry(ids, retryOptions(given, id)).get(0);
                     case "request_changes" ->
-                        tasks.requestChanges(
-                                id, comment.orElseThrow(() -> Checks.invalid("request_changes needs a comment")));
+                        session.board()
+                                .reviews()
+                                .requestChanges(
+                                        id,
+                                        comment.orElseThrow(() -> Checks.invalid("request_changes needs a comment")),
+                                        given.texts("at"));
                     case "approve" -> {
                         session.requireApprover(id, "approve");
-                        yield tasks.approve(id);
+                        yield session.board()
+                                .reviews()
+                                .approve(ids, Approvals.read(given))
+                                .get(0);
                     }
                     default ->
                         throw new InvalidInputException(

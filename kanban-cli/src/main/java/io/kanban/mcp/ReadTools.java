@@ -1,7 +1,9 @@
 package io.kanban.mcp;
 
+import io.kanban.DiffOptions;
 import io.kanban.Explanation;
 import io.kanban.InvalidInputException;
+import io.kanban.Reviews;
 import io.kanban.SearchHit;
 import io.kanban.Task;
 import io.kanban.TaskQuery;
@@ -9,7 +11,9 @@ import io.kanban.TaskStatus;
 import io.kanban.Tasks;
 import io.kanban.format.field.RequestArguments;
 import io.kanban.format.json.Json;
+import io.kanban.format.json.ReviewJson;
 import io.kanban.format.json.TaskJson;
+import io.kanban.format.summary.DiffText;
 import io.kanban.internal.text.Checks;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -32,8 +36,17 @@ final class ReadTools {
     private static final int MOST_TASKS = 200;
     private static final int DEEPEST_HIT = 10_000;
     private static final int REASON_CHARS = 200;
-    private static final List<String> PARTS =
-            List.of("context", "fields", "body", "payload", "result", "comments", "attachment");
+    private static final List<String> PARTS = List.of(
+            "context",
+            "fields",
+            "body",
+            "payload",
+            "result",
+            "comments",
+            "attachment",
+            "diff",
+            "diff_stat",
+            "diff_since_review");
 
     private final McpSession session;
 
@@ -174,9 +187,18 @@ final class ReadTools {
             case "fields" ->
                 ToolReplies.object(out -> {
                     TaskJson.fields(out, task);
+                    Reviews reviews = session.board().reviews();
+                    ReviewJson.fields(out, reviews.workspace(task.id()), reviews.merge(task.id()));
                     Json.ids(out, "children", tasks.children(task.id()));
                     Json.array(out, "runs", tasks.runs(task.id()), TaskJson::run);
                 });
+            case "diff", "diff_stat", "diff_since_review" ->
+                DiffText.of(
+                        session.board().reviews(),
+                        task.id(),
+                        DiffOptions.defaults()
+                                .stat(part.equals("diff_stat"))
+                                .sinceReview(part.equals("diff_since_review")));
             case "body" -> task.body().orElse("");
             case "payload" -> task.payload().orElse("");
             case "result" -> task.result().orElse("");

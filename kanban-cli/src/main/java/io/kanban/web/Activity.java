@@ -31,7 +31,7 @@ final class Activity implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Activity.class);
     private static final List<String> FAILURES = List.of("failed", "crashed", "timed_out", "expired", "spawn_failed");
     private static final List<String> OTHER_OUTCOMES =
-            List.of("completed", "released", "deferred", "blocked", "cancelled", "interrupted");
+            List.of("completed", "released", "deferred", "blocked", "cancelled", "interrupted", "merged", "sent_back");
     private static final long KEPT_MINUTES = Duration.ofHours(25).toMinutes();
     private static final long EVENTS_READ_BACK = 100_000;
     private static final long SAMPLE_SECONDS = 10;

@@ -6,6 +6,7 @@ import io.kanban.Lane;
 import io.kanban.Lanes;
 import io.kanban.Stats;
 import io.kanban.format.json.BoardJson;
+import io.kanban.format.json.ReviewJson;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -21,6 +22,9 @@ final class BoardRoutes {
                 Route.get(
                         API + "/lanes",
                         call -> call.replyAll(call.board().lanes().list(), BoardJson::lane)),
+                Route.get(
+                        API + "/merges",
+                        call -> call.replyAll(call.board().reviews().queue(), ReviewJson::merge)),
                 lane("pause", Lanes::pause),
                 lane("resume", Lanes::resume),
                 Route.get(

@@ -2,6 +2,7 @@ package io.kanban.web;
 
 import static io.kanban.web.Route.TASK;
 
+import io.kanban.DiffOptions;
 import io.kanban.NotFoundException;
 import io.kanban.Run;
 import io.kanban.RunLog;
@@ -17,7 +18,7 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /**
- * The routes for attachments, logs and a task's context. Their content comes from users, so it is never sent as a type
+ * The routes for attachments, logs, diffs and a task's context. Their content comes from users, so it is never sent as a type
  * that a browser would render.
  */
 final class FileRoutes {
@@ -32,6 +33,7 @@ final class FileRoutes {
                 Route.of("PUT", ATTACHMENT, FileRoutes::attach),
                 Route.get(ATTACHMENT, transfers.counted(FileRoutes::download)),
                 Route.get(TASK + "/log", transfers.counted(FileRoutes::log), "attempt", "offset", "tail_bytes"),
+                Route.get(TASK + "/diff", transfers.counted(FileRoutes::diff), "stat", "since_review"),
                 Route.get(TASK + "/context", FileRoutes::context, "max_bytes"));
     }
 
@@ -51,6 +53,13 @@ final class FileRoutes {
                 .header("Content-Disposition", "attachment; filename=\"" + plain + "\"; filename*=UTF-8''" + encoded);
         call.http().res().setContentLength(content.length);
         call.open("application/octet-stream").write(content);
+    }
+
+    private static void diff(Exchange call) throws IOException {
+        DiffOptions options = DiffOptions.defaults()
+                .stat(call.query().flag("stat"))
+                .sinceReview(call.query().flag("since_review"));
+        call.board().reviews().diff(call.id(), options, call.open(TEXT));
     }
 
     private static void context(Exchange call) throws IOException {

@@ -1,10 +1,13 @@
 package io.kanban.web;
 
+import io.kanban.Approval;
 import io.kanban.RetryOptions;
 import io.kanban.Task;
 import io.kanban.Tasks;
+import io.kanban.format.field.Approvals;
 import io.kanban.format.field.RequestArguments;
 import io.kanban.format.json.TaskJson;
+import java.io.IOException;
 import java.util.List;
 
 /**
@@ -29,11 +32,8 @@ final class MoveRoutes {
                 move("cancel", (tasks, id, body) -> tasks.cancel(List.of(id)).get(0)),
                 move("retry", MoveRoutes::retry, "force", "downstream", "fresh"),
                 move("archive", (tasks, id, body) -> tasks.archive(List.of(id)).get(0)),
-                move("approve", (tasks, id, body) -> tasks.approve(id)),
-                move(
-                        "request-changes",
-                        (tasks, id, body) -> tasks.requestChanges(id, body.requiredText("reason")),
-                        "reason"));
+                Route.post(Route.TASK + "/approve", MoveRoutes::approve, "merge", "squash", "into", "comment"),
+                Route.post(Route.TASK + "/request-changes", MoveRoutes::requestChanges, "reason", "at"));
     }
 
     private static Route move(String verb, Move move, String... fields) {
@@ -51,5 +51,19 @@ final class MoveRoutes {
         RetryOptions options = body.flag("force") ? RetryOptions.none().force() : RetryOptions.none();
         options = body.flag("downstream") ? options.downstream() : options;
         return body.flag("fresh") ? options.fresh() : options;
+    }
+
+    private static void approve(Exchange call) throws IOException {
+        long id = call.id();
+        Approval approval = Approvals.read(call.body());
+        call.reply(call.board().reviews().approve(List.of(id), approval).get(0), TaskJson::task);
+    }
+
+    private static void requestChanges(Exchange call) throws IOException {
+        long id = call.id();
+        RequestArguments body = call.body();
+        call.reply(
+                call.board().reviews().requestChanges(id, body.requiredText("reason"), body.texts("at")),
+                TaskJson::task);
     }
 }

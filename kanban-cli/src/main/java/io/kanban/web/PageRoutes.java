@@ -78,7 +78,7 @@ final class PageRoutes {
             }
         });
         call.reply(out -> {
-            TaskJson.detail(out.writeStartObject().writeName("task"), board.tasks(), task);
+            TaskJson.detail(out.writeStartObject().writeName("task"), board, task);
             TaskJson.explanation(out.writeName("why"), why);
             Json.array(out, "parents", parents, Cards::brief);
             Json.array(out, "children", children, Cards::brief);

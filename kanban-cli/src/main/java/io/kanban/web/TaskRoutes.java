@@ -109,7 +109,7 @@ final class TaskRoutes {
 
     private static void show(Exchange call) throws IOException {
         Task task = call.task();
-        call.reply(out -> TaskJson.detail(out, call.tasks(), task));
+        call.reply(out -> TaskJson.detail(out, call.board(), task));
     }
 
     private static void edit(Exchange call) throws IOException {

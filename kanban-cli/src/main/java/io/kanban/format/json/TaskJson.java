@@ -1,14 +1,17 @@
 package io.kanban.format.json;
 
 import io.kanban.Attachment;
+import io.kanban.Board;
 import io.kanban.Claim;
 import io.kanban.Comment;
 import io.kanban.CreatedTask;
 import io.kanban.Explanation;
+import io.kanban.Merge;
 import io.kanban.Run;
 import io.kanban.SearchHit;
 import io.kanban.Task;
 import io.kanban.Tasks;
+import io.kanban.Workspace;
 import io.kanban.format.field.JsonValues;
 import io.kanban.format.field.RowField;
 import io.kanban.internal.model.Definition;
@@ -17,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
@@ -89,7 +93,10 @@ public final class TaskJson {
     }
 
     /** What {@code show} prints. It reads the task's runs, comments, children and attachments. */
-    public static void detail(JsonGenerator out, Tasks tasks, Task task) {
+    public static void detail(JsonGenerator out, Board board, Task task) {
+        Tasks tasks = board.tasks();
+        Optional<Workspace> workspace = board.reviews().workspace(task.id());
+        Optional<Merge> merge = board.reviews().merge(task.id());
         List<Run> runs = tasks.runs(task.id());
         List<Comment> comments = tasks.comments(task.id());
         List<Long> children = tasks.children(task.id());
@@ -97,6 +104,7 @@ public final class TaskJson {
         out.writeStartObject();
         fields(out, task);
         Json.string(out, "directory", task.directory());
+        ReviewJson.fields(out, workspace, merge);
         Json.array(out, "runs", runs, TaskJson::run);
         Json.array(out, "comments", comments, TaskJson::comment);
         Json.ids(out, "children", children);

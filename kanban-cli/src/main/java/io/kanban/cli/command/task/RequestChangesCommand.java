@@ -1,14 +1,22 @@
 package io.kanban.cli.command.task;
 
+import io.kanban.Reviews;
 import io.kanban.cli.command.ChangeNotice;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Subcommand;
+import io.kanban.internal.spi.BoardInternals;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         description = "It runs again in the same workspace, with the reason in its context. This uses no attempt.",
-        footer = "kanban request-changes 7 'The empty list is not handled.'")
+        footer = {
+            "kanban request-changes 7 'The empty list is not handled.'",
+            "kanban request-changes 7 'Off by one.' --at src/page.py:41"
+        })
 public final class RequestChangesCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "ID", description = "The task's id or key.")
     private String task = "";
@@ -16,9 +24,19 @@ public final class RequestChangesCommand extends Subcommand {
     @Parameters(index = "1", paramLabel = "REASON", description = "What to change.")
     private String reason = "";
 
+    @Option(
+            names = "--at",
+            paramLabel = "FILE:LINE",
+            description =
+                    "The line, or FIRST-LAST, that the reason is about. The worker's context quotes it. Repeatable.")
+    private List<String> places = new ArrayList<>();
+
     @Override
     public int run(CommandContext call) {
         long id = call.id(task);
-        return ChangeNotice.task(call, call.boardToWrite().tasks().requestChanges(id, reason));
+        Reviews reviews = BoardInternals.of(call.boardToWrite())
+                .reviewBackend()
+                .withEnvironment(call.invocation().environment());
+        return ChangeNotice.task(call, reviews.requestChanges(id, reason, places));
     }
 }

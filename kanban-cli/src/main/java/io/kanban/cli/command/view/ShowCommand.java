@@ -46,7 +46,7 @@ public final class ShowCommand extends Subcommand {
             }
         } else if (call.json()) {
             Task task = tasks.get(id);
-            out.json(object -> TaskJson.detail(object, tasks, task));
+            out.json(object -> TaskJson.detail(object, call.board(), task));
         } else {
             new TaskPage(call).print(tasks.why(id));
         }

@@ -3,6 +3,8 @@ package io.kanban.cli.command.view;
 import io.kanban.Attachment;
 import io.kanban.Comment;
 import io.kanban.Explanation;
+import io.kanban.Merge;
+import io.kanban.Reviews;
 import io.kanban.Run;
 import io.kanban.Task;
 import io.kanban.TaskQuery;
@@ -26,6 +28,7 @@ final class TaskPage {
     private static final Set<TaskStatus> SELF_EVIDENT = Set.of(TaskStatus.DONE, TaskStatus.FAILED, TaskStatus.BLOCKED);
 
     private final Tasks tasks;
+    private final Reviews reviews;
     private final Output out;
     private final Style style;
     private final Instant now;
@@ -33,6 +36,7 @@ final class TaskPage {
 
     TaskPage(CommandContext call) {
         tasks = call.board().tasks();
+        reviews = call.board().reviews();
         out = call.out();
         style = out.style();
         now = call.now();
@@ -87,6 +91,12 @@ final class TaskPage {
                         .map(entry -> entry.getKey() + "=" + entry.getValue())
                         .toList()));
         field("Workspace", task.workspace().orElse(""));
+        reviews.workspace(task.id()).ifPresent(workspace -> {
+            field("Path", workspace.path());
+            field("Branch", workspace.branch().orElse(""));
+            field("Base", workspace.base().orElse(""));
+        });
+        field("Merge", reviews.merge(task.id()).map(TaskPage::describe).orElse(""));
         field("Copy", SafeText.shell(task.copy()));
         field("Setup", task.setup().orElse(""));
         field("Commit", task.commit() ? "what the worker leaves" : "");
@@ -98,6 +108,12 @@ final class TaskPage {
                 task.attempts() + " of " + task.maxAttempts() + " used, back-off " + Durations.format(task.backoff()));
         field("Timeout", task.timeout().map(Durations::format).orElse(""));
         field("Not before", task.notBefore().map(this::when).orElse(""));
+    }
+
+    private static String describe(Merge merge) {
+        return merge.state().replace('_', ' ') + ": " + merge.commit() + (merge.squash() ? ", squashed," : "")
+                + " into " + merge.target()
+                + merge.landed().map(commit -> " as " + commit).orElse("");
     }
 
     private void relatives(String heading, List<Long> ids) {
