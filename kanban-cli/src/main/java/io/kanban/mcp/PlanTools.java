@@ -209,6 +209,12 @@ final class PlanTools {
                 throw Checks.invalid(option + " goes only with retry");
             }
         }
+        if (!given.texts("at").isEmpty() && !action.equals("request_changes")) {
+            throw Checks.invalid("at goes only with request_changes");
+        }
+        if (!action.equals("approve") && Approvals.read(given).merges()) {
+            throw Checks.invalid("merge goes only with approve");
+        }
         long id = session.id(given);
         List<Long> ids = List.of(id);
         Tasks tasks = session.tasks();

@@ -7,14 +7,14 @@ import io.kanban.cli.framework.OwnTask;
 import io.kanban.cli.framework.ProcessTerminal;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
-import io.kanban.format.pipeline.Parameters;
 import io.kanban.format.summary.DiffText;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.ReviewBackend;
-import io.kanban.it.Command;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         description =
