@@ -65,5 +65,8 @@ public interface TaskFlow {
 
         /** When it was sent. */
         Instant sentAt();
+
+        /** Its payload, which is read from the board only now. */
+        Optional<String> payload();
     }
 }

@@ -4,6 +4,7 @@ import io.kanban.ClaimRef;
 import io.kanban.OutcomeUnknownException;
 import io.kanban.Progress;
 import io.kanban.StepBody;
+import io.kanban.Task;
 import io.kanban.TryLaterException;
 import io.kanban.Wait;
 import io.kanban.WaitAnswer;
@@ -11,15 +12,19 @@ import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.flow.ClaimedTask;
 import io.kanban.internal.engine.flow.FlowReader;
 import io.kanban.internal.engine.flow.Steps;
+import io.kanban.internal.engine.flow.SubtaskTree;
 import io.kanban.internal.engine.flow.Waits;
+import io.kanban.internal.engine.query.TaskLister;
 import io.kanban.internal.engine.tasks.SubtaskCreator;
 import io.kanban.internal.spi.FlowBackend;
 import io.kanban.internal.spi.ImportRow;
 import io.kanban.internal.text.Checks;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Checks arguments, and runs each use case of {@link FlowBackend} in its transaction. */
 final class FlowFacet implements FlowBackend {
@@ -34,6 +39,20 @@ final class FlowFacet implements FlowBackend {
     @Override
     public Spawned spawnRows(ClaimRef claim, Iterable<ImportRow> rows) {
         return engine.write(write -> SubtaskCreator.spawnRows(write, claim, rows));
+    }
+
+    @Override
+    public Stream<Task> subtasks(long taskId, long after) {
+        return listAbove(after, engine.read(context -> FlowReader.subtasksOf(context, taskId)));
+    }
+
+    @Override
+    public Stream<Task> parents(long taskId, long after) {
+        return listAbove(after, engine.read(context -> SubtaskTree.parentsOf(context, taskId)));
+    }
+
+    private Stream<Task> listAbove(long after, List<Long> ids) {
+        return TaskLister.byIds(engine, ids.stream().filter(id -> id > after).toList());
     }
 
     @Override

@@ -3,12 +3,15 @@ package io.kanban.internal.spi;
 import io.kanban.ClaimRef;
 import io.kanban.Claims;
 import io.kanban.Progress;
+import io.kanban.Task;
+import io.kanban.Tasks;
 import io.kanban.Wait;
 import io.kanban.WaitAnswer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Subtasks, steps, waits and progress, in the forms that the commands, servers and workers need. */
@@ -42,6 +45,12 @@ public interface FlowBackend {
 
     /** Spawns all of the rows or none, in bounded memory. {@link TaskImporter#importRows} says what the rows must obey. */
     Spawned spawnRows(ClaimRef claim, Iterable<ImportRow> rows);
+
+    /** {@link Tasks#subtasks}, from the first whose id is above {@code after}. */
+    Stream<Task> subtasks(long taskId, long after);
+
+    /** {@link Tasks#parents}, from the first whose id is above {@code after}. */
+    Stream<Task> parents(long taskId, long after);
 
     BegunStep beginStep(ClaimRef claim, String name);
 

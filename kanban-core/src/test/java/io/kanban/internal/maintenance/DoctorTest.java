@@ -61,6 +61,7 @@ class DoctorTest extends MaintenanceTestBase {
                 "counters",
                 "dependencies",
                 "readiness",
+                "flows",
                 "attachments")) {
             assertEquals("ok", finding(diagnosis, check).level(), check);
         }

@@ -70,7 +70,10 @@ public final class BatchReader {
     /** Whether a task of the batch can go on without a person. While that is so, the answer usually takes a few rows. */
     public static boolean isRunning(ReadContext context, String name) {
         TaskQuery members = TaskQuery.builder().batch(name).build();
-        return !context.transaction.dao(BatchDao.class).lastMoving(name).isEmpty()
+        return !context.transaction
+                        .dao(BatchDao.class)
+                        .lastMoving(name, TaskFilter.moving(context.transaction.format()))
+                        .isEmpty()
                 || new TaskFilter(context.transaction, members, context.now).anyWaitingForWork();
     }
 

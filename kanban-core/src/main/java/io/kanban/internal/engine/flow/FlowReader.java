@@ -3,6 +3,7 @@ package io.kanban.internal.engine.flow;
 import io.kanban.Progress;
 import io.kanban.TaskFlow;
 import io.kanban.TaskStatus;
+import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.TaskView;
 import io.kanban.internal.model.FlowState;
@@ -41,12 +42,21 @@ public final class FlowReader {
                         .map(FlowReader::view)
                         .toList(),
                 waits.ofTask(id).stream().map(FlowReader::view).toList(),
-                waits.signals(id).stream().map(FlowReader::view).toList(),
+                waits.signals(id).stream()
+                        .map(signal -> view(context.engine, id, signal))
+                        .toList(),
                 progressOf(context, id));
     }
 
     public static List<Long> subtasksOf(ReadContext context, long id) {
         return isUsed(context, id) ? context.transaction.dao(SubtaskDao.class).all(id) : List.of();
+    }
+
+    /** The subtasks of a task that is done whose failure skips its children. */
+    public static List<Long> brokenSubtasksOf(ReadContext context, long id) {
+        return isUsed(context, id)
+                ? context.transaction.dao(SubtaskDao.class).brokenUnawaited(id, Integer.MAX_VALUE)
+                : List.of();
     }
 
     public static Map<Long, Progress> progressOfRunning(ReadContext context) {
@@ -85,8 +95,8 @@ public final class FlowReader {
                 TaskView.instant(wait.endsAt() == FlowState.NEVER ? null : wait.endsAt()));
     }
 
-    private static TaskFlow.Signal view(WaitDao.SignalRow signal) {
-        return new SignalView(signal.name(), signal.sender(), Instant.ofEpochMilli(signal.sentAt()));
+    private static TaskFlow.Signal view(Engine engine, long id, WaitDao.SignalRow signal) {
+        return new SignalView(engine, id, signal.name(), signal.sender(), Instant.ofEpochMilli(signal.sentAt()));
     }
 
     private static Progress view(FlowDao.StoredProgress row) {
@@ -117,7 +127,13 @@ public final class FlowReader {
             Optional<Instant> until)
             implements TaskFlow.StoredWait {}
 
-    private record SignalView(String name, String sender, Instant sentAt) implements TaskFlow.Signal {}
+    private record SignalView(Engine engine, long taskId, String name, String sender, Instant sentAt)
+            implements TaskFlow.Signal {
+        @Override
+        public Optional<String> payload() {
+            return engine.read(context -> context.transaction.dao(WaitDao.class).payload(taskId, name));
+        }
+    }
 
     private record ProgressView(long done, OptionalLong total, Optional<String> note, Instant at) implements Progress {
         /** Such as "3/10, resizing". */

@@ -30,6 +30,7 @@ public final class SubtaskTree {
 
     /** The task's parents, and the subtasks that count as its parents, by rising id. */
     public static List<Long> parentsOf(ReadContext context, long id) {
+        context.requireTask(id);
         List<Long> parents =
                 context.edges.toChildren(List.of(id)).stream().map(Edge::parent).toList();
         List<Long> counted = below(context, parents, task -> task.status() == TaskStatus.DONE, SubtaskDao::unawaited);

@@ -3,6 +3,7 @@ package io.kanban.internal.maintenance.doctor;
 import io.kanban.internal.maintenance.support.Dependency;
 import java.util.List;
 import org.jdbi.v3.sqlobject.config.RegisterRowMapper;
+import org.jdbi.v3.sqlobject.customizer.Define;
 import org.jdbi.v3.sqlobject.statement.SqlQuery;
 
 /** The queries behind {@link Invariants}. Those that return text describe a few of the rows that break a rule. */
@@ -28,10 +29,10 @@ interface InvariantDao {
     List<String> runFaults();
 
     @SqlQuery(TASK_FAULTS + "SELECT t.id, 'has counts of parents that its dependencies do not bear out' AS fault"
-            + " FROM tasks t LEFT JOIN (" + Invariants.PARENT_COUNTS + ") c ON c.id = t.id"
+            + " FROM tasks t LEFT JOIN (<parentCounts>) c ON c.id = t.id"
             + " WHERE t.parent_count <> COALESCE(c.parents, 0) OR t.open_parents <> COALESCE(c.unfinished, 0)"
             + " OR t.broken_parents <> COALESCE(c.broken, 0)" + EXAMPLES)
-    List<String> parentCountFaults();
+    List<String> parentCountFaults(@Define String parentCounts);
 
     /** A task of version 0 has just been committed by a caller, and gets its status when it is taken in. */
     @SqlQuery(TASK_FAULTS + """

@@ -1,6 +1,9 @@
 package io.kanban.internal.maintenance.doctor;
 
+import io.kanban.internal.maintenance.support.Catalog;
 import io.kanban.internal.maintenance.support.Dependency;
+import io.kanban.internal.store.flow.FlowSql;
+import java.sql.DatabaseMetaData;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -18,12 +21,6 @@ public final class Invariants {
     /** The final statuses, as SQL. */
     public static final String FINAL = "('done', 'failed', 'skipped', 'cancelled')";
 
-    /** A query that counts each child's parents from its dependencies: all, the unfinished, and the needed that failed. */
-    public static final String PARENT_COUNTS = "SELECT e.child_id AS id, COUNT(*) AS parents,"
-            + " SUM(CASE WHEN p.status IN " + FINAL + " THEN 0 ELSE 1 END) AS unfinished,"
-            + " SUM(CASE WHEN e.must_succeed = 1 AND p.status IN ('failed', 'skipped', 'cancelled') THEN 1 ELSE 0 END)"
-            + " AS broken FROM edges e JOIN tasks p ON p.id = e.parent_id GROUP BY e.child_id";
-
     static final int EXAMPLES = 5;
 
     public static final List<Rule> RULES = List.of(
@@ -39,7 +36,13 @@ public final class Invariants {
             new Rule(
                     "readiness",
                     "no task is ready too early or waits for nothing",
-                    handle -> dao(handle).readinessFaults()));
+                    handle -> dao(handle).readinessFaults()),
+            new Rule(
+                    "flows",
+                    "the counts of subtasks match, and no suspended task has missed its wake-up",
+                    handle -> hasFlows(handle)
+                            ? handle.attach(FlowInvariantDao.class).faults()
+                            : List.of()));
 
     private Invariants() {}
 
@@ -49,6 +52,14 @@ public final class Invariants {
      * @param violations gives a few examples, or nothing if the rule holds
      */
     public record Rule(String name, String promise, Function<Handle, List<String>> violations) {}
+
+    /** A query that counts each child's parents from its dependencies: all, the unfinished, and the needed that failed. */
+    public static String parentCounts(boolean hasFlows) {
+        return "SELECT e.child_id AS id, COUNT(*) AS parents,"
+                + " SUM(CASE WHEN " + FlowSql.open(hasFlows) + " THEN 1 ELSE 0 END) AS unfinished,"
+                + " SUM(CASE WHEN e.must_succeed = 1 AND " + FlowSql.broken(hasFlows) + " THEN 1 ELSE 0 END)"
+                + " AS broken FROM edges e JOIN tasks t ON t.id = e.parent_id GROUP BY e.child_id";
+    }
 
     /** A few examples of each broken rule; empty if the board is sound. */
     public static List<String> violations(Handle handle) {
@@ -84,11 +95,19 @@ public final class Invariants {
     }
 
     private static List<String> dependencies(Handle handle) {
-        List<String> found = new ArrayList<>(dao(handle).parentCountFaults());
+        List<String> found = new ArrayList<>(dao(handle).parentCountFaults(parentCounts(hasFlows(handle))));
         tasksBehindCycles(handle).stream()
                 .limit(EXAMPLES)
                 .forEach(id -> found.add("task " + id + " waits for a cycle of dependencies"));
         return found;
+    }
+
+    /** The rules also check backups and salvaged files, which are not open as boards, so they ask the database. */
+    private static boolean hasFlows(Handle handle) {
+        String product = handle.queryMetadata(DatabaseMetaData::getDatabaseProductName);
+        Catalog catalog =
+                product.equals("SQLite") ? handle.attach(Catalog.OfFile.class) : handle.attach(Catalog.OfServer.class);
+        return catalog.columns("tasks").containsKey("flow");
     }
 
     private static InvariantDao dao(Handle handle) {

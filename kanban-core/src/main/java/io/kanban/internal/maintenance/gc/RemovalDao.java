@@ -107,10 +107,10 @@ interface RemovalDao {
     List<StatusCount> countByStatus(@BindList("ids") List<Long> ids);
 
     @SqlQuery("SELECT e.child_id, COUNT(*) AS parents,"
-            + " SUM(CASE WHEN e.must_succeed = 1 AND p.status <> 'done' THEN 1 ELSE 0 END) AS broken"
-            + " FROM edges e JOIN tasks p ON p.id = e.parent_id WHERE e.parent_id IN (<ids>) GROUP BY e.child_id")
+            + " SUM(CASE WHEN e.must_succeed = 1 AND <broken> THEN 1 ELSE 0 END) AS broken"
+            + " FROM edges e JOIN tasks t ON t.id = e.parent_id WHERE e.parent_id IN (<ids>) GROUP BY e.child_id")
     @RegisterConstructorMapper(LostParents.class)
-    List<LostParents> lostParents(@BindList("ids") List<Long> ids);
+    List<LostParents> lostParents(@BindList("ids") List<Long> ids, @Define String broken);
 
     @SqlBatch("UPDATE tasks SET parent_count = parent_count - :parents, broken_parents = broken_parents - :broken,"
             + " version = version + 1 WHERE id = :childId")

@@ -5,6 +5,7 @@ import io.kanban.internal.maintenance.support.Dependency;
 import io.kanban.internal.maintenance.support.KeySlices;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.flow.FlowSql;
 import io.kanban.internal.store.hooks.HookRow;
 import io.kanban.internal.store.hooks.UnseenEventDao;
 import io.kanban.internal.store.schema.Table;
@@ -35,7 +36,7 @@ final class TaskRemover {
      *
      * @param kept the tasks that stay, with the reason
      * @param waiting those of them that may yet go, once an old child or the rest of their batch can go
-     * @param parents of the removed tasks
+     * @param parents the parents and the subtasks of the removed tasks, which may have stayed for their sake
      */
     record Decision(
             Set<Long> removed, Map<Long, String> kept, Set<Long> waiting, List<Long> parents, long runs, long events) {}
@@ -95,18 +96,25 @@ final class TaskRemover {
                         .forEach((id, hook) -> kept.put(id, "hook " + hook + " has not yet seen how it ended"));
             }
         }
+        SubtaskLinkDao links = board.format() < 2 ? null : board.dao(SubtaskLinkDao.class);
+        if (links != null) {
+            KeySlices.query(removed, slice -> links.recentSubtasks(cutoff, slice))
+                    .forEach(link -> kept.put(link.parentId(), "its subtask " + link.childId() + " stays"));
+        }
         removed.removeAll(kept.keySet());
         // An old child that did not succeed can be retried, so it needs its parents for as long as it stays.
         List<Dependency> needs = KeySlices.query(removed, rows::unsuccessfulChildren);
+        if (links != null) {
+            needs.addAll(KeySlices.query(removed, links::spawners));
+        }
         needs.removeIf(edge -> gone.contains(edge.childId()));
         Set<Long> waiting = new Retention(rows, removed, kept).apply(needs);
+        List<Long> freed = KeySlices.query(removed, rows::parents);
+        if (links != null) {
+            freed.addAll(KeySlices.query(removed, links::subtasks));
+        }
         return new Decision(
-                removed,
-                kept,
-                waiting,
-                KeySlices.query(removed, rows::parents),
-                count(rows, "runs", removed),
-                count(rows, "events", removed));
+                removed, kept, waiting, freed, count(rows, "runs", removed), count(rows, "events", removed));
     }
 
     Decision remove(Transaction board, List<Long> candidates) {
@@ -116,7 +124,7 @@ final class TaskRemover {
             return decision;
         }
         RemovalDao rows = board.dao(RemovalDao.class);
-        forgetParents(rows, ids);
+        forgetParents(rows, ids, FlowSql.broken(board.format() >= 2));
         List<Table> owned = Tables.ownedByTasks(board.format());
         rows.raiseFloor("task_id_floor", Collections.max(ids));
         owned.forEach(table -> raiseFloor(rows, table, ids));
@@ -160,9 +168,9 @@ final class TaskRemover {
     }
 
     /** Lowers the counts of parents in the children that stay. Those are all done, so their status does not change. */
-    private static void forgetParents(RemovalDao rows, Set<Long> parents) {
+    private static void forgetParents(RemovalDao rows, Set<Long> parents, String broken) {
         Map<Long, RemovalDao.LostParents> byChild = new TreeMap<>();
-        for (RemovalDao.LostParents loss : KeySlices.query(parents, rows::lostParents)) {
+        for (RemovalDao.LostParents loss : KeySlices.query(parents, slice -> rows.lostParents(slice, broken))) {
             if (!parents.contains(loss.childId())) {
                 byChild.merge(
                         loss.childId(),

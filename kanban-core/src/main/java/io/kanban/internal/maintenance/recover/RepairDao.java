@@ -54,10 +54,10 @@ interface RepairDao {
 
     @SqlQuery("UPDATE tasks SET parent_count = c.parents, open_parents = c.unfinished, broken_parents = c.broken"
             + " FROM (SELECT t.id, IFNULL(parents, 0) AS parents, IFNULL(unfinished, 0) AS unfinished,"
-            + " IFNULL(broken, 0) AS broken FROM tasks t LEFT JOIN (" + Invariants.PARENT_COUNTS + ") USING (id)) c"
+            + " IFNULL(broken, 0) AS broken FROM tasks t LEFT JOIN (<parentCounts>) USING (id)) c"
             + " WHERE c.id = tasks.id"
             + " AND (parent_count, open_parents, broken_parents) <> (c.parents, c.unfinished, c.broken) RETURNING id")
-    List<Long> recountParents();
+    List<Long> recountParents(@Define String parentCounts);
 
     @SqlQuery("SELECT id FROM tasks WHERE status = 'running'"
             + " AND NOT EXISTS (SELECT 1 FROM runs WHERE task_id = tasks.id AND outcome IS NULL)")

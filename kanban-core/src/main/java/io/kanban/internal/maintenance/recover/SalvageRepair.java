@@ -72,9 +72,15 @@ final class SalvageRepair {
         rows.pauseLanes(garbledLanes);
         note(losses, List.copyOf(garbledTasks), "partly unreadable");
         block(KeySlices.query(garbledTasks, rows::unfinishedAmong), "part of its definition was lost");
+        if (format >= 2) {
+            blockAfterLostFlows(handle.attach(FlowRepairDao.class));
+        }
         repairDependencies();
         repairRuns();
         repairReadiness();
+        if (format >= 2) {
+            settleFlows(handle.attach(FlowRepairDao.class));
+        }
         handle.attach(BoardDao.class).fillCounters();
     }
 
@@ -83,7 +89,37 @@ final class SalvageRepair {
         List<Long> incomplete = rows.tasksMissingADependency();
         note(losses, incomplete, "missing a dependency");
         block(KeySlices.query(incomplete, rows::waitingAmong), "one of its dependencies was lost");
-        note(repairs, rows.recountParents(), "given new counts of parents");
+        recountParents();
+    }
+
+    private boolean recountParents() {
+        List<Long> recounted = rows.recountParents(Invariants.parentCounts(format >= 2));
+        note(repairs, recounted, "given new counts of parents");
+        return !recounted.isEmpty();
+    }
+
+    /** A task that has lost a step or a subtask would do it again, and its dependants would start without the subtask. */
+    private void blockAfterLostFlows(FlowRepairDao flows) {
+        Set<Long> spawners = new TreeSet<>(flows.replaceLostFlows());
+        flows.markSubtasks();
+        spawners.addAll(flows.spawnersMissingASubtask());
+        Set<Long> affected = new TreeSet<>(spawners);
+        affected.addAll(flows.tasksMissingAStep());
+        note(losses, List.copyOf(affected), "missing a step or a subtask");
+        affected.addAll(KeySlices.query(spawners, flows::children));
+        block(KeySlices.query(affected, rows::waitingAmong), "a step or a subtask that it relies on was lost");
+    }
+
+    /** A change to a spawner reaches its own spawner and its children, so this goes on until nothing changes. */
+    private void settleFlows(FlowRepairDao flows) {
+        boolean changed;
+        do {
+            flows.recountSubtasks();
+            changed = !flows.deriveFlags().isEmpty();
+            note(repairs, flows.wakeThoseWithNothingToWaitFor(), "no longer suspended");
+            changed |= recountParents();
+            repairReadiness();
+        } while (changed);
     }
 
     private void repairRuns() {

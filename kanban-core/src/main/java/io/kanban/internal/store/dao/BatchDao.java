@@ -2,6 +2,7 @@ package io.kanban.internal.store.dao;
 
 import java.util.List;
 import org.jdbi.v3.sqlobject.config.RegisterConstructorMapper;
+import org.jdbi.v3.sqlobject.customizer.Define;
 import org.jdbi.v3.sqlobject.statement.SqlQuery;
 
 /** Questions about batches. All of them are answered through the index {@code tasks_batch}. */
@@ -33,6 +34,6 @@ public interface BatchDao {
      * Empty unless a task runs, is ready or waits only for time. It looks from the newest task back, because tasks
      * mostly end in the order of their ids.
      */
-    @SqlQuery("SELECT id FROM tasks WHERE batch = :batch AND " + TaskFilter.MOVING + " ORDER BY id DESC LIMIT 1")
-    List<Long> lastMoving(String batch);
+    @SqlQuery("SELECT id FROM tasks WHERE batch = :batch AND <moving> ORDER BY id DESC LIMIT 1")
+    List<Long> lastMoving(String batch, @Define String moving);
 }

@@ -2,6 +2,7 @@ package io.kanban.internal.store.dao;
 
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
+import io.kanban.internal.model.FlowState;
 import io.kanban.internal.store.ColumnValues;
 import io.kanban.internal.store.NameList;
 import io.kanban.internal.store.RunColumns;
@@ -34,15 +35,26 @@ public final class TaskFilter {
     /** The status that users see: a todo task whose time has come is ready before any claim has stored that. */
     static final String SEEN_STATUS = "CASE WHEN status = 'todo' AND ready_at <= :now THEN 'ready' ELSE status END";
 
-    /** Runs, is ready or waits only for time. The arithmetic keeps the planner on the index that gives the order. */
-    static final String MOVING = "(status || '' = 'running' OR ready_at + 0 IS NOT NULL)";
+    /** The task is suspended until its subtasks end, with no timeout. Like a child, it goes on only if they do. */
+    private static final String HELD_BY_SUBTASKS =
+            "((flow & " + FlowState.AWAITS_SUBTASKS + ") > 0 AND wake_at = " + FlowState.NEVER + ")";
 
     private static final String RUNNING = "id IN (SELECT task_id FROM runs WHERE " + RunColumns.HOLDING + ")";
 
-    private static final String STUCK = "WITH RECURSIVE stuck (id) AS ("
-            + "SELECT id FROM tasks WHERE status IN ('triage', 'blocked', 'review') AND " + ASIDE
+    private static final String NEEDS_A_PERSON = "WITH RECURSIVE stuck (id) AS ("
+            + "SELECT id FROM tasks WHERE status IN ('triage', 'blocked', 'review') AND " + ASIDE;
+
+    private static final String STUCK = NEEDS_A_PERSON
             + " UNION SELECT child_id FROM stuck JOIN edges ON parent_id = stuck.id"
             + " JOIN tasks child ON child.id = child_id AND child.status = 'todo') ";
+
+    /** It also goes from a subtask to its spawner. PostgreSQL allows only one recursive SELECT, so that takes both ways. */
+    private static final String STUCK_WITH_SUBTASKS = NEEDS_A_PERSON
+            + " UNION SELECT held.id FROM stuck CROSS JOIN (SELECT 0 AS up UNION ALL SELECT 1) way"
+            + " LEFT JOIN edges ON way.up = 0 AND parent_id = stuck.id"
+            + " LEFT JOIN subtasks s ON way.up = 1 AND s.task_id = stuck.id"
+            + " JOIN tasks held ON held.id = coalesce(child_id, s.spawner_id) WHERE CASE way.up WHEN 0 THEN held.status = 'todo'"
+            + " ELSE " + HELD_BY_SUBTASKS + " OR (held.status = 'done' AND s.awaited = 0) END) ";
 
     /** {@code firstReadyAt} means something only for ready tasks. */
     public record LaneGroup(String lane, TaskStatus status, long tasks, long firstReadyAt) {}
@@ -148,16 +160,28 @@ public final class TaskFilter {
                 .toList();
     }
 
+    /**
+     * The condition that a task runs, is ready, or waits only for time or a signal. The arithmetic keeps the planner on
+     * the index that gives the order.
+     */
+    public static String moving(int format) {
+        return "(status || '' = 'running' OR (ready_at + 0 IS NOT NULL"
+                + (format < 2 ? "" : " AND NOT " + HELD_BY_SUBTASKS) + "))";
+    }
+
     /** The first match from this id on that runs, is ready or waits only for time; 0 if there is none. */
     public long firstMoving(long fromId) {
-        return first("", where -> where.and("id >= :from AND " + MOVING).bind("from", fromId));
+        return first("", where -> where.and("id >= :from AND " + moving(format)).bind("from", fromId));
     }
 
     /** Whether a match waits for parents, none of which is stuck behind a person. */
     public boolean anyWaitingForWork() {
         String todo = "status || '' = 'todo'";
         return first("", where -> where.and(todo)) != 0
-                && first(STUCK, where -> where.and(todo).and("id NOT IN (SELECT id FROM stuck)")) != 0;
+                && first(
+                                format < 2 ? STUCK : STUCK_WITH_SUBTASKS,
+                                where -> where.and(todo).and("id NOT IN (SELECT id FROM stuck)"))
+                        != 0;
     }
 
     private long first(String prefix, UnaryOperator<WhereClause> narrow) {

@@ -25,5 +25,40 @@ public final class FlowSql {
             + " coalesce(sum(CASE WHEN " + OPEN + " THEN 1 - s.awaited ELSE 0 END), 0) AS open_unawaited,"
             + " coalesce(sum(CASE WHEN " + BROKEN + " THEN 1 - s.awaited ELSE 0 END), 0) AS broken_unawaited";
 
+    /** Each row {@code f} of {@code flows} with its task {@code t}, and the counts {@code c} that its subtasks give. */
+    public static final String RECOUNTED =
+            " FROM flows f JOIN tasks t ON t.id = f.task_id LEFT JOIN (SELECT s.spawner_id, " + COUNTS + SUBTASKS
+                    + " GROUP BY s.spawner_id) c ON c.spawner_id = f.task_id";
+
+    public static final String COUNTS_DIFFER = "(f.open_subtasks <> coalesce(c.open_subtasks, 0)"
+            + " OR f.broken_subtasks <> coalesce(c.broken_subtasks, 0) OR f.open_unawaited <> coalesce(c.open_unawaited, 0)"
+            + " OR f.broken_unawaited <> coalesce(c.broken_unawaited, 0))";
+
+    /** The bits of {@code tasks.flow} that follow from a row {@code f} of {@code flows}, and their values. */
+    public static final int DERIVED_BITS = FlowState.USED | FlowState.SUBTASKS_OPEN | FlowState.SUBTASKS_BROKEN;
+
+    public static final String DERIVED_VALUES = "(" + FlowState.USED + " + CASE WHEN f.open_unawaited > 0 THEN "
+            + FlowState.SUBTASKS_OPEN + " ELSE 0 END + CASE WHEN f.broken_unawaited > 0 THEN "
+            + FlowState.SUBTASKS_BROKEN + " ELSE 0 END)";
+
+    private static final String PENDING_WAIT =
+            "SELECT 1 FROM flow_waits w WHERE w.task_id = t.id AND w.run = t.run_count AND w.state = 'pending'";
+
+    /** The task is suspended, but has no pending wait, or has one that is met. */
+    public static final String MISSED_WAKE_UP =
+            "(t.wake_at IS NOT NULL AND (NOT EXISTS (" + PENDING_WAIT + ") OR EXISTS (" + PENDING_WAIT
+                    + " AND (EXISTS (SELECT 1 FROM flow_signals g WHERE g.task_id = t.id AND g.name = w.signal)"
+                    + " OR (w.kind = 'subtasks' AND NOT EXISTS (SELECT 1 FROM flows o WHERE o.task_id = t.id AND o.open_subtasks > 0))))))";
+
     private FlowSql() {}
+
+    /** {@link #OPEN}, for a board of any format. */
+    public static String open(boolean hasFlows) {
+        return hasFlows ? OPEN : UNFINISHED;
+    }
+
+    /** {@link #BROKEN}, for a board of any format. */
+    public static String broken(boolean hasFlows) {
+        return hasFlows ? BROKEN : UNSUCCESSFUL;
+    }
 }

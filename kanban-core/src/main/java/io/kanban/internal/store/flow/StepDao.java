@@ -30,6 +30,10 @@ public interface StepDao {
     @org.jdbi.v3.sqlobject.SingleValue
     byte[] output(long task, String name);
 
+    @SqlQuery(
+            "SELECT name FROM flow_steps WHERE task_id = :task AND run = :run AND finished_at IS NULL ORDER BY started_at DESC, name LIMIT 1")
+    Optional<String> lastUnfinished(long task, int run);
+
     @SqlQuery("SELECT board_id FROM board")
     String boardId();
 

@@ -66,6 +66,10 @@ public interface SubtaskDao {
     @SqlQuery("SELECT s.task_id" + OF_SPAWNER + " AND " + FlowSql.OPEN + " ORDER BY s.task_id LIMIT :most")
     List<Long> open(long spawner, int most);
 
+    @SqlQuery("SELECT s.task_id" + OF_SPAWNER + " AND s.awaited = 0 AND " + FlowSql.OPEN
+            + " ORDER BY s.task_id LIMIT :most")
+    List<Long> openUnawaited(long spawner, int most);
+
     @SqlQuery("SELECT s.task_id" + OF_SPAWNER + " AND s.awaited = 0 AND " + FlowSql.BROKEN
             + " ORDER BY s.task_id LIMIT :most")
     List<Long> brokenUnawaited(long spawner, int most);
