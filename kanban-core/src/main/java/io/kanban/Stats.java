@@ -18,4 +18,9 @@ public interface Stats {
 
     /** The dispatchers that have announced themselves and are not known to be gone. */
     List<DispatcherInfo> dispatchers();
+
+    /** The library workers that are not known to be gone. A board of format 1 lists none. */
+    default List<WorkerInfo> workers() {
+        return List.of();
+    }
 }

@@ -39,7 +39,7 @@ final class JobContext implements TaskContext {
 
     @Override
     public boolean isCancelled() {
-        return job.isCancelled();
+        return job.isCancelled() || host.isCutOff();
     }
 
     @Override

@@ -24,8 +24,8 @@ public interface TaskContext {
     Run run();
 
     /**
-     * Whether the handler should stop: the task was cancelled, its claim was lost, its lease could not be renewed in
-     * time, its timeout has passed, or the grace of {@link Worker#close(java.time.Duration)} is over. Except for a late renewal, the handler's thread is interrupted too.
+     * Whether the handler should stop: the task was cancelled, its claim was lost, the board has been out of reach so long that another worker may take the task,
+     * its timeout has passed, or the grace of {@link Worker#close(java.time.Duration)} is over. Unless the board was only out of reach, the handler's thread is interrupted too.
      */
     boolean isCancelled();
 

@@ -106,6 +106,38 @@ public abstract class BoardContracts {
     }
 
     @Nested
+    class TypedJobs extends TypedJobContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
+    class JobLogs extends JobLogContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
+    class RunningReady extends RunReadyContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
+    class ListedWorkers extends WorkerListContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
     class WorkerHolds extends WorkerHoldContract {
         @Override
         protected BoardOpener freshBoard(Path directory) {

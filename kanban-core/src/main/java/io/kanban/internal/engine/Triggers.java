@@ -13,7 +13,7 @@ final class Triggers {
 
     /** Work that appends events comes before work that reads them, so that one tick does both. */
     static List<DueWork> dueWork(Engine engine) {
-        return List.of(new ScheduleFirer(), new FiringQueue(), hookMatcher(engine));
+        return List.of(new WorkerChecks(), new ScheduleFirer(), new FiringQueue(), hookMatcher(engine));
     }
 
     static HookMatcher hookMatcher(Engine engine) {

@@ -13,6 +13,7 @@ import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.Tokens;
 import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.engine.workers.WorkerList;
 import io.kanban.internal.model.ClaimReport;
 import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
@@ -69,6 +70,34 @@ final class WorkerFacet implements WorkerBackend {
                     : TaskClaimer.views(
                             write,
                             new TaskClaimer(write, claimant).sparing(living).claimBest(filter, starting, prefetching));
+        });
+    }
+
+    @Override
+    public boolean announce(ClaimRequest request, int concurrency) {
+        // The read spares a board of format 1 the write lock.
+        return engine.read(WorkerList::exists)
+                && engine.write(write -> {
+                    if (WorkerList.exists(write)) {
+                        WorkerList.announce(
+                                write,
+                                workerId,
+                                Claimant.thisProcess(),
+                                request,
+                                takesUntyped || request.types().isEmpty(),
+                                concurrency);
+                    }
+                    return WorkerList.exists(write);
+                });
+    }
+
+    @Override
+    public void withdraw() {
+        engine.write(write -> {
+            if (WorkerList.exists(write)) {
+                WorkerList.withdraw(write, workerId);
+            }
+            return true;
         });
     }
 

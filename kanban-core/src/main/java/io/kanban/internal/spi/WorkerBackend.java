@@ -30,6 +30,12 @@ public interface WorkerBackend {
     List<Claim> exchange(
             List<ClaimReport> reports, ClaimRequest request, int starting, int prefetching, Collection<Claim> held);
 
+    /** Lists this worker on the board, or records that it still lives. False if the board's format has no such list. */
+    boolean announce(ClaimRequest request, int concurrency);
+
+    /** Takes this worker off the list. */
+    void withdraw();
+
     /** Releases the other runs that were claimed through this object, as by a commit that got no answer. */
     void releaseAllBut(Collection<Claim> held);
 

@@ -35,6 +35,7 @@ final class ClaimLoop {
     private final JobQueue queue;
     private final NoteQueue notes;
     private final WorkerStatus status;
+    private final Presence presence;
 
     /** Whether the last claim came up short, so that the next waits for a sign of work. */
     private volatile boolean starved;
@@ -51,7 +52,9 @@ final class ClaimLoop {
             ClaimRequest request,
             JobQueue queue,
             NoteQueue notes,
-            WorkerStatus status) {
+            WorkerStatus status,
+            Presence presence) {
+        this.presence = presence;
         this.board = board;
         this.workerBackend = workerBackend;
         this.request = request;
@@ -83,6 +86,7 @@ final class ClaimLoop {
             try {
                 pause = takeTurn(turn);
                 if (turn.isLast()) {
+                    presence.withdraw();
                     return;
                 } else if (turn.closing()) {
                     status.changed();
@@ -141,6 +145,9 @@ final class ClaimLoop {
                 return Math.max(
                         LOST_RACE_NANOS, Collections.min(List.of(next, POLL)).toNanos());
             }
+        }
+        if (!turn.closing()) {
+            presence.ensureListed();
         }
         boolean lostRace = starved && !reporting;
         long start = System.nanoTime();

@@ -8,5 +8,8 @@ public interface JobHost {
 
     boolean isRunning();
 
+    /** Whether the worker has been unable to reach the board for so long that others may have taken its tasks. */
+    boolean isCutOff();
+
     void note(Job job, String text);
 }

@@ -76,6 +76,12 @@ public final class ReadyRunner implements JobHost {
         return true;
     }
 
+    /** It is not listed as a worker, so only a lease can lapse. */
+    @Override
+    public boolean isCutOff() {
+        return false;
+    }
+
     @Override
     public void note(Job job, String text) {
         notes.add(job, text);

@@ -32,6 +32,7 @@ public final class WorkerThreads implements JobHost {
     private final WorkerSettings settings;
     private final JobQueue queue;
     private final NoteQueue notes;
+    private final Presence presence;
     private final WorkerStatus status;
 
     /** It never calls the board, so timeouts are kept however busy that is. */
@@ -58,7 +59,8 @@ public final class WorkerThreads implements JobHost {
         notes = new NoteQueue(queue::nudge);
         timer.setRemoveOnCancelPolicy(true);
         WorkerBackend backend = settings.newBackend(board);
-        ClaimLoop claimLoop = new ClaimLoop(board, backend, settings.request(), queue, notes, status);
+        presence = new Presence(backend, settings, status, call -> thread("kanban-worker-presence", true, call));
+        ClaimLoop claimLoop = new ClaimLoop(board, backend, settings.request(), queue, notes, status, presence);
         LeaseRenewer leases = new LeaseRenewer(board, backend, queue, status);
         listener = thread("kanban-worker-listener", true, claimLoop::listen);
         renewer = thread("kanban-worker-leases", true, () -> endAfter(leases::run));
@@ -80,6 +82,7 @@ public final class WorkerThreads implements JobHost {
             renewer.start();
             ticker.start();
             webhooks.start();
+            presence.start(timer);
             claimer.start();
         } catch (OutOfMemoryError | RuntimeException noThread) {
             end(); // Nobody gets a worker to close, so the threads that did start would keep the JVM alive.
@@ -99,6 +102,11 @@ public final class WorkerThreads implements JobHost {
 
     public Optional<KanbanException> failure() {
         return status.failure();
+    }
+
+    @Override
+    public boolean isCutOff() {
+        return presence.isOverdue();
     }
 
     @Override
@@ -218,6 +226,7 @@ public final class WorkerThreads implements JobHost {
         queue.stopRunning(Job.INTERRUPTED);
         status.end();
         timer.shutdownNow();
+        presence.stop();
         List.of(listener, renewer, ticker, webhooks, claimer).forEach(Thread::interrupt);
     }
 

@@ -22,6 +22,7 @@ public final class ClaimForecast {
         TaskSelector selector = new TaskSelector(context, filter, snapshot);
         boolean claimable = snapshot.anyDue()
                 || snapshot.anyLapsed()
+                || snapshot.anyWorkerToCheck()
                 || context.engine.clockStepRepair().anyAhead(context)
                 || !selector.pick(1, 0).isEmpty()
                 || (snapshot.anyWatched()

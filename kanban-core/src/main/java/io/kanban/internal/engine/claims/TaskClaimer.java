@@ -12,6 +12,7 @@ import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.Tokens;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.runs.LostRunReclaimer;
+import io.kanban.internal.engine.workers.SilentWorkers;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.model.MergeRow;
 import io.kanban.internal.model.RunRow;
@@ -96,6 +97,9 @@ public final class TaskClaimer {
         write.engine.clockStepRepair().catchUp(write);
         if (snapshot.anyLapsed()) {
             LostRunReclaimer.settleLeases(write, spared);
+        }
+        if (snapshot.anyWorkerToCheck()) {
+            SilentWorkers.check(write);
         }
         if (probe) {
             LostRunReclaimer.settleDeaths(write);

@@ -28,6 +28,7 @@ public final class Engine {
     private final AtomicReference<LaneTable.@Nullable Snapshot> laneCache;
     private final AtomicLong lastProbe;
     private final ClockStepRepair clockStepRepair;
+    private final OutageMemory outages;
     private final HoldCache dispatchersCache;
     private final HoldCache claimersCache;
 
@@ -39,6 +40,7 @@ public final class Engine {
         laneCache = new AtomicReference<>();
         lastProbe = new AtomicLong(System.nanoTime() - PROBE_INTERVAL_NANOS);
         clockStepRepair = new ClockStepRepair(ownClock);
+        outages = new OutageMemory();
         dispatchersCache = new HoldCache();
         claimersCache = new HoldCache();
     }
@@ -50,6 +52,7 @@ public final class Engine {
         laneCache = shared.laneCache;
         lastProbe = shared.lastProbe;
         clockStepRepair = shared.clockStepRepair;
+        outages = shared.outages;
         dispatchersCache = shared.dispatchersCache;
         claimersCache = shared.claimersCache;
     }
@@ -59,7 +62,7 @@ public final class Engine {
     }
 
     public <T> T read(Function<ReadContext, T> useCase) {
-        return store.read(transaction -> useCase.apply(new ReadContext(this, transaction)));
+        return outages.watch(() -> store.read(transaction -> useCase.apply(new ReadContext(this, transaction))));
     }
 
     public <T> T write(Function<WriteContext, T> useCase) {
@@ -87,9 +90,9 @@ public final class Engine {
         }
     }
 
-    private static <T> T timed(Function<LockTime, T> write) {
+    private <T> T timed(Function<LockTime, T> write) {
         LockTime lockTime = new LockTime();
-        return lockTime.write(() -> write.apply(lockTime));
+        return outages.watch(() -> lockTime.write(() -> write.apply(lockTime)));
     }
 
     private <T> T run(Transaction transaction, LockTime lockTime, Function<WriteContext, T> useCase) {
@@ -139,6 +142,11 @@ public final class Engine {
             laneCache.set(cached);
         }
         return cached.lanes();
+    }
+
+    /** Whether this process could not use the board a moment ago, during this write's own wait or before it. */
+    public boolean followsOutage(WriteContext write) {
+        return outages.isRecent() || write.lockTime.nanosSinceAsked() >= OutageMemory.SLOW_NANOS;
     }
 
     /** Paces the probing of claimers' processes, which costs too much for every claim. */

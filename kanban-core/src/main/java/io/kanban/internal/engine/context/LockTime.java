@@ -43,6 +43,10 @@ public final class LockTime {
         mayProceed = true; // The time that it takes to settle many leases is no wait.
     }
 
+    long nanosSinceAsked() {
+        return System.nanoTime() - askedAt;
+    }
+
     /** Call it at the end of a write that began at this reading of {@link System#nanoTime}. */
     static void giveBack(WriteContext write, long beganAt) {
         if (System.nanoTime() - beganAt < LONG_NANOS) {

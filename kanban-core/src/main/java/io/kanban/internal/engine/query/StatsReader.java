@@ -5,8 +5,10 @@ import io.kanban.Lane;
 import io.kanban.Stats;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
+import io.kanban.WorkerInfo;
 import io.kanban.internal.engine.context.LaneView;
 import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.engine.workers.WorkerList;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.process.DispatcherStatus;
 import io.kanban.internal.process.DispatcherView;
@@ -27,7 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Reads the counts and the dispatchers' health for {@code stats}. */
+/** Reads the counts, and the health of dispatchers and library workers, for {@code stats}. */
 public final class StatsReader {
     private StatsReader() {}
 
@@ -38,7 +40,8 @@ public final class StatsReader {
         Optional<Duration> age = new StatsQueries(context.transaction)
                 .oldestReadyAt(context.now)
                 .map(since -> Duration.ofMillis(context.now - since));
-        return new StatsView(Collections.unmodifiableMap(counts), lanes, age, dispatchers(context));
+        return new StatsView(
+                Collections.unmodifiableMap(counts), lanes, age, dispatchers(context), WorkerList.read(context));
     }
 
     /** The same for a query's matches, with only the lanes that have one. It reads every match. */
@@ -55,7 +58,12 @@ public final class StatsReader {
                 .filter(group -> group.status() == TaskStatus.READY)
                 .map(group -> Duration.ofMillis(Math.max(0, context.now - group.firstReadyAt())))
                 .max(Duration::compareTo);
-        return new StatsView(Collections.unmodifiableMap(counts), views(context, byLane), age, dispatchers(context));
+        return new StatsView(
+                Collections.unmodifiableMap(counts),
+                views(context, byLane),
+                age,
+                dispatchers(context),
+                WorkerList.read(context));
     }
 
     public static List<Lane> lanes(ReadContext context) {
@@ -116,6 +124,7 @@ public final class StatsReader {
             Map<TaskStatus, Long> counts,
             List<Lane> lanes,
             Optional<Duration> oldestReadyAge,
-            List<DispatcherInfo> dispatchers)
+            List<DispatcherInfo> dispatchers,
+            List<WorkerInfo> workers)
             implements Stats {}
 }

@@ -11,6 +11,7 @@ import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.process.Liveness;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.Processes;
+import io.kanban.internal.store.workers.WorkerDao;
 import io.kanban.internal.text.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,8 +32,12 @@ public final class LostRunReclaimer {
 
     public static void settleLeases(WriteContext write, Set<Long> spared) {
         String hostId = write.boardLocation().hostId();
+        Set<String> excused = workersCutOffToo(write);
         forEachHolding(write, write.runs.lapsed(write.now, hostId), (task, run) -> {
-            if (run.leaseExpiresAt <= write.now && !spared.contains(run.id)) {
+            if (run.leaseExpiresAt <= write.now && run.claimer != null && excused.contains(run.claimer)) {
+                run.renew(write.now);
+                write.save(run);
+            } else if (run.leaseExpiresAt <= write.now && !spared.contains(run.id)) {
                 write.lockTime.requireNoLongWait();
                 Long deadline = run.deadline;
                 boolean timedOut = !run.isSupervised() && deadline != null && deadline <= run.leaseExpiresAt;
@@ -51,6 +56,16 @@ public final class LostRunReclaimer {
         });
     }
 
+    /**
+     * The listed library workers, if this process has just come through an outage. They could not renew their leases in
+     * it, so they get new ones. If one of them is really gone, its silence will show that.
+     */
+    private static Set<String> workersCutOffToo(WriteContext write) {
+        return write.transaction.format() >= WorkerDao.FORMAT && write.engine.followsOutage(write)
+                ? Set.copyOf(write.transaction.dao(WorkerDao.class).ids())
+                : Set.of();
+    }
+
     /** Settles the claims whose process is known to be dead. Returns whether there were any. */
     public static boolean settleDeaths(WriteContext write) {
         List<String> dead = deadProcesses(write);
@@ -62,6 +77,11 @@ public final class LostRunReclaimer {
                             lose(write, task, run, RunEnd.of(RunOutcome.CRASHED, "process " + run.pid + " died")));
         }
         return !dead.isEmpty();
+    }
+
+    /** Ends these runs as if their leases had lapsed. It passes over those whose tasks another writer has locked. */
+    public static void expire(WriteContext write, List<RunRow> runs, String error) {
+        forEachHolding(write, runs, (task, run) -> lose(write, task, run, RunEnd.of(RunOutcome.EXPIRED, error)));
     }
 
     public static List<String> deadProcesses(ReadContext context) {

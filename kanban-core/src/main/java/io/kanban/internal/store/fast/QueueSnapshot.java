@@ -16,14 +16,21 @@ public final class QueueSnapshot {
                     + " UNION ALL SELECT 3, '' WHERE EXISTS (SELECT 1 FROM runs WHERE " + RunTable.WATCHED + ")"
                     + " UNION ALL SELECT 4, '' WHERE EXISTS (SELECT 1 FROM runs WHERE " + RunTable.LINGERING + ")";
 
+    /** Format 1 has no list of workers. */
+    private static final String WITH_WORKERS =
+            QUERY + " UNION ALL SELECT 5, '' WHERE EXISTS (SELECT 1 FROM workers WHERE check_at <= ?)";
+
     private final EventBuffer eventBuffer;
     private final Set<String> readyLanes = new TreeSet<>();
     private final BitSet found = new BitSet();
 
     public QueueSnapshot(Transaction transaction, long now, String hostId) {
         eventBuffer = transaction.eventBuffer();
+        boolean listsWorkers = transaction.format() >= 2;
+        Object[] values =
+                listsWorkers ? new Object[] {now, now, hostId, hostId, now} : new Object[] {now, now, hostId, hostId};
         for (Map.Entry<Integer, String> fact : Sql.of(transaction)
-                .list(QUERY, row -> Map.entry(row.getInt(1), row.getString(2)), now, now, hostId, hostId)) {
+                .list(listsWorkers ? WITH_WORKERS : QUERY, row -> Map.entry(row.getInt(1), row.getString(2)), values)) {
             found.set(fact.getKey());
             if (fact.getKey() == 0) {
                 readyLanes.add(fact.getValue());
@@ -47,6 +54,11 @@ public final class QueueSnapshot {
 
     public boolean anyWatched() {
         return found.get(3);
+    }
+
+    /** Whether a library worker is silent, and due to be checked on. */
+    public boolean anyWorkerToCheck() {
+        return found.get(5);
     }
 
     public boolean anyLingering() {

@@ -38,6 +38,7 @@ public final class Tables {
             Table.of("firings", 2, CONTENT, "schedule", "scheduled_at"),
             Table.of("hooks", 2, CONTENT, "name"),
             Table.of("arrivals", 2, TRANSIENT, "id").ownedByTask("task_id").onServerOnly(),
+            Table.of("workers", 2, TRANSIENT, "id"),
             Table.of("upgrades", 2, IDENTITY, "to_format"));
 
     private Tables() {}

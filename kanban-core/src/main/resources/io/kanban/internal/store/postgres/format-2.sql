@@ -180,3 +180,21 @@ CREATE TABLE arrivals (
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 2000, vacuum_truncate = false);
 
 CREATE INDEX arrivals_completions ON arrivals (task_id) WHERE kind = 'completion';
+
+CREATE TABLE workers (
+    id          text COLLATE "C" PRIMARY KEY,
+    name        text COLLATE "C" NOT NULL,
+    host        text COLLATE "C" NOT NULL,
+    process     text COLLATE "C" NOT NULL,
+    concurrency integer NOT NULL,
+    lanes       text COLLATE "C",
+    types       text COLLATE "C",
+    untyped     integer NOT NULL,
+    started_at  bigint  NOT NULL,
+    seen_at     bigint  NOT NULL,
+    check_at    bigint  NOT NULL,
+    missed_ms   bigint  NOT NULL
+);
+
+-- Writes never scan a table if they can help it, so a claim's question needs an index however few workers there are.
+CREATE INDEX workers_check ON workers (check_at);

@@ -205,3 +205,24 @@ CREATE TABLE hooks (
     -- When the matches that it is gathering become a digest.
     gather_until  INTEGER
 ) STRICT;
+
+-- The library workers that are running, or have fallen silent and may still hold tasks.
+CREATE TABLE workers (
+    -- The claimer of its runs.
+    id          TEXT    PRIMARY KEY,
+    name        TEXT    NOT NULL,
+    host        TEXT    NOT NULL,
+    process     TEXT    NOT NULL,
+    concurrency INTEGER NOT NULL,
+    lanes       TEXT,
+    types       TEXT,
+    -- Whether it takes tasks that have no type.
+    untyped     INTEGER NOT NULL,
+    started_at  INTEGER NOT NULL,
+    -- Its last sign of life.
+    seen_at     INTEGER NOT NULL,
+    -- When the others are to check on it, unless it gives another sign first.
+    check_at    INTEGER NOT NULL,
+    -- For how long their checks have shown the board to work while it was silent.
+    missed_ms   INTEGER NOT NULL
+) STRICT;
