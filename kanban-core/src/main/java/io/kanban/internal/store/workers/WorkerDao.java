@@ -59,7 +59,11 @@ public interface WorkerDao {
     @SqlQuery("SELECT check_at FROM workers WHERE :seenBy >= seen_at ORDER BY check_at LIMIT 1")
     Optional<Long> nextCheck(long seenBy);
 
-    /** @param skipLocked the dialect's clause for passing over a row that its worker or another checker is writing */
+    /**
+     * The workers whose check is due.
+     *
+     * @param skipLocked the dialect's clause for passing over a row that its worker or another checker is writing
+     */
     @SqlQuery("SELECT " + COLUMNS + " FROM workers WHERE :now >= check_at<skipLocked>")
     List<Listing> lockDue(long now, @Define String skipLocked);
 
