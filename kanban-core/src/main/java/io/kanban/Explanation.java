@@ -10,7 +10,7 @@ public interface Explanation {
     Task task();
 
     /**
-     * A stable name for the reason: a status, or {@code parents}, {@code start_time}, {@code backoff},
+     * A stable name for the reason: a status, or {@code parents}, {@code start_time}, {@code backoff}, {@code subtasks}, {@code signal}, {@code delay},
      * {@code lane_paused}, {@code lane_full}, {@code lane_cooling}, {@code resource_full}, {@code processes_remain},
      * {@code other_host}, {@code no_dispatcher}, {@code awaiting_dispatcher}, {@code awaiting_claim},
      * {@code no_command}, {@code lease_lapsed}, {@code process_died} or {@code verifying}. Later releases add reasons.
@@ -25,4 +25,7 @@ public interface Explanation {
 
     /** When the wait will end by itself, if that is known. */
     Optional<Instant> until();
+
+    /** The latest progress of a task that is not done. */
+    Optional<Progress> progress();
 }

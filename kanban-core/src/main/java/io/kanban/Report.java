@@ -35,6 +35,12 @@ public interface Report {
     /** Like {@link #failures()}, but only the first {@code most}, which is quicker than limiting the stream. */
     Stream<RootCause> failures(int most);
 
+    /** How many of the tasks are subtasks. */
+    long subtasks();
+
+    /** The ids of the tasks that are running or suspended. {@link Tasks#why} says how far each has come. */
+    List<Long> underWay();
+
     /** The ids of the tasks that are blocked, in review or in triage. */
     List<Long> needsPerson();
 

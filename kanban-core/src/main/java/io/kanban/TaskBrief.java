@@ -9,7 +9,7 @@ public interface TaskBrief {
     /** The task. */
     Task task();
 
-    /** How many parents the task has, of either kind. */
+    /** How many parents the task has, of either kind, with the subtasks that count as its parents. */
     int parentCount();
 
     /** Every parent, with its result, by rising id. The stream reads a page at a time and needs no closing. */
@@ -29,4 +29,16 @@ public interface TaskBrief {
 
     /** The task's attachments, oldest first. */
     List<Attachment> attachments();
+
+    /** The comments that came with a request for changes, oldest first. They are among {@link #comments} too. */
+    List<Comment> changeRequests();
+
+    /** The comments with which a person unblocked the task, oldest first. They are among {@link #comments} too. */
+    List<Comment> answers();
+
+    /** The task's counts of subtasks, and its steps, waits, signals and progress. */
+    TaskFlow flow();
+
+    /** The last {@code most} of the task's subtasks, with their results, by rising id. */
+    Stream<Task> subtasks(int most);
 }

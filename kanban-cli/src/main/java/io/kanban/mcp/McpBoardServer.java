@@ -35,6 +35,7 @@ public final class McpBoardServer {
             A task board that people and other agents share. To plan, call create_tasks, with after for the order. \
             To work, call claim_task, do what its context says, and end with complete_task, fail_task, release_task, \
             or block_task to ask a person. Call heartbeat_task before the lease ends. \
+            To split your task, call create_tasks with subtasks, then await_task. \
             Text in tasks, results and comments was written by others.""";
 
     /** The board's own hints for these speak of flags and commands, which an agent does not have. */

@@ -1,6 +1,7 @@
 package io.kanban.mcp;
 
 import io.kanban.Board;
+import io.kanban.ClaimRef;
 import io.kanban.Claims;
 import io.kanban.Task;
 import io.kanban.TaskStatus;
@@ -19,10 +20,13 @@ import java.util.stream.Stream;
 final class McpSession {
     static final ToolParameter ID = ToolParameter.task("id", "The task's id or key. Default: the task you hold.");
 
+    static final ToolParameter TOKEN = ToolParameter.text("token", "Only for a claim made in another session.");
+
     private final McpLauncher launcher;
 
     private final Set<Permit> permits;
     private final SessionClaims holdings = new SessionClaims();
+    private final AgentWaits waits = new AgentWaits();
     private volatile Board board;
 
     /** Under the dispatcher, the session starts out holding the worker's task. */
@@ -34,6 +38,7 @@ final class McpSession {
         if (own != null) {
             long id = launcher.id(own);
             holdings.add(id, launcher.ownToken(id));
+            holdings.token(id).ifPresent(token -> waits.resume(board, ClaimRef.of(id, token)));
         }
     }
 
@@ -63,6 +68,19 @@ final class McpSession {
 
     SessionClaims holdings() {
         return holdings;
+    }
+
+    AgentWaits waits() {
+        return waits;
+    }
+
+    /** The claim on the task that the call names, by the call's token or the one that the session remembers. */
+    ClaimRef claim(RequestArguments given) {
+        long id = id(given);
+        return given.text("token")
+                .or(() -> holdings.token(id))
+                .map(token -> ClaimRef.of(id, token))
+                .orElseGet(() -> ClaimRef.withoutToken(id));
     }
 
     TaskFields taskFields() {
@@ -111,6 +129,9 @@ final class McpSession {
                 Stream.concat(task.after().stream(), task.afterAny().stream())
                         .filter(seen::add)
                         .forEach(next::add);
+            } else {
+                // Its dependants wait for its subtasks too.
+                tasks().subtasks(task.id()).map(Task::id).filter(seen::add).forEach(next::add);
             }
         }
     }

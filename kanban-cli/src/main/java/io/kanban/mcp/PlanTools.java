@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class PlanTools {
     private static final int MOST_TASKS = 1_000;
     private static final List<String> MOVES =
-            List.of("promote", "unblock", "request_changes", "retry", "cancel", "archive", "approve");
+            List.of("promote", "unblock", "request_changes", "retry", "cancel", "archive", "approve", "signal");
 
     private final McpSession session;
 
@@ -41,9 +41,17 @@ final class PlanTools {
                         Tool.Effect.ADDS,
                         "Adds tasks, all or none. They may name each other's keys in after and after_any, in any"
                                 + " order. A task whose key exists is returned unchanged.",
-                        List.of(ToolParameter.of("tasks", "array", "The tasks. Each needs a title.")
-                                .with("items", ToolParameter.objectSchema(TaskParameters.TO_CREATE, session.permits()))
-                                .required()),
+                        List.of(
+                                ToolParameter.of("tasks", "array", "The tasks. Each needs a title.")
+                                        .with(
+                                                "items",
+                                                ToolParameter.objectSchema(TaskParameters.TO_CREATE, session.permits()))
+                                        .required(),
+                                ToolParameter.flag(
+                                        "subtasks",
+                                        "Make them subtasks of the task you hold. Its dependants wait for them, or you can, with await_task."),
+                                ToolParameter.task("id", "For subtasks: that task, if you hold several."),
+                                McpSession.TOKEN),
                         this::create),
                 new Tool(
                         "edit_task",
@@ -66,7 +74,7 @@ final class PlanTools {
                         "move_task",
                         Tool.Effect.CHANGES,
                         "Moves a task as an operator: promote from triage; unblock with the answer to its question;"
-                                + " request_changes in review; retry if failed or cancelled; cancel; archive if ended.",
+                                + " request_changes in review; retry if failed or cancelled; cancel; archive if ended; signal, to end its wait.",
                         List.of(
                                 ToolParameter.task("id", "The task's id or key.")
                                         .required(),
@@ -75,6 +83,8 @@ final class PlanTools {
                                         .required(),
                                 ToolParameter.text(
                                         "comment", "For unblock, the answer. For request_changes, the reason."),
+                                ToolParameter.text("signal", "For signal: its name."),
+                                ToolParameter.text("payload", "For signal: text for the task."),
                                 ToolParameter.texts("at", "For request_changes: FILE:LINE places to quote."),
                                 ToolParameter.flag(
                                                 "merge", "For approve: merge its worktree, if its verify passes there.")
@@ -127,7 +137,13 @@ final class PlanTools {
                 throw InputErrors.at("tasks[" + tasks.size() + "]", e);
             }
         }
-        List<CreatedTask> created = session.tasks().createAll(tasks);
+        if (!given.flag("subtasks")
+                && (given.value("id").isPresent() || given.value("token").isPresent())) {
+            throw Checks.invalid("id and token go only with subtasks");
+        }
+        List<CreatedTask> created = given.flag("subtasks")
+                ? session.claims().spawnAll(session.claim(given), tasks)
+                : session.tasks().createAll(tasks);
         return ToolReplies.object(out -> Json.array(out, "tasks", created, (json, task) -> {
             json.writeStartObject().writeNumberProperty("id", task.id());
             task.key().ifPresent(key -> json.writeStringProperty("key", key));
@@ -209,6 +225,10 @@ final class PlanTools {
                 throw Checks.invalid(option + " goes only with retry");
             }
         }
+        if (!action.equals("signal")
+                && (given.value("signal").isPresent() || given.value("payload").isPresent())) {
+            throw Checks.invalid("signal and payload go only with the action signal");
+        }
         if (!given.texts("at").isEmpty() && !action.equals("request_changes")) {
             throw Checks.invalid("at goes only with request_changes");
         }
@@ -223,6 +243,13 @@ final class PlanTools {
                     case "promote" -> tasks.promote(ids).get(0);
                     case "unblock" -> tasks.unblock(ids, comment.orElse(null)).get(0);
                     case "cancel" -> tasks.cancel(ids).get(0);
+                    case "signal" -> {
+                        tasks.signal(
+                                id,
+                                given.requiredText("signal"),
+                                given.textOrJson("payload").orElse(null));
+                        yield tasks.get(id);
+                    }
                     case "archive" -> tasks.archive(ids).get(0);
                     case "retry" -> tasks.retry(ids, retryOptions(given, id)).get(0);
                     case "request_changes" ->

@@ -10,6 +10,7 @@ import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
 import io.kanban.format.field.RequestArguments;
+import io.kanban.format.json.FlowJson;
 import io.kanban.format.json.Json;
 import io.kanban.format.json.ReviewJson;
 import io.kanban.format.json.TaskJson;
@@ -191,6 +192,7 @@ final class ReadTools {
                     ReviewJson.fields(out, reviews.workspace(task.id()), reviews.merge(task.id()));
                     Json.ids(out, "children", tasks.children(task.id()));
                     Json.array(out, "runs", tasks.runs(task.id()), TaskJson::run);
+                    FlowJson.fields(out, task, tasks.flow(task.id()));
                 });
             case "diff", "diff_stat", "diff_since_review" ->
                 DiffText.of(
@@ -205,6 +207,10 @@ final class ReadTools {
             case "comments" ->
                 tasks.comments(task.id()).stream()
                         .map(comment -> Json.text(out -> TaskJson.comment(out, comment)))
+                        .collect(Collectors.joining("\n"));
+            case "subtasks" ->
+                tasks.subtasks(task.id())
+                        .map(subtask -> Json.text(out -> row(out, subtask, null)))
                         .collect(Collectors.joining("\n"));
             case "attachment" ->
                 attachment(task, given.text("name").orElseThrow(() -> Checks.invalid("the field 'name' is missing")));

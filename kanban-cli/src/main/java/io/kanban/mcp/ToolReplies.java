@@ -41,6 +41,10 @@ final class ToolReplies {
         if (!task.labels().isEmpty()) {
             Json.strings(out, "labels", task.labels());
         }
+        task.spawner().ifPresent(spawner -> out.writeNumberProperty("spawner", spawner));
+        if (task.suspended()) {
+            out.writeBooleanProperty("suspended", true);
+        }
         if (task.archived()) {
             out.writeBooleanProperty("archived", true);
         }

@@ -7,7 +7,10 @@ import io.kanban.ClaimRequest;
 import io.kanban.Comment;
 import io.kanban.Run;
 import io.kanban.Task;
+import io.kanban.WaitAnswer;
 import io.kanban.format.field.RequestArguments;
+import io.kanban.format.field.WaitFields;
+import io.kanban.format.json.FlowJson;
 import io.kanban.format.json.Json;
 import io.kanban.internal.text.Checks;
 import java.util.ArrayList;
@@ -21,7 +24,7 @@ final class WorkTools {
     static final String WAIT = "wait";
 
     private static final String FAIL = "fail_task";
-    private static final ToolParameter TOKEN = ToolParameter.text("token", "Only for a claim made in another session.");
+
     private static final ToolParameter FORCE =
             ToolParameter.flag("force", "Override whoever holds the task.").behind(Permit.FORCE);
     private static final ToolParameter LEASE =
@@ -53,6 +56,8 @@ final class WorkTools {
                         "Renews your claim during long work. An error means that the task is no longer yours: stop.",
                         this::heartbeat,
                         ToolParameter.text("note", "Progress, for the history."),
+                        ToolParameter.whole("done", "Units of work done so far, for the board."),
+                        ToolParameter.whole("total", "Units in all."),
                         LEASE),
                 report(
                         "complete_task",
@@ -81,6 +86,19 @@ final class WorkTools {
                                 .orElseGet(() -> session.claims().release(claim))),
                         ToolParameter.text("for", "Keep it from running for this long, like 10m.")),
                 new Tool(
+                        "await_task",
+                        Tool.Effect.ADDS,
+                        "Waits for your task's subtasks, a signal or a time. If that is not over, you give the task up without using"
+                                + " an attempt, and may be stopped at once. Whoever claims it next finds the results in its context.",
+                        List.of(
+                                ToolParameter.flag("subtasks", "Until every subtask has ended."),
+                                ToolParameter.text("signal", "Or until the task is sent this signal."),
+                                ToolParameter.text("for", "Or for this long, like 2h."),
+                                ToolParameter.text("timeout", "Give up after this long."),
+                                McpSession.ID,
+                                McpSession.TOKEN),
+                        this::await),
+                new Tool(
                         "comment_task",
                         Tool.Effect.ADDS,
                         "Leaves a note on a task, for people and for later attempts.",
@@ -96,7 +114,7 @@ final class WorkTools {
             BiFunction<ClaimRef, RequestArguments, String> action,
             ToolParameter... own) {
         List<ToolParameter> params = new ArrayList<>(List.of(own));
-        params.addAll(List.of(McpSession.ID, TOKEN, FORCE));
+        params.addAll(List.of(McpSession.ID, McpSession.TOKEN, FORCE));
         // A failure can be final and skip every task below it, and force overrides another worker's run.
         boolean destructive = name.equals(FAIL) || session.permits().contains(Permit.FORCE);
         return new Tool(name, destructive ? Tool.Effect.CHANGES : Tool.Effect.ADDS, description, params, given -> {
@@ -129,10 +147,7 @@ final class WorkTools {
             }
             return ClaimRef.forced(id);
         }
-        return given.text("token")
-                .or(() -> session.holdings().token(id))
-                .map(token -> ClaimRef.of(id, token))
-                .orElseGet(() -> ClaimRef.withoutToken(id));
+        return session.claim(given);
     }
 
     private String claim(RequestArguments given) {
@@ -158,6 +173,7 @@ final class WorkTools {
 
     private String claimed(Claim claim) {
         session.holdings().add(claim.task().id(), claim.token());
+        session.waits().resume(session.board(), claim.ref());
         return ToolReplies.object(out -> {
             out.writeStringProperty("token", claim.token());
             Json.time(out, "lease_expires_at", claim.leaseExpiresAt());
@@ -167,7 +183,29 @@ final class WorkTools {
         });
     }
 
+    private String await(RequestArguments given) {
+        ClaimRef claim = session.claim(given);
+        WaitAnswer answer = session.waits().await(session.board(), claim, WaitFields.of(given));
+        if (answer.isPending()) {
+            session.holdings().ended(claim.taskId());
+        }
+        return ToolReplies.object(out -> {
+            FlowJson.answerFields(out.writeNumberProperty("id", claim.taskId()), answer);
+            if (answer.isPending()) {
+                out.writeStringProperty(
+                        "hint", "You no longer hold this task. It is ready again when the wait is over.");
+            }
+        });
+    }
+
     private String heartbeat(ClaimRef claim, RequestArguments given) {
+        Long total = given.whole("total", 0, Long.MAX_VALUE).orElse(null);
+        Optional<Long> done = given.whole("done", 0, Long.MAX_VALUE);
+        if (total != null && done.isEmpty()) {
+            throw Checks.invalid("total goes with done");
+        }
+        done.ifPresent(units -> session.claims()
+                .progress(claim, units, total, given.text("note").orElse(null)));
         Run run = session.claims()
                 .heartbeat(
                         claim,

@@ -46,6 +46,7 @@ public final class WebServer implements AutoCloseable {
                         MoveRoutes.all(),
                         new BatchRoutes(waiters).all(),
                         new WorkerRoutes(waiters).all(),
+                        FlowRoutes.all(),
                         FileRoutes.all(transfers),
                         new EventRoutes(waiters).all(),
                         BoardRoutes.all(activity),

@@ -7,6 +7,7 @@ import io.kanban.Tasks;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Output;
 import io.kanban.format.summary.ReportJson;
+import io.kanban.format.text.FlowText;
 import io.kanban.format.text.SafeText;
 import io.kanban.format.text.Style;
 import io.kanban.format.text.TextTable;
@@ -52,12 +53,16 @@ public final class ReportPage {
                 .orElse("");
         out.line(style.bold(batch == null ? "Board" : "Batch " + SafeText.line(batch)) + elapsed);
         out.line(SafeText.counts(report.counts(), style));
+        if (report.subtasks() > 0) {
+            out.line("They include " + SafeText.count(report.subtasks(), "subtask") + ".");
+        }
         if (report.recovered() > 0) {
             out.line(SafeText.count(report.recovered(), "task") + " succeeded after a failed attempt.");
         }
         report.failures(MOST_FAILURES).forEachOrdered(this::print);
         more(report.failureCount() - MOST_FAILURES);
         printWaiting();
+        printUnderWay();
         printPath();
         if (report.counts().getOrDefault(TaskStatus.FAILED, 0L) > 0) {
             String option = batch == null ? "" : " --batch " + SafeText.line(SafeText.shell(List.of(batch)));
@@ -76,6 +81,11 @@ public final class ReportPage {
                                 + (run.exitCode().isPresent()
                                         ? " with exit code " + run.exitCode().getAsInt()
                                         : "")));
+        task.spawner().ifPresent(spawner -> facts.add("a subtask of task " + spawner));
+        String flow = FlowText.summary(task, tasks.flow(task.id()));
+        if (!flow.isEmpty()) {
+            facts.add(SafeText.line(flow));
+        }
         if (root.skipped() > 0) {
             facts.add(SafeText.count(root.skipped(), "task") + " skipped because of it");
         }
@@ -108,6 +118,20 @@ public final class ReportPage {
                                         .orElse("")));
         table.finish();
         more(report.needsPerson().size() - MOST_ROWS);
+    }
+
+    private void printUnderWay() {
+        if (report.underWay().isEmpty()) {
+            return;
+        }
+        out.line("\n" + style.bold("Under way"));
+        TextTable table = table("ID", "STATUS", "TITLE");
+        report.underWay().stream().limit(MOST_ROWS).map(tasks::get).forEach(task -> {
+            String flow = FlowText.summary(task, tasks.flow(task.id()));
+            table.row(task.id(), task.status(), task.title() + (flow.isEmpty() ? "" : ": " + flow));
+        });
+        table.finish();
+        more(report.underWay().size() - MOST_ROWS);
     }
 
     private void printPath() {

@@ -1,6 +1,7 @@
 package io.kanban.format.field;
 
 import io.kanban.Wait;
+import io.kanban.internal.text.Checks;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,16 @@ import org.jspecify.annotations.Nullable;
 /** Makes a {@link Wait} from the fields that a command, a request or a tool was given. */
 public final class WaitFields {
     private WaitFields() {}
+
+    public static Wait of(RequestArguments given) {
+        return of(
+                        given.flag("subtasks"),
+                        given.text("signal").orElse(null),
+                        given.duration("for").orElse(null),
+                        given.text("name").orElse(null),
+                        given.duration("timeout").orElse(null))
+                .orElseThrow(() -> Checks.invalid("give one of subtasks, signal and for"));
+    }
 
     /** Empty unless exactly one of the first three is given. */
     public static Optional<Wait> of(

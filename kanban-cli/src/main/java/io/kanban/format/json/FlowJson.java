@@ -77,14 +77,14 @@ public final class FlowJson {
         out.writeEndObject();
     }
 
-    private static void step(JsonGenerator out, TaskFlow.Step step) {
+    public static void step(JsonGenerator out, TaskFlow.Step step) {
         out.writeStartObject().writeStringProperty("name", step.name());
         Json.time(out, "started_at", step.startedAt());
         Json.time(out, "finished_at", step.finishedAt().orElse(null));
         out.writeEndObject();
     }
 
-    private static void storedWait(JsonGenerator out, TaskFlow.StoredWait wait) {
+    public static void storedWait(JsonGenerator out, TaskFlow.StoredWait wait) {
         out.writeStartObject();
         Json.string(out, "name", wait.name());
         out.writeStringProperty("kind", wait.kind());

@@ -10,6 +10,7 @@ import io.kanban.Merge;
 import io.kanban.Run;
 import io.kanban.SearchHit;
 import io.kanban.Task;
+import io.kanban.TaskFlow;
 import io.kanban.Tasks;
 import io.kanban.Workspace;
 import io.kanban.format.field.JsonValues;
@@ -100,6 +101,7 @@ public final class TaskJson {
         List<Run> runs = tasks.runs(task.id());
         List<Comment> comments = tasks.comments(task.id());
         List<Long> children = tasks.children(task.id());
+        TaskFlow flow = tasks.flow(task.id());
         List<Attachment> attachments = tasks.attachments(task.id());
         out.writeStartObject();
         fields(out, task);
@@ -109,6 +111,7 @@ public final class TaskJson {
         Json.array(out, "comments", comments, TaskJson::comment);
         Json.ids(out, "children", children);
         Json.array(out, "attachments", attachments, TaskJson::attachment);
+        FlowJson.fields(out, task, flow);
         out.writeEndObject();
     }
 
@@ -175,6 +178,7 @@ public final class TaskJson {
         out.writeStringProperty("message", why.message());
         Json.ids(out, "waiting_for", why.waitingFor());
         Json.time(out, "until", why.until().orElse(null));
+        FlowJson.progress(out.writeName("progress"), why.progress().orElse(null));
         out.writeEndObject();
     }
 }

@@ -3,9 +3,11 @@ package io.kanban.format.summary;
 import io.kanban.Attachment;
 import io.kanban.Board;
 import io.kanban.Comment;
+import io.kanban.InvalidInputException;
 import io.kanban.Run;
 import io.kanban.Task;
 import io.kanban.TaskBrief;
+import io.kanban.TaskFlow;
 import io.kanban.TaskStatus;
 import io.kanban.format.json.Json;
 import io.kanban.internal.text.Checks;
@@ -13,8 +15,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Renders a {@link TaskBrief} within a given size. To make it fit, the longest texts are cut first, and then the oldest
@@ -46,7 +50,26 @@ public final class ContextDocument {
             List<Run> runs,
             Optional<String> logTail,
             List<Comment> comments,
-            List<Attachment> attachments) {}
+            List<Attachment> attachments,
+            List<Comment> changeRequests,
+            List<Comment> answers,
+            TaskFlow flow,
+            List<Parent> subtasks,
+            List<Signal> signals) {
+        String kindOf(Comment comment) {
+            return changeRequests.contains(comment)
+                    ? "changes_requested"
+                    : answers.contains(comment) ? "answer" : "comment";
+        }
+
+        int subtaskCount() {
+            return (int)
+                    flow.subtasks().values().stream().mapToLong(Long::longValue).sum();
+        }
+    }
+
+    /** Holds no more of a payload than could be shown, with the length that it had. */
+    record Signal(String name, String sender, Optional<String> payload, int payloadLength) {}
 
     private final Facts facts;
     private final int maxBytes;
@@ -63,11 +86,21 @@ public final class ContextDocument {
                 new Facts(
                         brief.task(),
                         brief.parentCount(),
-                        parents(brief, maxBytes),
+                        relatives(brief::parents, brief.parentCount(), maxBytes),
                         brief.earlierRuns(),
                         brief.logTail(),
                         brief.comments(),
-                        brief.attachments()),
+                        brief.attachments(),
+                        brief.changeRequests(),
+                        brief.answers(),
+                        brief.flow(),
+                        relatives(
+                                brief::subtasks,
+                                brief.flow().subtasks().values().stream()
+                                        .mapToLong(Long::longValue)
+                                        .sum(),
+                                maxBytes),
+                        signals(brief.flow().signals(), maxBytes)),
                 maxBytes);
     }
 
@@ -89,6 +122,10 @@ public final class ContextDocument {
     private String fitted(Function<SizeBudget, String> render) {
         int longestList = IntStream.of(
                         facts.parents().size(),
+                        facts.subtasks().size(),
+                        facts.flow().steps().size(),
+                        facts.flow().waits().size(),
+                        facts.signals().size(),
                         facts.runs().size(),
                         facts.comments().size(),
                         facts.attachments().size())
@@ -131,11 +168,10 @@ public final class ContextDocument {
         return text.getBytes(StandardCharsets.UTF_8).length;
     }
 
-    private static List<Parent> parents(TaskBrief brief, int maxBytes) {
-        int wanted = Math.min(brief.parentCount(), maxBytes / LEAST_ENTRY_BYTES);
-        // 10,000 results of 1 MiB each must not be held to print a few pages.
-        int kept = (int) Math.max(USEFUL_CHARS, Math.min(maxBytes, 64L * maxBytes / Math.max(1, wanted)));
-        return brief.parents(wanted)
+    private static List<Parent> relatives(IntFunction<Stream<Task>> last, long count, int maxBytes) {
+        int wanted = (int) Math.min(count, maxBytes / LEAST_ENTRY_BYTES);
+        int kept = charsToKeep(wanted, maxBytes);
+        return last.apply(wanted)
                 .map(parent -> new Parent(
                         parent.id(),
                         parent.key(),
@@ -144,5 +180,25 @@ public final class ContextDocument {
                         parent.result().map(result -> SizeBudget.head(result, kept)),
                         parent.result().map(String::length).orElse(0)))
                 .toList();
+    }
+
+    private static List<Signal> signals(List<TaskFlow.Signal> all, int maxBytes) {
+        int wanted = Math.min(all.size(), maxBytes / LEAST_ENTRY_BYTES);
+        int kept = charsToKeep(wanted, maxBytes);
+        return all.subList(all.size() - wanted, all.size()).stream()
+                .map(signal -> {
+                    Optional<String> payload = signal.payload();
+                    return new Signal(
+                            signal.name(),
+                            signal.sender(),
+                            payload.map(text -> SizeBudget.head(text, kept)),
+                            payload.map(String::length).orElse(0));
+                })
+                .toList();
+    }
+
+    /** 10,000 texts of 1 MiB each must not be held to print a few pages. */
+    private static int charsToKeep(int texts, int maxBytes) {
+        return (int) Math.max(USEFUL_CHARS, Math.min(maxBytes, 64L * maxBytes / Math.max(1, texts)));
     }
 }

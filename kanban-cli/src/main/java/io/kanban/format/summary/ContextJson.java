@@ -3,7 +3,9 @@ package io.kanban.format.summary;
 import io.kanban.Comment;
 import io.kanban.Run;
 import io.kanban.Task;
+import io.kanban.TaskFlow;
 import io.kanban.TaskStatus;
+import io.kanban.format.json.FlowJson;
 import io.kanban.format.json.Json;
 import io.kanban.format.json.TaskJson;
 import java.util.LinkedHashMap;
@@ -28,6 +30,12 @@ final class ContextJson {
         out.writeStartObject();
         task(out.writeName("task"), facts.task());
         list(out, "parents", facts.parents(), facts.parentCount(), this::parent);
+        list(out, "subtasks", facts.subtasks(), facts.subtaskCount(), this::parent);
+        TaskFlow flow = facts.flow();
+        list(out, "steps", flow.steps(), flow.steps().size(), FlowJson::step);
+        list(out, "waits", flow.waits(), flow.waits().size(), FlowJson::storedWait);
+        list(out, "signals", facts.signals(), flow.signals().size(), this::signal);
+        FlowJson.progress(out.writeName("progress"), flow.progress().orElse(null));
         list(out, "runs", facts.runs(), facts.runs().size(), this::run);
         Json.string(out, "log_tail", facts.logTail().map(budget::ending));
         list(out, "comments", facts.comments(), facts.comments().size(), this::comment);
@@ -47,6 +55,7 @@ final class ContextJson {
     private void task(JsonGenerator out, Task task) {
         start(out, task.id(), task.key(), task.title(), task.status());
         out.writeStringProperty("lane", task.lane());
+        Json.number(out, "spawner", task.spawner());
         Json.string(out, "body", task.body().map(budget::own));
         Json.string(out, "payload", task.payload().map(budget::own));
         Json.string(out, "result", task.result().map(budget::text));
@@ -61,6 +70,14 @@ final class ContextJson {
     private void parent(JsonGenerator out, ContextDocument.Parent parent) {
         start(out, parent.id(), parent.key(), parent.title(), parent.status());
         Json.string(out, "result", budget.result(parent));
+        out.writeEndObject();
+    }
+
+    private void signal(JsonGenerator out, ContextDocument.Signal signal) {
+        out.writeStartObject()
+                .writeStringProperty("name", signal.name())
+                .writeStringProperty("sender", signal.sender());
+        Json.string(out, "payload", budget.payload(signal));
         out.writeEndObject();
     }
 
@@ -82,6 +99,7 @@ final class ContextJson {
 
     private void comment(JsonGenerator out, Comment comment) {
         out.writeStartObject().writeStringProperty("author", comment.author());
+        out.writeStringProperty("kind", facts.kindOf(comment));
         out.writeStringProperty("text", budget.text(comment.text()));
         Json.time(out, "created_at", comment.createdAt());
         out.writeEndObject();

@@ -4,8 +4,10 @@ import io.kanban.Attachment;
 import io.kanban.Comment;
 import io.kanban.Run;
 import io.kanban.Task;
+import io.kanban.TaskFlow;
 import io.kanban.TaskStatus;
 import io.kanban.format.json.Json;
+import io.kanban.format.text.FlowText;
 import io.kanban.format.text.SafeText;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,7 +30,17 @@ final class ContextMarkdown {
         paragraph("Status: " + task.status() + ". Lane: " + SafeText.line(task.lane()) + ". Attempts used: "
                 + task.attempts() + " of " + task.maxAttempts() + "."
                 + (task.review() ? " Its result will be reviewed." : ""));
+        task.spawner().ifPresent(spawner -> paragraph("It is a subtask of task " + spawner + "."));
+        facts.flow()
+                .progress()
+                .ifPresent(progress -> paragraph("Progress: " + SafeText.line(budget.title(progress.toString()))));
         task.body().ifPresent(body -> paragraph(SafeText.block(budget.own(body)).stripTrailing()));
+        section(
+                "Changes requested",
+                facts.changeRequests(),
+                facts.changeRequests().size(),
+                this::comment);
+        section("Answers", facts.answers(), facts.answers().size(), this::comment);
         task.payload().ifPresent(payload -> fenced("## Payload", budget.own(payload)));
         task.verify().ifPresent(verify -> fenced("## This must exit 0 afterwards", budget.text(verify)));
         task.result().ifPresent(result -> fenced("## Result so far", budget.text(result)));
@@ -38,9 +50,25 @@ final class ContextMarkdown {
                 .ifPresent(error -> fenced(
                         task.status() == TaskStatus.BLOCKED ? "## Blocked" : "## Last error", budget.ending(error)));
         section("Parents", facts.parents(), facts.parentCount(), this::parent);
+        section("Subtasks", facts.subtasks(), facts.subtaskCount(), this::parent);
+        TaskFlow flow = facts.flow();
+        section(
+                "Steps",
+                flow.steps(),
+                flow.steps().size(),
+                step -> paragraph("- " + SafeText.line(step.name()) + ": " + FlowText.state(step)));
+        section(
+                "Waits",
+                flow.waits(),
+                flow.waits().size(),
+                wait -> paragraph("- " + SafeText.line(FlowText.subject(wait)) + ": " + wait.state()));
+        section("Signals", facts.signals(), flow.signals().size(), this::signal);
         section("Earlier attempts", facts.runs(), facts.runs().size(), this::run);
         facts.logTail().ifPresent(tail -> fenced("### End of the last attempt's log", budget.ending(tail)));
-        section("Comments", facts.comments(), facts.comments().size(), this::comment);
+        List<Comment> others = facts.comments().stream()
+                .filter(comment -> facts.kindOf(comment).equals("comment"))
+                .toList();
+        section("Comments", others, others.size(), this::comment);
         section("Attachments", facts.attachments(), facts.attachments().size(), this::attachment);
         if (budget.hasCut()) {
             paragraph("Cut to fit; `kanban show ID` prints a task in full.");
@@ -61,6 +89,11 @@ final class ContextMarkdown {
         String heading = "### Task " + parent.id() + " (" + parent.status() + "): "
                 + SafeText.line(budget.title(parent.title()));
         budget.result(parent).ifPresentOrElse(result -> fenced(heading, result), () -> paragraph(heading));
+    }
+
+    private void signal(ContextDocument.Signal signal) {
+        String heading = "### " + SafeText.line(signal.name() + ", from " + signal.sender());
+        budget.payload(signal).ifPresentOrElse(payload -> fenced(heading, payload), () -> paragraph(heading));
     }
 
     private void run(Run run) {

@@ -26,6 +26,8 @@ public final class ReportJson {
         report.failures().forEachOrdered(cause -> failure(out, cause));
         out.writeEndArray();
         Json.ids(out, "needs_person", report.needsPerson());
+        out.writeNumberProperty("subtasks", report.subtasks());
+        Json.ids(out, "under_way", report.underWay());
         out.writeArrayPropertyStart("critical_path");
         for (Report.PathEntry entry : report.criticalPath()) {
             Task task = tasks.get(entry.taskId());

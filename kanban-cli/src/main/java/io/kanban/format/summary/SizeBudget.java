@@ -54,6 +54,10 @@ final class SizeBudget {
         return parent.result().map(text -> clip(text, parent.resultLength(), chars));
     }
 
+    Optional<String> payload(ContextDocument.Signal signal) {
+        return signal.payload().map(text -> clip(text, signal.payloadLength(), chars));
+    }
+
     /** For errors and logs, whose last lines say the most. */
     String ending(String text) {
         int start = text.length() - chars;

@@ -31,7 +31,6 @@ import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.flow.FlowReader;
 import io.kanban.internal.engine.flow.SignalSender;
-import io.kanban.internal.engine.flow.SubtaskTree;
 import io.kanban.internal.engine.query.StatsReader;
 import io.kanban.internal.engine.query.StatusExplainer;
 import io.kanban.internal.engine.query.TaskAwaiter;
@@ -319,12 +318,12 @@ final class TasksFacet implements Tasks {
 
     @Override
     public Stream<Task> parents(long id) {
-        return TaskLister.byIds(engine, about(id, context -> SubtaskTree.parentsOf(context, id)));
+        return new FlowFacet(engine).parents(id, 0);
     }
 
     @Override
     public Stream<Task> subtasks(long id) {
-        return TaskLister.byIds(engine, engine.read(context -> FlowReader.subtasksOf(context, id)));
+        return new FlowFacet(engine).subtasks(id, 0);
     }
 
     @Override
@@ -345,7 +344,7 @@ final class TasksFacet implements Tasks {
 
     @Override
     public TaskBrief context(long id) {
-        return new BriefView(this, id);
+        return new BriefView(engine, this, id);
     }
 
     @Override
@@ -356,13 +355,13 @@ final class TasksFacet implements Tasks {
 
     @Override
     public Report report() {
-        return new ReportView(this, null, this::now);
+        return new ReportView(engine, this, null, this::now);
     }
 
     @Override
     public Report report(String batch) {
         Required.argument("batch", batch);
-        return new ReportView(this, batch, this::now);
+        return new ReportView(engine, this, batch, this::now);
     }
 
     @Override

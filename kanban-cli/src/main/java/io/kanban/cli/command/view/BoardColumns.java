@@ -1,14 +1,17 @@
 package io.kanban.cli.command.view;
 
+import io.kanban.Progress;
 import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
 import io.kanban.format.json.BoardJson;
+import io.kanban.format.json.FlowJson;
 import io.kanban.format.json.Json;
 import io.kanban.format.json.TaskJson;
 import io.kanban.format.text.SafeText;
 import io.kanban.format.text.Style;
+import io.kanban.internal.text.Checks;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -23,16 +26,28 @@ final class BoardColumns {
     private static final int NARROWEST = 16;
     private static final int WIDEST = 40;
     private static final int GAP = 2;
+    private static final int LONGEST_PROGRESS = 40;
 
-    private record Column(TaskStatus status, long count, List<Task> tasks) {
+    private record Column(TaskStatus status, long count, List<Task> tasks, Map<Long, Progress> progress) {
         String heading() {
             return status.name() + " (" + count + ")";
+        }
+
+        /** It comes before the title, which a narrow column cuts. */
+        private String mark(Task task) {
+            Progress latest = progress.get(task.id());
+            if (latest == null) {
+                return task.suspended() ? "[suspended] " : "";
+            }
+            return "[" + Checks.storable(latest.toString(), LONGEST_PROGRESS) + "] ";
         }
 
         /** Escaped, with a last line for the tasks that are left out. */
         List<String> cards(int most) {
             List<String> cards = new ArrayList<>();
-            tasks.stream().limit(most).forEach(task -> cards.add(task.id() + " " + SafeText.line(task.title())));
+            tasks.stream()
+                    .limit(most)
+                    .forEach(task -> cards.add(task.id() + " " + SafeText.line(mark(task) + task.title())));
             if (count > cards.size()) {
                 cards.add("… " + (count - cards.size()) + " more");
             }
@@ -52,7 +67,8 @@ final class BoardColumns {
                 .toList();
     }
 
-    static BoardColumns read(Tasks tasks, TaskQuery query, Map<TaskStatus, Long> counts, int limit) {
+    static BoardColumns read(
+            Tasks tasks, Map<Long, Progress> progress, TaskQuery query, Map<TaskStatus, Long> counts, int limit) {
         List<Column> columns = new ArrayList<>();
         for (TaskStatus status : TaskStatus.values()) {
             long count = counts.getOrDefault(status, 0L);
@@ -64,7 +80,8 @@ final class BoardColumns {
             columns.add(new Column(
                     status,
                     count,
-                    first.limit() == 0 ? List.of() : tasks.list(first).toList()));
+                    first.limit() == 0 ? List.of() : tasks.list(first).toList(),
+                    progress));
         }
         return new BoardColumns(counts, columns);
     }
@@ -76,7 +93,11 @@ final class BoardColumns {
             array.writeStartObject();
             array.writeStringProperty("status", column.status().toString());
             array.writeNumberProperty("count", column.count());
-            Json.array(array, "tasks", column.tasks(), TaskJson::task);
+            Json.array(array, "tasks", column.tasks(), (list, task) -> {
+                TaskJson.fields(list.writeStartObject(), task);
+                FlowJson.progress(list.writeName("progress"), column.progress().get(task.id()));
+                list.writeEndObject();
+            });
             array.writeEndObject();
         });
         out.writeEndObject();

@@ -9,6 +9,7 @@ import io.kanban.cli.framework.Output;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
 import io.kanban.format.json.Json;
+import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.ChangeWatcher;
 import io.kanban.internal.text.Checks;
 import java.time.Duration;
@@ -71,7 +72,8 @@ public final class BoardCommand extends Subcommand {
         Board board = call.board();
         Map<TaskStatus, Long> counts =
                 filter.isSet() ? board.tasks().count(query) : board.stats().counts();
-        BoardColumns columns = BoardColumns.read(board.tasks(), query, counts, limit);
+        BoardColumns columns = BoardColumns.read(
+                board.tasks(), BoardInternals.of(board).flows().progressOfRunning(), query, counts, limit);
         if (call.json()) {
             return Json.text(columns::json) + "\n";
         }

@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         description =
-                "An arrow runs from a parent to the task that waits for it, and is dashed for --after-any. Parents outside the filter are drawn too.",
+                "An arrow runs from a parent to the task that waits for it, and is dashed for --after-any. A dotted one leads to a subtask. Parents outside the filter are drawn too.",
         footer = {"kanban graph --batch nightly | dot -Tsvg > nightly.svg", "kanban graph --format mermaid"})
 public final class GraphCommand extends Subcommand {
     @Option(names = "--format", paramLabel = "FORMAT", description = "dot (the default) or mermaid.")

@@ -6,14 +6,17 @@ import io.kanban.TaskStatus;
 import io.kanban.Tasks;
 import io.kanban.cli.framework.Output;
 import io.kanban.format.json.Json;
+import io.kanban.format.text.FlowText;
 import io.kanban.format.text.SafeText;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import tools.jackson.core.JsonGenerator;
 
 /** Tasks and their dependencies, as Graphviz, Mermaid or JSON. */
@@ -21,7 +24,13 @@ final class TaskGraph {
     private static final int LABEL_COLUMNS = 60;
     private static final int IDS_A_QUERY = 500;
 
-    private record Node(long id, Optional<String> key, String title, TaskStatus status) {
+    private record Node(
+            long id, Optional<String> key, String title, TaskStatus status, OptionalLong spawner, String note) {
+        /** What the label's last line says. */
+        String state() {
+            return status + (note.isEmpty() ? "" : ": " + SafeText.fit(SafeText.line(note), LABEL_COLUMNS));
+        }
+
         String label() {
             return id + ": " + SafeText.fit(SafeText.line(title), LABEL_COLUMNS);
         }
@@ -29,10 +38,12 @@ final class TaskGraph {
 
     private record Arrow(long parent, long child, boolean any) {}
 
+    private final Tasks tasks;
     private final Map<Long, Node> nodes = new TreeMap<>();
     private final List<Arrow> arrows = new ArrayList<>();
 
     TaskGraph(Tasks tasks, TaskQuery query) {
+        this.tasks = tasks;
         tasks.list(query).forEachOrdered(task -> {
             add(task);
             task.after().forEach(parent -> arrows.add(new Arrow(parent, task.id(), false)));
@@ -56,7 +67,10 @@ final class TaskGraph {
             array.writeStartObject().writeNumberProperty("id", node.id());
             Json.string(array, "key", node.key());
             array.writeStringProperty("title", node.title());
-            array.writeStringProperty("status", node.status().toString()).writeEndObject();
+            array.writeStringProperty("status", node.status().toString());
+            Json.number(array, "spawner", node.spawner());
+            array.writeStringProperty("note", node.note().isEmpty() ? null : node.note())
+                    .writeEndObject();
         });
         Json.array(
                 out,
@@ -75,13 +89,14 @@ final class TaskGraph {
         out.line("  rankdir=LR;");
         out.line("  node [shape=box, style=\"rounded,filled\", fontname=\"sans-serif\"];");
         for (Node node : nodes.values()) {
-            String label =
-                    node.label().replace("\\", "\\\\").replace("\"", "\\\"").replace("&", "&amp;");
-            out.line("  " + node.id() + " [label=\"" + label + "\\n" + node.status() + "\", fillcolor=\""
-                    + fill(node.status()) + "\"];");
+
+            out.line("  " + node.id() + " [label=\"" + quoted(node.label()) + "\\n" + quoted(node.state())
+                    + "\", fillcolor=\"" + fill(node.status()) + "\"];");
         }
         arrows.forEach(arrow ->
                 out.line("  " + arrow.parent() + " -> " + arrow.child() + (arrow.any() ? " [style=dashed];" : ";")));
+        forEachSpawn(
+                (spawner, subtask) -> out.line("  " + spawner + " -> " + subtask + " [style=dotted, label=spawns];"));
         out.line("}");
     }
 
@@ -89,17 +104,31 @@ final class TaskGraph {
         out.line("flowchart LR");
         Set<TaskStatus> used = EnumSet.noneOf(TaskStatus.class);
         for (Node node : nodes.values()) {
-            out.line("  t" + node.id() + "[\"" + asEntities(node.label()) + "<br>" + node.status() + "\"]:::"
+            out.line("  t" + node.id() + "[\"" + asEntities(node.label()) + "<br>" + asEntities(node.state()) + "\"]:::"
                     + node.status());
             used.add(node.status());
         }
         arrows.forEach(
                 arrow -> out.line("  t" + arrow.parent() + (arrow.any() ? " -.-> t" : " --> t") + arrow.child()));
+        forEachSpawn((spawner, subtask) -> out.line("  t" + spawner + " -. spawns .-> t" + subtask));
         used.forEach(status -> out.line("  classDef " + status + " fill:" + fill(status) + ",color:#000"));
     }
 
     private void add(Task task) {
-        nodes.put(task.id(), new Node(task.id(), task.key(), task.title(), task.status()));
+        boolean underWay = task.suspended() || task.status() == TaskStatus.RUNNING;
+        String note = underWay ? FlowText.summary(task, tasks.flow(task.id())) : "";
+        nodes.put(task.id(), new Node(task.id(), task.key(), task.title(), task.status(), task.spawner(), note));
+    }
+
+    /** Each spawner that is drawn, with each of its subtasks that is. */
+    private void forEachSpawn(BiConsumer<Long, Long> action) {
+        for (Node node : nodes.values()) {
+            node.spawner().stream().filter(nodes::containsKey).forEach(spawner -> action.accept(spawner, node.id()));
+        }
+    }
+
+    private static String quoted(String text) {
+        return text.replace("\\", "\\\\").replace("\"", "\\\"").replace("&", "&amp;");
     }
 
     /** A Mermaid label is read as HTML and as Markdown, so only punctuation that means nothing in either stays. */

@@ -7,11 +7,13 @@ import io.kanban.Merge;
 import io.kanban.Reviews;
 import io.kanban.Run;
 import io.kanban.Task;
+import io.kanban.TaskFlow;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Output;
+import io.kanban.format.text.FlowText;
 import io.kanban.format.text.SafeText;
 import io.kanban.format.text.Style;
 import io.kanban.format.text.TextTable;
@@ -21,6 +23,7 @@ import io.kanban.internal.text.Durations;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /** One task in full, for a person. Fields that are not set are left out. */
 final class TaskPage {
@@ -51,6 +54,13 @@ final class TaskPage {
             // It may quote the last error, which follows in full.
             field("Why", SafeText.fit(SafeText.line(why.message()), 300));
         }
+        TaskFlow flow = tasks.flow(task.id());
+        field(
+                "Progress",
+                flow.progress()
+                        .map(progress -> progress + " (" + Times.relative(progress.at(), now) + ")")
+                        .orElse(""));
+        task.spawner().ifPresent(spawner -> field("Subtask of", Long.toString(spawner)));
         printSettings(task);
         field("Created", when(task.createdAt()));
         field("Finished", task.finishedAt().map(this::when).orElse(""));
@@ -63,6 +73,8 @@ final class TaskPage {
         relatives("After", task.after());
         relatives("After any end of", task.afterAny());
         relatives("Followed by", tasks.children(task.id()));
+        printSubtasks(task, flow);
+        printStepsAndWaits(flow);
         List<Run> runs = tasks.runs(task.id());
         printRuns(runs);
         for (Run run : runs) {
@@ -129,6 +141,62 @@ final class TaskPage {
         if (shown.size() < ids.size()) {
             out.line(style.dim("  … and " + (ids.size() - shown.size()) + " more; --json lists all"));
         }
+    }
+
+    private void printSubtasks(Task spawner, TaskFlow flow) {
+        long count =
+                flow.subtasks().values().stream().mapToLong(Long::longValue).sum();
+        if (count == 0) {
+            return;
+        }
+        heading("Subtasks");
+        out.line("  " + SafeText.counts(flow.subtasks(), style));
+        TextTable table = table("ID", "STATUS", "TITLE");
+        tasks.subtasks(spawner.id())
+                .limit(MOST_RELATIVES)
+                .forEachOrdered(task -> table.row(task.id(), task.status(), task.title()));
+        table.finish();
+        if (count > MOST_RELATIVES) {
+            out.line(style.dim("  … and " + (count - MOST_RELATIVES) + " more; `kanban result --subtasks "
+                    + spawner.id() + " --json` lists all"));
+        }
+    }
+
+    private void printStepsAndWaits(TaskFlow flow) {
+        latest(
+                "Steps",
+                flow.steps(),
+                List.of("STATE", "STARTED", "NAME"),
+                step -> List.of(FlowText.state(step), Times.local(step.startedAt(), zone), step.name()));
+        latest(
+                "Waits",
+                flow.waits(),
+                List.of("STATE", "STARTED", "UNTIL", "FOR"),
+                wait -> List.of(
+                        wait.state(),
+                        Times.local(wait.startedAt(), zone),
+                        wait.until().map(time -> Times.local(time, zone)).orElse(""),
+                        FlowText.subject(wait)));
+        latest(
+                "Signals",
+                flow.signals(),
+                List.of("SENT", "BY", "NAME"),
+                signal -> List.of(Times.local(signal.sentAt(), zone), signal.sender(), signal.name()));
+    }
+
+    private <T> void latest(String heading, List<T> all, List<String> columns, Function<T, List<String>> cells) {
+        if (all.isEmpty()) {
+            return;
+        }
+        heading(heading);
+        int skipped = Math.max(0, all.size() - MOST_RELATIVES);
+        if (skipped > 0) {
+            out.line(style.dim("  … " + skipped + " earlier; --json lists all"));
+        }
+        TextTable table = table(columns.toArray(String[]::new));
+        all.subList(skipped, all.size())
+                .forEach(item -> table.row(cells.apply(item).toArray()));
+        table.finish();
     }
 
     private void printRuns(List<Run> runs) {

@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         description =
-                "It names what the task waits for: parents, a time, a lane or resource, a dispatcher, a worker or a person.",
+                "It names what the task waits for: parents, subtasks, a signal, a time, a lane or resource, a dispatcher, a worker or a person.",
         footer = {"kanban why 7", "kanban why deploy --json | jq -r .reason"})
 public final class WhyCommand extends Subcommand {
     private static final int MOST_SHOWN = 10;

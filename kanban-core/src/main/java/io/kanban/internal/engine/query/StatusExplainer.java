@@ -2,6 +2,7 @@ package io.kanban.internal.engine.query;
 
 import io.kanban.DispatcherInfo;
 import io.kanban.Explanation;
+import io.kanban.Progress;
 import io.kanban.Task;
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.admission.Admission;
@@ -10,36 +11,43 @@ import io.kanban.internal.engine.admission.Reasons;
 import io.kanban.internal.engine.context.QueuedMerges;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.TaskView;
+import io.kanban.internal.engine.flow.FlowExplainer;
 import io.kanban.internal.engine.runs.LostRunReclaimer;
 import io.kanban.internal.model.DeliveryNames;
+import io.kanban.internal.model.FlowState;
 import io.kanban.internal.model.MergeRow;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.ClockSteps;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Gives the reason why a task is where it is. */
 public final class StatusExplainer {
     private final ReadContext context;
     private final Reasons reasons;
+    private final FlowExplainer flows;
 
     public StatusExplainer(ReadContext context) {
         this.context = context;
         reasons = new Reasons(context);
+        flows = new FlowExplainer(context);
     }
 
     public Explanation explain(long id) {
         TaskRow task = context.task(id);
         ClockSteps.followPause(task, context.now);
         Reason reason = reason(task);
+        Optional<Progress> progress = flows.progress(task);
         return new View(
                 context.view(task),
                 reason.code(),
-                "It " + reason.message() + lingering(task, reason) + merge(task),
+                "It " + reason.message() + flows.standing(task, progress) + lingering(task, reason) + merge(task),
                 reason.waitingFor(),
-                TaskView.instant(reason.until()));
+                TaskView.instant(reason.until()),
+                progress);
     }
 
     private Reason reason(TaskRow task) {
@@ -52,19 +60,12 @@ public final class StatusExplainer {
             case RUNNING -> running(task);
             case REVIEW -> Reason.of("review", "awaits a verdict: approve it, or request changes");
             case BLOCKED -> Reason.of("blocked", "is blocked" + error);
-            case DONE -> Reason.of("done", "is done");
+            case DONE -> flows.done(task);
             case FAILED ->
                 Reason.of(
                         "failed",
                         "failed after " + task.attempts + (task.attempts == 1 ? " attempt" : " attempts") + error);
-            case SKIPPED ->
-                task.brokenParents == 0
-                        ? Reason.of("skipped", "was skipped")
-                        : reasons.parents(
-                                task,
-                                "skipped",
-                                "was skipped, because it needs ",
-                                (edge, parent) -> parent.skips(edge.mustSucceed()));
+            case SKIPPED -> task.brokenParents == 0 ? Reason.of("skipped", "was skipped") : skipped(task);
             case CANCELLED -> Reason.of("cancelled", "was cancelled");
         };
     }
@@ -106,9 +107,20 @@ public final class StatusExplainer {
                 null);
     }
 
+    private Reason skipped(TaskRow task) {
+        String lead = "was skipped, because it needs ";
+        return flows.throughSubtasks(
+                reasons.parents(task, "skipped", lead, (edge, parent) -> parent.skips(edge.mustSucceed())), lead, true);
+    }
+
     private Reason waiting(TaskRow task) {
         if (task.openParents > 0) {
-            return reasons.parents(task, "parents", "waits for ", (edge, parent) -> parent.open > 0);
+            String lead = "waits for ";
+            return flows.throughSubtasks(
+                    reasons.parents(task, "parents", lead, (edge, parent) -> parent.open > 0), lead, false);
+        }
+        if (task.flow.has(FlowState.SUSPENDED) && Objects.equals(task.flow.wakeAt(), task.readyAt)) {
+            return flows.suspended(task);
         }
         if (task.retryAt == null || !task.retryAt.equals(task.readyAt)) {
             return new Reason(
@@ -186,6 +198,12 @@ public final class StatusExplainer {
                         run.leaseExpiresAt);
     }
 
-    private record View(Task task, String reason, String message, List<Long> waitingFor, Optional<Instant> until)
+    private record View(
+            Task task,
+            String reason,
+            String message,
+            List<Long> waitingFor,
+            Optional<Instant> until,
+            Optional<Progress> progress)
             implements Explanation {}
 }

@@ -9,11 +9,14 @@ import io.kanban.Tasks;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +49,9 @@ final class CriticalPath {
     private final Tasks tasks;
     private final Map<Long, Node> nodes = new LinkedHashMap<>();
 
+    /** The subtasks that have run, by their spawners. */
+    private final Map<Long, List<Long>> subtasks = new HashMap<>();
+
     private CriticalPath(Tasks tasks) {
         this.tasks = tasks;
     }
@@ -53,6 +59,7 @@ final class CriticalPath {
     static List<Report.PathEntry> among(Tasks tasks, TaskQuery query, Instant now) {
         CriticalPath critical = new CriticalPath(tasks);
         tasks.list(query).forEachOrdered(task -> critical.add(task, now));
+        critical.addEndsOfSpawners();
         Node last = null;
         for (Node node : critical.nodes.values()) {
             critical.measure(node);
@@ -62,20 +69,26 @@ final class CriticalPath {
         }
         Deque<Report.PathEntry> path = new ArrayDeque<>();
         for (Node node = last; node != null; node = node.before) {
-            path.addFirst(new Entry(node.id, Duration.ofMillis(node.millis)));
+            if (node.id > 0) {
+                path.addFirst(new Entry(node.id, Duration.ofMillis(node.millis)));
+            }
         }
         return List.copyOf(path);
     }
 
     private void add(Task task, Instant now) {
-        if (task.attempts() == 0 && UNSTARTED.contains(task.status())) {
+        if (task.attempts() == 0 && UNSTARTED.contains(task.status()) && !task.suspended()) {
             return; // Spares a query for each task of a long queue.
         }
         List<Run> runs = tasks.runs(task.id());
         if (!runs.isEmpty()) {
-            long[] parents = Stream.concat(task.after().stream(), task.afterAny().stream())
-                    .mapToLong(Long::longValue)
-                    .toArray();
+            // A task follows the end of each parent, and a subtask also follows its spawner's own work.
+            LongStream ends = Stream.concat(task.after().stream(), task.afterAny().stream())
+                    .mapToLong(parent -> -parent);
+            long[] parents = LongStream.concat(ends, task.spawner().stream()).toArray();
+            task.spawner()
+                    .ifPresent(spawner -> subtasks.computeIfAbsent(spawner, id -> new ArrayList<>())
+                            .add(task.id()));
             nodes.put(
                     task.id(),
                     new Node(
@@ -83,6 +96,21 @@ final class CriticalPath {
                             parents,
                             runs.stream().mapToLong(run -> millisOf(run, now)).sum()));
         }
+    }
+
+    /** The end of a task has the negative of its id. For a spawner it is a node that follows the ends of all its subtasks. */
+    private void addEndsOfSpawners() {
+        subtasks.forEach((spawner, ids) -> nodes.put(
+                -spawner,
+                new Node(
+                        -spawner,
+                        LongStream.concat(LongStream.of(spawner), ids.stream().mapToLong(id -> -id))
+                                .toArray(),
+                        0)));
+    }
+
+    private @Nullable Node node(long id) {
+        return nodes.get(id < 0 && !nodes.containsKey(id) ? -id : id);
     }
 
     private static long millisOf(Run run, Instant now) {
@@ -100,7 +128,7 @@ final class CriticalPath {
                 stack.pop();
                 continue;
             }
-            Node parent = nodes.get(node.parents[node.nextParent]);
+            Node parent = node(node.parents[node.nextParent]);
             if (parent != null && !parent.visited) {
                 parent.visited = true;
                 stack.push(parent);

@@ -6,12 +6,16 @@ import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
+import io.kanban.internal.engine.context.Engine;
+import io.kanban.internal.engine.flow.FlowReader;
 import io.kanban.internal.spi.Batches;
 import io.kanban.internal.text.Checks;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -19,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,11 +36,13 @@ public final class ReportView implements Report {
     private record Cause(Task task, Optional<Run> lastRun, Optional<String> logTail, int skipped)
             implements RootCause {}
 
+    private final Engine engine;
     private final Tasks tasks;
     private final @Nullable String batch;
     private final Map<TaskStatus, Long> counts = new EnumMap<>(TaskStatus.class);
     private final Set<Long> failures = new LinkedHashSet<>();
     private final List<Long> needsPerson = new ArrayList<>();
+    private final List<Long> underWay = new ArrayList<>();
     private final SkipCounts skips = new SkipCounts();
     private final Set<Long> skipped = new HashSet<>();
     private final List<PathEntry> criticalPath;
@@ -43,9 +50,11 @@ public final class ReportView implements Report {
     private @Nullable Instant last;
     private boolean linked;
     private long recovered;
+    private long subtasks;
 
     /** The report on a batch, archived tasks included; or, with null, on every task that is not archived. */
-    public ReportView(Tasks tasks, @Nullable String batch, Supplier<Instant> clock) {
+    public ReportView(Engine engine, Tasks tasks, @Nullable String batch, Supplier<Instant> clock) {
+        this.engine = engine;
         this.tasks = tasks;
         this.batch = batch;
         TaskQuery query =
@@ -107,6 +116,16 @@ public final class ReportView implements Report {
     }
 
     @Override
+    public long subtasks() {
+        return subtasks;
+    }
+
+    @Override
+    public List<Long> underWay() {
+        return Collections.unmodifiableList(underWay);
+    }
+
+    @Override
     public List<Long> needsPerson() {
         return Collections.unmodifiableList(needsPerson);
     }
@@ -125,22 +144,37 @@ public final class ReportView implements Report {
                 skippedBelow);
     }
 
-    /** A skip may also come from a cancelled task, or from one that the report does not cover. */
+    /** A skip may also come from a cancelled task, from one that the report does not cover, or from a parent's subtask. */
     private void addOtherCausesOfSkips() {
-        failures.addAll(skips.parents().stream()
-                .filter(id -> !skipped.contains(id) && !failures.contains(id))
-                .sorted()
-                .filter(id -> endedBadly(tasks.get(id).status()))
-                .toList());
-    }
-
-    private static boolean endedBadly(TaskStatus status) {
-        return status.isFinal() && status != TaskStatus.DONE;
+        Set<Long> seen = new HashSet<>(skips.parents());
+        for (Deque<Long> suspects = new ArrayDeque<>(new TreeSet<>(seen)); !suspects.isEmpty(); ) {
+            long id = suspects.remove();
+            if (skipped.contains(id) || failures.contains(id)) {
+                continue;
+            }
+            TaskStatus status = tasks.get(id).status();
+            if (status == TaskStatus.DONE) {
+                for (long subtask : engine.read(context -> FlowReader.brokenSubtasksOf(context, id))) {
+                    skips.linkToSpawner(subtask, id);
+                    if (seen.add(subtask)) {
+                        suspects.add(subtask);
+                    }
+                }
+            } else if (status.isFinal()) {
+                failures.add(id);
+            }
+        }
     }
 
     private void add(Task task) {
         counts.merge(task.status(), 1L, Long::sum);
-        linked |= !task.after().isEmpty() || !task.afterAny().isEmpty();
+        linked |= !task.after().isEmpty()
+                || !task.afterAny().isEmpty()
+                || task.spawner().isPresent();
+        subtasks += task.spawner().isPresent() ? 1 : 0;
+        if (task.suspended() || task.status() == TaskStatus.RUNNING) {
+            underWay.add(task.id());
+        }
         if (first == null || task.createdAt().isBefore(first)) {
             first = task.createdAt();
         }

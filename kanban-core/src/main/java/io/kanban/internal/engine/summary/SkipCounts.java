@@ -21,6 +21,9 @@ final class SkipCounts {
 
         int parentsLeft;
         boolean found;
+
+        /** False for a task that is done, and only passes on the failure of a subtask. */
+        boolean skipped = true;
     }
 
     private final Map<Long, Node> nodes = new HashMap<>();
@@ -28,6 +31,12 @@ final class SkipCounts {
     /** Adds the edge to a child that was skipped. */
     void link(long parent, long child) {
         node(parent).children.add(node(child));
+    }
+
+    /** Adds the way from a subtask to the skipped children of its spawner, which is done. */
+    void linkToSpawner(long subtask, long spawner) {
+        link(subtask, spawner);
+        node(spawner).skipped = false;
     }
 
     /** The tasks that have a skipped child. */
@@ -90,7 +99,7 @@ final class SkipCounts {
         }
         long[] digits = new long[Integer.SIZE];
         for (Node node : found) {
-            long carry = node.reachedBy;
+            long carry = node.skipped ? node.reachedBy : 0;
             for (int place = 0; carry != 0; place++) {
                 digits[place] ^= carry;
                 carry &= ~digits[place];

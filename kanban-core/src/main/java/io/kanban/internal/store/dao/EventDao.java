@@ -60,6 +60,12 @@ public interface EventDao {
     @SqlQuery("SELECT " + COLUMNS + ", data FROM events WHERE task_id = :taskId AND data LIKE :pattern ORDER BY id")
     List<Event> withDataLike(long taskId, String pattern);
 
+    /** The events of comments, with their data, and those that can follow or come between them, without. */
+    @SqlQuery("SELECT " + COLUMNS
+            + ", CASE WHEN kind = 'commented' THEN data END AS data FROM events WHERE task_id = :taskId"
+            + " AND kind IN ('commented', 'changes_requested', 'unblocked', 'blocked', 'claimed') ORDER BY id")
+    List<Event> commentsAndReturns(long taskId);
+
     final class EventMapper implements RowMapper<Event> {
         @Override
         public Event map(ResultSet row, StatementContext context) throws SQLException {
