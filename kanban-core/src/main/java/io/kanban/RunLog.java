@@ -5,8 +5,9 @@ import java.nio.channels.SeekableByteChannel;
 import java.util.Optional;
 
 /**
- * What a run's command wrote to its standard output and error. Only a run that a dispatcher started has a log. It is a
- * file on the host that ran it; a PostgreSQL board also stores its end, for other hosts to read.
+ * What a run's command wrote to its standard output and error. It is a file on the host whose dispatcher ran it; a
+ * PostgreSQL board also stores its end, for other hosts to read. A library job's log has no file: it is all in
+ * {@link #storedTail()}.
  */
 public interface RunLog {
     /** Whether another host ran it, so that only {@link #storedTail} can be read here. */
@@ -23,7 +24,7 @@ public interface RunLog {
     /** Like {@link #open()}, but positioned at the start of the last {@code lines} lines. */
     Optional<SeekableByteChannel> open(int lines) throws IOException;
 
-    /** The end of the log as the board stored it when the run was over. */
+    /** The end of the log as the board stored it when the run was over. A library job's is there while it runs, too. */
     Optional<String> storedTail();
 
     /** Like {@link #storedTail()}, but only its last {@code lines} lines. */

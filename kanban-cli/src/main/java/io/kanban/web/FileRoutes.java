@@ -8,6 +8,8 @@ import io.kanban.Run;
 import io.kanban.RunLog;
 import io.kanban.format.json.TaskJson;
 import io.kanban.format.summary.ContextDocument;
+import io.kanban.internal.spi.RunOrigin;
+import io.kanban.internal.text.StoredLog;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URLEncoder;
@@ -15,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -24,6 +27,7 @@ import java.util.OptionalLong;
 final class FileRoutes {
     private static final String ATTACHMENT = TASK + "/attachments/{name}";
     private static final int ATTACHMENT_LIMIT_MIB = 25;
+    private static final String OFFSET_HEADER = "Kanban-Log-Offset";
     private static final String TEXT = "text/plain; charset=utf-8";
 
     private FileRoutes() {}
@@ -77,15 +81,24 @@ final class FileRoutes {
                 return;
             }
         }
-        String why = log.isOnAnotherHost()
-                ? "it is on " + run.host() + ", and its end shows here once the attempt is over"
-                : "only an attempt that the dispatcher ran has one";
-        byte[] end = log.storedTail()
-                .orElseThrow(() ->
-                        new NotFoundException("no_log", "attempt " + run.number() + " has no log here: " + why, null))
-                .getBytes(StandardCharsets.UTF_8);
-        int start = (int) startOf(call, end.length);
-        call.open(TEXT).write(end, start, end.length - start);
+        boolean handled = RunOrigin.byLibraryWorker(run);
+        Optional<String> stored = log.storedTail();
+        if (stored.isEmpty() && !(handled && run.holding())) {
+            String why = log.isOnAnotherHost()
+                    ? "it is on " + run.host() + ", and its end shows here once the attempt is over"
+                    : handled ? "its handler logged nothing" : "a claim by hand gets none, and gc removes old ones";
+            throw new NotFoundException("no_log", "attempt " + run.number() + " has no log here: " + why, null);
+        }
+        sendStored(call, StoredLog.decode(stored.orElse("")));
+    }
+
+    /** Offsets count what a job has logged in all, so they stay valid while the board drops the start of its log. */
+    private static void sendStored(Exchange call, StoredLog log) throws IOException {
+        byte[] added = log.after(call.query().count("offset").orElse(0));
+        int length =
+                (int) Math.min(added.length, call.query().count("tail_bytes").orElse(added.length));
+        call.http().header(OFFSET_HEADER, Long.toString(log.end()));
+        call.open(TEXT).write(added, added.length - length, length);
     }
 
     private static Run chosenRun(Exchange call) {
@@ -115,7 +128,7 @@ final class FileRoutes {
     private static long startOf(Exchange call, long size) {
         long offset = call.query().count("offset").orElse(0);
         long tail = call.query().count("tail_bytes").orElse(size);
-        call.http().header("Kanban-Log-Offset", Long.toString(size));
+        call.http().header(OFFSET_HEADER, Long.toString(size));
         return Math.max(offset > size ? 0 : offset, size - tail);
     }
 }

@@ -5,6 +5,7 @@ import io.kanban.DispatcherInfo;
 import io.kanban.Lane;
 import io.kanban.Resource;
 import io.kanban.Stats;
+import io.kanban.WorkerInfo;
 import io.kanban.format.Version;
 import java.time.Duration;
 import java.util.List;
@@ -24,6 +25,7 @@ final class Metrics {
         metrics.queue(stats);
         metrics.limits(stats.lanes(), board.lanes().resources());
         metrics.dispatchers(stats.dispatchers());
+        metrics.workers(stats.workers());
         metrics.family("runs_total", "Runs that ended on the board since this server started.");
         activity.outcomesSinceStart().forEach((outcome, runs) -> metrics.sample(runs, "outcome", outcome));
         metrics.family("build_info", "The version of the server.").sample(1, "version", Version.number());
@@ -57,6 +59,13 @@ final class Metrics {
         sample(all.size() - healthy, "state", "problem");
         family("dispatcher_workers", "The workers that those dispatchers may run at once.");
         sample(all.stream().mapToLong(DispatcherInfo::workers).sum());
+    }
+
+    private void workers(List<WorkerInfo> all) {
+        long healthy = all.stream().filter(each -> each.problem().isEmpty()).count();
+        family("library_workers", "Library workers that are not known to be gone.");
+        sample(healthy, "state", "healthy");
+        sample(all.size() - healthy, "state", "problem");
     }
 
     private Metrics family(String name, String help) {

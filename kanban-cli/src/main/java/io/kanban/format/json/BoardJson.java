@@ -7,6 +7,7 @@ import io.kanban.Resource;
 import io.kanban.Stats;
 import io.kanban.TaskStatus;
 import io.kanban.WaitResult;
+import io.kanban.WorkerInfo;
 import io.kanban.format.field.JsonValues;
 import java.util.Map;
 import tools.jackson.core.JsonGenerator;
@@ -77,6 +78,7 @@ public final class BoardJson {
         Json.array(out, "lanes", stats.lanes(), BoardJson::lane);
         Json.seconds(out, "oldest_ready_age_seconds", stats.oldestReadyAge().orElse(null));
         Json.array(out, "dispatchers", stats.dispatchers(), BoardJson::dispatcher);
+        Json.array(out, "workers", stats.workers(), BoardJson::worker);
         out.writeEndObject();
     }
 
@@ -90,6 +92,22 @@ public final class BoardJson {
         Json.time(out, "started_at", dispatcher.startedAt());
         Json.time(out, "last_pass_at", dispatcher.lastPassAt());
         Json.string(out, "problem", dispatcher.problem());
+        out.writeEndObject();
+    }
+
+    public static void worker(JsonGenerator out, WorkerInfo worker) {
+        out.writeStartObject();
+        out.writeStringProperty("name", worker.name());
+        out.writeStringProperty("host", worker.host());
+        out.writeNumberProperty("pid", worker.pid());
+        out.writeNumberProperty("concurrency", worker.concurrency());
+        out.writeNumberProperty("running", worker.running());
+        Json.strings(out, "lanes", worker.lanes());
+        Json.strings(out, "types", worker.types());
+        out.writeBooleanProperty("takes_untyped", worker.takesUntyped());
+        Json.time(out, "started_at", worker.startedAt());
+        Json.time(out, "last_seen_at", worker.lastSeenAt());
+        Json.string(out, "problem", worker.problem());
         out.writeEndObject();
     }
 

@@ -86,7 +86,7 @@ export function filterBar() {
     nameFilter('label', 'Label'),
     filtered() && h('a.clear', { href: link(NO_FILTERS) }, 'Clear'),
     data?.search_limit && h('span.note', null, `Only the best ${number(data.search_limit)} matches are shown.`),
-    overview && dispatcherSummary(overview.stats.dispatchers),
+    overview && dispatcherSummary(overview.stats),
   );
 }
 
@@ -116,12 +116,16 @@ function nameFilter(name, label) {
   ];
 }
 
-function dispatcherSummary(dispatchers) {
+function dispatcherSummary({ dispatchers, workers: library }) {
   const workers = plural(sum(dispatchers.map((each) => each.workers)), 'worker');
   const [tone, text] = dispatchers.some((each) => each.problem)
     ? ['failed', 'A dispatcher has a problem']
-    : dispatchers.length
-      ? ['done', `${plural(dispatchers.length, 'dispatcher')} · ${workers}`]
-      : ['skipped', 'No dispatcher'];
+    : library.some((each) => each.problem)
+      ? ['failed', 'A library worker is silent']
+      : dispatchers.length
+        ? ['done', `${plural(dispatchers.length, 'dispatcher')} · ${workers}`]
+        : library.length
+          ? ['done', plural(library.length, 'library worker')]
+          : ['skipped', 'No dispatcher'];
   return h('a.dispatchers.wide-only', { href: link({ view: 'health', task: '' }), 'data-tone': tone }, icon('health'), text);
 }

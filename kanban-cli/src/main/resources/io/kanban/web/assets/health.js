@@ -40,6 +40,7 @@ export const health = {
         h('a', { href: link({ range }), 'aria-current': range === hours() ? 'true' : null }, name))),
       h('div.pair', null, throughput(history), queueAge(history)),
       box('Dispatchers', null, dispatchers(stats.dispatchers)),
+      stats.workers.length > 0 && box('Library workers', null, workers(stats.workers)),
       stats.lanes.length > 0 && box('Lanes', null, table(['Lane', '', ...LANE_COLUMNS.map((status) => STATUSES[status].name), ''], stats.lanes.map(lane))),
       resources.length > 0 && box('Resources', null, table(['Resource', 'In use', 'Slots'], resources.map((each) => [each.name, each.in_use, each.limit]))),
     );
@@ -93,12 +94,27 @@ function dispatchers(all) {
   }
   return table(['Host', '', 'Workers', 'Takes', 'Last pass', 'Up for'], all.map((each) => [
     [each.host, h('span.aside', null, ` pid ${each.pid}`)],
-    each.problem ? h('span.problem', null, sentence(each.problem)) : h('span.pill', { 'data-tone': 'done' }, 'Healthy'),
+    condition(each),
     each.workers,
     [each.lanes.join(', ') || 'every lane', each.batch && `, batch ${each.batch}`],
     when(each.last_pass_at),
     duration(secondsSince(each.started_at), true),
   ]));
+}
+
+function workers(all) {
+  return table(['Worker', '', 'Busy', 'Takes', 'Last seen', 'Up for'], all.map((each) => [
+    [each.name, h('span.aside', null, ` on ${each.host}, pid ${each.pid}`)],
+    condition(each),
+    `${Math.min(each.running, each.concurrency)} of ${each.concurrency}`,
+    `${[...each.types, ...(each.takes_untyped ? ['tasks without a type'] : [])].join(', ')} in ${each.lanes.join(', ') || 'every lane'}`,
+    when(each.last_seen_at),
+    duration(secondsSince(each.started_at), true),
+  ]));
+}
+
+function condition({ problem }) {
+  return problem ? h('span.problem', null, sentence(problem)) : h('span.pill', { 'data-tone': 'done' }, 'Healthy');
 }
 
 function lane({ name, paused, limit, counts, cooling_until: cooling }) {

@@ -25,6 +25,14 @@ public record StoredLog(long cutBytes, String kept) {
                 : new StoredLog(0, stored);
     }
 
+    public static String lastLines(String text, int lines) {
+        int start = text.length();
+        for (int left = lines; left > 0 && start > 0; left--) {
+            start = text.lastIndexOf('\n', start - 2) + 1;
+        }
+        return text.substring(start);
+    }
+
     public String encode() {
         return cutBytes == 0 ? kept : BEFORE_COUNT + cutBytes + AFTER_COUNT + kept;
     }

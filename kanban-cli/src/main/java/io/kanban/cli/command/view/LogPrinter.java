@@ -4,6 +4,8 @@ import io.kanban.Run;
 import io.kanban.RunLog;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.format.text.SafeText;
+import io.kanban.internal.spi.RunOrigin;
+import io.kanban.internal.text.StoredLog;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
@@ -57,6 +59,10 @@ final class LogPrinter {
 
     /** Prints what the log has gained since the last call. */
     void printNew() throws IOException {
+        if (RunOrigin.byLibraryWorker(run)) {
+            printNewFromBoard();
+            return;
+        }
         try (SeekableByteChannel file = (position < 0 && tail != null ? log.open(tail) : log.open()).orElse(null)) {
             if (file == null) {
                 // The worker has not started, or the run has no log here; printRest tells which.
@@ -94,7 +100,8 @@ final class LogPrinter {
             call.out().flush();
             return;
         }
-        String stored = (tail == null ? log.storedTail() : log.storedTail(tail)).orElse(null);
+        boolean handled = RunOrigin.byLibraryWorker(run);
+        String stored = handled ? null : (tail == null ? log.storedTail() : log.storedTail(tail)).orElse(null);
         String attempt = "attempt " + run.number() + " of task " + run.taskId();
         if (log.isOnAnotherHost()) {
             call.notice(attempt + " ran on " + run.host() + ", which has its log; "
@@ -103,9 +110,29 @@ final class LogPrinter {
                             : "this is the end that the board stored"));
         } else if (stored != null) {
             call.notice("the log of " + attempt + " is gone; this is the end that the board stored");
+        } else if (handled) {
+            call.notice(attempt + " has no log: its handler has logged nothing");
         } else {
-            call.notice(attempt + " has no log: only workers that the dispatcher starts get one, until `kanban gc`");
+            call.notice(attempt + " has no log: a claim by hand gets none, and `kanban gc` removes old ones");
         }
+        printStored(stored);
+    }
+
+    private void printNewFromBoard() {
+        String stored = log.storedTail().orElse(null);
+        if (stored == null) {
+            return;
+        }
+        StoredLog latest = StoredLog.decode(stored);
+        if (position < 0) {
+            printStored(tail == null ? stored : StoredLog.lastLines(stored, tail));
+        } else if (latest.end() > position) {
+            printStored(new String(latest.after(position), StandardCharsets.UTF_8));
+        }
+        position = Math.max(position, latest.end());
+    }
+
+    private void printStored(@Nullable String stored) {
         if (call.json()) {
             json(stored == null ? null : "stored_tail", stored == null ? null : new StringReader(stored));
         } else if (stored != null) {

@@ -4,6 +4,7 @@ import io.kanban.DispatcherInfo;
 import io.kanban.Lane;
 import io.kanban.Stats;
 import io.kanban.TaskStatus;
+import io.kanban.WorkerInfo;
 import io.kanban.cli.command.FilterOptions;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Output;
@@ -55,6 +56,11 @@ public final class StatsCommand extends Subcommand {
                             .problem()
                             .map(problem -> "; " + style.red(SafeText.line(problem)))
                             .orElse("."));
+        }
+        for (WorkerInfo worker : stats.workers()) {
+            out.line("Library worker " + SafeText.line(worker.name() + " on " + worker.host()) + ": pid " + worker.pid()
+                    + ", " + SafeText.count(worker.concurrency(), "handler") + ", " + worker.running() + " running"
+                    + worker.problem().map(problem -> "; " + style.red(problem)).orElse("."));
         }
         return ExitCode.OK;
     }

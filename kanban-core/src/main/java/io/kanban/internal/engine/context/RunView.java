@@ -101,6 +101,11 @@ final class RunView implements Run, RunOrigin {
     }
 
     @Override
+    public boolean handled() {
+        return !row.dispatched && row.claimer != null;
+    }
+
+    @Override
     public String toString() {
         return "run " + row.number + " of task " + row.taskId;
     }

@@ -8,6 +8,7 @@ import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.RunOrigin;
 import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.text.Checks;
+import io.kanban.internal.text.StoredLog;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -69,7 +70,7 @@ public final class LogView implements RunLog {
     @Override
     public Optional<String> storedTail(int lines) {
         Checks.atLeast("the number of lines", lines, 0);
-        return storedTail().map(text -> lastLines(text, lines));
+        return storedTail().map(text -> StoredLog.lastLines(text, lines));
     }
 
     @Override
@@ -121,13 +122,5 @@ public final class LogView implements RunLog {
             }
         }
         return floor;
-    }
-
-    private static String lastLines(String text, int lines) {
-        int start = text.length();
-        for (int left = lines; left > 0 && start > 0; left--) {
-            start = text.lastIndexOf('\n', start - 2) + 1;
-        }
-        return text.substring(start);
     }
 }
