@@ -4,9 +4,13 @@ import io.javalin.http.Context;
 import io.kanban.Board;
 import io.kanban.Task;
 import io.kanban.Tasks;
+import io.kanban.format.backlog.ColumnMap;
 import io.kanban.format.field.JsonValues;
 import io.kanban.format.field.RequestArguments;
 import io.kanban.format.field.TaskFields;
+import io.kanban.format.field.Values;
+import io.kanban.format.file.FileFormat;
+import io.kanban.format.file.ImportOptions;
 import io.kanban.format.json.Json;
 import io.kanban.format.time.Zone;
 import io.kanban.internal.spi.BoardInternals;
@@ -18,8 +22,10 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
@@ -98,6 +104,26 @@ final class Exchange {
 
     TaskFields taskFields() {
         return new TaskFields(directory, BoardInternals.of(board).now(), zone);
+    }
+
+    /** How to read a file of tasks that the request brings. */
+    ImportOptions importOptions() {
+        String format = query.text("format");
+        String batch = query.text("batch");
+        // Unlike the command's --env, a name alone is refused: it would hand the server's variables to the caller.
+        Map<String, String> variables = new LinkedHashMap<>();
+        Values.variables("env", query.all("env"))
+                .forEach((name, value) -> variables.put(Checks.envName(name), String.valueOf(value)));
+        return new ImportOptions(
+                        format == null ? null : FileFormat.parse(format),
+                        ImportOptions.charset("encoding", query.text("encoding")),
+                        batch == null ? null : Checks.name("batch", batch),
+                        directory,
+                        Path.of(System.getenv().getOrDefault("TMPDIR", "/tmp")),
+                        zone)
+                .withVariables(variables)
+                .withColumns(ColumnMap.parse(query.all("map")))
+                .withBoard(() -> Optional.of(board));
     }
 
     /** The JSON object in the body, which may hold only the route's fields. */

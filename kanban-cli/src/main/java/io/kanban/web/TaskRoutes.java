@@ -14,17 +14,29 @@ import io.kanban.format.field.InputErrors;
 import io.kanban.format.field.RequestArguments;
 import io.kanban.format.field.TaskFields;
 import io.kanban.format.field.Values;
+import io.kanban.format.file.ImportJson;
+import io.kanban.format.file.ImportOptions;
+import io.kanban.format.file.TaskSource;
+import io.kanban.format.file.TextSource;
+import io.kanban.format.json.Json;
 import io.kanban.format.json.TaskJson;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.ImportRow;
+import io.kanban.internal.spi.TaskImporter;
 import io.kanban.internal.text.Checks;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The routes that create, read and edit tasks. */
 final class TaskRoutes {
+    private static final int IMPORT_LIMIT_MIB = 25;
+
     private TaskRoutes() {}
 
     static List<Route> all() {
@@ -42,6 +54,12 @@ final class TaskRoutes {
                         "start_after",
                         "limit"),
                 Route.of("POST", API + "/tasks", TaskRoutes::create),
+                new Route(
+                        "POST",
+                        API + "/import",
+                        List.of("name", "format", "encoding", "batch", "env", "map", "dry_run", "limit"),
+                        List.of(),
+                        TaskRoutes::importFile),
                 Route.get(TASK, TaskRoutes::show),
                 Route.of("PATCH", TASK, TaskRoutes::edit),
                 Route.get(TASK + "/why", call -> call.reply(call.tasks().why(call.id()), TaskJson::explanation)),
@@ -76,6 +94,29 @@ final class TaskRoutes {
                 .limit(query.limit() + 1)
                 .build();
         call.replyPage(call.tasks().list(page), query.limit(), "start_after", Task::id, TaskJson::task);
+    }
+
+    /** The body is the file. It is checked in full before the board is locked. */
+    private static void importFile(Exchange call) throws IOException {
+        ImportOptions options = call.importOptions();
+        boolean dryRun = call.query().flag("dry_run");
+        long previewed = call.query().limit();
+        String name =
+                Checks.name("name", Objects.requireNonNullElse(call.query().text("name"), "body"));
+        byte[] file = call.bytes("a file to import", IMPORT_LIMIT_MIB);
+        try (TaskSource source = new TextSource(new ByteArrayInputStream(file), name, options)) {
+            List<String> notices = source.check(() -> {}).notices();
+            BoardInternals board = BoardInternals.of(call.board());
+            Iterable<ImportRow> rows = source.rows(board.now(), () -> {});
+            TaskImporter.Summary summary = board.importing().importRows(rows, dryRun);
+            call.http().status(!dryRun && summary.created() > 0 ? 201 : 200);
+            call.reply(out -> {
+                ImportJson.summary(out.writeStartObject(), summary, options.batch(), dryRun);
+                Json.strings(out, "notices", notices);
+                ImportJson.preview(out, rows, dryRun ? previewed : 0);
+                out.writeEndObject();
+            });
+        }
     }
 
     private static void create(Exchange call) throws IOException {

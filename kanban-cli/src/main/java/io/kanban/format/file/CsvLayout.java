@@ -1,10 +1,12 @@
 package io.kanban.format.file;
 
+import io.kanban.format.backlog.ColumnMap;
 import io.kanban.format.field.FieldSpellings;
 import io.kanban.format.field.RowField;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -22,6 +24,7 @@ record CsvLayout(int linesAbove, boolean titled, char delimiter, boolean unixLin
     private static final char NO_DELIMITER = '\u001f';
 
     private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
+    private static final int NAMES_TASK = 2;
     private static final int LINES_SEARCHED = 50;
     private static final Pattern BLANK = Pattern.compile("[\\s\\p{Z},;|\"]*");
     private static final Pattern EXCEL_HINT = Pattern.compile("\"?sep=.\"?", Pattern.CASE_INSENSITIVE);
@@ -32,7 +35,23 @@ record CsvLayout(int linesAbove, boolean titled, char delimiter, boolean unixLin
      *
      * @param start the beginning of the file
      */
-    static CsvLayout find(String start) {
+    static CsvLayout find(String start, ColumnMap map) {
+        return map.isEmpty() ? find(start, CsvLayout::score) : find(start, cells -> scoreOfCards(cells, map));
+    }
+
+    /** The same for a backlog, whose columns may have other tools' names. A header of kanban's own names still wins. */
+    static CsvLayout ofCards(String start, ColumnMap map) {
+        CsvLayout own = find(start, map);
+        List<String> header =
+                cells(start.lines().skip(own.linesAbove).findFirst().orElse(""), own.delimiter);
+        CsvLayout cards = find(start, cells -> scoreOfCards(cells, map));
+        boolean allOurs = header.stream().allMatch(name -> name.isBlank() || FieldSpellings.find(name) != null);
+        // One word on a line of its own is weak evidence: it may be inside a card's description.
+        int needed = cards.delimiter == NO_DELIMITER ? NAMES_TASK + 1 : NAMES_TASK + 2;
+        return allOurs && score(header) >= needed ? own : cards;
+    }
+
+    private static CsvLayout find(String start, ToIntFunction<List<String>> scorer) {
         List<String> lines = start.lines().limit(LINES_SEARCHED).toList();
         int best = -1;
         int bestScore = -1;
@@ -42,7 +61,7 @@ record CsvLayout(int linesAbove, boolean titled, char delimiter, boolean unixLin
                 continue;
             }
             for (char delimiter : DELIMITERS) {
-                int score = score(lines.get(i), delimiter);
+                int score = scorer.applyAsInt(cells(lines.get(i), delimiter));
                 if (score > bestScore) {
                     best = i;
                     bestScore = score;
@@ -64,7 +83,17 @@ record CsvLayout(int linesAbove, boolean titled, char delimiter, boolean unixLin
     /** Whether the very first line names a column that can give a task its title. */
     static boolean startsWithHeader(String start) {
         String first = start.lines().findFirst().orElse("");
-        return !first.startsWith("#") && DELIMITERS.stream().anyMatch(delimiter -> score(first, delimiter) > 2);
+        return !first.startsWith("#")
+                && DELIMITERS.stream().anyMatch(delimiter -> score(cells(first, delimiter)) > NAMES_TASK);
+    }
+
+    /** Whether the text has a table's header: one in kanban's names, or a first line with another tool's. */
+    static boolean hasHeader(String text) {
+        CsvLayout own = find(text, CsvLayout::score);
+        String first = text.lines().findFirst().orElse("");
+        return score(cells(text.lines().skip(own.linesAbove).findFirst().orElse(""), own.delimiter)) > NAMES_TASK
+                || DELIMITERS.stream()
+                        .anyMatch(mark -> scoreOfCards(cells(first, mark), ColumnMap.NONE) > NAMES_TASK + 1);
     }
 
     private static char delimiterOf(String header, char best) {
@@ -78,14 +107,24 @@ record CsvLayout(int linesAbove, boolean titled, char delimiter, boolean unixLin
         return BLANK.matcher(line).matches() || EXCEL_HINT.matcher(line).matches();
     }
 
-    private static int score(String line, char delimiter) {
+    private static List<String> cells(String line, char delimiter) {
+        return List.of(line.replace("\"", "").split(Pattern.quote(String.valueOf(delimiter)), -1));
+    }
+
+    private static int score(List<String> cells) {
         Set<RowField> named = new HashSet<>();
-        for (String cell : line.replace("\"", "").split(Pattern.quote(String.valueOf(delimiter)), -1)) {
+        for (String cell : cells) {
             RowField field = FieldSpellings.find(cell);
             if (field != null) {
                 named.add(field);
             }
         }
-        return Math.min(named.size(), 2) + (named.stream().anyMatch(RowField::namesTask) ? 2 : 0);
+        return Math.min(named.size(), 2) + (named.stream().anyMatch(RowField::namesTask) ? NAMES_TASK : 0);
+    }
+
+    /** Below a header such as "Task,Colour", a row such as "Story,Done" has more usual names, so only the title counts. */
+    private static int scoreOfCards(List<String> cells, ColumnMap map) {
+        long filled = cells.stream().filter(cell -> !cell.isBlank()).count();
+        return cells.stream().anyMatch(map::namesTask) ? NAMES_TASK + (int) Math.min(filled, 2) : 0;
     }
 }

@@ -2,6 +2,7 @@ package io.kanban.format.file;
 
 import io.kanban.format.field.InputErrors;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The kinds of file that can be imported. */
@@ -11,6 +12,7 @@ public enum FileFormat {
     CSV,
     YAML,
     LINES,
+    MARKDOWN,
     HERMES;
 
     private static final Pattern JSON_START = Pattern.compile("\\s*(\\{|\\[\\s*[\\[\\]{/]|\\[\\s*$|//|/\\*)");
@@ -26,7 +28,8 @@ public enum FileFormat {
                 return format;
             }
         }
-        throw InputErrors.badValue("--format", name, "is not a format", "Use yaml, jsonl, json, csv, lines or hermes.");
+        throw InputErrors.badValue(
+                "--format", name, "is not a format", "Use yaml, jsonl, json, csv, lines, markdown or hermes.");
     }
 
     /**
@@ -44,6 +47,13 @@ public enum FileFormat {
         }
         boolean pipeline = name.matches("(?s).*\\.ya?ml")
                 || PIPELINE_SECTION.matcher(start).find();
-        return pipeline && !CsvLayout.startsWithHeader(start) ? YAML : CSV;
+        if (pipeline && !CsvLayout.startsWithHeader(start)) {
+            return YAML;
+        }
+        // A card's description may hold a checklist too, but then the table's header comes first.
+        Matcher item = ChecklistCards.ITEM.matcher(start);
+        return item.find() && !CsvLayout.hasHeader(start.substring(0, item.start())) && !name.endsWith(".csv")
+                ? MARKDOWN
+                : CSV;
     }
 }

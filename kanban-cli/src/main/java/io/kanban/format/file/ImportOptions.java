@@ -1,9 +1,17 @@
 package io.kanban.format.file;
 
+import io.kanban.Board;
+import io.kanban.Task;
+import io.kanban.TaskStatus;
+import io.kanban.format.backlog.ColumnMap;
+import io.kanban.format.field.InputErrors;
 import io.kanban.format.time.Zone;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param scratch where the private copy of the input is kept
  * @param zone the zone of a time without an offset
  * @param variables set on every task, over its own; they also fill a pipeline's parameters
- * @param names the field that each of another tool's column names stands for
+ * @param columns what the user says that the file's columns mean
+ * @param board the status of the task with a key, if the board has one
  */
 public record ImportOptions(
         @Nullable FileFormat format,
@@ -26,7 +35,8 @@ public record ImportOptions(
         Path scratch,
         Zone zone,
         Map<String, String> variables,
-        Map<String, String> names) {
+        ColumnMap columns,
+        Function<String, Optional<TaskStatus>> board) {
 
     public ImportOptions(
             @Nullable FileFormat format,
@@ -35,14 +45,35 @@ public record ImportOptions(
             Path directory,
             Path scratch,
             Zone zone) {
-        this(format, encoding, batch, directory, scratch, zone, Map.of(), Map.of());
+        this(format, encoding, batch, directory, scratch, zone, Map.of(), ColumnMap.NONE, key -> Optional.empty());
+    }
+
+    /** The encoding with this name; null for null. */
+    public static @Nullable Charset charset(String option, @Nullable String name) {
+        try {
+            return name == null ? null : Charset.forName(name);
+        } catch (IllegalArgumentException unknown) {
+            throw InputErrors.badValue(
+                    option, String.valueOf(name), "is not known", "Name it like UTF-8, windows-1251 or GBK.");
+        }
     }
 
     public ImportOptions withVariables(Map<String, String> given) {
-        return new ImportOptions(format, encoding, batch, directory, scratch, zone, given, names);
+        return new ImportOptions(format, encoding, batch, directory, scratch, zone, given, columns, board);
     }
 
-    public ImportOptions withNames(Map<String, String> given) {
-        return new ImportOptions(format, encoding, batch, directory, scratch, zone, variables, given);
+    public ImportOptions withColumns(ColumnMap given) {
+        return new ImportOptions(format, encoding, batch, directory, scratch, zone, variables, given, board);
+    }
+
+    /** The board is asked only for a backlog's card that waits for one which is not in the file. */
+    public ImportOptions withBoard(Supplier<Optional<Board>> target) {
+        Function<String, Optional<TaskStatus>> statuses = key -> target.get()
+                .map(Board::tasks)
+                .flatMap(tasks -> Optional.ofNullable(batch)
+                        .flatMap(name -> tasks.find(name + "/" + key))
+                        .or(() -> tasks.find(key)))
+                .map(Task::status);
+        return new ImportOptions(format, encoding, batch, directory, scratch, zone, variables, columns, statuses);
     }
 }

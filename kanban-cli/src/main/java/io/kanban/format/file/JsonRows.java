@@ -1,103 +1,53 @@
 package io.kanban.format.file;
 
 import io.kanban.InvalidInputException;
+import io.kanban.format.backlog.ColumnMap;
 import io.kanban.format.field.FieldSpellings;
 import io.kanban.format.field.InputErrors;
-import io.kanban.format.field.JsonReader;
-import io.kanban.format.field.JsonValues;
 import io.kanban.format.field.RowField;
 import io.kanban.format.row.FileRow;
 import io.kanban.format.row.RowReader;
 import java.io.Reader;
-import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.TokenStreamLocation;
-import tools.jackson.core.exc.JacksonIOException;
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.json.JsonReadFeature;
 
-/**
- * Streams the objects of JSON Lines or of a JSON array. One reader serves both, since people often save one under the
- * other's file extension.
- */
+/** Streams JSON objects whose names are kanban's own. */
 final class JsonRows implements RowReader {
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
-            .build();
+    private final JsonObjects objects;
+    private final ColumnMap map;
 
-    private final RowLimit text;
-    private final JsonParser parser;
-    private boolean inArray;
-
-    JsonRows(Reader source) {
-        text = new RowLimit(source);
-        parser = JSON.createParser(ObjectReadContext.empty(), text);
+    JsonRows(Reader source, ColumnMap map) {
+        this.objects = new JsonObjects(source);
+        this.map = map;
     }
 
     @Override
     public @Nullable FileRow next() {
-        long line = 0;
-        try {
-            text.startRow();
-            JsonToken token = parser.nextToken();
-            while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
-                inArray = !inArray;
-                token = parser.nextToken();
-            }
-            if (token == null) {
-                return null;
-            }
-            line = parser.currentTokenLocation().getLineNr();
-            if (token != JsonToken.START_OBJECT) {
-                throw InputErrors.invalid("a row must be a JSON object", "Write it like {\"title\": \"Buy milk\"}.");
-            }
-            return new FileRow(line, members());
-        } catch (JacksonIOException e) {
-            throw new UncheckedIOException(e.getCause());
-        } catch (JacksonException e) {
-            throw InputErrors.at(place(line), InputErrors.invalid(complaint(e), null));
-        } catch (InvalidInputException e) {
-            throw InputErrors.at(place(line), e);
+        JsonObjects.Row row = objects.next();
+        if (row == null) {
+            return null;
         }
-    }
-
-    private Map<RowField, @Nullable Object> members() {
         Map<RowField, @Nullable Object> values = new TreeMap<>();
-        JsonReader reader = new JsonReader(parser);
-        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-            RowField field = FieldSpellings.find(name);
-            if (field == null) {
-                throw FieldSpellings.unknown("field", name, RowField.ALL);
-            }
-            if (values.containsKey(field)) {
-                throw InputErrors.invalid(field + " is given twice", null);
-            }
-            parser.nextToken();
-            try {
-                values.put(field, reader.read(2));
-            } catch (InvalidInputException e) {
-                throw InputErrors.at(field.toString(), e);
-            }
+        try {
+            row.members().forEach((name, value) -> put(values, map.rename(name), value));
+        } catch (InvalidInputException e) {
+            throw InputErrors.at("line " + row.line(), e);
         }
-        return values;
+        return new FileRow(row.line(), values);
     }
 
-    /** The line on which the row starts; between rows, the line that was reached. */
-    private String place(long rowLine) {
-        return "line " + (rowLine > 0 ? rowLine : parser.currentLocation().getLineNr());
-    }
-
-    private static String complaint(JacksonException error) {
-        TokenStreamLocation at = error.getLocation();
-        String where = at == null || at.getLineNr() < 1
-                ? ""
-                : " (line " + at.getLineNr() + ", column " + at.getColumnNr() + ")";
-        return "not valid JSON" + where + ": " + JsonValues.cause(error);
+    private static void put(Map<RowField, @Nullable Object> values, @Nullable String name, @Nullable Object value) {
+        if (name == null) {
+            return;
+        }
+        RowField field = FieldSpellings.find(name);
+        if (field == null) {
+            throw ColumnMap.unknown("field", name);
+        }
+        if (values.containsKey(field)) {
+            throw InputErrors.invalid(field + " is given twice", null);
+        }
+        values.put(field, value);
     }
 }

@@ -64,6 +64,11 @@ public interface TaskSource extends AutoCloseable {
         return new Findings(rows, notices);
     }
 
+    /** Whether the tasks are more than a copy of the file's rows, so that a dry run should show them. */
+    default boolean isRewritten() {
+        return false;
+    }
+
     record Findings(long rows, List<String> notices) {}
 
     @Override

@@ -1,5 +1,8 @@
 package io.kanban.format.file;
 
+import io.kanban.InvalidInputException;
+import io.kanban.format.backlog.Backlog;
+import io.kanban.format.backlog.ColumnMap;
 import io.kanban.format.field.Dates;
 import io.kanban.format.field.InputErrors;
 import io.kanban.format.pipeline.Pipeline;
@@ -15,11 +18,13 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Imports from a text file of any format. */
 public final class TextSource implements TaskSource {
+    private static final int ROWS_SURVEYED = 100;
     private static final Map<String, String> NOT_TEXT = Map.of(
             "PK\u0003\u0004", "is a workbook or a zip archive; save the sheet as CSV",
             "\u00d0\u00cf\u0011\u00e0", "is an Excel workbook; save the sheet as CSV",
@@ -31,6 +36,7 @@ public final class TextSource implements TaskSource {
     private final ImportOptions options;
     private @Nullable FileCharset encoding;
     private @Nullable Pipeline pipeline;
+    private @Nullable Backlog backlog;
 
     public TextSource(InputStream input, String name, ImportOptions options) {
         this.spool = new InputCopy(input, options.scratch());
@@ -45,15 +51,11 @@ public final class TextSource implements TaskSource {
             notices.accept("the file is not UTF-8, and was read as " + text.charset() + "; --encoding names another");
         }
         String start = text.start(spool);
-        FileFormat format = options.format() != null ? options.format() : FileFormat.of(name, start);
         Dates dates = new Dates(now, options.zone());
         RowDecoder decoder = new RowDecoder(options.directory(), dates, options.batch(), options.variables(), notices);
-        Pass rows = switch (format) {
-            case YAML -> pipelineRows(text, decoder, notices);
-            case LINES -> decoded(new CommandLines(text.read(spool), options.batch() != null), decoder);
-            case CSV -> decoded(new CsvRows(text.read(spool), CsvLayout.find(start), notices), decoder);
-            case JSON, JSONL, HERMES -> decoded(new JsonRows(text.read(spool)), decoder);
-        };
+        Pass rows = backlog != null
+                ? decoded(backlog.rows(dates, now, notices), decoder)
+                : ownRows(text, start, decoder, notices);
         return () -> {
             ImportRow row = rows.next();
             if (row == null) {
@@ -61,6 +63,28 @@ public final class TextSource implements TaskSource {
             }
             return row;
         };
+    }
+
+    private Pass ownRows(FileCharset text, String start, RowDecoder decoder, Consumer<String> notices)
+            throws IOException {
+        ColumnMap map = options.columns();
+        return switch (formatOf(start)) {
+            case YAML -> pipelineRows(text, decoder, notices);
+            case LINES -> decoded(new CommandLines(text.read(spool), options.batch() != null), decoder);
+            case CSV ->
+                decoded(new CsvRows(new CsvTable(text.read(spool), CsvLayout.find(start, map), notices), map), decoder);
+            case JSON, JSONL -> decoded(new JsonRows(text.read(spool), map), decoder);
+            case MARKDOWN, HERMES -> throw InputErrors.invalid("a Hermes board must be named as a file", null);
+        };
+    }
+
+    private FileFormat formatOf(String start) {
+        return options.format() != null ? options.format() : FileFormat.of(name, start);
+    }
+
+    @Override
+    public boolean isRewritten() {
+        return backlog != null || pipeline != null || options.format() == FileFormat.LINES;
     }
 
     private static Pass decoded(RowReader rows, RowDecoder decoder) {
@@ -83,7 +107,7 @@ public final class TextSource implements TaskSource {
     public Findings check(Runnable onRow) throws IOException {
         while (true) {
             try {
-                return TaskSource.super.check(onRow);
+                return checkRowsOrCards(onRow);
             } catch (IOException | UncheckedIOException failure) {
                 if (!(failure instanceof CharacterCodingException
                         || failure.getCause() instanceof CharacterCodingException)) {
@@ -91,6 +115,34 @@ public final class TextSource implements TaskSource {
                 }
                 encoding = encoding().next(spool);
             }
+        }
+    }
+
+    /** What shows a file to be a backlog, such as a status, may first come far down, where it fails as one of our rows. */
+    private Findings checkRowsOrCards(Runnable onRow) throws IOException {
+        FileCharset text = encoding();
+        String start = text.start(spool);
+        FileFormat format = formatOf(start);
+        if (!options.columns().isEmpty() && (format == FileFormat.YAML || format == FileFormat.LINES)) {
+            throw InputErrors.invalid("--map is for CSV, JSON and Markdown, which this file is not", null);
+        }
+        BacklogFile cards = new BacklogFile(() -> text.read(spool), format, start, options);
+        backlog = cards.read(ROWS_SURVEYED);
+        AtomicLong rows = new AtomicLong();
+        try {
+            return TaskSource.super.check(() -> {
+                rows.incrementAndGet();
+                onRow.run();
+            });
+        } catch (InvalidInputException refused) {
+            if (backlog != null || rows.get() < ROWS_SURVEYED) {
+                throw refused;
+            }
+            backlog = cards.read(rows.get() + 1);
+            if (backlog == null) {
+                throw refused;
+            }
+            return TaskSource.super.check(onRow);
         }
     }
 

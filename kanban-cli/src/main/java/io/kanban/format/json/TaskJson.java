@@ -17,11 +17,14 @@ import io.kanban.format.field.JsonValues;
 import io.kanban.format.field.RowField;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.DefinitionField;
+import io.kanban.internal.spi.ImportRow;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
@@ -54,6 +57,24 @@ public final class TaskJson {
             DefinitionField defined = field.defines();
             write(out, field.toString(), defined == null ? state(field, task) : defined.own(own));
         }
+        out.writeEndObject();
+    }
+
+    /** A row of a file as the task that it would be. Its key and its parents are named as the file names them. */
+    public static void planned(JsonGenerator out, ImportRow row) {
+        Definition task = Definition.of(row.task());
+        ImportRow.Past past = row.past();
+        out.writeStartObject().writeStringProperty("place", row.place());
+        for (DefinitionField field : DefinitionField.ALL) {
+            write(out, RowField.of(field).toString(), field.own(task));
+        }
+        out.writeStringProperty("status", row.askedStatus().toString());
+        Map<Boolean, List<String>> parents = task.parents.keySet().stream()
+                .collect(Collectors.partitioningBy(key -> task.parents.getOrDefault(key, true)));
+        write(out, "after", parents.get(true));
+        write(out, "after_any", parents.get(false));
+        out.writeNumberProperty(
+                "comment_count", past == null ? 0 : past.history().comments().size());
         out.writeEndObject();
     }
 

@@ -2,6 +2,7 @@ package io.kanban.internal.spi;
 
 import io.kanban.NewTask;
 import io.kanban.TaskStatus;
+import io.kanban.internal.model.Definition;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,14 @@ public record ImportRow(
     /** The rows, each changed only when it is reached. */
     public static Iterable<ImportRow> map(Iterable<ImportRow> rows, UnaryOperator<ImportRow> change) {
         return () -> StreamSupport.stream(rows.spliterator(), false).map(change).iterator();
+    }
+
+    /** The status that the row gives its task, before its parents and its start time are considered. */
+    public TaskStatus askedStatus() {
+        if (past != null && past.status() != TaskStatus.TODO) {
+            return past.status();
+        }
+        return Definition.of(task).triage ? TaskStatus.TRIAGE : TaskStatus.TODO;
     }
 
     /**

@@ -4,11 +4,16 @@ import io.kanban.cli.command.EnvOptions;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
+import io.kanban.format.backlog.ColumnMap;
 import io.kanban.format.field.InputErrors;
 import io.kanban.format.file.FileFormat;
+import io.kanban.format.file.ImportJson;
+import io.kanban.format.file.ImportOptions;
+import io.kanban.internal.spi.ImportRow;
 import io.kanban.internal.spi.TaskImporter;
 import java.io.IOException;
-import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,12 +21,13 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = "It adds every row or none. A row has a task's JSON fields, plus shell, timeout and backoff;"
-                + " after and after_any name parents by key or id, in any order. A row whose key is on the board is"
-                + " left alone, so a file with keys can be imported again.",
+        description = "It adds every task or none. The file is a YAML pipeline, rows of JSON or CSV with a task's"
+                + " fields, a list of commands, or a backlog from another tool or a spreadsheet. A task whose key is"
+                + " on the board is left alone, so a file with keys, or a backlog, can be imported again.",
         footer = {
-            "kanban import tasks.csv --dry-run",
-            "echo '{\"key\": \"build\", \"shell\": \"make\"}' | kanban import - --batch nightly",
+            "kanban import nightly.yaml --env DATE=2027-01-31 --dry-run",
+            "kanban import jira.csv --map Assignee=lane",
+            "echo '{\"key\": \"build\", \"run\": \"make\"}' | kanban import - --batch nightly",
             "kanban import ~/.hermes/kanban.db --format hermes"
         })
 public final class ImportCommand extends Subcommand {
@@ -31,7 +37,8 @@ public final class ImportCommand extends Subcommand {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "jsonl, json, csv or hermes. Default: what the file looks like.")
+            description =
+                    "yaml, jsonl, json, csv, lines, markdown or hermes. Default: what the file looks like, but never lines.")
     private @Nullable String format;
 
     @Option(
@@ -49,38 +56,47 @@ public final class ImportCommand extends Subcommand {
     @Mixin
     private EnvOptions env = new EnvOptions();
 
-    @Option(names = "--dry-run", description = "Check the file against the board, and change nothing.")
+    @Option(
+            names = "--map",
+            paramLabel = "NAME=FIELD",
+            description = "Read the file's column NAME as this field, or as keep or ignore. Repeatable.")
+    private List<String> map = new ArrayList<>();
+
+    @Option(
+            names = "--dry-run",
+            description =
+                    "Check the file against the board, show what a pipeline or a backlog becomes, and change nothing.")
     private boolean dryRun;
 
     @Override
     public int run(CommandContext call) throws IOException {
-        try (TaskFile tasks = TaskFile.read(
-                call, file, batch, format == null ? null : FileFormat.parse(format), charset(), env.read(call))) {
-            report(call, tasks.importInto(dryRun ? call.board() : call.boardToWrite(), dryRun));
+        ImportOptions options = TaskFile.options(
+                        call,
+                        batch,
+                        format == null ? null : FileFormat.parse(format),
+                        ImportOptions.charset("--encoding", encoding))
+                .withVariables(env.read(call))
+                .withColumns(ColumnMap.parse(map));
+        try (TaskFile tasks = TaskFile.read(call, file, options)) {
+            TaskImporter.Summary summary = tasks.importInto(dryRun ? call.board() : call.boardToWrite(), dryRun);
+            report(call, summary, dryRun && tasks.isRewritten() ? tasks.rows(call.now(), row -> row) : null);
         }
         return ExitCode.OK;
     }
 
-    private @Nullable Charset charset() {
-        try {
-            return encoding == null ? null : Charset.forName(encoding);
-        } catch (IllegalArgumentException unknown) {
-            throw InputErrors.badValue(
-                    "--encoding", String.valueOf(encoding), "is not known", "Name it like UTF-8, windows-1251 or GBK.");
-        }
-    }
-
-    private void report(CommandContext call, TaskImporter.Summary summary) {
+    private void report(CommandContext call, TaskImporter.Summary summary, @Nullable Iterable<ImportRow> preview) {
         if (call.json()) {
-            call.out()
-                    .json(out -> out.writeStartObject()
-                            .writeNumberProperty("created", summary.created())
-                            .writeNumberProperty("existing", summary.existing())
-                            .writeNumberProperty("differing", summary.differing())
-                            .writeStringProperty("batch", batch)
-                            .writeBooleanProperty("dry_run", dryRun)
-                            .writeEndObject());
+            call.out().json(out -> {
+                ImportJson.summary(out.writeStartObject(), summary, batch, dryRun);
+                if (preview != null) {
+                    ImportJson.preview(out, preview, Long.MAX_VALUE);
+                }
+                out.writeEndObject();
+            });
             return;
+        }
+        if (preview != null) {
+            ImportPreview.print(preview, call.out());
         }
         String existing =
                 summary.existing() == 0 ? "" : "; " + InputErrors.count(summary.existing(), "key") + " existed";

@@ -1,6 +1,8 @@
 package io.kanban.cli.command.transfer;
 
 import io.kanban.Board;
+import io.kanban.ErrorCodes;
+import io.kanban.KanbanException;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Invocation;
 import io.kanban.format.field.InputErrors;
@@ -17,18 +19,15 @@ import io.kanban.internal.spi.TaskImporter;
 import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +46,8 @@ public final class TaskFile implements AutoCloseable {
     }
 
     /**
-     * Reads and checks a file of any format, and prints its notices. It does not open the board.
+     * Reads and checks a file of any format, and prints its notices. It opens the board only to look for a card
+     * that a backlog depends on and does not hold.
      *
      * @param given the FILE argument; {@code -} is stdin
      * @param batch replaces the rows' own
@@ -65,15 +65,35 @@ public final class TaskFile implements AutoCloseable {
             @Nullable Charset encoding,
             Map<String, String> variables)
             throws IOException {
+        return read(call, given, options(call, batch, format, encoding).withVariables(variables));
+    }
+
+    static ImportOptions options(
+            CommandContext call, @Nullable String batch, @Nullable FileFormat format, @Nullable Charset encoding) {
         Invocation invocation = call.invocation();
-        ImportOptions options = new ImportOptions(
+        return new ImportOptions(
                         format,
                         encoding,
                         batch == null ? null : Checks.name("--batch", batch),
                         invocation.directory(),
                         scratch(call),
                         Zone.of(invocation.environment()))
-                .withVariables(variables);
+                .withBoard(() -> existingBoard(call));
+    }
+
+    /** The board may be one that the import is yet to make. */
+    private static Optional<Board> existingBoard(CommandContext call) {
+        try {
+            return Optional.of(call.board());
+        } catch (KanbanException unopened) {
+            if (!unopened.code().equals(ErrorCodes.NO_BOARD)) {
+                throw unopened;
+            }
+            return Optional.empty();
+        }
+    }
+
+    static TaskFile read(CommandContext call, String given, ImportOptions options) throws IOException {
         try (InputStream input = call.files().open("FILE", given)) {
             TaskFile file = new TaskFile(call, source(call, given, input, options));
             try {
@@ -134,7 +154,7 @@ public final class TaskFile implements AutoCloseable {
         Instant now = internals.now();
         TaskImporter.Summary summary;
         try (ImportProgress progress = ImportProgress.show(call, "importing", size)) {
-            summary = internals.importing().importRows(() -> rows(now, progress), dryRun);
+            summary = internals.importing().importRows(source.rows(now, progress::advance), dryRun);
         }
         if (summary.differing() > 0) {
             call.notice("left " + InputErrors.count(summary.differing(), "task")
@@ -148,6 +168,11 @@ public final class TaskFile implements AutoCloseable {
         return ImportRow.map(source.rows(now, () -> {}), change);
     }
 
+    /** Whether the tasks are more than a copy of the file's rows. */
+    boolean isRewritten() {
+        return source.isRewritten();
+    }
+
     private void check() throws IOException {
         TaskSource.Findings findings;
         try (ImportProgress progress = ImportProgress.show(call, "checking", 0)) {
@@ -155,19 +180,6 @@ public final class TaskFile implements AutoCloseable {
         }
         size = findings.rows();
         findings.notices().forEach(call::notice);
-    }
-
-    private Iterator<ImportRow> rows(Instant now, ImportProgress progress) {
-        try {
-            TaskSource.Pass pass = source.start(now, alreadyTold -> {});
-            return Stream.iterate(pass.next(), Objects::nonNull, previous -> {
-                        progress.advance();
-                        return pass.next();
-                    })
-                    .iterator();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     /** Frees the copy. The import has happened or not by now, and a failure here must not say otherwise. */
