@@ -40,7 +40,7 @@ k_flags+=("-Dkanban.launcher=$k_home/bin/kanban" "-Dkanban.build=$k_build" "-Dka
 
 # The JVM raises its limit on open files. Note the caller's limit, so that workers can get it back. A detached dispatcher
 # already has the value from the command that started it.
-[[ $k_verb == dispatch || $k_verb == run ]] && export KANBAN_OPEN_FILES=${KANBAN_OPEN_FILES:-$(ulimit -Sn)}
+[[ $k_verb == dispatch || $k_verb == run || $k_verb == map ]] && export KANBAN_OPEN_FILES=${KANBAN_OPEN_FILES:-$(ulimit -Sn)}
 
 # Outside a UTF-8 locale the JVM garbles arguments, paths and the environment. Workers get the caller's LC_ALL back.
 k_flags+=("-Dkanban.caller.lc_all=${LC_ALL+=$LC_ALL}")

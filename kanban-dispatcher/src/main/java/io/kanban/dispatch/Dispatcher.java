@@ -192,7 +192,7 @@ public final class Dispatcher implements AutoCloseable {
                             environment,
                             notice -> LoggerFactory.getLogger(Dispatcher.class).warn("{}", notice));
             DispatcherSettings settings = new DispatcherSettings(
-                    workers, List.copyOf(lanes), batch, grace, killGrace, environment, launcherDirectory);
+                    workers, List.copyOf(lanes), batch, grace, killGrace, environment, launcherDirectory, false);
             DispatcherLock lock = DispatcherLock.acquire(
                     BoardInternals.of(board).boardLocation().dispatcherLock(), DispatcherLock.DISPATCHER);
             return new Dispatcher(new DispatcherLoop(board, settings, lock, task -> {}).start());

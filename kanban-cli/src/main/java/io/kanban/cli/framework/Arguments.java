@@ -103,6 +103,10 @@ public final class Arguments {
     }
 
     private void readOwn(String word, CommandSpec spec) {
+        if (isLetterWithNumber(word) && spec.optionsMap().containsKey(word.substring(0, 2))) {
+            own.addAll(List.of(word.substring(0, 2), word.substring(2)));
+            return;
+        }
         own.add(word);
         if (!isOptionLike(word)) {
             return;
@@ -122,6 +126,14 @@ public final class Arguments {
                 own.add(rest.remove());
             }
         }
+    }
+
+    /** Such as {@code -j4}, which means {@code -j 4}. */
+    private static boolean isLetterWithNumber(String word) {
+        return word.length() > 2
+                && isOptionLike(word)
+                && Character.isLetter(word.charAt(1))
+                && word.chars().skip(2).allMatch(Character::isDigit);
     }
 
     /** Text such as {@code -}, {@code -5} or {@code - first point} cannot be an option, so it needs no {@code --}. */

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ public final class CommandContext {
     private @Nullable BoardChoice choice;
     private @Nullable Board board;
     private boolean writes;
+    private @Nullable List<String> heldNotices;
 
     public CommandContext(Invocation invocation, Arguments arguments) {
         this.invocation = invocation;
@@ -60,11 +62,26 @@ public final class CommandContext {
     }
 
     /** Tells the user something on stderr, escaped. Under {@code --json} it is {@code {"notice":…}}. */
-    public void notice(String message) {
-        if (json()) {
+    public synchronized void notice(String message) {
+        if (heldNotices != null) {
+            heldNotices.add(message);
+        } else if (json()) {
             err.json(object -> Json.notice(object, message));
         } else {
             err.line(err.style().yellow("kanban:") + " " + SafeText.block(message));
+        }
+    }
+
+    /** Keeps notices back from now on. They are lost unless {@link #releaseNotices} is called. */
+    public synchronized void holdNotices() {
+        heldNotices = new ArrayList<>();
+    }
+
+    public synchronized void releaseNotices() {
+        List<String> held = heldNotices;
+        heldNotices = null;
+        if (held != null) {
+            held.forEach(this::notice);
         }
     }
 
@@ -108,6 +125,12 @@ public final class CommandContext {
                     + invocation.directory() + "; `kanban init` gives a project its own");
         }
         return obtained;
+    }
+
+    /** Creates a board in this directory, and makes it the command's board, whichever the caller chose. */
+    public void useOwnBoard(Path directory) {
+        choice = new BoardChoice(directory.toString(), BoardChoice.Rule.FLAG);
+        obtain(opener(), true);
     }
 
     /** The board, opened with options added to {@link #opener()}. It is closed when the command ends. */

@@ -25,6 +25,7 @@ import io.kanban.internal.engine.arrivals.JoinedTasks;
 import io.kanban.internal.engine.batches.BatchReader;
 import io.kanban.internal.engine.batches.BulkEdit;
 import io.kanban.internal.engine.batches.BulkMoves;
+import io.kanban.internal.engine.batches.BulkRetry;
 import io.kanban.internal.engine.batches.DownstreamRetry;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
@@ -236,7 +237,7 @@ final class TasksFacet implements Tasks {
     public BulkChange retryAll(TaskQuery query, RetryOptions options) {
         Required.argument("query", query);
         Required.argument("options", options);
-        return BulkMoves.retry(engine, query, options);
+        return BulkRetry.retry(engine, query, options);
     }
 
     @Override

@@ -114,7 +114,9 @@ public final class DispatcherLoop {
                 CONTROL_INTERVAL,
                 "send hooks' deliveries",
                 () -> sender.sendWhile(() -> stopMode == null && ownership.isHeld()));
-        maintenance.start();
+        if (!settings.scratchBoard()) {
+            maintenance.start();
+        }
         new Thread(this::runToEnd, "kanban-dispatcher").start();
         return this;
     }

@@ -29,11 +29,12 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a batch to its end for {@code kanban run}. It dispatches the batch itself whenever the dispatcher lock is free,
+ * Runs a batch to its end for {@code run} and {@code map}. It dispatches the batch itself whenever the dispatcher lock is free,
  * and otherwise watches another dispatcher do so.
  */
 final class BatchRun {
     private static final long LOOK_MILLIS = 200;
+    private static final long INPUT_MILLIS = 50;
     private static final long EXPLAIN_MILLIS = 2_000;
     private static final int MOST_STEPS = 200;
     private static final Set<String> NEEDS_SOMEONE =
@@ -48,51 +49,90 @@ final class BatchRun {
     private @Nullable DispatcherLoop dispatch;
     private boolean yielded;
     private long explainAt = MonotonicClock.now() + EXPLAIN_MILLIS;
+    private boolean timedOut;
 
-    BatchRun(CommandContext call, DispatcherSettings settings, String batch, long size) {
+    /** What a command does on the same thread while its batch runs. */
+    interface Companion {
+        /** Called a few times a second. Returns whether it may still add tasks to the batch. */
+        boolean look() throws IOException;
+
+        /** Called when the batch has settled although more tasks may come. */
+        default void settled() throws IOException {}
+    }
+
+    BatchRun(CommandContext call, DispatcherSettings settings, String batch, BatchProgress progress) {
         this.board = call.board();
         this.settings = settings;
         this.batch = batch;
         this.query = queryOf(batch);
         this.lock = LockFile.of(board);
-        this.progress = new BatchProgress(call, size);
+        this.progress = progress;
     }
 
     static TaskQuery queryOf(String batch) {
         return TaskQuery.builder().batch(batch).includeArchived(true).build();
     }
 
-    /** Returns how the batch settled; empty if a signal or {@code kanban stop} came first. */
-    Optional<WaitResult> run(DispatcherHost host) throws IOException, InterruptedException {
+    /**
+     * Returns how the batch settled; empty if a signal, {@code kanban stop} or the deadline came first.
+     *
+     * @param deadline on the {@link MonotonicClock}; null for none
+     */
+    Optional<WaitResult> run(DispatcherHost host, Companion companion, @Nullable Long deadline)
+            throws IOException, InterruptedException {
         try {
-            long pause = LOOK_MILLIS;
-            while (host.signal().isEmpty()
+            long countAt = MonotonicClock.now();
+            while (!timedOut
+                    && host.signal().isEmpty()
                     && (dispatch == null || dispatch.stopMode().isEmpty())) {
                 try {
-                    if (dispatch == null && (!yielded || first(TaskStatus.READY).isPresent() || hasAttempts())) {
+                    boolean late = deadline != null && MonotonicClock.now() >= deadline;
+                    if (dispatch == null
+                            && !late
+                            && (!yielded || first(TaskStatus.READY).isPresent() || hasAttempts())) {
                         offerToDispatch(host);
                     }
-                    boolean busy = waitWhileBusy(pause);
+                    boolean growing = companion.look();
+                    boolean busy = !late && waitWhileBusy(LOOK_MILLIS);
                     long began = MonotonicClock.now();
-                    WaitResult result = board.tasks().await(query, Duration.ofMillis(busy ? 0 : pause));
-                    if (!result.timedOut() && !awaitsProcesses()) {
+                    if ((busy || growing) && began < countAt) {
+                        Thread.sleep(busy ? 0 : INPUT_MILLIS);
+                        continue;
+                    }
+                    WaitResult result =
+                            board.tasks().await(query, Duration.ofMillis(busy || late || growing ? 0 : LOOK_MILLIS));
+                    boolean settled = !result.timedOut() && !awaitsProcesses();
+                    if (settled && !growing) {
                         tryDeliveries(host);
                         return Optional.of(result);
+                    } else if (settled) {
+                        companion.settled();
+                    } else if (late) {
+                        timedOut = true;
                     }
                     // Count a large batch less often, so that counting does not slow down running it.
-                    pause = Math.max(LOOK_MILLIS, busy ? 20 * (MonotonicClock.now() - began) : 0);
-                    progress.show(result.counts());
+                    countAt = began + Math.max(LOOK_MILLIS, busy || growing ? 20 * (MonotonicClock.now() - began) : 0);
+                    progress.show(batch, result.counts());
                     explainStall();
                 } catch (TryLaterException | BoardDamagedException passing) {
                     progress.tellOnce("waiting for the board: " + ProblemLog.describe(passing));
-                    Thread.sleep(EXPLAIN_MILLIS);
+                    timedOut = deadline != null && MonotonicClock.now() >= deadline;
+                    Thread.sleep(timedOut ? 0 : EXPLAIN_MILLIS);
                 }
+            }
+            if (timedOut) {
+                host.kill();
             }
             host.awaitEnd();
             return Optional.empty();
         } finally {
             progress.finish();
         }
+    }
+
+    /** Whether the deadline ended {@link #run}. */
+    boolean timedOut() {
+        return timedOut;
     }
 
     /** Stays until the hooks' deliveries have had one attempt, from our own dispatcher or from the one that has the lock. */

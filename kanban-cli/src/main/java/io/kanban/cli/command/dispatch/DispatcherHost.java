@@ -26,6 +26,7 @@ final class DispatcherHost implements AutoCloseable {
 
     private final CommandContext call;
     private final StopMode onInterrupt;
+    private final StopMode onOtherSignals;
     private volatile @Nullable DispatcherLoop dispatch;
     private volatile Signals.@Nullable Signal signal;
     private @Nullable WarmServer warm;
@@ -35,7 +36,12 @@ final class DispatcherHost implements AutoCloseable {
     }
 
     DispatcherHost(CommandContext call, StopMode onInterrupt) {
+        this(call, onInterrupt, StopMode.LEAVE);
+    }
+
+    DispatcherHost(CommandContext call, StopMode onInterrupt, StopMode onOtherSignals) {
         this.onInterrupt = onInterrupt;
+        this.onOtherSignals = onOtherSignals;
         this.call = call;
         Signals.onEach(received -> {
             signal = received;
@@ -61,7 +67,8 @@ final class DispatcherHost implements AutoCloseable {
                 crashGrace != null ? crashGrace : DispatcherSettings.crashGraceFrom(environment, call::notice),
                 killGrace != null ? killGrace : DispatcherSettings.DEFAULT_KILL_GRACE,
                 environment,
-                LauncherInfo.script().map(Path::getParent).orElse(null));
+                LauncherInfo.script().map(Path::getParent).orElse(null),
+                false);
     }
 
     /** Starts a dispatcher, which releases the lock when it ends. {@code prepare} is called just before it starts. */
@@ -74,7 +81,9 @@ final class DispatcherHost implements AutoCloseable {
             lock.close();
             throw cannotOpen;
         }
-        serveLaunchers();
+        if (!settings.scratchBoard()) {
+            serveLaunchers();
+        }
         prepare.accept(started);
         dispatch = started;
         passOnSignal();
@@ -104,6 +113,15 @@ final class DispatcherHost implements AutoCloseable {
         }
     }
 
+    /** Ends the dispatcher's workers as Ctrl-C does, and waits for that. */
+    void kill() {
+        DispatcherLoop running = dispatch;
+        if (running != null) {
+            running.stop(StopMode.KILL);
+            running.close();
+        }
+    }
+
     /** The board is closed after the command, so the dispatcher must have ended by then, even after an interrupt. */
     @Override
     public void close() {
@@ -122,7 +140,7 @@ final class DispatcherHost implements AutoCloseable {
     private void passOnSignal() {
         DispatcherLoop running = dispatch;
         if (running != null && signal != null) {
-            running.stop(signal == Signals.Signal.INT ? onInterrupt : StopMode.LEAVE);
+            running.stop(signal == Signals.Signal.INT ? onInterrupt : onOtherSignals);
         }
     }
 }

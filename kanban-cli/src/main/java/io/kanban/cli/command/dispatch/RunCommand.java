@@ -9,10 +9,13 @@ import io.kanban.WaitResult;
 import io.kanban.cli.command.EnvOptions;
 import io.kanban.cli.command.ReportPage;
 import io.kanban.cli.command.transfer.TaskFile;
+import io.kanban.cli.command.view.ManyLogs;
 import io.kanban.cli.framework.CommandContext;
+import io.kanban.cli.framework.Output;
 import io.kanban.cli.framework.Signals;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.dispatch.internal.support.DispatcherSettings;
+import io.kanban.dispatch.internal.support.MonotonicClock;
 import io.kanban.format.ExitCode;
 import io.kanban.format.file.FileFormat;
 import io.kanban.format.text.SafeText;
@@ -20,6 +23,7 @@ import io.kanban.format.time.Zone;
 import io.kanban.internal.text.Checks;
 import java.io.File;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
@@ -62,25 +66,79 @@ public final class RunCommand extends Subcommand {
     @Mixin
     private EnvOptions env = new EnvOptions();
 
+    @Option(
+            names = "--timeout",
+            paramLabel = "DURATION",
+            description = "After this long, stop as Ctrl-C does, and exit 124. Default: no limit.")
+    private @Nullable Duration timeout;
+
+    @Option(
+            names = "--quiet",
+            description = "Show no progress, and print nothing unless something went wrong. For cron.")
+    private boolean quiet;
+
+    @Option(names = "--output", description = "Print each task's log, whole, as it ends.")
+    private boolean output;
+
+    private @Nullable ManyLogs logs;
+
     @Override
     public int run(CommandContext call) throws IOException, InterruptedException {
+        if (quiet) {
+            call.holdNotices();
+        }
+        int exit = ExitCode.NOT_ALL_WELL;
+        try {
+            exit = runBatch(call);
+            return exit;
+        } finally {
+            if (exit != ExitCode.OK) {
+                call.releaseNotices();
+            }
+        }
+    }
+
+    private int runBatch(CommandContext call) throws IOException, InterruptedException {
+        Long deadline = timeout == null ? null : MonotonicClock.now() + timeout.toMillis();
         String name = batch != null ? batch : newName(call);
         DispatcherSettings settings = DispatcherHost.settings(call, workers, List.of(), name, null, null);
         long size = importAs(call, name);
         if (batch == null && !call.json()) {
             call.notice("running " + SafeText.count(size, "task") + " as batch " + name);
         }
+        BatchProgress progress = quiet ? BatchProgress.silent(call) : BatchProgress.of(call, size);
+        BatchRun run = new BatchRun(call, settings, name, progress);
         Optional<WaitResult> result;
         int whenStopped;
         try (DispatcherHost host = new DispatcherHost(call)) {
-            result = new BatchRun(call, settings, name, size).run(host);
-            whenStopped = host.signal().map(Signals.Signal::exitCode).orElse(ExitCode.NOT_ALL_WELL);
+            result = run.run(host, () -> printEnded(progress), deadline);
+            whenStopped = host.signal()
+                    .map(Signals.Signal::exitCode)
+                    .orElse(run.timedOut() ? ExitCode.TIMED_OUT : ExitCode.NOT_ALL_WELL);
         }
-        ReportPage.print(call, name);
+        if (logs != null) {
+            logs.printRest(() -> {});
+        }
+        int exit = result.map(ExitCode::of).orElse(whenStopped);
+        if (!quiet || call.json() || exit != ExitCode.OK) {
+            ReportPage.print(call, name);
+        }
         if (result.isEmpty()) {
-            call.notice(whatRemains(call.board(), name));
+            call.notice((run.timedOut() ? "timed out: " : "") + whatRemains(call.board(), name));
         }
-        return result.map(ExitCode::of).orElse(whenStopped);
+        return exit;
+    }
+
+    /** A reader that leaves early, as {@code head} does, must not stop the batch. */
+    private boolean printEnded(BatchProgress progress) throws IOException {
+        try {
+            if (logs != null) {
+                logs.printEnded(progress::clear);
+            }
+        } catch (Output.Lost lost) {
+            logs = null;
+        }
+        return false;
     }
 
     private long importAs(CommandContext call, String name) throws IOException {
@@ -99,6 +157,11 @@ public final class RunCommand extends Subcommand {
             if (!present.isEmpty() && present.stream().allMatch(TaskStatus::isFinal)) {
                 throw new ConflictException(
                         "batch_ended", "batch " + name + " has already ended", hintForEnded(board, name));
+            }
+            if (output) {
+                // Before the import, since another dispatcher may start the first task at once.
+                logs = new ManyLogs(call, BatchRun.queryOf(name), null);
+                logs.includeRunning();
             }
             long created = tasks.importInto(board, false).created();
             if (!present.isEmpty() && created > 0) {
@@ -119,7 +182,7 @@ public final class RunCommand extends Subcommand {
                 .findFirst()
                 .map(other -> "no longer watching, but batch " + name + " goes on under the dispatcher with pid "
                         + other.pid() + " on " + other.host() + "; `kanban wait" + batch + "` waits for it, and"
-                        + " `kanban cancel $(kanban list" + batch + " --status todo,ready,running --ids)` ends it")
+                        + " `kanban cancel" + batch + "` ends it")
                 .orElse("stopped before batch " + name + " had ended; `kanban dispatch --until-idle` runs the rest");
     }
 
@@ -138,8 +201,7 @@ public final class RunCommand extends Subcommand {
         if (counts.getOrDefault(TaskStatus.FAILED, 0L) > 0) {
             return "Give another --batch, or first use `kanban retry --failed" + batch + "`.";
         } else if (counts.getOrDefault(TaskStatus.CANCELLED, 0L) > 0) {
-            return "Give another --batch, or first use `kanban retry $(kanban list" + batch
-                    + " --status cancelled --ids)`.";
+            return "Give another --batch, or first use `kanban retry" + batch + "`.";
         }
         return "To run the file afresh, give another --batch, or none.";
     }

@@ -1,5 +1,6 @@
 package io.kanban.cli.command.task;
 
+import io.kanban.InvalidInputException;
 import io.kanban.NewTask;
 import io.kanban.cli.command.BuilderEdits;
 import io.kanban.cli.command.EnvOptions;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The fields that {@code create} sets and {@code edit} changes. */
-final class TaskOptions {
+public final class TaskOptions {
     @Option(names = "--body", paramLabel = "TEXT", description = "A longer description.")
     private @Nullable String body;
 
@@ -143,13 +144,33 @@ final class TaskOptions {
             description = "The command, as text for bash -e -o pipefail, which stops at the first failure.")
     private @Nullable String script;
 
-    boolean readsStdin() {
+    public boolean readsStdin() {
         return "-".equals(bodyFile) || "-".equals(payloadFile);
     }
 
     /** Reads any files now, and returns one step for each field that was given, the start time aside. */
     List<Consumer<NewTask.Builder>> read(CommandContext call) {
+        BuilderEdits<NewTask.Builder> steps = new BuilderEdits<>();
+        UsageChecks.notBoth("--run", script != null, "--shell", shell != null);
+        UsageChecks.notBoth("--run", script != null, "a command after --", call.command() != null);
+        steps.ifGiven(UsageChecks.command(call, shell), NewTask.Builder::command);
+        steps.ifGiven(script, NewTask.Builder::run);
+        steps.list().addAll(readSettings(call));
+        return steps.list();
+    }
 
+    /** Like {@link #read}, for a caller that makes each task's command out of the words after {@code --}. */
+    public List<Consumer<NewTask.Builder>> readWithoutCommand(CommandContext call) {
+        if (shell != null || script != null) {
+            throw new InvalidInputException(
+                    "usage",
+                    "--shell and --run cannot be given an item",
+                    "For a script, pass the item as an argument: -- sh -c 'gzip \"$1\"' sh {}");
+        }
+        return readSettings(call);
+    }
+
+    private List<Consumer<NewTask.Builder>> readSettings(CommandContext call) {
         if ("-".equals(bodyFile) && "-".equals(payloadFile)) {
             throw UsageChecks.error("--body-file and --payload-file cannot both read stdin");
         }
@@ -179,10 +200,6 @@ final class TaskOptions {
         steps.ifGiven(copy.isEmpty() ? null : copy, NewTask.Builder::copy);
         steps.ifGiven(commit ? Boolean.TRUE : null, NewTask.Builder::commit);
         steps.ifGiven(verify, NewTask.Builder::verify);
-        UsageChecks.notBoth("--run", script != null, "--shell", shell != null);
-        UsageChecks.notBoth("--run", script != null, "a command after --", call.command() != null);
-        steps.ifGiven(UsageChecks.command(call, shell), NewTask.Builder::command);
-        steps.ifGiven(script, NewTask.Builder::run);
         steps.each(labels, NewTask.Builder::label);
         steps.each(after, NewTask.Builder::after);
         steps.each(afterAny, NewTask.Builder::afterAny);
@@ -194,7 +211,7 @@ final class TaskOptions {
     }
 
     /** The start time. A duration counts from the board's clock, so this opens the board. */
-    Optional<Instant> notBefore(CommandContext call) {
+    public Optional<Instant> notBefore(CommandContext call) {
         return notBefore == null
                 ? Optional.empty()
                 : Optional.of(Times.parse(

@@ -11,6 +11,7 @@ import io.kanban.TryLaterException;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.model.IdSet;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.spi.Batches;
 import io.kanban.internal.store.dao.TaskDao;

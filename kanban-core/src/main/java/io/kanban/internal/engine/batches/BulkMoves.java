@@ -1,7 +1,6 @@
 package io.kanban.internal.engine.batches;
 
 import io.kanban.BulkChange;
-import io.kanban.RetryOptions;
 import io.kanban.TaskQuery;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.WriteContext;
@@ -29,10 +28,6 @@ public final class BulkMoves {
             rounds--;
         }
         return changer.result();
-    }
-
-    public static BulkChange retry(Engine engine, TaskQuery query, RetryOptions options) {
-        return BulkRetry.retry(engine, query, options);
     }
 
     public static BulkChange archive(Engine engine, TaskQuery query) {

@@ -7,6 +7,7 @@ import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.tasks.OperatorMoves;
 import io.kanban.internal.model.FlowState;
+import io.kanban.internal.model.IdSet;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.flow.SubtaskDao;
 import java.util.List;

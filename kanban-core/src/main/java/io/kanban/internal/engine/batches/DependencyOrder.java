@@ -2,6 +2,7 @@ package io.kanban.internal.engine.batches;
 
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.model.Edge;
+import io.kanban.internal.model.IdSet;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -7,6 +7,7 @@ import io.kanban.internal.engine.flow.SubtaskTree;
 import io.kanban.internal.engine.tasks.OperatorMoves;
 import io.kanban.internal.maintenance.support.KeySlices;
 import io.kanban.internal.model.Edge;
+import io.kanban.internal.model.IdSet;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.flow.SubtaskDao;
 import java.util.ArrayList;

@@ -59,14 +59,22 @@ final class WorkerEnvironment {
     private final Map<String, String> pastTheShell = new HashMap<>();
     private final @Nullable Path launcherDirectory;
     private final BoardLocation boardLocation;
+    private final boolean scratchBoard;
 
     WorkerEnvironment(DispatcherSettings settings, BoardLocation boardLocation) {
         this.boardLocation = boardLocation;
         launcherDirectory = settings.launcherDirectory();
         settings.environment()
                 .forEach((name, value) -> (survivesShell(name) ? inherited : pastTheShell).put(name, value));
-        inherited.keySet().removeAll(OF_ONE_ATTEMPT);
         inherited.keySet().removeAll(OF_THE_SERVICE);
+        scratchBoard = settings.scratchBoard();
+        if (scratchBoard) {
+            inherited.remove(ProcessTree.MARK_VARIABLE);
+            inherited.put("KANBAN_STDOUT_SUFFIX", DispatcherSettings.STDOUT_SUFFIX);
+            inherited.putIfAbsent("PATH", Executables.DEFAULT_PATH);
+            return;
+        }
+        inherited.keySet().removeAll(OF_ONE_ATTEMPT);
         GitVariables.removeFrom(inherited);
         inherited.put("PATH", withLauncher(inherited.getOrDefault("PATH", Executables.DEFAULT_PATH)));
         inherited.put("KANBAN_BOARD", boardLocation.location());
@@ -96,6 +104,13 @@ final class WorkerEnvironment {
     Map<String, String> of(Attempt attempt, Path directory, @Nullable Path payloadFile) {
         Map<String, String> added = new HashMap<>(pastTheShell);
         added.putAll(attempt.task().env());
+        added.put(ProcessTree.MARK_VARIABLE, mark(attempt));
+        if (payloadFile != null) {
+            added.put("KANBAN_PAYLOAD_FILE", payloadFile.toString());
+        }
+        if (scratchBoard) {
+            return added;
+        }
         added.computeIfPresent("PATH", (name, path) -> withLauncher(path));
         added.put("KANBAN_TASK", Long.toString(attempt.task().id()));
         if (!attempt.isMerge()) {
@@ -110,10 +125,6 @@ final class WorkerEnvironment {
                 ResultFile.path(boardLocation, attempt.run().id()).toString());
         added.put("KANBAN_ATTEMPT", Integer.toString(attempt.run().number()));
         added.put("KANBAN_WORKSPACE", directory.toString());
-        added.put(ProcessTree.MARK_VARIABLE, mark(attempt));
-        if (payloadFile != null) {
-            added.put("KANBAN_PAYLOAD_FILE", payloadFile.toString());
-        }
         return added;
     }
 

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param batch null for all
  * @param environment what workers inherit
  * @param launcherDirectory holds the {@code kanban} command, for workers' {@code PATH}
+ * @param scratchBoard whether the board lasts only for one command. Its workers are then told nothing of it, so that
+ *     a {@code kanban} among them finds the caller's board. Their standard output goes to a file beside the log, and
+ *     the board is neither checked nor backed up.
  */
 public record DispatcherSettings(
         int workers,
@@ -25,7 +28,11 @@ public record DispatcherSettings(
         Duration crashGrace,
         Duration killGrace,
         Map<String, String> environment,
-        @Nullable Path launcherDirectory) {
+        @Nullable Path launcherDirectory,
+        boolean scratchBoard) {
+
+    /** On a scratch board, the name of the file with a run's standard output is its log's and then this. */
+    public static final String STDOUT_SUFFIX = ".stdout";
 
     public static final Duration DEFAULT_KILL_GRACE = Duration.ofSeconds(5);
     private static final Duration DEFAULT_CRASH_GRACE = Duration.ofSeconds(30);
@@ -47,6 +54,11 @@ public record DispatcherSettings(
         notices.accept(CRASH_GRACE_VARIABLE + " is '" + value + "', not a number of seconds; the crash grace is "
                 + Durations.format(DEFAULT_CRASH_GRACE));
         return DEFAULT_CRASH_GRACE;
+    }
+
+    public DispatcherSettings forScratchBoard() {
+        return new DispatcherSettings(
+                workers, lanes, batch, crashGrace, killGrace, environment, launcherDirectory, true);
     }
 
     public DispatchRequest request(int slots, Set<Long> excludedTasks) {

@@ -17,6 +17,10 @@ kanban_tee=
 [ -z "$KANBAN_OPEN_FILES" ] || ulimit -S -n "$KANBAN_OPEN_FILES"
 unset KANBAN_OPEN_FILES
 
+# If this is set, a job's standard output goes to a file of its own, whose name is the log's and then this.
+kanban_stdout_suffix=$KANBAN_STDOUT_SUFFIX
+unset KANBAN_STDOUT_SUFFIX
+
 # Usage: kanban_use_pipe TEE. Takes the pipe that the dispatcher gave us as stderr, and keeps it for jobs' output.
 # Jobs write to a pipe because, on Linux, opening /dev/stderr reopens the file behind it, which would empty the log.
 # Systems without /proc duplicate the descriptor instead, and need no pipe.
@@ -88,6 +92,7 @@ kanban_run() {
     trap 'echo unstarted >>"$kanban_file"' EXIT
     kanban_record && cd -P "$3" || exit
     unset OLDPWD
+    [ -z "$kanban_stdout_suffix" ] || exec >>"$2$kanban_stdout_suffix"
     shift 3
     while [ "$1" != -- ]; do
       export "${1?}"

@@ -1,4 +1,4 @@
-package io.kanban.internal.engine.batches;
+package io.kanban.internal.model;
 
 import java.util.BitSet;
 import java.util.Map;
@@ -7,14 +7,14 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 
 /** A set of task ids that takes about a bit for each, where they lie close together. */
-final class IdSet {
+public final class IdSet {
     private static final int BLOCK = 4_096;
 
     private final NavigableMap<Long, BitSet> blocks = new TreeMap<>();
     private long size;
 
     /** Returns whether it is new. */
-    boolean add(long id) {
+    public boolean add(long id) {
         if (contains(id)) {
             return false;
         }
@@ -23,20 +23,20 @@ final class IdSet {
         return true;
     }
 
-    void addAll(IdSet others) {
+    public void addAll(IdSet others) {
         others.inOrder(false).forEach(this::add);
     }
 
-    boolean contains(long id) {
+    public boolean contains(long id) {
         BitSet block = blocks.get(id / BLOCK);
         return block != null && block.get((int) (id % BLOCK));
     }
 
-    long size() {
+    public long size() {
         return size;
     }
 
-    LongStream inOrder(boolean highestFirst) {
+    public LongStream inOrder(boolean highestFirst) {
         return (highestFirst ? blocks.descendingMap() : blocks)
                 .entrySet().stream().flatMapToLong(block -> idsOf(block, highestFirst));
     }
