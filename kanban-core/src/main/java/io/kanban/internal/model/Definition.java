@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,9 @@ public final class Definition implements Cloneable {
 
     /** The workspace that starts from the merge of the parents' branches. */
     public static final String PARENTS_WORKTREE = "worktree:parents";
+
+    /** The variables that carry a trace. They say who asked for a task, so a repeated request may differ in them. */
+    public static final Set<String> TRACE_VARIABLES = Set.of("TRACEPARENT", "TRACESTATE", "BAGGAGE", "B3");
 
     private static volatile @Nullable Function<Definition, NewTask> wrap;
     private static volatile @Nullable Function<NewTask, Definition> unwrap;
@@ -94,6 +99,20 @@ public final class Definition implements Cloneable {
         return workspace != null && workspace.startsWith(TASK_WORKTREE)
                 ? Optional.of(workspace.substring(TASK_WORKTREE.length()))
                 : Optional.empty();
+    }
+
+    /** Whether this request for a task differs from the task that has its key. */
+    public boolean differsFrom(Definition stored) {
+        List<DefinitionField> fields = DefinitionField.differing(this, stored);
+        return !fields.isEmpty()
+                && !(fields.equals(List.of(DefinitionField.ENV))
+                        && envWithoutTrace().equals(stored.envWithoutTrace()));
+    }
+
+    private Map<String, String> envWithoutTrace() {
+        Map<String, String> variables = new TreeMap<>(env);
+        variables.keySet().removeAll(TRACE_VARIABLES);
+        return variables;
     }
 
     /** A copy with its title filled in. */

@@ -2,6 +2,7 @@ package io.kanban.internal.outbox;
 
 import io.kanban.KanbanException;
 import io.kanban.TryLaterException;
+import io.kanban.internal.text.Checks;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -53,6 +54,9 @@ public final class OutboxTable {
     static void insert(Connection connection, Row row) {
         try (PreparedStatement insert =
                 connection.prepareStatement("INSERT INTO kanban_outbox (id, retry_at, content) VALUES (?, 0, ?)")) {
+            if (connection.getAutoCommit()) {
+                throw Checks.invalid("the connection is in auto-commit mode, so it has no transaction to join");
+            }
             insert.setString(1, row.id());
             insert.setString(2, row.content());
             insert.executeUpdate();

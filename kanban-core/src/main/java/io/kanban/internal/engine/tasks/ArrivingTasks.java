@@ -7,7 +7,6 @@ import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.TaskView;
 import io.kanban.internal.model.Arrival;
 import io.kanban.internal.model.Definition;
-import io.kanban.internal.model.DefinitionField;
 import io.kanban.internal.model.Edge;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.model.UnreadableTask;
@@ -174,14 +173,10 @@ public final class ArrivingTasks {
             answers.add(
                     holder == null
                             ? UnreadableTask.newerThanSnapshot(key)
-                            : new TaskView.Created(holder, false, differs(asked.get(i), holder)));
+                            : new TaskView.Created(
+                                    holder, false, asked.get(i).differsFrom(Definition.of(holder.definition()))));
         }
         return List.copyOf(answers);
-    }
-
-    private static boolean differs(Definition asked, TaskView holder) {
-        return !DefinitionField.differing(asked, Definition.of(holder.definition()))
-                .isEmpty();
     }
 
     private static TaskRow hiddenRow(long id, Definition definition, long now) {
@@ -194,7 +189,7 @@ public final class ArrivingTasks {
     }
 
     /** Whether the task's arrival is still to be taken in. Every other task has a version of at least 1. */
-    public static boolean isHidden(TaskRow task) {
+    private static boolean isHidden(TaskRow task) {
         return task.version == 0;
     }
 

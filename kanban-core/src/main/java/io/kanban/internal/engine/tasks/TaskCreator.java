@@ -216,8 +216,7 @@ public final class TaskCreator {
         if (asked.baseTask().isPresent() && existing.definition.baseTask().isPresent()) {
             comparable.workspace = existing.definition.workspace; // Wiring compares them, once it knows the id.
         }
-        boolean differs =
-                !DefinitionField.differing(comparable, existing.definition).isEmpty();
+        boolean differs = comparable.differsFrom(existing.definition);
         if (differs && purpose != Purpose.CREATE && createdIds.createdIndex(existing.id) >= 0) {
             throw repeatedKey(row);
         }

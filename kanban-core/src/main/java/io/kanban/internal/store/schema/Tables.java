@@ -37,7 +37,10 @@ public final class Tables {
             Table.of("schedules", 2, CONTENT, "name"),
             Table.of("firings", 2, CONTENT, "schedule", "scheduled_at"),
             Table.of("hooks", 2, CONTENT, "name"),
-            Table.of("arrivals", 2, TRANSIENT, "id").ownedByTask("task_id").onServerOnly(),
+            Table.of("arrivals", 2, TRANSIENT, "id")
+                    .ownedByTask("task_id")
+                    .idsFrom("arrival_ids")
+                    .onServerOnly(),
             Table.of("workers", 2, TRANSIENT, "id"),
             Table.of("upgrades", 2, IDENTITY, "to_format"));
 

@@ -64,6 +64,8 @@ class TablesTest {
             Map<String, String> sequences = new TreeMap<>();
             for (Table table : Tables.of(format)) {
                 assertEquals(columns(file, null, table.name()), columns(server, schema, table.name()), table.name());
+            }
+            for (Table table : Tables.onServer(format)) {
                 if (table.ids() != null) {
                     sequences.put(table.ids().sequence(), table.name());
                 }
