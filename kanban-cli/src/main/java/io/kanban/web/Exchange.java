@@ -102,6 +102,10 @@ final class Exchange {
         return tasks().get(http.pathParam("id"));
     }
 
+    Zone zone() {
+        return zone;
+    }
+
     TaskFields taskFields() {
         return new TaskFields(directory, BoardInternals.of(board).now(), zone);
     }

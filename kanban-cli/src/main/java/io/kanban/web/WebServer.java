@@ -50,6 +50,7 @@ public final class WebServer implements AutoCloseable {
                         FileRoutes.all(transfers),
                         new EventRoutes(waiters).all(),
                         BoardRoutes.all(activity),
+                        ScheduleRoutes.all(),
                         HookRoutes.all(directory),
                         new PageRoutes(board, activity).all(),
                         Assets.all())

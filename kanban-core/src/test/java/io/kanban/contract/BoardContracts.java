@@ -10,6 +10,22 @@ public abstract class BoardContracts {
     protected abstract BoardOpener freshBoard(Path directory);
 
     @Nested
+    class ScheduledFirings extends ScheduleContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
+    class FiringQueues extends FiringQueueContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
     class Creating extends CreationContract {
         @Override
         protected BoardOpener freshBoard(Path directory) {

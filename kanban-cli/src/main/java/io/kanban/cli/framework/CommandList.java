@@ -35,6 +35,7 @@ public final class CommandList {
             // Running.
             new Entry(RUN, "run", "dispatch.RunCommand", "Run a file of tasks to its end, and report"),
             new Entry(RUN, "map", "dispatch.MapCommand", "Run a command for each of many items, in parallel"),
+            new Entry(RUN, "schedule", "schedule.ScheduleCommand", "Run a task or a pipeline by the clock"),
             new Entry(RUN, "dispatch", "dispatch.DispatchCommand", "Run tasks until stopped"),
             new Entry(RUN, "status", "dispatch.StatusCommand", "Show whether a dispatcher runs, and how it is"),
             new Entry(RUN, "stop", "dispatch.StopCommand", "End the dispatcher"),

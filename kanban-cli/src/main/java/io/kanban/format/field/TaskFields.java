@@ -159,7 +159,8 @@ public final class TaskFields {
         }
     }
 
-    private Path path(String name, String text) {
+    /** A path that a request names, taken from the directory. */
+    public Path path(String name, String text) {
         try {
             return directory.resolve(Checks.text(name, text));
         } catch (InvalidPathException e) {

@@ -7,6 +7,7 @@ import io.kanban.Comment;
 import io.kanban.CreatedTask;
 import io.kanban.Explanation;
 import io.kanban.Merge;
+import io.kanban.NewTask;
 import io.kanban.Run;
 import io.kanban.SearchHit;
 import io.kanban.Task;
@@ -76,6 +77,19 @@ public final class TaskJson {
         out.writeNumberProperty(
                 "comment_count", past == null ? 0 : past.history().comments().size());
         out.writeEndObject();
+    }
+
+    /** The fields of a task that does not exist yet, as {@link #exported} names them. */
+    public static void definition(JsonGenerator out, NewTask task) {
+        Definition own = Definition.of(task);
+        out.writeStartObject();
+        for (RowField field : RowField.EXPORTED) {
+            DefinitionField defined = field.defines();
+            if (defined != null) {
+                write(out, field.toString(), defined.own(own));
+            }
+        }
+        out.writeBooleanProperty("triage", own.triage).writeEndObject();
     }
 
     private static @Nullable Object state(RowField field, Task task) {

@@ -9,6 +9,7 @@ import io.kanban.format.field.Numbers;
 import io.kanban.format.field.RowField;
 import io.kanban.format.field.TaskFields;
 import io.kanban.format.field.Values;
+import io.kanban.internal.cron.FiringName;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.DefinitionField;
 import io.kanban.internal.model.DefinitionField.Kind;
@@ -59,7 +60,7 @@ public final class RowDecoder {
 
     /** Whether a schedule gives this variable to the tasks of its firings. */
     public static boolean isScheduleVariable(String name) {
-        return name.equals("KANBAN_SCHEDULED_AT") || name.equals("KANBAN_SCHEDULED_DATE");
+        return name.equals(FiringName.AT_VARIABLE) || name.equals(FiringName.DATE_VARIABLE);
     }
 
     /** An error starts with the row's place. */
@@ -87,12 +88,7 @@ public final class RowDecoder {
         if (batch != null) {
             task.batch(batch);
         }
-        variables.forEach((name, value) -> {
-            // A firing's own variables only fill parameters here: its tasks get them from the schedule.
-            if (!isScheduleVariable(name)) {
-                task.env(name, value);
-            }
-        });
+        variables.forEach(task::env);
         NewTask built = task.build();
         Definition.of(built).parents.putAll(parents);
         return new ImportRow(row.place(), id(row.get(RowField.ID)), built, past(row), exported && batch == null);

@@ -3,6 +3,7 @@ package io.kanban.format.time;
 import io.kanban.InvalidInputException;
 import io.kanban.internal.text.Checks;
 import java.io.File;
+import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Zone {
     public static final Zone UTC = new Zone("UTC", second -> 0);
 
+    private static final String MACHINES = "the machine's time zone";
     private static final long DAY_SECONDS = 86_400;
 
     private final String name;
@@ -35,8 +37,7 @@ public final class Zone {
         String variable = environment.get("TZ");
         if (variable == null) {
             return new Zone(
-                    "the machine's time zone",
-                    ZoneFile.read(new File("/etc/localtime")).orElseGet(() -> ofJdk(ZoneId.systemDefault())));
+                    MACHINES, ZoneFile.read(new File("/etc/localtime")).orElseGet(() -> ofJdk(ZoneId.systemDefault())));
         }
         String name = withoutColon(variable);
         if (name.matches("(?i)|z|utc?|gmt")) {
@@ -50,6 +51,35 @@ public final class Zone {
                         // A small container has no zone files, but the JDK brings its own.
                         .or(() -> isName(name) ? Optional.of(ofJdk(ZoneId.of(name))) : PosixRule.parse(name))
                         .orElse(null));
+    }
+
+    /** A zone with Java's own rules, which are those that schedules follow. */
+    public static Zone of(ZoneId zone) {
+        return new Zone(zone.getId(), ofJdk(zone));
+    }
+
+    /** The zone by a name that can be stored. It throws if {@code TZ} is a rule or a file that has no such name. */
+    public ZoneId id() {
+        if (!name.equals(MACHINES)) {
+            return named(name)
+                    .orElseThrow(() -> new InvalidInputException(
+                            "invalid_input",
+                            "TZ is '" + name + "', which is not the name of a time zone",
+                            "Give the schedule a zone, such as Europe/Berlin."));
+        }
+        return named("/etc/localtime").orElseGet(ZoneId::systemDefault);
+    }
+
+    /** The zone that a name stands for, or that a file is in the zone database, perhaps through a link. */
+    private static Optional<ZoneId> named(String nameOrFile) {
+        try {
+            String name = nameOrFile.startsWith("/")
+                    ? new File(nameOrFile).getCanonicalPath().replaceFirst(".*/zoneinfo/", "")
+                    : nameOrFile;
+            return Optional.of(name).filter(Zone::isName).map(ZoneId::of);
+        } catch (IOException unresolvable) {
+            return Optional.empty();
+        }
     }
 
     /** Whether this value of {@code TZ} is the name of a well-known zone, such as {@code Asia/Tokyo}. */

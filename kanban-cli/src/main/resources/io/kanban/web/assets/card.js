@@ -53,6 +53,7 @@ function note(task) {
       return task.result && h('div.reason', null, h('span', null, task.result));
     case 'todo':
       if (task.attempts > 0) return line('again', attempt);
+      if (task.not_before === '9999-01-01T00:00:01.000Z') return line('todo', 'Queued behind an earlier firing');
       if (task.not_before && secondsSince(task.not_before) < 0) return line('todo', `Starts ${ago(task.not_before)}`);
       return task.parent_count > 0 && line('graph', `After ${parents(task)}`);
     case 'ready':

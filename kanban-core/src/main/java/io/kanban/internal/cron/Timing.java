@@ -1,5 +1,6 @@
 package io.kanban.internal.cron;
 
+import io.kanban.NewSchedule;
 import io.kanban.internal.text.Checks;
 import java.time.Instant;
 import java.util.List;
@@ -12,6 +13,12 @@ public interface Timing {
 
     /** The most instants that are listed or counted one by one. */
     int MOST = 100_000;
+
+    static Timing of(NewSchedule schedule) {
+        return schedule.expression()
+                .<Timing>map(expression -> new Cron(expression, schedule.zone()))
+                .orElseGet(() -> Interval.of(schedule.period().orElseThrow()));
+    }
 
     /** The first instant that is later than this one. */
     Optional<Instant> next(Instant after);

@@ -149,7 +149,7 @@ public final class TaskOptions {
     }
 
     /** Reads any files now, and returns one step for each field that was given, the start time aside. */
-    List<Consumer<NewTask.Builder>> read(CommandContext call) {
+    public List<Consumer<NewTask.Builder>> read(CommandContext call) {
         BuilderEdits<NewTask.Builder> steps = new BuilderEdits<>();
         UsageChecks.notBoth("--run", script != null, "--shell", shell != null);
         UsageChecks.notBoth("--run", script != null, "a command after --", call.command() != null);

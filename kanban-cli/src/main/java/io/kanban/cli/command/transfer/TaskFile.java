@@ -107,7 +107,7 @@ public final class TaskFile implements AutoCloseable {
     }
 
     /** In a read-only container, the board's directory may be the only one that can be written. */
-    private static Path scratch(CommandContext call) {
+    public static Path scratch(CommandContext call) {
         String named = call.invocation().variable("TMPDIR");
         Path usual = Path.of("/tmp");
         if (named != null) {

@@ -19,6 +19,7 @@ import io.kanban.format.text.Style;
 import io.kanban.format.text.TextTable;
 import io.kanban.format.time.Times;
 import io.kanban.format.time.Zone;
+import io.kanban.internal.cron.FiringName;
 import io.kanban.internal.text.Durations;
 import java.time.Instant;
 import java.util.List;
@@ -119,7 +120,12 @@ final class TaskPage {
                 "Attempts",
                 task.attempts() + " of " + task.maxAttempts() + " used, back-off " + Durations.format(task.backoff()));
         field("Timeout", task.timeout().map(Durations::format).orElse(""));
-        field("Not before", task.notBefore().map(this::when).orElse(""));
+        field(
+                "Not before",
+                task.notBefore()
+                        .map(time ->
+                                time.toEpochMilli() == FiringName.QUEUED ? "its turn among the firings" : when(time))
+                        .orElse(""));
     }
 
     private static String describe(Merge merge) {

@@ -5,6 +5,7 @@ import io.kanban.Explanation;
 import io.kanban.Progress;
 import io.kanban.Task;
 import io.kanban.TaskStatus;
+import io.kanban.internal.cron.FiringName;
 import io.kanban.internal.engine.admission.Admission;
 import io.kanban.internal.engine.admission.Reason;
 import io.kanban.internal.engine.admission.Reasons;
@@ -121,6 +122,13 @@ public final class StatusExplainer {
         }
         if (task.flow.has(FlowState.SUSPENDED) && Objects.equals(task.flow.wakeAt(), task.readyAt)) {
             return flows.suspended(task);
+        }
+        if (Objects.equals(task.definition.notBefore, FiringName.QUEUED)) {
+            return Reason.of(
+                    "schedule_queue",
+                    "is queued: its schedule runs one firing at a time, oldest first, and a dispatcher or a worker"
+                            + " starts each in its turn. `kanban edit " + task.id
+                            + " --unset not_before` starts it now");
         }
         if (task.retryAt == null || !task.retryAt.equals(task.readyAt)) {
             return new Reason(

@@ -10,6 +10,7 @@ import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.ScheduleDefinition;
 import io.kanban.internal.model.ScheduleRow;
 import io.kanban.internal.store.schedules.FiringDao;
+import io.kanban.internal.store.schedules.StoredSchedule;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;

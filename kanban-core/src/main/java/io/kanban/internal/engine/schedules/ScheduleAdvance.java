@@ -6,6 +6,7 @@ import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.ScheduleRow;
 import io.kanban.internal.rules.EffectiveSettings;
+import io.kanban.internal.store.schedules.StoredSchedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

@@ -9,6 +9,7 @@ import io.kanban.internal.model.ScheduleRow;
 import io.kanban.internal.rules.EffectiveSettings;
 import io.kanban.internal.store.schedules.FiringDao;
 import io.kanban.internal.store.schedules.ScheduleDao;
+import io.kanban.internal.store.schedules.StoredSchedule;
 import io.kanban.internal.text.Checks;
 import java.time.Instant;
 import java.util.Arrays;

@@ -5,6 +5,7 @@ import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.triggers.DueWork;
 import io.kanban.internal.model.ScheduleRow;
 import io.kanban.internal.store.schedules.ScheduleDao;
+import io.kanban.internal.store.schedules.StoredSchedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;

@@ -8,6 +8,7 @@ import io.kanban.internal.cron.Timing;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.model.ScheduleRow;
 import io.kanban.internal.store.schedules.FiringDao;
+import io.kanban.internal.store.schedules.StoredSchedule;
 import io.kanban.internal.text.Required;
 import java.time.Instant;
 import java.util.List;

@@ -14,6 +14,7 @@ import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.model.ScheduleDefinition;
 import io.kanban.internal.model.ScheduleRow;
 import io.kanban.internal.store.schedules.ScheduleDao;
+import io.kanban.internal.store.schedules.StoredSchedule;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
 import java.time.Instant;

@@ -12,16 +12,15 @@ import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
-/** Works through a list of {@link DueWork}. It takes the write lock only after a read has found something due. */
+/** Works through a list of {@link TickerWork}. It takes the write lock only after a read has found something due. */
 public final class BoardTicker implements Ticker {
-    private static final int FORMAT = 2;
     private static final Pace IN_USE = new Pace(50, 1_000);
     private static final Pace UNUSED = new Pace(500, 5_000);
     /** Keeps the thread from spinning if something stays due although a step has just been taken. */
     private static final long OVERDUE_PAUSE_MILLIS = 10;
 
     private final Engine engine;
-    private final List<DueWork> work;
+    private final List<TickerWork> work;
 
     /**
      * How often the board is read while nothing is due.
@@ -32,14 +31,14 @@ public final class BoardTicker implements Ticker {
      */
     private record Pace(long restMillis, long pollMillis) {}
 
-    /** What one read found: the board's time, and each kind of work's {@link DueWork#dueAt}. */
+    /** What one read found: the board's time, and each kind of work's {@link TickerWork#dueAt}. */
     private record DueTimes(long now, List<OptionalLong> times) {
         boolean isDue(int index) {
-            return times.get(index).orElse(DueWork.NEVER) <= now;
+            return times.get(index).orElse(TickerWork.NEVER) <= now;
         }
 
         long earliest() {
-            return times.stream().flatMapToLong(OptionalLong::stream).min().orElse(DueWork.NEVER);
+            return times.stream().flatMapToLong(OptionalLong::stream).min().orElse(TickerWork.NEVER);
         }
 
         Pace pace() {
@@ -48,7 +47,7 @@ public final class BoardTicker implements Ticker {
     }
 
     /** @param work in the order in which it is done, so one kind sees what the kinds before it have written */
-    public BoardTicker(Engine engine, List<DueWork> work) {
+    public BoardTicker(Engine engine, List<TickerWork> work) {
         this.engine = engine;
         this.work = work;
     }
@@ -56,7 +55,7 @@ public final class BoardTicker implements Ticker {
     @Override
     public Optional<Instant> tick() {
         DueTimes due = doWhatIsDue(() -> true);
-        return due.earliest() == DueWork.NEVER
+        return due.earliest() == TickerWork.NEVER
                 ? Optional.empty()
                 : Optional.of(Instant.ofEpochMilli(Math.max(due.now(), due.earliest())));
     }
@@ -68,7 +67,7 @@ public final class BoardTicker implements Ticker {
         while (wanted.getAsBoolean()) {
             DueTimes due = doWhatIsDue(goOn);
             // On a busy board hooks always have new events to see, and each look at them ends in a commit.
-            long overdue = due.earliest() == DueWork.NOW ? due.pace().restMillis() : OVERDUE_PAUSE_MILLIS;
+            long overdue = due.earliest() == TickerWork.NOW ? due.pace().restMillis() : OVERDUE_PAUSE_MILLIS;
             long untilDue = due.earliest() > due.now() ? due.earliest() - due.now() : overdue;
             long wait = Math.min(untilDue, due.pace().pollMillis());
             long rest = Math.min(wait, due.pace().restMillis());
@@ -84,9 +83,7 @@ public final class BoardTicker implements Ticker {
             more = false;
             for (int i = 0; i < work.size(); i++) {
                 if (due.isDue(i)) {
-                    DueWork next = work.get(i);
-                    next.prepare();
-                    more |= engine.write(write -> hasTables(write) && next.step(write));
+                    more |= work.get(i).turn(engine);
                     due = engine.read(this::dueTimes);
                 }
             }
@@ -102,6 +99,6 @@ public final class BoardTicker implements Ticker {
     }
 
     private static boolean hasTables(ReadContext context) {
-        return context.transaction.format() >= FORMAT;
+        return context.transaction.format() >= TickerWork.FORMAT;
     }
 }

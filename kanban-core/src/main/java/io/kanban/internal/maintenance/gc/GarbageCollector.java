@@ -131,6 +131,21 @@ public final class GarbageCollector {
         }
     }
 
+    /**
+     * Removes these batches and looks at nothing else, so its cost does not depend on the size of the board. It needs
+     * no search for users of branches, because a task that has a branch has a workspace, and so stays.
+     */
+    public void collectBatches(List<String> batches) {
+        Candidates candidates = new Candidates(store, cutoff, null);
+        store.read(remover::ignoreBranches);
+        for (String batch : batches) {
+            List<Candidate> members = candidates.ofBatch(batch);
+            if (members.stream().allMatch(this::isFree)) {
+                removeGroup(members.stream().map(Candidate::id).toList());
+            }
+        }
+    }
+
     /** Runs a step that the next clean-up can make up for, and turns its failure into a warning. */
     public void finishing(Runnable step) {
         try {

@@ -54,7 +54,13 @@ final class TaskRemover {
         return true;
     }
 
-    /** The same for the tasks that have changed since. It must run in a read: a write's events may be rolled back. */
+    /** In place of {@link #noteBranches}, for a caller that removes no task that could have a branch. */
+    boolean ignoreBranches(Transaction board) {
+        branchesSeenUpTo = board.dialect().eventHorizon();
+        return true;
+    }
+
+    /** Like {@link #noteBranches}, for the tasks that have changed since. It must run in a read: a write's events may be rolled back. */
     boolean noteNewBranches(Transaction board) {
         long horizon = board.dialect().eventHorizon();
         note(board.dao(RemovalDao.class).branchUsersChangedAfter(cutoff, branchesSeenUpTo));

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StoredDirectories {
     private static final int PAGE = 1_000;
+    private static final int SCHEDULES_SINCE = 2;
 
     private StoredDirectories() {}
 
@@ -43,6 +44,7 @@ final class StoredDirectories {
             directories.addAll(
                     board.handle().createQuery(query).mapTo(String.class).list());
         }
+        directories.addAll(ofSchedules(board));
         if (board.format() >= HookRow.FORMAT) {
             directories.addAll(board.handle()
                     .createQuery(
@@ -82,12 +84,43 @@ final class StoredDirectories {
                         replacements.getOrDefault(hook.secretFile(), hook.secretFile()));
             }
         }
+        replaceInSchedules(board, replacements);
         LaneWriter lanes = new LaneWriter(board);
         for (LaneRow lane : new LaneTable(board).readAll().lanes().values()) {
             if (replacements.containsKey(lane.cwd)) {
                 lane.cwd = replacements.get(lane.cwd);
                 lanes.save(lane);
             }
+        }
+    }
+
+    private static List<String> ofSchedules(Transaction board) {
+        return board.format() < SCHEDULES_SINCE
+                ? List.of()
+                : board.handle()
+                        .createQuery("SELECT created_from FROM schedules WHERE created_from IS NOT NULL"
+                                + " UNION SELECT cwd FROM schedules WHERE cwd IS NOT NULL")
+                        .mapTo(String.class)
+                        .list();
+    }
+
+    /** A schedule's file follows too, since it is stored relative to these. */
+    private static void replaceInSchedules(Transaction board, Map<String, String> replacements) {
+        if (board.format() < SCHEDULES_SINCE) {
+            return;
+        }
+        for (String column : List.of("cwd", "created_from")) {
+            List<Map.Entry<String, String>> used = board.handle()
+                    .createQuery("SELECT name, " + column + " FROM schedules WHERE " + column + " IS NOT NULL")
+                    .map((row, context) -> Map.entry(row.getString("name"), row.getString(column)))
+                    .list();
+            used.stream()
+                    .filter(use -> replacements.containsKey(use.getValue()))
+                    .forEach(use -> board.handle()
+                            .createUpdate("UPDATE schedules SET " + column + " = :directory WHERE name = :name")
+                            .bind("directory", replacements.get(use.getValue()))
+                            .bind("name", use.getKey())
+                            .execute());
         }
     }
 

@@ -60,7 +60,11 @@ public interface ScheduleDao {
 
     /** Asks for the old batches to be looked at, if the schedule has a limit on them. */
     @SqlUpdate("UPDATE schedules SET trim_at = :at WHERE name = :name AND keep IS NOT NULL")
-    void setTrimAt(String name, @Nullable Long at);
+    void setTrimAt(String name, long at);
+
+    /** It leaves a time alone that a firing has set meanwhile. */
+    @SqlUpdate("UPDATE schedules SET trim_at = :at WHERE name = :name AND trim_at = :expected")
+    int replaceTrimAt(String name, long expected, @Nullable Long at);
 
     @SqlUpdate("INSERT INTO schedules (" + COLUMNS + ") VALUES (:name, :cron, :everyMillis, :zone, :missed, :overlap,"
             + " :keep, :paused, :handledUntil, :dueAt, :behind, :previousAt, :backfillAfter, :backfillUntil, :trimAt,"

@@ -1,35 +1,32 @@
-package io.kanban.internal.engine.schedules;
+package io.kanban.internal.store.schedules;
 
 import io.kanban.BoardDamagedException;
 import io.kanban.NewSchedule;
-import io.kanban.internal.cron.Cron;
-import io.kanban.internal.cron.Interval;
 import io.kanban.internal.cron.Timing;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.ScheduleDefinition;
 import io.kanban.internal.model.ScheduleRow;
-import io.kanban.internal.store.schedules.TaskTemplate;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Objects;
 
 /** A schedule's row, with its definition parsed. */
-record StoredSchedule(ScheduleRow row, NewSchedule definition, Timing timing) {
+public record StoredSchedule(ScheduleRow row, NewSchedule definition, Timing timing) {
     /** A row that cannot be parsed: it is garbled, or names a zone that this Java does not know. */
-    static final class Unreadable extends RuntimeException {
+    public static final class Unreadable extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
         Unreadable(RuntimeException cause) {
             super(cause.getMessage(), cause);
         }
 
-        BoardDamagedException forUser(String name) {
+        public BoardDamagedException forUser(String name) {
             return new BoardDamagedException(
                     "damaged", "schedule '" + name + "' cannot be read: " + getMessage(), "Set it again.", this);
         }
     }
 
-    static StoredSchedule of(ScheduleRow row) {
+    public static StoredSchedule of(ScheduleRow row) {
         try {
             ZoneId zone = ZoneId.of(row.zone);
             Duration period = Duration.ofMillis(Objects.requireNonNullElse(row.everyMillis, 0L));
@@ -42,15 +39,14 @@ record StoredSchedule(ScheduleRow row, NewSchedule definition, Timing timing) {
                     .file(ScheduleDefinition.fileOf(task))
                     .task(task.toNewTask())
                     .build();
-            return new StoredSchedule(
-                    row, definition, row.cron != null ? new Cron(row.cron, zone) : Interval.of(period));
+            return new StoredSchedule(row, definition, Timing.of(definition));
         } catch (RuntimeException garbled) {
             throw new Unreadable(garbled);
         }
     }
 
     /** Puts a definition into a row, and leaves the row's state alone. */
-    static void define(ScheduleRow row, NewSchedule definition) {
+    public static void define(ScheduleRow row, NewSchedule definition) {
         row.cron = definition.expression().orElse(null);
         row.everyMillis = definition.period().map(Duration::toMillis).orElse(null);
         row.zone = definition.zone().getId();
@@ -60,11 +56,11 @@ record StoredSchedule(ScheduleRow row, NewSchedule definition, Timing timing) {
         TaskTemplate.write(Definition.of(definition.task()), row);
     }
 
-    String name() {
+    public String name() {
         return row.name;
     }
 
-    boolean allowsOverlap() {
+    public boolean allowsOverlap() {
         return row.overlap.equals("allow");
     }
 }

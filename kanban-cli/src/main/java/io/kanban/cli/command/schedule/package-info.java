@@ -1,0 +1,5 @@
+/** The command {@code schedule}. */
+@NullMarked
+package io.kanban.cli.command.schedule;
+
+import org.jspecify.annotations.NullMarked;
