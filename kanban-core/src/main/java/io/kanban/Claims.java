@@ -68,6 +68,12 @@ public interface Claims {
     /** Returns the task without using an attempt, to run again after the delay. */
     Task defer(ClaimRef claim, Duration delay);
 
+    /**
+     * Like {@link #defer}, and also pauses the task's lane for that long, as when a service answers "too many
+     * requests". A longer pause stays as it is.
+     */
+    Task deferLane(ClaimRef claim, Duration delay);
+
     /** Hands the task to a person, with the question or the reason. */
     Task block(ClaimRef claim, String reason);
 

@@ -134,6 +134,9 @@ public final class ErrorCodes {
     /** There is no such lane. */
     public static final String NO_LANE = "no_lane";
 
+    /** The resource has no settings to remove. */
+    public static final String NO_RESOURCE = "no_resource";
+
     /** The task does not depend on the other. */
     public static final String NO_LINK = "no_link";
 

@@ -80,6 +80,9 @@ public final class EventKinds {
     /** A resource's settings were changed. */
     public static final String RESOURCE_SET = "resource_set";
 
+    /** A resource's settings were removed. */
+    public static final String RESOURCE_REMOVED = "resource_removed";
+
     /** A hook was added or replaced. */
     public static final String HOOK_SET = "hook_set";
 

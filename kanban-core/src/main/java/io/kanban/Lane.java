@@ -79,4 +79,29 @@ public interface Lane {
     default Map<String, String> env() {
         return Map.of();
     }
+
+    /** When it will start tasks again, if it is paused for a time. */
+    default Optional<Instant> pausedUntil() {
+        return Optional.empty();
+    }
+
+    /** How many runs may start in a window. */
+    default Optional<Rate> rate() {
+        return Optional.empty();
+    }
+
+    /** How many starts count against its rate now. */
+    default int recentStarts() {
+        return 0;
+    }
+
+    /** The longest pause between two attempts, if one was set. */
+    default Optional<Duration> maxBackoff() {
+        return Optional.empty();
+    }
+
+    /** One of the {@link BackoffPolicies}, if one was set. */
+    default Optional<String> backoffPolicy() {
+        return Optional.empty();
+    }
 }

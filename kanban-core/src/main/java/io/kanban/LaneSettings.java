@@ -70,4 +70,19 @@ public interface LaneSettings {
     default LaneSettings noEnv() {
         throw new UnsupportedOperationException("noEnv");
     }
+
+    /** How many runs may start in a window. */
+    default LaneSettings rate(@Nullable Rate rate) {
+        throw new UnsupportedOperationException("rate");
+    }
+
+    /** The longest pause between two attempts; by default an hour, or the first pause if that is longer. */
+    default LaneSettings maxBackoff(@Nullable Duration ceiling) {
+        throw new UnsupportedOperationException("maxBackoff");
+    }
+
+    /** How the pause between attempts grows: one of the {@link BackoffPolicies}. */
+    default LaneSettings backoffPolicy(@Nullable String policy) {
+        throw new UnsupportedOperationException("backoffPolicy");
+    }
 }

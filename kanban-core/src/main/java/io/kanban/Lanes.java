@@ -1,5 +1,6 @@
 package io.kanban;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -14,6 +15,9 @@ public interface Lanes {
     /** Stops claims from a lane. Running tasks go on. */
     Lane pause(String name);
 
+    /** Stops claims from a lane for this long, in place of any pause that it is in. */
+    Lane pause(String name, Duration length);
+
     /** Allows claims from a lane again, and ends its cool-down. */
     Lane resume(String name);
 
@@ -23,6 +27,12 @@ public interface Lanes {
     /** Sets how many runs may use a resource at once. A resource that was never set has one slot. */
     Resource setResource(String name, int limit);
 
-    /** The resources that were set or are in use, by name. */
+    /** Changes the given settings of a resource or of a prefix of names, and keeps the others. */
+    Resource setResource(String name, Consumer<ResourceSettings> change);
+
+    /** Removes the settings of a resource or a prefix, and returns it as it was. */
+    Resource removeResource(String name);
+
+    /** The resources that were set or are in use, and the 100 with the longest queues, by name. */
     List<Resource> resources();
 }

@@ -10,6 +10,7 @@ import io.kanban.ClaimRef;
 import io.kanban.ClaimRequest;
 import io.kanban.Explanation;
 import io.kanban.NewTask;
+import io.kanban.Rate;
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.engine.admission.StartCondition;
@@ -47,9 +48,12 @@ abstract class StartConditionContract extends BoardContract {
         Supervision.Outlook outlook = supervision.outlook(slots(1));
         assertFalse(outlook.claimable());
         assertEquals(held.passes(), outlook.pending());
-        assertEquals(condition == StartCondition.LANE_NOT_COOLING, why.until().isPresent());
+        assertEquals(
+                condition.name().matches(".*(COOLING|PAUSE_OVER|RATE_LEFT)"),
+                why.until().isPresent());
         why.until().ifPresent(until -> assertEquals(Optional.of(until), outlook.nextChange()));
         assertEquals(List.of(), dispatch(5));
+        assertEquals(held.passes(), supervision.outlook(slots(1)).pending(), "after a claim has passed it over");
 
         held.remedy().run();
         assertReason("no_dispatcher", held.id());
@@ -163,6 +167,33 @@ abstract class StartConditionContract extends BoardContract {
                 long first = dispatch(2).get(0).run().id();
                 yield new Case(
                         ids.get(1), "merge_queue", true, () -> end(AttemptEnd.of(first, AttemptEnd.Kind.MERGED, null)));
+            }
+            case LANE_PAUSE_OVER -> {
+                board.lanes().pause("default", Duration.ofMinutes(1));
+                yield new Case(create(task), "lane_paused", true, () -> clock.advance(Duration.ofMinutes(1)));
+            }
+            case LANE_RATE_LEFT -> {
+                board.lanes().set("default", lane -> lane.rate(Rate.parse("2/m")));
+                finish(create("first"));
+                finish(create("second"));
+                yield new Case(create(task), "lane_rate", true, () -> clock.advance(Duration.ofMinutes(1)));
+            }
+            case RESOURCE_RATE_LEFT -> {
+                board.lanes().setResource("api", resource -> resource.rate(Rate.parse("2/m")));
+                finish(create(NewTask.titled("first").resource("api")));
+                finish(create(NewTask.titled("second").resource("api")));
+                yield new Case(
+                        create(task.resource("api")),
+                        "resource_rate",
+                        true,
+                        () -> clock.advance(Duration.ofMinutes(1)));
+            }
+            case RESOURCE_IN_ORDER -> {
+                board.lanes().setResource("account", resource -> resource.ordered(true));
+                long first = create(NewTask.titled("first").resource("account"));
+                claims.block(claim(first).ref(), "which address?");
+                yield new Case(
+                        create(task.resource("account")), "resource_order", false, () -> tasks.cancel(List.of(first)));
             }
             case CLAIMER_CAN_VERIFY -> {
                 long id = withVerifyButNoCommand(task);

@@ -25,6 +25,7 @@ import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.flow.ProgressRecorder;
+import io.kanban.internal.engine.lanes.LanesFacet;
 import io.kanban.internal.engine.query.StatusExplainer;
 import io.kanban.internal.engine.tasks.SubtaskCreator;
 import io.kanban.internal.model.ClaimReport;
@@ -151,10 +152,11 @@ final class ClaimsFacet implements Claims {
         Required.argument("completion", completion);
         Required.argument("next", next);
         Claimant claimant = Claimant.of(next, engine.actor());
-        return first(engine.write(write -> {
+        Claimed claimed = engine.write(write -> {
             OutcomeRecorder.recordAll(write, List.of(ClaimReport.of(completion)));
-            return TaskClaimer.views(write, new TaskClaimer(write, claimant).claimBest(ClaimFilter.of(next), 1, 0));
-        }));
+            return claimBest(write, ClaimFilter.of(next), List.of(claimant), 1);
+        });
+        return first(claimed.claims().isEmpty() && claimed.stoppedEarly() ? tryClaim(next, 1) : claimed.claims());
     }
 
     @Override
@@ -180,6 +182,18 @@ final class ClaimsFacet implements Claims {
         Required.argument("claim", claim);
         Required.argument("delay", delay);
         return end(claim, RunEnd.deferred(delay));
+    }
+
+    @Override
+    public Task deferLane(ClaimRef claim, Duration delay) {
+        Required.argument("claim", claim);
+        Required.argument("delay", delay);
+        ClaimReport report = ClaimReport.of(claim, RunEnd.deferred(Checks.positive("delay", delay)));
+        return engine.write(write -> {
+            Task task = recordAll(write, List.of(report)).get(0);
+            LanesFacet.pauseAtLeast(write, task.lane(), delay);
+            return task;
+        });
     }
 
     @Override
@@ -229,14 +243,23 @@ final class ClaimsFacet implements Claims {
 
     private List<Claim> tryClaim(ClaimRequest request, int most) {
         Claimant claimant = Claimant.of(request, engine.actor());
-        if (most == 1) {
-            return engine.writeMerging(
-                    List.of(request.lanes(), request.types()),
-                    claimant,
-                    (write, claimants) -> claimOneEach(write, ClaimFilter.of(request), claimants));
-        }
-        return engine.write(write ->
-                TaskClaimer.views(write, new TaskClaimer(write, claimant).claimBest(ClaimFilter.of(request), most, 0)));
+        ClaimFilter filter = ClaimFilter.of(request);
+        Claimed claimed;
+        do {
+            claimed = most == 1
+                    ? engine.writeMerging(
+                            List.of(request.lanes(), request.types()),
+                            claimant,
+                            (write, claimants) -> claimOneEach(write, filter, claimants))
+                    : engine.write(write -> claimBest(write, filter, List.of(claimant), most));
+        } while (claimed.claims().isEmpty() && claimed.stoppedEarly());
+        return claimed.claims();
+    }
+
+    private static Claimed claimBest(WriteContext write, ClaimFilter filter, List<Claimant> claimants, int most) {
+        TaskClaimer claimer = new TaskClaimer(write, claimants);
+        List<Claim> claims = TaskClaimer.views(write, claimer.claimBest(filter, most, 0));
+        return new Claimed(claims, claimer.stoppedEarly());
     }
 
     private static Duration untilWorthClaiming(ReadContext context, ClaimRequest request) {
@@ -283,12 +306,12 @@ final class ClaimsFacet implements Claims {
         return write.views(OutcomeRecorder.recordAll(write, reports));
     }
 
-    private static List<List<Claim>> claimOneEach(WriteContext write, ClaimFilter filter, List<Claimant> claimants) {
-        List<Claim> claims =
-                TaskClaimer.views(write, new TaskClaimer(write, claimants).claimBest(filter, claimants.size(), 0));
-        List<List<Claim>> each = new ArrayList<>(claimants.size());
+    private static List<Claimed> claimOneEach(WriteContext write, ClaimFilter filter, List<Claimant> claimants) {
+        Claimed all = claimBest(write, filter, claimants, claimants.size());
+        List<Claimed> each = new ArrayList<>(claimants.size());
         for (int i = 0; i < claimants.size(); i++) {
-            each.add(i < claims.size() ? List.of(claims.get(i)) : List.of());
+            each.add(new Claimed(
+                    i < all.claims().size() ? List.of(all.claims().get(i)) : List.of(), all.stoppedEarly()));
         }
         return each;
     }
@@ -296,4 +319,6 @@ final class ClaimsFacet implements Claims {
     private static Optional<Claim> first(List<Claim> claims) {
         return claims.isEmpty() ? Optional.empty() : Optional.of(claims.get(0));
     }
+
+    private record Claimed(List<Claim> claims, boolean stoppedEarly) {}
 }

@@ -62,8 +62,16 @@ final class SupervisionFacet implements Supervision {
 
     @Override
     public List<Task> preview(DispatchRequest request) {
-        List<Long> ids = engine.rehearse(write ->
-                claim(write, request).stream().map(held -> held.task().id).toList());
+        List<Long> ids = engine.rehearse(write -> {
+            TaskClaimer claimer = new TaskClaimer(write, Claimant.thisDispatcher());
+            List<Long> claimed = new ArrayList<>();
+            do {
+                claimer.claimBest(ClaimFilter.of(request), request.slots() - claimed.size(), 0)
+                        .forEach(held -> claimed.add(held.task().id));
+                write.flush();
+            } while (claimer.stoppedEarly() && claimed.size() < request.slots());
+            return claimed;
+        });
         return engine.read(context -> context.views(ReadContext.inOrder(ids, context.tasks.read(ids))));
     }
 

@@ -1,5 +1,6 @@
 package io.kanban.internal.model;
 
+import io.kanban.Rate;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,10 @@ public final class LaneRow {
     public @Nullable Long timeoutMillis;
     public @Nullable Long leaseMillis;
     public @Nullable Long coolingUntil;
+    public @Nullable Long pausedUntil;
+    public @Nullable Rate rate;
+    public @Nullable Long maxBackoffMillis;
+    public @Nullable String backoffPolicy;
     public @Nullable String cwd;
     public List<String> command = List.of();
     public @Nullable String workspace;
@@ -30,6 +35,16 @@ public final class LaneRow {
 
     public LaneRow(String name) {
         this.name = name;
+    }
+
+    /** Whether it is in a pause that ends by itself. */
+    public boolean pausesAt(long now) {
+        return pausedUntil != null && pausedUntil > now;
+    }
+
+    /** Whether it has any of the limits that format 2 added. */
+    public boolean hasNewerLimits() {
+        return pausedUntil != null || rate != null || maxBackoffMillis != null || backoffPolicy != null;
     }
 
     public boolean coolsAt(long now) {

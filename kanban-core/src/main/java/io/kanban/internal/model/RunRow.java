@@ -34,6 +34,9 @@ public final class RunRow {
     /** Whether the row was read in the form that {@code RunColumns} gives a run whose handler lingers. */
     public boolean storedAsLingering;
 
+    /** What {@link #holding} was when the row was last read or written. */
+    public boolean storedAsHolding;
+
     public @Nullable String process;
     public @Nullable String error;
 

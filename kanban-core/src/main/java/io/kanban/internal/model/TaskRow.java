@@ -1,6 +1,7 @@
 package io.kanban.internal.model;
 
 import io.kanban.TaskStatus;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A row of the tasks table, whose columns the schema describes. Use it only in the transaction that read it. */
@@ -24,6 +25,12 @@ public final class TaskRow {
     public @Nullable String workspaceHost;
     public @Nullable String lastError;
     public @Nullable String result;
+
+    /** Whether the row was read as held in a {@link TaskGroup}. */
+    public boolean storedAsHeld;
+
+    /** What {@link #resourceQueues} gave when the row was last read or written. */
+    public List<String> storedResourceQueues = List.of();
 
     private TaskStatus status;
 
@@ -53,5 +60,17 @@ public final class TaskRow {
 
     public String lane() {
         return definition.lane;
+    }
+
+    /**
+     * The resources that it queues for: all that it names, while it is ready, is blocked, or waits for its start time
+     * or the end of a back-off. A task that waits for other tasks is in no queue, because those may be behind it.
+     */
+    public List<String> resourceQueues() {
+        boolean waitsForTime = readyAt != null && (readyAt.equals(retryAt) || readyAt.equals(definition.notBefore));
+        boolean queues = status == TaskStatus.READY
+                || status == TaskStatus.BLOCKED
+                || (status == TaskStatus.TODO && waitsForTime);
+        return queues ? definition.resources : List.of();
     }
 }

@@ -15,9 +15,6 @@ public final class EffectiveSettings {
     private static final long DEFAULT_BACKOFF_MILLIS = 1_000;
     private static final long DEFAULT_LEASE_MILLIS = 15 * 60_000;
 
-    /** A resource that was never given a limit is exclusive, which is the safe reading of naming it. */
-    public static final int DEFAULT_RESOURCE_LIMIT = 1;
-
     private EffectiveSettings() {}
 
     public static int maxAttempts(Definition task, LaneRow lane) {

@@ -1,5 +1,6 @@
 package io.kanban.internal.rules;
 
+import io.kanban.BackoffPolicies;
 import io.kanban.TaskStatus;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.model.RunEnd;
@@ -61,7 +62,7 @@ public final class RetryPolicy {
                     yield TaskStatus.FAILED;
                 }
                 long first = EffectiveSettings.backoffMillis(task.definition, lane);
-                task.retryAt = pauseFrom + pause(first, task.attempts - 1, chance);
+                task.retryAt = pauseFrom + backoff(lane, first, task.attempts, chance);
                 yield Readiness.derive(task, now);
             }
         };
@@ -69,8 +70,18 @@ public final class RetryPolicy {
 
     /** The first pause, doubled so many times, and up to a quarter longer. Only a longer first pause exceeds an hour. */
     public static long pause(long firstMillis, int doublings, double chance) {
-        double millis = firstMillis * Math.pow(2, Math.min(doublings, 62)) * (1 + JITTER * chance);
-        return (long) Math.min(millis, (double) Math.max(firstMillis, LONGEST_PAUSE_MILLIS));
+        return backoff(new LaneRow(""), firstMillis, doublings + 1, chance);
+    }
+
+    /** The pause after so many attempts, by the lane's policy and under its ceiling. */
+    private static long backoff(LaneRow lane, long firstMillis, int attempts, double chance) {
+        double factor = switch (Objects.requireNonNullElse(lane.backoffPolicy, BackoffPolicies.EXPONENTIAL)) {
+            case BackoffPolicies.FIXED -> 1;
+            case BackoffPolicies.LINEAR -> attempts * (1 + JITTER * chance);
+            default -> Math.pow(2, Math.min(attempts - 1, 62)) * (1 + JITTER * chance);
+        };
+        long ceiling = Objects.requireNonNullElse(lane.maxBackoffMillis, Math.max(firstMillis, LONGEST_PAUSE_MILLIS));
+        return (long) Math.min(firstMillis * factor, (double) ceiling);
     }
 
     private static TaskStatus block(TaskRow task, @Nullable String reason) {

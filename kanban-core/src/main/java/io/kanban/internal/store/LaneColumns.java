@@ -10,7 +10,8 @@ public final class LaneColumns {
             + " lease_ms, cooling_until, cwd, command";
 
     /** The columns that format 2 added. */
-    private static final String SINCE_TWO = ", workspace, setup, copy, commit_work, verify, review, env";
+    private static final String SINCE_TWO = ", workspace, setup, copy, commit_work, verify, review, env,"
+            + " paused_until, rate_runs, rate_period_ms, max_backoff_ms, backoff_policy";
 
     private LaneColumns() {}
 
@@ -32,6 +33,10 @@ public final class LaneColumns {
         lane.cwd = row.getString("cwd");
         lane.command = FlatJson.readArray(row.getString("command"));
         if (format >= 2) {
+            lane.pausedUntil = ColumnValues.nullableLong(row, "paused_until");
+            lane.rate = ResourceColumns.rate(row);
+            lane.maxBackoffMillis = ColumnValues.nullableLong(row, "max_backoff_ms");
+            lane.backoffPolicy = row.getString("backoff_policy");
             lane.workspace = row.getString("workspace");
             lane.setup = row.getString("setup");
             lane.copy = NameList.decode(row.getString("copy"));

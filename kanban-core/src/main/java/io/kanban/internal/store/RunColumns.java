@@ -51,6 +51,7 @@ public final class RunColumns {
     public static RunRow read(ResultSet row) throws SQLException {
         RunRow run = new RunRow();
         run.holding = ColumnValues.flag(row, "holding");
+        run.storedAsHolding = run.holding;
         run.outcome = row.getString("outcome");
         run.prefetched = ColumnValues.flag(row, "prefetched");
         run.reported = ColumnValues.flag(row, "reported");

@@ -5,6 +5,7 @@ import io.kanban.internal.model.DeliveryNames;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.model.Takers;
 import io.kanban.internal.spi.DispatchRequest;
+import io.kanban.internal.store.fast.GroupTable;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -54,6 +55,10 @@ public record ClaimFilter(
     }
 
     /** A hook's own lane has slots of its own, so it is covered only if it is named. */
+    public GroupTable.Scope groups() {
+        return new GroupTable.Scope(dispatcher, takers, lanes);
+    }
+
     public boolean covers(String lane) {
         return lanes.isEmpty() ? !DeliveryNames.isHookLane(lane) : lanes.contains(lane);
     }

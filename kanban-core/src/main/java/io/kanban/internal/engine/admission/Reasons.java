@@ -1,5 +1,6 @@
 package io.kanban.internal.engine.admission;
 
+import io.kanban.Rate;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.model.Edge;
 import io.kanban.internal.model.LaneRow;
@@ -84,7 +85,22 @@ public final class Reasons {
     }
 
     Reason lanePaused(LaneRow lane) {
-        return Reason.of("lane_paused", "is ready, but lane " + lane.name + " is paused");
+        return Reason.of(
+                "lane_paused",
+                "is ready, but lane " + lane.name + " is paused" + (lane.paused ? "" : " " + until(lane.pausedUntil)));
+    }
+
+    Reason rateSpent(String code, String limiter, Rate rate, long until) {
+        return Reason.of(code, "is ready, but " + limiter + " has used up its rate of " + rate + ", " + until(until));
+    }
+
+    Reason outOfOrder(String resource, long first) {
+        return new Reason(
+                "resource_order",
+                "is ready, but resource " + resource + " is ordered, and task " + first + " ("
+                        + context.task(first).statusAt(context.now) + ") goes first",
+                List.of(first),
+                null);
     }
 
     Reason laneCooling(LaneRow lane) {

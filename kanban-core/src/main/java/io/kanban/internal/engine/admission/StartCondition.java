@@ -1,11 +1,15 @@
 package io.kanban.internal.engine.admission;
 
+import io.kanban.Rate;
 import io.kanban.internal.engine.context.HoldCache;
 import io.kanban.internal.engine.context.QueuedMerges;
 import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.model.Limiters;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.EffectiveSettings;
 import io.kanban.internal.rules.Readiness;
+import java.util.List;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +54,16 @@ public enum StartCondition {
         }
     },
 
+    LANE_PAUSE_OVER(Kind.TEMPORARY) {
+        @Override
+        @Nullable
+        Obstacle checkLane(Admission admission, LaneRow lane) {
+            return lane.pausesAt(admission.context.now)
+                    ? new Obstacle(reasons -> reasons.lanePaused(lane)).endingAt(lane.pausedUntil)
+                    : null;
+        }
+    },
+
     LANE_NOT_COOLING(Kind.TEMPORARY) {
         @Override
         @Nullable
@@ -77,17 +91,51 @@ public enum StartCondition {
         }
     },
 
+    LANE_RATE_LEFT(Kind.TEMPORARY) {
+        @Override
+        @Nullable
+        Obstacle checkLane(Admission admission, LaneRow lane) {
+            Rate rate = lane.rate;
+            if (rate == null) {
+                return null;
+            }
+            admission.slots.lockLane(lane.name);
+            return admission.checkRate("lane_rate", Limiters.lane(lane.name), rate);
+        }
+    },
+
     RESOURCE_SLOTS_FREE(Kind.TEMPORARY) {
         @Override
         @Nullable
-        Obstacle checkTask(Admission admission, TaskRow task) {
-            Slots slots = admission.slots;
-            String full = slots.fullResource(task);
-            return full == null
+        Obstacle checkResource(Admission admission, String resource, LongPredicate isCandidate) {
+            int limit = admission.slots.settingsFor(resource).limit;
+            return admission.slots.freeOf(resource) > 0
                     ? null
-                    : new Obstacle(reasons -> reasons.resourceFull(full, slots.limitOf(full)))
-                            .lastingIf(() -> slots.limitOf(full) <= 0)
-                            .skipping(queue -> queue.passOver(task.definition.resources));
+                    : new Obstacle(reasons -> reasons.resourceFull(resource, limit)).lastingIf(limit <= 0);
+        }
+    },
+
+    RESOURCE_RATE_LEFT(Kind.TEMPORARY) {
+        @Override
+        @Nullable
+        Obstacle checkResource(Admission admission, String resource, LongPredicate isCandidate) {
+            Rate rate = admission.slots.settingsFor(resource).rate;
+            return rate == null ? null : admission.checkRate("resource_rate", Limiters.resource(resource), rate);
+        }
+    },
+
+    /**
+     * No earlier task queues for an ordered resource. Whether a claimer has reason to wait depends on that earlier task
+     * alone. This comes after the limits, so that the tasks behind a shared limit are held in one group.
+     */
+    RESOURCE_IN_ORDER(Kind.TEMPORARY) {
+        @Override
+        @Nullable
+        Obstacle checkResource(Admission admission, String resource, LongPredicate isCandidate) {
+            long turn = admission.slots.turnOf(resource);
+            return turn == 0 || isCandidate.test(turn)
+                    ? null
+                    : new Obstacle(reasons -> reasons.outOfOrder(resource, turn)).lastingIf(true);
         }
     },
 
@@ -149,6 +197,28 @@ public enum StartCondition {
     /** What keeps this task from starting, apart from its lane, or null. */
     @Nullable
     Obstacle checkTask(Admission admission, TaskRow task) {
+        List<String> resources = task.definition.resources;
+        Obstacle obstacle = resources.isEmpty() ? null : checkResources(admission, resources, turn -> turn >= task.id);
+        return obstacle == null ? null : obstacle.skipping(queue -> queue.passOver(resources));
+    }
+
+    /**
+     * What keeps some tasks that name this resource from starting, or null.
+     *
+     * @param isCandidate whether the task with a given id is one of them
+     */
+    @Nullable
+    Obstacle checkResource(Admission admission, String resource, LongPredicate isCandidate) {
+        return null;
+    }
+
+    final @Nullable Obstacle checkResources(Admission admission, List<String> resources, LongPredicate isCandidate) {
+        for (String resource : resources) {
+            Obstacle obstacle = checkResource(admission, resource, isCandidate);
+            if (obstacle != null) {
+                return obstacle.at(resource);
+            }
+        }
         return null;
     }
 }

@@ -1,49 +1,61 @@
 package io.kanban.internal.engine.admission;
 
 import io.kanban.internal.engine.admission.StartCondition.Kind;
+import io.kanban.internal.engine.admission.TaskSources.Source;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.model.Rank;
+import io.kanban.internal.model.Takers;
+import io.kanban.internal.model.TaskGroup;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.EffectiveSettings;
 import io.kanban.internal.store.Dialect;
 import io.kanban.internal.store.fast.QueueSnapshot;
-import io.kanban.internal.store.fast.ReadyQueue;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Picks the best tasks that meet every {@link StartCondition}, by merging the queues of ready tasks of the lanes. In a
- * write, it also locks the tasks that it picks.
+ * Picks the best tasks that meet every {@link StartCondition}, by merging the {@link TaskSources}. In a write, it also
+ * locks the tasks that it picks, and has the {@link TaskHolder} put away those that a limit holds back.
  */
 public final class TaskSelector {
     /** Bounds what is read from each of several queues, since most of it will not be taken. */
     private static final int SHARED_PAGE = 16;
 
+    /** Bounds how long one claim keeps other writers waiting, after a great many tasks have arrived behind a limit. */
+    private static final int MOST_HELD = 10_000;
+
+    /** A forecast that passes over more than this calls for a claim, which will spare the next forecast the work. */
+    private static final int MOST_PASSED_OVER = 16;
+
     private final ReadContext context;
     private final ClaimFilter filter;
     private final Admission admission;
-    private final List<ReadyQueue> queues = new ArrayList<>();
+    private final TaskSources sources;
+    private final Set<Long> pickedIds = new HashSet<>();
+    private final boolean writing;
+    private final boolean hasGroups;
+    private @Nullable TaskHolder holder;
+    private int passedOver;
     private boolean worthWaiting;
     private long lookAgainAt = Long.MAX_VALUE;
 
     public TaskSelector(ReadContext context, ClaimFilter filter, QueueSnapshot snapshot) {
         this.context = context;
         this.filter = filter;
+        writing = context instanceof WriteContext;
+        hasGroups = context.transaction.format() >= 2;
         // Where writers overlap, a cancel may commit after the snapshot was read, so a dispatcher always checks.
         // For other claimers, the unique index on holding runs is the guard.
         boolean mayLinger = snapshot.anyLingering()
                 || (filter.dispatcher() && context.transaction.dialect().writersOverlap());
         admission = new Admission(context, filter, mayLinger);
-        for (String name : snapshot.readyLanes()) {
-            LaneRow lane = context.lane(name);
-            if (filter.covers(name) && isOpen(lane)) {
-                addQueues(lane);
-            }
-        }
+        sources = new TaskSources(context, filter, snapshot, this::isOpen);
     }
 
     /** Whether the lane will start tasks again without anybody changing its settings. */
@@ -61,71 +73,138 @@ public final class TaskSelector {
         return lookAgainAt;
     }
 
+    /** Whether {@link #pick} stopped among tasks that cannot start. Another claim goes on from there. */
+    public boolean stoppedEarly() {
+        return passedOver > MOST_PASSED_OVER || (holder != null && holder.heldCount() >= MOST_HELD);
+    }
+
+    /** Stores what the picked tasks use up, and returns the time at which their runs start. */
+    public long recordStarts() {
+        return admission.recordStarts();
+    }
+
     /** Up to {@code starting} tasks, and then up to {@code prefetching} more for as long as they are safe to prefetch. */
     public List<TaskRow> pick(int starting, int prefetching) {
         int wanted = (int) Math.min(Integer.MAX_VALUE, (long) starting + prefetching);
         Dialect dialect = context.transaction.dialect();
-        boolean locking = context instanceof WriteContext && dialect.writersOverlap();
+        boolean locking = writing && dialect.writersOverlap();
         // Locking the heads of several queues would hide from other claimers the tasks that this one leaves.
-        boolean lockAsRead = locking && queues.size() == 1;
-        for (ReadyQueue queue : queues) {
-            queue.prepare(
-                    queues.size() == 1 ? wanted : Math.min(wanted, SHARED_PAGE),
-                    lockAsRead ? dialect.forUpdateSkipLocked() : "");
-        }
+        boolean single = sources.isSingleQueue();
+        boolean lockAsRead = locking && single;
         List<TaskRow> picked = new ArrayList<>();
-        while (picked.size() < wanted) {
-            ReadyQueue queue = bestQueue();
-            TaskRow task = queue == null ? null : queue.peek();
-            if (queue == null || task == null || (picked.size() >= starting && !safeToPrefetch(task))) {
+        while (picked.size() < wanted && !stoppedEarly()) {
+            Source source = sources.poll();
+            if (source == null) {
                 break;
             }
-            queue.advance();
-            TaskRow current = locking && !lockAsRead ? lockIfUnchanged(task) : task;
-            if (current != null && mayStart(current, queue)) {
+            source.queue.prepare(
+                    single ? wanted : Math.min(wanted, SHARED_PAGE), lockAsRead ? dialect.forUpdateSkipLocked() : "");
+            TaskRow task = head(source);
+            if (task == null) {
+                continue;
+            }
+            boolean isBest = source.rank.compareTo(Rank.of(task)) >= 0;
+            sources.putBack(source, Rank.of(task));
+            if (!isBest) {
+                continue;
+            } else if (picked.size() >= starting && !safeToPrefetch(task)) {
+                break;
+            }
+            source.queue.advance();
+            source.lastTurn = task.id;
+            TaskRow current = passesLimits(task, source) ? task : null;
+            current = current != null && locking && !lockAsRead ? lockIfUnchanged(current) : current;
+            if (current != null && mayStart(current, source)) {
                 admission.admit(current);
                 picked.add(current);
+                pickedIds.add(current.id);
+                if (writing && source.group != null) {
+                    holder().visit(source.group, 1);
+                }
             }
+        }
+        if (holder != null) {
+            holder.finish();
         }
         return picked;
     }
 
-    private void addQueues(LaneRow lane) {
-        for (String taker : filter.takers()) {
-            if (filter.covers(lane, taker)) {
-                queues.add(new ReadyQueue(context.transaction, lane.name, taker, filter.batch()));
-            }
+    /** The source's best remaining task, or null if it has none that could start. */
+    private @Nullable TaskRow head(Source source) {
+        TaskGroup group = source.group;
+        Obstacle obstacle = null;
+        if (group != null) {
+            admission.slots.lockGroups();
+            obstacle = admission.checkGroup(group);
+        } else if (source.lane != null) {
+            obstacle = admission.checkLane(Kind.TEMPORARY, context.lane(source.lane));
         }
+        TaskRow head = obstacle == null || !writing ? read(source, obstacle == null) : null;
+        if (head != null && obstacle != null) {
+            noteWait(obstacle);
+        }
+        if (group != null && writing) {
+            holder().visit(group, 0);
+        } else if (group != null
+                && (obstacle != null || (head == null && filter.batch() == null && source.lastTurn == 0))) {
+            passedOver++;
+        }
+        return obstacle == null ? head : null;
     }
 
-    private @Nullable ReadyQueue bestQueue() {
-        ReadyQueue best = null;
-        TaskRow bestHead = null;
-        for (Iterator<ReadyQueue> each = queues.iterator(); each.hasNext(); ) {
-            ReadyQueue queue = each.next();
-            Obstacle obstacle = admission.checkLane(Kind.TEMPORARY, context.lane(queue.lane()));
-            int pagesBefore = queue.pagesRead();
-            TaskRow head = obstacle == null || !(context instanceof WriteContext) ? queue.peek() : null;
-            if (queue.pagesRead() != pagesBefore
-                    && context.transaction.dialect().writersOverlap()) {
-                admission.forgetUnlockedReads(); // The new page may show what a cancel has readied since.
-            }
-            if (head == null) {
-                each.remove();
-            } else if (obstacle != null) {
-                noteWait(obstacle);
-                each.remove();
-            } else if (bestHead == null || goesBefore(head, bestHead)) {
-                best = queue;
-                bestHead = head;
-            }
+    private @Nullable TaskRow read(Source source, boolean inTurn) {
+        int readsBefore = source.queue.reads();
+        long turn = inTurn && source.group != null ? admission.turnIn(source.group) : 0;
+        TaskRow head = turn == 0 ? source.queue.peek() : turn == source.lastTurn ? null : source.queue.peekAt(turn);
+        if (source.queue.reads() != readsBefore && context.transaction.dialect().writersOverlap()) {
+            admission.forgetUnlockedReads(); // The new page may show what a cancel has readied since.
         }
-        return best;
+        return head;
     }
 
-    private static boolean goesBefore(TaskRow one, TaskRow other) {
-        int priority = one.definition.priority;
-        return priority != other.definition.priority ? priority > other.definition.priority : one.id < other.id;
+    /** Checks the limits that later claims can be spared, and needs no lock on the task for that. */
+    private boolean passesLimits(TaskRow task, Source source) {
+        if (pickedIds.contains(task.id) || (holder != null && holder.holds(task))) {
+            return false;
+        } else if (source.lane == null && !laneAllows(task)) {
+            if (writing) {
+                holder().holdQueueOf(task);
+            } else {
+                passedOver++;
+            }
+            return false;
+        } else if (!hasGroups
+                || task.definition.resources.isEmpty()
+                || admission.checkTask(Kind.LASTING, task) != null) {
+            return true;
+        }
+        Obstacle obstacle = admission.checkResources(task);
+        if (obstacle != null && writing) {
+            holder().hold(task, Objects.requireNonNull(obstacle.resource()), source.group);
+        } else if (obstacle != null) {
+            noteWait(obstacle);
+            passedOver++;
+        }
+        return obstacle == null;
+    }
+
+    private boolean laneAllows(TaskRow task) {
+        LaneRow lane = context.lane(task.lane());
+        if (!filter.covers(lane, Takers.of(task.definition)) || !isOpen(lane)) {
+            return false;
+        }
+        Obstacle obstacle = admission.checkLane(Kind.TEMPORARY, lane);
+        if (obstacle != null) {
+            noteWait(obstacle);
+        }
+        return obstacle == null;
+    }
+
+    private TaskHolder holder() {
+        if (holder == null) {
+            holder = new TaskHolder(context, admission, pickedIds);
+        }
+        return holder;
     }
 
     private @Nullable TaskRow lockIfUnchanged(TaskRow seen) {
@@ -133,7 +212,7 @@ public final class TaskSelector {
         return !locked.isEmpty() && locked.get(0).version == seen.version ? locked.get(0) : null;
     }
 
-    private boolean mayStart(TaskRow task, ReadyQueue queue) {
+    private boolean mayStart(TaskRow task, Source source) {
         Obstacle obstacle = admission.checkTask(Kind.LASTING, task);
         if (obstacle == null) {
             obstacle = admission.checkTask(Kind.TEMPORARY, task);
@@ -142,26 +221,25 @@ public final class TaskSelector {
             }
             noteWait(obstacle);
         }
-        obstacle.skipAlike().accept(queue);
+        obstacle.skipAlike().accept(source.queue);
         return false;
     }
 
-    /** Only a forecast uses this, so a claim saves the query that it may take. */
     private void noteWait(Obstacle obstacle) {
-        if (!(context instanceof WriteContext)) {
-            worthWaiting = worthWaiting || !obstacle.lasting().getAsBoolean();
-            lookAgainAt = Math.min(lookAgainAt, Objects.requireNonNullElse(obstacle.until(), Long.MAX_VALUE));
-        }
+        worthWaiting = worthWaiting || !obstacle.lasting();
+        lookAgainAt = Math.min(lookAgainAt, Objects.requireNonNullElse(obstacle.until(), Long.MAX_VALUE));
     }
 
     /**
      * A prefetched claim that lapses uses no attempt, because the task may never have started. So a task is prefetched
-     * only for its first run, and not if it allows a single attempt or has a timeout that would run while it waits.
+     * only for its first run, and not if it allows a single attempt or has a timeout that would run while it waits. Nor
+     * is one under a rate, which must count the moment at which the work begins.
      */
     private boolean safeToPrefetch(TaskRow task) {
         LaneRow lane = context.lane(task.lane());
         return task.runCount == 0
                 && EffectiveSettings.maxAttempts(task.definition, lane) > 1
-                && EffectiveSettings.timeoutMillis(task.definition, lane) == null;
+                && EffectiveSettings.timeoutMillis(task.definition, lane) == null
+                && !admission.isUnderARate(task);
     }
 }

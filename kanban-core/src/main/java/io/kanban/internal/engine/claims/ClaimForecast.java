@@ -7,6 +7,7 @@ import io.kanban.internal.engine.context.TaskView;
 import io.kanban.internal.engine.runs.LostRunReclaimer;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.spi.Supervision;
+import io.kanban.internal.store.fast.GroupTable;
 import io.kanban.internal.store.fast.QueueSnapshot;
 import io.kanban.internal.store.fast.ReadyQueue;
 import io.kanban.internal.store.fast.StoredTimes;
@@ -20,16 +21,26 @@ public final class ClaimForecast {
         String hostId = context.boardLocation().hostId();
         QueueSnapshot snapshot = new QueueSnapshot(context.transaction, context.now, hostId);
         TaskSelector selector = new TaskSelector(context, filter, snapshot);
+        GroupTable groups = new GroupTable(context.transaction);
         boolean claimable = snapshot.anyDue()
                 || snapshot.anyLapsed()
                 || snapshot.anyWorkerToCheck()
                 || context.engine.clockStepRepair().anyAhead(context)
+                || snapshot.anyGroupDue()
+                || (snapshot.anyReopening() && groups.anyReopeningMatters())
                 || !selector.pick(1, 0).isEmpty()
+                || selector.stoppedEarly()
                 || (snapshot.anyWatched()
                         && !LostRunReclaimer.deadProcesses(context).isEmpty());
         long next = new StoredTimes(context.transaction).nextDeadline(hostId).orElse(Long.MAX_VALUE);
         next = Math.min(next, selector.lookAgainAt());
         boolean pending = claimable || selector.worthWaiting() || anyRetrying(context, filter, selector);
+        if (snapshot.anyClosedGroup()) {
+            next = Math.min(next, groups.nextOpening());
+            pending = pending
+                    || groups.lanesWorthWaitingFor(filter.groups(), filter.batch()).stream()
+                            .anyMatch(lane -> filter.covers(lane) && selector.isOpen(context.lane(lane)));
+        }
         return new Supervision.Outlook(claimable, TaskView.instant(next == Long.MAX_VALUE ? null : next), pending);
     }
 

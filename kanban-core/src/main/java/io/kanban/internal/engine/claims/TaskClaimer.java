@@ -20,6 +20,7 @@ import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.rules.EffectiveSettings;
 import io.kanban.internal.store.Dialect;
+import io.kanban.internal.store.fast.GroupTable;
 import io.kanban.internal.store.fast.QueueSnapshot;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** Claims tasks: settles what has lapsed, picks the tasks that may start, and opens a run for each. */
@@ -35,6 +37,7 @@ public final class TaskClaimer {
     private final WriteContext write;
     private final List<Claimant> claimants;
     private Set<Long> spared = Set.of();
+    private boolean stoppedEarly;
 
     /** A task and the run that holds it. */
     public record Held(TaskRow task, RunRow run) {}
@@ -69,31 +72,58 @@ public final class TaskClaimer {
     }
 
     public List<Held> claimBest(ClaimFilter filter, int starting, int prefetching) {
-        QueueSnapshot snapshot = new QueueSnapshot(
-                write.transaction, write.now, write.boardLocation().hostId());
+        QueueSnapshot snapshot = snapshot();
         boolean probed = snapshot.anyWatched() && write.engine.probeIsDue();
-        catchUp(snapshot, probed);
+        if (catchUp(snapshot, probed)) {
+            snapshot = snapshot();
+        }
         if (starting == 0 && prefetching == 0) {
             return List.of();
         }
-        List<TaskRow> picked = new TaskSelector(write, filter, snapshot).pick(starting, prefetching);
+        TaskSelector selector = selector(filter, snapshot);
+        List<TaskRow> picked = selector.pick(starting, prefetching);
         if (picked.isEmpty() && snapshot.anyWatched() && !probed && LostRunReclaimer.settleDeaths(write)) {
-            picked = new TaskSelector(write, filter, snapshot).pick(starting, prefetching);
+            selector = selector(filter, snapshot());
+            picked = selector.pick(starting, prefetching);
         }
-        return open(picked, starting);
+        stoppedEarly = selector.stoppedEarly();
+        return picked.isEmpty() ? List.of() : open(picked, starting, selector.recordStarts());
+    }
+
+    /** Whether {@link #claimBest} stopped before it had seen every task, so that another claim may find more. */
+    public boolean stoppedEarly() {
+        return stoppedEarly;
     }
 
     /** Empty if the task cannot be claimed now. What had lapsed is settled all the same, so this does not throw. */
     public Optional<Held> claimTask(long id) {
-        QueueSnapshot snapshot = new QueueSnapshot(
-                write.transaction, write.now, write.boardLocation().hostId());
+        QueueSnapshot snapshot = snapshot();
         catchUp(snapshot, snapshot.anyWatched());
         TaskRow task = write.lock(id);
-        boolean claimable = task.statusAt(write.now) == TaskStatus.READY && Admission.allows(write, task);
-        return claimable ? Optional.of(open(List.of(task), 1).get(0)) : Optional.empty();
+        OptionalLong start =
+                task.statusAt(write.now) == TaskStatus.READY ? Admission.start(write, task) : OptionalLong.empty();
+        return start.isPresent()
+                ? Optional.of(open(List.of(task), 1, start.getAsLong()).get(0))
+                : Optional.empty();
     }
 
-    private void catchUp(QueueSnapshot snapshot, boolean probe) {
+    private QueueSnapshot snapshot() {
+        return new QueueSnapshot(
+                write.transaction, write.now, write.boardLocation().hostId());
+    }
+
+    private TaskSelector selector(ClaimFilter filter, QueueSnapshot snapshot) {
+        if (snapshot.anyReopening()) {
+            new GroupTable(write.transaction).applyReopenings();
+        }
+        if (snapshot.anyGroupDue()) {
+            new GroupTable(write.transaction).reopenDue(write.now);
+        }
+        return new TaskSelector(write, filter, snapshot);
+    }
+
+    /** Returns whether it may have ended runs, and so have made the snapshot stale. */
+    private boolean catchUp(QueueSnapshot snapshot, boolean probe) {
         write.engine.clockStepRepair().catchUp(write);
         if (snapshot.anyLapsed()) {
             LostRunReclaimer.settleLeases(write, spared);
@@ -101,23 +131,17 @@ public final class TaskClaimer {
         if (snapshot.anyWorkerToCheck()) {
             SilentWorkers.check(write);
         }
-        if (probe) {
-            LostRunReclaimer.settleDeaths(write);
-        }
+        boolean anyDied = probe && LostRunReclaimer.settleDeaths(write);
         if (snapshot.anyDue()) {
             LostRunReclaimer.readyDueTasks(write);
         }
+        return snapshot.anyLapsed() || snapshot.anyWorkerToCheck() || anyDied;
     }
 
-    private List<Held> open(List<TaskRow> tasks, int starting) {
-        if (tasks.isEmpty()) {
-            return List.of();
-        }
+    private List<Held> open(List<TaskRow> tasks, int starting, long now) {
         long[] ids = write.transaction.dialect().nextIds(Dialect.IdKind.RUN, tasks.size());
         List<RunRow> runs = new ArrayList<>(tasks.size());
         List<Held> held = new ArrayList<>(tasks.size());
-        // Not the transaction's start: it may have waited for a lock since, or for the run before this one to end.
-        long now = write.transaction.now();
         for (TaskRow task : tasks) {
             Claimant claimant = claimants.get(Math.min(runs.size(), claimants.size() - 1));
             ProcessIdentity process = claimant.process();

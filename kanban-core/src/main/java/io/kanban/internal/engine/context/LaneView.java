@@ -1,6 +1,7 @@
 package io.kanban.internal.engine.context;
 
 import io.kanban.Lane;
+import io.kanban.Rate;
 import io.kanban.TaskStatus;
 import io.kanban.internal.model.LaneRow;
 import java.time.Duration;
@@ -11,7 +12,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /** A lane as callers see it. */
-public record LaneView(LaneRow row, Map<TaskStatus, Long> counts, long readAt) implements Lane {
+public record LaneView(LaneRow row, Map<TaskStatus, Long> counts, int recentStarts, long readAt) implements Lane {
     @Override
     public String name() {
         return row.name;
@@ -24,7 +25,27 @@ public record LaneView(LaneRow row, Map<TaskStatus, Long> counts, long readAt) i
 
     @Override
     public boolean paused() {
-        return row.paused;
+        return row.paused || row.pausesAt(readAt);
+    }
+
+    @Override
+    public Optional<Instant> pausedUntil() {
+        return TaskView.instant(!row.paused && row.pausesAt(readAt) ? row.pausedUntil : null);
+    }
+
+    @Override
+    public Optional<Rate> rate() {
+        return Optional.ofNullable(row.rate);
+    }
+
+    @Override
+    public Optional<Duration> maxBackoff() {
+        return TaskView.duration(row.maxBackoffMillis);
+    }
+
+    @Override
+    public Optional<String> backoffPolicy() {
+        return Optional.ofNullable(row.backoffPolicy);
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.kanban.ClaimLostException;
 import io.kanban.Comment;
 import io.kanban.ConflictException;
 import io.kanban.TaskStatus;
+import io.kanban.internal.model.Limiters;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.ClockSteps;
@@ -11,13 +12,16 @@ import io.kanban.internal.rules.ParentState;
 import io.kanban.internal.rules.StateMachine;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.dao.CommentDao;
+import io.kanban.internal.store.fast.GroupTable;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,6 +142,7 @@ public final class WriteContext extends ReadContext {
     }
 
     public void flush() {
+        reopenLanes();
         runs.update(changedRuns.values());
         changedRuns.clear();
         tasks.updateState(changedTasks.values());
@@ -149,6 +154,19 @@ public final class WriteContext extends ReadContext {
                 followUps.remove().run();
             }
             followingUp = false;
+        }
+    }
+
+    /** Tells the tasks that wait for a slot in a lane of the runs that have stopped holding one. */
+    private void reopenLanes() {
+        Set<String> freedLanes = new HashSet<>();
+        for (RunRow run : changedRuns.values()) {
+            if (run.storedAsHolding && !run.holding && transaction.format() >= 2 && lane(run.lane).limit != null) {
+                freedLanes.add(Limiters.lane(run.lane));
+            }
+        }
+        if (!freedLanes.isEmpty()) {
+            new GroupTable(transaction).reopen(freedLanes);
         }
     }
 }

@@ -1,6 +1,8 @@
 package io.kanban.internal.engine.lanes;
 
+import io.kanban.BackoffPolicies;
 import io.kanban.LaneSettings;
+import io.kanban.Rate;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.model.Variables;
@@ -124,6 +126,29 @@ final class LaneEdits implements LaneSettings {
     @Override
     public LaneSettings noEnv() {
         return add(lane -> lane.env = Map.of());
+    }
+
+    @Override
+    public LaneSettings rate(@Nullable Rate rate) {
+        return add(lane -> lane.rate = rate);
+    }
+
+    @Override
+    public LaneSettings maxBackoff(@Nullable Duration ceiling) {
+        Long millis = ceiling == null
+                ? null
+                : Checks.notNegative("max_backoff", ceiling).toMillis();
+        return add(lane -> lane.maxBackoffMillis = millis);
+    }
+
+    @Override
+    public LaneSettings backoffPolicy(@Nullable String policy) {
+        if (policy != null
+                && !List.of(BackoffPolicies.EXPONENTIAL, BackoffPolicies.LINEAR, BackoffPolicies.FIXED)
+                        .contains(policy)) {
+            throw Checks.invalid("backoff_policy: '" + policy + "' must be exponential, linear or fixed");
+        }
+        return add(lane -> lane.backoffPolicy = policy);
     }
 
     private LaneSettings add(Consumer<LaneRow> edit) {

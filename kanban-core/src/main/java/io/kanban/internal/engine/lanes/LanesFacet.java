@@ -6,23 +6,22 @@ import io.kanban.LaneSettings;
 import io.kanban.Lanes;
 import io.kanban.NotFoundException;
 import io.kanban.Resource;
+import io.kanban.ResourceSettings;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.query.StatsReader;
 import io.kanban.internal.model.DeliveryNames;
 import io.kanban.internal.model.LaneRow;
-import io.kanban.internal.rules.EffectiveSettings;
 import io.kanban.internal.store.dao.LaneWriter;
-import io.kanban.internal.store.dao.ResourceDao;
 import io.kanban.internal.store.hooks.HookDao;
 import io.kanban.internal.store.hooks.HookRow;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
-import java.util.HashMap;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /** The use cases of {@link Lanes}. */
@@ -38,11 +37,24 @@ public final class LanesFacet implements Lanes {
         LaneWriter writer = new LaneWriter(write.transaction);
         LaneRow lane = writer.lock(name).orElseGet(() -> new LaneRow(name));
         edit.accept(lane);
+        if (lane.hasNewerLimits()) {
+            write.requireFormat(2, "a lane's rate, timed pause or kind of back-off");
+        }
         if (lane.hasWorkDefaults()) {
             write.requireFormat(2, "a lane's defaults for workspaces, verification, review and variables");
         }
         writer.save(lane);
         write.event(null, null, eventKind, Map.of("lane", name));
+    }
+
+    /** Pauses a lane for this long, unless it is paused for longer already. */
+    public static void pauseAtLeast(WriteContext write, String name, Duration length) {
+        long until = write.now + length.toMillis();
+        update(
+                write,
+                name,
+                "lane_paused",
+                lane -> lane.pausedUntil = Math.max(until, Objects.requireNonNullElse(lane.pausedUntil, until)));
     }
 
     @Override
@@ -62,7 +74,25 @@ public final class LanesFacet implements Lanes {
     @Override
     public Lane pause(String name) {
         Required.argument("name", name);
-        return edit(name, "lane_paused", lane -> lane.paused = true);
+        return edit(name, "lane_paused", lane -> {
+            lane.paused = true;
+            lane.pausedUntil = null;
+        });
+    }
+
+    @Override
+    public Lane pause(String name, Duration length) {
+        Required.argument("name", name);
+        Required.argument("length", length);
+        Checks.name("lane", name);
+        long millis = Checks.positive("the length of the pause", length).toMillis();
+        return engine.write(write -> {
+            update(write, name, "lane_paused", lane -> {
+                lane.paused = false;
+                lane.pausedUntil = write.now + millis;
+            });
+            return view(write, name);
+        });
     }
 
     @Override
@@ -72,6 +102,7 @@ public final class LanesFacet implements Lanes {
         return edit(name, "lane_resumed", lane -> {
             lane.paused = false;
             lane.coolingUntil = null;
+            lane.pausedUntil = null;
         });
     }
 
@@ -104,30 +135,41 @@ public final class LanesFacet implements Lanes {
 
     @Override
     public Resource setResource(String name, int limit) {
+        return setResource(name, resource -> resource.limit(limit));
+    }
+
+    @Override
+    public Resource setResource(String name, Consumer<ResourceSettings> change) {
+        Required.argument("name", name);
+        Required.argument("change", change);
+        Checks.name("resource", name);
+        ResourceEdits edits = new ResourceEdits();
+        change.accept(edits);
+        engine.write(write -> {
+            edits.apply(write, name);
+            return true;
+        });
+        // Counting the queues takes too long for a write.
+        return engine.read(context -> new ResourceReader(context).view(name));
+    }
+
+    @Override
+    public Resource removeResource(String name) {
         Required.argument("name", name);
         Checks.name("resource", name);
-        Checks.atLeast("limit", limit, 0);
-        return engine.write(write -> {
-            write.transaction.dialect().lock("resource " + name);
-            write.transaction.dao(ResourceDao.class).setLimit(name, limit);
-            write.event(null, null, "resource_set", Map.of("resource", name, "limit", limit));
-            return new ResourceView(name, limit, write.runs.holdingResource(name));
-        });
+        Resource before = engine.read(context -> new ResourceReader(context).view(name));
+        if (!engine.write(write -> ResourceEdits.remove(write, name))) {
+            throw new NotFoundException(
+                    "no_resource",
+                    "resource '" + name + "' has no settings of its own",
+                    "`kanban resource list` shows the resources.");
+        }
+        return before;
     }
 
     @Override
     public List<Resource> resources() {
-        return engine.read(context -> {
-            Map<String, Integer> limits =
-                    new TreeMap<>(context.transaction.dao(ResourceDao.class).limits());
-            Map<String, Integer> inUse = new HashMap<>();
-            context.runs.holding().forEach(run -> run.resources.forEach(name -> inUse.merge(name, 1, Integer::sum)));
-            inUse.keySet().forEach(name -> limits.putIfAbsent(name, EffectiveSettings.DEFAULT_RESOURCE_LIMIT));
-            return limits.entrySet().stream()
-                    .<Resource>map(limit ->
-                            new ResourceView(limit.getKey(), limit.getValue(), inUse.getOrDefault(limit.getKey(), 0)))
-                    .toList();
-        });
+        return engine.read(context -> new ResourceReader(context).all());
     }
 
     /** A hook's command is a setting of its lane. */
@@ -158,6 +200,4 @@ public final class LanesFacet implements Lanes {
                 .orElseThrow(() -> new NotFoundException(
                         "no_lane", "there is no lane '" + name + "'", "`kanban lane list` shows the lanes."));
     }
-
-    private record ResourceView(String name, int limit, int inUse) implements Resource {}
 }

@@ -9,6 +9,8 @@ import io.kanban.WorkerInfo;
 import io.kanban.internal.engine.context.LaneView;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.workers.WorkerList;
+import io.kanban.internal.model.LaneRow;
+import io.kanban.internal.model.Limiters;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.process.DispatcherStatus;
 import io.kanban.internal.process.DispatcherView;
@@ -17,6 +19,7 @@ import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.store.dao.DispatcherDao;
+import io.kanban.internal.store.dao.ResourceDao;
 import io.kanban.internal.store.dao.StatsQueries;
 import io.kanban.internal.store.dao.TaskFilter;
 import java.io.IOException;
@@ -74,8 +77,14 @@ public final class StatsReader {
 
     private static List<Lane> views(ReadContext context, Map<String, Map<TaskStatus, Long>> counts) {
         List<Lane> lanes = new ArrayList<>();
-        counts.forEach((name, byStatus) ->
-                lanes.add(new LaneView(context.lane(name), Collections.unmodifiableMap(byStatus), context.now)));
+        Map<String, Integer> starts = context.lanes().values().stream().anyMatch(lane -> lane.rate != null)
+                ? context.transaction.dao(ResourceDao.class).recentStarts(Limiters.lane(""), context.now)
+                : Map.of();
+        counts.forEach((name, byStatus) -> {
+            LaneRow lane = context.lane(name);
+            int recent = lane.rate == null ? 0 : starts.getOrDefault(Limiters.lane(name), 0);
+            lanes.add(new LaneView(lane, Collections.unmodifiableMap(byStatus), recent, context.now));
+        });
         return Collections.unmodifiableList(lanes);
     }
 

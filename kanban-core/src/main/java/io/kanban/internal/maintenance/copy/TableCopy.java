@@ -5,6 +5,7 @@ import io.kanban.internal.maintenance.support.AttachmentFiles;
 import io.kanban.internal.maintenance.support.BoardDao;
 import io.kanban.internal.maintenance.support.Catalog;
 import io.kanban.internal.maintenance.support.DynamicRows;
+import io.kanban.internal.maintenance.support.ResourceUserDao;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.schema.Table;
@@ -93,6 +94,9 @@ public final class TableCopy {
             counts.put(table.name(), rows);
         }
         target.dao(BoardDao.class).fillCounters();
+        if (target.format() >= 2) {
+            target.dao(ResourceUserDao.class).rebuild();
+        }
         copyBoardRow();
         target.dialect().continueAfterStoredIds();
         return new Outcome(counts, List.copyOf(leftOut));

@@ -38,6 +38,12 @@ public final class Invariants {
                     "no task is ready too early or waits for nothing",
                     handle -> dao(handle).readinessFaults()),
             new Rule(
+                    "limits",
+                    "no task is held back by a limit that would let it start",
+                    handle -> hasFlows(handle)
+                            ? handle.attach(LimitInvariantDao.class).faults()
+                            : List.of()),
+            new Rule(
                     "flows",
                     "the counts of subtasks match, and no suspended task has missed its wake-up",
                     handle -> hasFlows(handle)

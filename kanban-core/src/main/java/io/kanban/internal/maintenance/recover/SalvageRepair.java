@@ -3,6 +3,7 @@ package io.kanban.internal.maintenance.recover;
 import io.kanban.internal.maintenance.doctor.Invariants;
 import io.kanban.internal.maintenance.support.BoardDao;
 import io.kanban.internal.maintenance.support.KeySlices;
+import io.kanban.internal.maintenance.support.ResourceUserDao;
 import io.kanban.internal.store.FlatJson;
 import io.kanban.internal.store.schema.Table;
 import io.kanban.internal.store.schema.Tables;
@@ -82,6 +83,9 @@ final class SalvageRepair {
             settleFlows(handle.attach(FlowRepairDao.class));
         }
         handle.attach(BoardDao.class).fillCounters();
+        if (format >= 2) {
+            handle.attach(ResourceUserDao.class).rebuild();
+        }
     }
 
     private void repairDependencies() {

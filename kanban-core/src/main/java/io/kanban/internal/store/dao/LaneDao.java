@@ -22,4 +22,8 @@ public interface LaneDao {
     @SqlUpdate("UPDATE lanes SET workspace = :workspace, setup = :setup, copy = :copyList, commit_work = :commit,"
             + " verify = :verify, review = :review, env = :envJson WHERE name = :name")
     void setWorkDefaults(@BindFields LaneRow lane, @Nullable String copyList, @Nullable String envJson);
+
+    @SqlUpdate("UPDATE lanes SET paused_until = :pausedUntil, rate_runs = :runs, rate_period_ms = :periodMillis,"
+            + " max_backoff_ms = :maxBackoffMillis, backoff_policy = :backoffPolicy WHERE name = :name")
+    void setNewerLimits(@BindFields LaneRow lane, @Nullable Integer runs, @Nullable Long periodMillis);
 }

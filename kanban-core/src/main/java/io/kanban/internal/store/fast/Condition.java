@@ -1,6 +1,7 @@
 package io.kanban.internal.store.fast;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 
@@ -18,6 +19,10 @@ final class Condition {
         text.append(" AND ").append(term);
         Collections.addAll(values, termValues);
         return this;
+    }
+
+    Condition andIn(String expression, Collection<?> allowed) {
+        return and(expression + " IN (?" + ",?".repeat(allowed.size() - 1) + ")", allowed.toArray());
     }
 
     String text() {

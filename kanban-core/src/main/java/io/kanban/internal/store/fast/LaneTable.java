@@ -6,10 +6,9 @@ import io.kanban.internal.store.Transaction;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 
-/** Reads the lane settings and resource limits that a claim has to respect. */
+/** Reads the lane settings that a claim has to respect. */
 public final class LaneTable {
 
     private final Sql sql;
@@ -34,9 +33,5 @@ public final class LaneTable {
                     return row.getLong("lanes_stamp");
                 });
         return new Snapshot(stamps.get(0), Collections.unmodifiableMap(lanes));
-    }
-
-    public Optional<Integer> resourceLimit(String name) {
-        return sql.first("SELECT slot_limit FROM resources WHERE name = ?", row -> row.getInt(1), name);
     }
 }

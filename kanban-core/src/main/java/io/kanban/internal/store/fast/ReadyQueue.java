@@ -1,29 +1,41 @@
 package io.kanban.internal.store.fast;
 
 import io.kanban.internal.model.DeliveryNames;
+import io.kanban.internal.model.Rank;
 import io.kanban.internal.model.Takers;
+import io.kanban.internal.model.TaskGroup;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.NameList;
 import io.kanban.internal.store.Transaction;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** A cursor over one lane's ready tasks, for one of the {@link Takers}, best first. */
+/**
+ * A cursor over ready tasks for one of the {@link Takers}, best first: those of a lane, those of all lanes but one, or
+ * those that are held in a group.
+ */
 public final class ReadyQueue {
+    /** The shared queue leaves this lane out, so that a board that uses no lanes has no second index to write. */
+    public static final String UNSHARED_LANE = "default";
+
     private static final int LONGEST_PAGE = 256;
     private static final int MOST_PASSED_OVER = 8;
+    private static final int MOST_HEADS = 32;
+    private static final String QUEUED = "status = 'ready' AND held_in IS NULL AND ";
+    private static final String IN_ORDER = " ORDER BY priority DESC, id LIMIT ";
 
     private final Sql sql;
     private final TaskColumns columns;
-    private final String lane;
-    private final String taker;
-    private final int format;
-    private final @Nullable String batch;
+    private final Condition members;
     private final Deque<TaskRow> page = new ArrayDeque<>();
     private final Set<String> passedOver = new LinkedHashSet<>();
     private final Set<Long> parentsPassedOver = new LinkedHashSet<>();
@@ -31,25 +43,66 @@ public final class ReadyQueue {
     private String lock = "";
     private int pageSize = 1;
     private boolean exhausted;
-    private int pagesRead;
+    private int reads;
 
-    public ReadyQueue(Transaction transaction, String lane, String taker, @Nullable String batch) {
+    private ReadyQueue(Transaction transaction, Condition members, @Nullable String batch) {
         this.sql = Sql.of(transaction);
         this.columns = TaskColumns.of(transaction.format());
-        this.lane = lane;
-        this.taker = taker;
-        this.format = transaction.format();
-        this.batch = batch;
+        // The expression hides the batch's index, which would make each claim sort the whole batch.
+        this.members = batch == null ? members : members.and("batch || '' = ?", batch);
     }
 
-    public String lane() {
-        return lane;
+    public static ReadyQueue ofLane(Transaction transaction, String lane, String taker, @Nullable String batch) {
+        int hasCommand = taker.equals(Takers.COMMAND) ? 1 : taker.equals(Takers.UNTYPED) ? 0 : -1;
+        return new ReadyQueue(
+                transaction,
+                transaction.format() >= 2
+                        ? new Condition(QUEUED + "lane = ? AND " + Takers.SQL + " = ?", lane, taker)
+                        : new Condition("status = 'ready' AND lane = ? AND has_command = ?", lane, hasCommand),
+                batch);
+    }
+
+    /** The tasks of every lane but {@link #UNSHARED_LANE}. */
+    public static ReadyQueue shared(Transaction transaction, String taker, @Nullable String batch) {
+        return new ReadyQueue(
+                transaction,
+                new Condition(QUEUED + "lane || '' <> 'default' AND " + Takers.SQL + " = ?", taker),
+                batch);
+    }
+
+    public static ReadyQueue ofGroup(Transaction transaction, TaskGroup group, @Nullable String batch) {
+        return new ReadyQueue(transaction, new Condition("held_in = ? AND status || '' = 'ready'", group.id()), batch);
+    }
+
+    /** The rank of the best task in each of these queues that has one, by the queue's position in the list. */
+    public static Map<Integer, Rank> heads(Transaction transaction, List<ReadyQueue> queues) {
+        Map<Integer, Rank> heads = new HashMap<>();
+        for (int from = 0; from < queues.size(); from += MOST_HEADS) {
+            int first = from;
+            StringJoiner union = new StringJoiner(" UNION ALL ");
+            List<Object> values = new ArrayList<>();
+            for (int i = 0; i < MOST_HEADS && first + i < queues.size(); i++) {
+                Condition members = queues.get(first + i).members;
+                union.add("SELECT " + i + ", priority, id FROM (SELECT priority, id FROM tasks WHERE " + members.text()
+                        + IN_ORDER + "1) head");
+                Collections.addAll(values, members.values());
+            }
+            Sql.of(transaction)
+                    .list(
+                            union.toString(),
+                            row -> Map.entry(first + row.getInt(1), new Rank(row.getInt(2), row.getLong(3))),
+                            values.toArray())
+                    .forEach(head -> heads.put(head.getKey(), head.getValue()));
+        }
+        return heads;
     }
 
     /** Sets how many rows the first read takes, and the clause that locks them. */
     public void prepare(int wanted, String lockClause) {
-        pageSize = Math.min(wanted, LONGEST_PAGE);
-        lock = lockClause;
+        if (reads == 0) {
+            pageSize = Math.min(wanted, LONGEST_PAGE);
+            lock = lockClause;
+        }
     }
 
     public @Nullable TaskRow peek() {
@@ -59,8 +112,21 @@ public final class ReadyQueue {
         return page.peek();
     }
 
-    public int pagesRead() {
-        return pagesRead;
+    /** Like {@link #peek}, for a queue whose order is decided elsewhere: only this task will do. */
+    public @Nullable TaskRow peekAt(long id) {
+        if (page.isEmpty() || page.element().id != id) {
+            reads++;
+            exhausted = true;
+            page.clear();
+            Condition where = where().and("id = ?", id);
+            page.addAll(sql.list(columns.selectFrom + "tasks WHERE " + where.text(), columns::readAll, where.values()));
+        }
+        return page.peek();
+    }
+
+    /** How often it has asked the database. */
+    public int reads() {
+        return reads;
     }
 
     public void advance() {
@@ -103,7 +169,7 @@ public final class ReadyQueue {
     }
 
     private void readPage() {
-        pagesRead++;
+        reads++;
         TaskRow after = last;
         if (after == null) {
             read(where(), pageSize);
@@ -120,16 +186,7 @@ public final class ReadyQueue {
     }
 
     private Condition where() {
-        Condition where = new Condition("status = 'ready' AND lane = ?", lane);
-        if (format >= 2) {
-            where.and(Takers.SQL + " = ?", taker);
-        } else {
-            where.and("has_command = ?", taker.equals(Takers.COMMAND) ? 1 : taker.equals(Takers.UNTYPED) ? 0 : -1);
-        }
-        if (batch != null) {
-            // The expression hides the batch's index, which would make each claim sort the whole batch.
-            where.and("batch || '' = ?", batch);
-        }
+        Condition where = new Condition(members.text(), members.values());
         passedOver.forEach(resources -> where.and("coalesce(resources, '') <> ?", resources));
         for (long parent : parentsPassedOver) {
             // NOT EXISTS would let PostgreSQL plan a join, and then sort the whole queue.
@@ -141,7 +198,6 @@ public final class ReadyQueue {
     private void read(Condition where, int most) {
         // A bound LIMIT would make SQLite prepare the statement again at each use.
         String select = columns.selectFrom + "tasks WHERE " + where.text();
-        page.addAll(sql.list(
-                select + " ORDER BY priority DESC, id LIMIT " + most + lock, columns::readAll, where.values()));
+        page.addAll(sql.list(select + IN_ORDER + most + lock, columns::readAll, where.values()));
     }
 }

@@ -6,7 +6,6 @@ import static io.kanban.internal.store.RunColumns.SELECT;
 
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.store.Dialect;
-import io.kanban.internal.store.NameList;
 import io.kanban.internal.store.RunColumns;
 import io.kanban.internal.store.Transaction;
 import java.util.Collection;
@@ -19,21 +18,16 @@ import java.util.Optional;
 public final class RunTable {
     private static final String UPDATE = "UPDATE runs SET " + RunColumns.CHANGING.replace(",", " = ?,") + " = ?";
 
-    /** A run whose lease is over, unless this host's dispatcher is to settle it. Takes the time and this host's id. */
-    static final String LAPSED = HOLDING + " AND lease_expires_at <= ? AND (dispatched = 0 OR host_id <> ?)";
-
-    /** A run that is tied to a claimer's process on this host. Takes this host's id. */
-    static final String WATCHED = HOLDING + " AND process IS NOT NULL AND CASE dispatched WHEN 0 THEN '" + HANDLER_HOST
-            + "' || host_id ELSE host_id END = '" + HANDLER_HOST + "' || ?";
-
-    static final String LINGERING = HOLDING + " AND outcome IS NOT NULL";
-
     private final Sql sql;
     private final Dialect dialect;
+    private final HoldingRuns conditions;
+    private final ResourceTable resources;
 
     public RunTable(Transaction transaction) {
         sql = Sql.of(transaction);
         dialect = transaction.dialect();
+        conditions = HoldingRuns.of(transaction.format());
+        resources = new ResourceTable(transaction);
     }
 
     /** The holding run of each task that has one, by task id. */
@@ -67,39 +61,36 @@ public final class RunTable {
     }
 
     public List<RunRow> lapsed(long now, String hostId) {
-        return sql.list(SELECT + LAPSED, RunColumns::read, now, hostId);
+        return sql.list(SELECT + conditions.lapsed, RunColumns::read, now, hostId);
     }
 
     /** Runs that are settled, and whose processes are not yet known to be gone. */
     public List<RunRow> lingering() {
-        return sql.list(SELECT + LINGERING, RunColumns::read);
+        return sql.list(SELECT + conditions.lingering, RunColumns::read);
     }
 
     /** The processes on this host whose death frees a claim. */
     public List<String> watchedProcesses(String hostId) {
-        return sql.list("SELECT DISTINCT process FROM runs WHERE " + WATCHED, row -> row.getString(1), hostId);
+        return sql.list(
+                "SELECT DISTINCT process FROM runs WHERE " + conditions.watched, row -> row.getString(1), hostId);
     }
 
     public List<RunRow> watching(String hostId, String process) {
-        return sql.list(SELECT + WATCHED + " AND process = ?", RunColumns::read, hostId, process);
+        return sql.list(SELECT + conditions.watched + " AND process = ?", RunColumns::read, hostId, process);
     }
 
     public int holdingInLane(String lane) {
         return (int) sql.number("SELECT count(*) FROM runs WHERE " + HOLDING + " AND lane = ?", lane);
     }
 
-    public int holdingResource(String resource) {
-        String uses = NameList.contains("resources", "?");
-        return (int)
-                sql.number("SELECT count(*) FROM runs WHERE " + HOLDING + " AND " + uses, NameList.needle(resource));
-    }
-
     public void insert(List<RunRow> runs) {
         sql.insert("INSERT INTO runs (" + RunColumns.ALL + ")", Sql.rows(runs, RunColumns::all), "");
+        resources.followRuns(runs);
     }
 
     public void update(Collection<RunRow> runs) {
         sql.updateById(UPDATE, Sql.rows(runs, run -> RunColumns.changing(run).toArray()));
+        resources.followRuns(runs);
         for (RunRow run : runs) {
             boolean lingers = run.handlerLingers();
             if (lingers != run.storedAsLingering) {

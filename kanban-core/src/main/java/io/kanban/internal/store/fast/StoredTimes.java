@@ -16,9 +16,11 @@ public final class StoredTimes {
     private static final String CAN_LAPSE = RunColumns.HOLDING + " AND (dispatched = 0 OR host_id <> ?)";
 
     private final Sql sql;
+    private final HoldingRuns conditions;
 
     public StoredTimes(Transaction transaction) {
         sql = Sql.of(transaction);
+        conditions = HoldingRuns.of(transaction.format());
     }
 
     /** The tasks in a back-off or a deferral that were last changed after this time. */
@@ -53,7 +55,8 @@ public final class StoredTimes {
     public Optional<Long> nextDeadline(String hostId) {
         return sql.first(
                         "SELECT (SELECT min(ready_at) FROM tasks WHERE status = 'todo' AND ready_at IS NOT NULL),"
-                                + " (SELECT min(lease_expires_at) FROM runs WHERE " + CAN_LAPSE + ")",
+                                + " (SELECT lease_expires_at FROM runs WHERE " + conditions.canLapse
+                                + " ORDER BY lease_expires_at LIMIT 1)",
                         row -> Math.min(orNever(row, 1), orNever(row, 2)),
                         hostId)
                 .filter(at -> at != Long.MAX_VALUE);

@@ -68,9 +68,9 @@ public final class TaskColumns {
         }
         definitionColumns = "has_command, " + columnsOfFields();
         String all = OUTLINE + ", " + PROGRESS + ", created_at, created_from, " + definitionColumns;
-        String flow = format < 2 ? "0" : FLOW;
+        String flow = format < 2 ? "0, 0" : "held_in, " + FLOW;
         selectFrom = "SELECT " + all + ", " + flow + " FROM ";
-        selectOutlineFrom = "SELECT " + OUTLINE + ", " + flow + " FROM ";
+        selectOutlineFrom = "SELECT " + OUTLINE + ", resources, " + flow + " FROM ";
         insert = "INSERT INTO tasks (" + all + ")";
     }
 
@@ -79,7 +79,15 @@ public final class TaskColumns {
     }
 
     static TaskRow readOutline(ResultSet row) throws SQLException {
-        return withFlow(readStart(row), row, 14);
+        TaskRow task = readStart(row);
+        task.definition.resources = NameList.decode(row.getString(14));
+        return readEnd(task, row, 15);
+    }
+
+    private static TaskRow readEnd(TaskRow task, ResultSet row, int column) throws SQLException {
+        task.storedAsHeld = row.getLong(column) != 0;
+        task.storedResourceQueues = task.resourceQueues();
+        return withFlow(task, row, column + 1);
     }
 
     private static TaskRow withFlow(TaskRow task, ResultSet row, int column) throws SQLException {
@@ -125,7 +133,7 @@ public final class TaskColumns {
         for (DefinitionField field : fields) {
             field.put(task.definition, read(field, row, column++));
         }
-        return withFlow(task, row, column);
+        return readEnd(task, row, column);
     }
 
     /** The columns of {@link #all}, with the id first. */

@@ -21,12 +21,14 @@ public final class TaskTable {
     private final Sql sql;
     private final TaskColumns columns;
     private final Dialect dialect;
+    private final ResourceTable resources;
     private final Set<Long> lockedWhileRunning = new HashSet<>();
 
     public TaskTable(Transaction transaction) {
         sql = Sql.of(transaction);
         columns = TaskColumns.of(transaction.format());
         dialect = transaction.dialect();
+        resources = new ResourceTable(transaction);
     }
 
     public List<TaskRow> read(Collection<Long> ids) {
@@ -89,17 +91,20 @@ public final class TaskTable {
     public void insert(List<TaskRow> tasks) {
         sql.insert(columns.insert, Sql.rows(tasks, columns::all), "");
         updateFlow(tasks);
+        followLimits(tasks);
     }
 
     public void updateReadiness(Collection<TaskRow> tasks) {
         sql.updateById(TaskColumns.UPDATE_READINESS, Sql.rows(tasks, TaskColumns::readiness));
         updateFlow(tasks);
+        followLimits(tasks);
     }
 
     /** Writes everything but the definition. */
     public void updateState(Collection<TaskRow> tasks) {
         sql.updateById(TaskColumns.UPDATE_STATE, Sql.rows(tasks, TaskColumns::state));
         updateFlow(tasks);
+        followLimits(tasks);
     }
 
     public void updateWorkspace(long id, String workspace) {
@@ -116,6 +121,19 @@ public final class TaskTable {
         if (!changed.isEmpty()) {
             sql.updateById(TaskColumns.UPDATE_FLOW, changed);
         }
+    }
+
+    /** Any change may let a held task start, or give it another rank, so it leaves its group. */
+    private void followLimits(Collection<TaskRow> tasks) {
+        List<Long> held = new ArrayList<>(0);
+        for (TaskRow task : tasks) {
+            if (task.storedAsHeld) {
+                held.add(task.id);
+                task.storedAsHeld = false;
+            }
+        }
+        sql.updateIn("UPDATE tasks SET held_in = NULL WHERE id IN (?*)", held);
+        resources.followTasks(tasks);
     }
 
     private List<TaskRow> noteLocked(List<TaskRow> tasks) {

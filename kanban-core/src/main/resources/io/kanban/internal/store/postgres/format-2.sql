@@ -37,10 +37,82 @@ CREATE INDEX merges_queued ON merges (place) WHERE state = 'queued';
 
 ALTER TABLE tasks ADD COLUMN type text COLLATE "C";
 
+ALTER TABLE tasks ADD COLUMN held_in bigint;
+
 DROP INDEX tasks_queue;
 CREATE INDEX tasks_queue ON tasks (
     lane, (CASE WHEN has_command = 1 THEN 'command' ELSE 'type ' || coalesce(type, '') END), priority DESC, id
-) WHERE status = 'ready';
+) WHERE status = 'ready' AND held_in IS NULL;
+CREATE INDEX tasks_shared_queue ON tasks (
+    (CASE WHEN has_command = 1 THEN 'command' ELSE 'type ' || coalesce(type, '') END), priority DESC, id
+) WHERE status = 'ready' AND held_in IS NULL AND lane || '' <> 'default';
+CREATE INDEX tasks_held ON tasks (held_in, priority DESC, id) WHERE held_in IS NOT NULL;
+
+CREATE INDEX runs_by_lease ON runs (lease_expires_at) WHERE holding = 1;
+CREATE INDEX runs_watched ON runs (process) WHERE holding = 1 AND process IS NOT NULL;
+CREATE INDEX runs_lingering ON runs (outcome) WHERE holding = 1 AND outcome IS NOT NULL;
+
+ALTER TABLE lanes ADD COLUMN paused_until bigint;
+ALTER TABLE lanes ADD COLUMN rate_runs integer CHECK (rate_runs BETWEEN 1 AND 1000000);
+ALTER TABLE lanes ADD COLUMN rate_period_ms bigint CHECK (rate_period_ms > 0);
+ALTER TABLE lanes ADD COLUMN max_backoff_ms bigint;
+ALTER TABLE lanes ADD COLUMN backoff_policy text COLLATE "C";
+
+ALTER TABLE resources ADD COLUMN rate_runs integer CHECK (rate_runs BETWEEN 1 AND 1000000);
+ALTER TABLE resources ADD COLUMN rate_period_ms bigint CHECK (rate_period_ms > 0);
+ALTER TABLE resources ADD COLUMN prefix integer NOT NULL DEFAULT 0;
+ALTER TABLE resources ADD COLUMN ordered integer NOT NULL DEFAULT 0;
+CREATE INDEX resources_prefixes ON resources (name) WHERE prefix = 1;
+
+CREATE TABLE rate_starts (
+    limiter    text COLLATE "C" NOT NULL,
+    number     bigint NOT NULL,
+    started_at bigint NOT NULL,
+    expires_at bigint NOT NULL,
+    PRIMARY KEY (limiter, number)
+);
+
+CREATE INDEX rate_starts_by_expiry ON rate_starts (expires_at);
+
+CREATE TABLE resource_users (
+    resource text COLLATE "C" NOT NULL,
+    holding  integer NOT NULL,
+    task     bigint NOT NULL,
+    PRIMARY KEY (resource, holding, task)
+);
+
+INSERT INTO resource_users SELECT DISTINCT resource, holding, task FROM (
+    SELECT resources, 0 AS holding, id AS task FROM tasks WHERE resources IS NOT NULL
+        AND (status IN ('ready', 'blocked') OR (status = 'todo' AND ready_at IN (retry_at, not_before)))
+    UNION ALL SELECT resources, 1, task_id FROM runs WHERE resources IS NOT NULL AND holding = 1
+) users, unnest(string_to_array(resources, chr(10))) AS resource WHERE resource <> '';
+
+CREATE TABLE task_groups (
+    id         bigint PRIMARY KEY,
+    lane       text COLLATE "C" NOT NULL,
+    taker      text COLLATE "C" NOT NULL,
+    resources  text COLLATE "C",
+    dispatched integer NOT NULL,
+    priority   integer NOT NULL,
+    first_task bigint NOT NULL,
+    closed_by  text COLLATE "C",
+    closed_at  bigint,
+    opens_at   bigint,
+    lasting    integer NOT NULL
+);
+
+CREATE INDEX task_groups_open ON task_groups (dispatched, priority DESC, first_task, id) WHERE closed_by IS NULL;
+CREATE INDEX task_groups_closed ON task_groups (closed_by) WHERE closed_by IS NOT NULL;
+CREATE INDEX task_groups_awaited ON task_groups (dispatched, taker) WHERE lasting = 0 AND closed_by IS NOT NULL;
+CREATE INDEX task_groups_by_opening ON task_groups (opens_at) WHERE opens_at IS NOT NULL;
+CREATE INDEX task_groups_by_closing ON task_groups (closed_at) WHERE closed_at IS NOT NULL;
+
+CREATE TABLE reopenings (
+    id      bigint PRIMARY KEY,
+    limiter text COLLATE "C" NOT NULL
+);
+
+ALTER TABLE resource_users SET (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 2000);
 
 ALTER TABLE tasks ADD COLUMN flow integer NOT NULL DEFAULT 0;
 ALTER TABLE tasks ADD COLUMN spawner_id bigint;

@@ -46,11 +46,96 @@ CREATE INDEX merges_queued ON merges (place) WHERE state = 'queued';
 
 ALTER TABLE tasks ADD COLUMN type TEXT;
 
+-- The group that a claim has moved this ready task to, because it could not start.
+ALTER TABLE tasks ADD COLUMN held_in INTEGER;
+
 -- A queue for each lane and each kind of claimer.
 DROP INDEX tasks_queue;
 CREATE INDEX tasks_queue ON tasks (
     lane, (CASE WHEN has_command = 1 THEN 'command' ELSE 'type ' || coalesce(type, '') END), priority DESC, id
-) WHERE status = 'ready';
+) WHERE status = 'ready' AND held_in IS NULL;
+-- One queue across the lanes, for when many have ready tasks. The expression keeps a single lane's query from using it.
+CREATE INDEX tasks_shared_queue ON tasks (
+    (CASE WHEN has_command = 1 THEN 'command' ELSE 'type ' || coalesce(type, '') END), priority DESC, id
+) WHERE status = 'ready' AND held_in IS NULL AND lane || '' <> 'default';
+CREATE INDEX tasks_held ON tasks (held_in, priority DESC, id) WHERE held_in IS NOT NULL;
+
+CREATE INDEX runs_by_lease ON runs (lease_expires_at) WHERE holding = 1;
+CREATE INDEX runs_watched ON runs (process) WHERE holding = 1 AND process IS NOT NULL;
+CREATE INDEX runs_lingering ON runs (outcome) WHERE holding = 1 AND outcome IS NOT NULL;
+
+ALTER TABLE lanes ADD COLUMN paused_until INTEGER;
+ALTER TABLE lanes ADD COLUMN rate_runs INTEGER CHECK (rate_runs BETWEEN 1 AND 1000000);
+ALTER TABLE lanes ADD COLUMN rate_period_ms INTEGER CHECK (rate_period_ms > 0);
+ALTER TABLE lanes ADD COLUMN max_backoff_ms INTEGER;
+ALTER TABLE lanes ADD COLUMN backoff_policy TEXT;
+
+ALTER TABLE resources ADD COLUMN rate_runs INTEGER CHECK (rate_runs BETWEEN 1 AND 1000000);
+ALTER TABLE resources ADD COLUMN rate_period_ms INTEGER CHECK (rate_period_ms > 0);
+ALTER TABLE resources ADD COLUMN prefix INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE resources ADD COLUMN ordered INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX resources_prefixes ON resources (name) WHERE prefix = 1;
+
+-- The recent starts under each rate. A limiter is "lane NAME" or "resource NAME".
+CREATE TABLE rate_starts (
+    limiter    TEXT NOT NULL,
+    number     INTEGER NOT NULL,
+    started_at INTEGER NOT NULL,
+    expires_at INTEGER NOT NULL,
+    PRIMARY KEY (limiter, number)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX rate_starts_by_expiry ON rate_starts (expires_at);
+
+-- The tasks that queue for each resource, and those whose runs hold it. A task that can be removed has no row here.
+CREATE TABLE resource_users (
+    resource TEXT NOT NULL,
+    holding  INTEGER NOT NULL,
+    task     INTEGER NOT NULL,
+    PRIMARY KEY (resource, holding, task)
+) STRICT, WITHOUT ROWID;
+
+WITH RECURSIVE users AS (
+    SELECT resources, 0 AS holding, id AS task FROM tasks WHERE resources IS NOT NULL
+        AND (status IN ('ready', 'blocked') OR (status = 'todo' AND ready_at IN (retry_at, not_before)))
+    UNION ALL SELECT resources, 1, task_id FROM runs WHERE resources IS NOT NULL AND holding = 1
+), names (resource, rest, holding, task) AS (
+    SELECT '', resources, holding, task FROM users
+    UNION ALL SELECT substr(rest, 1, instr(rest, char(10)) - 1), substr(rest, instr(rest, char(10)) + 1), holding, task
+    FROM names WHERE instr(rest, char(10)) > 0
+)
+INSERT INTO resource_users SELECT DISTINCT resource, holding, task FROM names WHERE resource <> '';
+
+-- Held tasks that have the same lane and kind of claimer, and that all name these resources.
+CREATE TABLE task_groups (
+    id         INTEGER PRIMARY KEY,
+    lane       TEXT NOT NULL,
+    taker      TEXT NOT NULL,
+    resources  TEXT,
+    dispatched INTEGER NOT NULL,
+    -- None of its tasks goes before a task with this priority and id.
+    priority   INTEGER NOT NULL,
+    first_task INTEGER NOT NULL,
+    -- The limiter that they wait for. Null while the group is open.
+    closed_by  TEXT,
+    -- Both are set if time alone reopens it.
+    closed_at  INTEGER,
+    opens_at   INTEGER,
+    -- Whether a claimer has no reason to wait for it.
+    lasting    INTEGER NOT NULL
+) STRICT;
+
+CREATE INDEX task_groups_open ON task_groups (dispatched, priority DESC, first_task, id) WHERE closed_by IS NULL;
+CREATE INDEX task_groups_closed ON task_groups (closed_by) WHERE closed_by IS NOT NULL;
+CREATE INDEX task_groups_awaited ON task_groups (dispatched, taker) WHERE lasting = 0 AND closed_by IS NOT NULL;
+CREATE INDEX task_groups_by_opening ON task_groups (opens_at) WHERE opens_at IS NOT NULL;
+CREATE INDEX task_groups_by_closing ON task_groups (closed_at) WHERE closed_at IS NOT NULL;
+
+-- The limiters whose groups the next claim must reopen. Only a board on PostgreSQL has rows here.
+CREATE TABLE reopenings (
+    id      INTEGER PRIMARY KEY,
+    limiter TEXT NOT NULL
+) STRICT;
 
 -- Bits that FlowState names. They are 0 for a task that has no spawner, subtasks, steps, waits, signals or progress.
 ALTER TABLE tasks ADD COLUMN flow INTEGER NOT NULL DEFAULT 0;

@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.kanban.ConflictException;
 import io.kanban.internal.store.Store;
-import io.kanban.internal.store.dao.ResourceDao;
 import io.kanban.internal.store.fast.Sql;
+import io.kanban.testing.ResourceLimitDao;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -23,7 +23,7 @@ class DaoStatementsTest extends PostgresTestBase {
     @Test
     void theyKeepTheirOrderWithDeferredStatements() {
         Map<String, Integer> seen = store().write(transaction -> {
-            ResourceDao resources = transaction.dao(ResourceDao.class);
+            ResourceLimitDao resources = transaction.dao(ResourceLimitDao.class);
             Sql.of(transaction).send("INSERT INTO resources VALUES ('gpu', 1)");
             resources.setLimit("gpu", 2);
             Sql.of(transaction).send("UPDATE resources SET slot_limit = slot_limit * 10");
@@ -35,9 +35,9 @@ class DaoStatementsTest extends PostgresTestBase {
     @Test
     void onlyThoseThatWriteCountAsWrites() {
         List<Long> writes = store().write(transaction -> {
-            transaction.dao(ResourceDao.class).limits();
+            transaction.dao(ResourceLimitDao.class).limits();
             long afterRead = transaction.connection().writes();
-            transaction.dao(ResourceDao.class).setLimit("gpu", 2);
+            transaction.dao(ResourceLimitDao.class).setLimit("gpu", 2);
             return List.of(afterRead, transaction.connection().writes());
         });
         assertEquals(List.of(0L, 1L), writes);
@@ -54,7 +54,8 @@ class DaoStatementsTest extends PostgresTestBase {
                 }));
         assertEquals(
                 Map.of(),
-                store.read(transaction -> transaction.dao(ResourceDao.class).limits()));
+                store.read(
+                        transaction -> transaction.dao(ResourceLimitDao.class).limits()));
     }
 
     @Test
@@ -65,12 +66,13 @@ class DaoStatementsTest extends PostgresTestBase {
             if (tries.incrementAndGet() == 1) {
                 transaction.handle().execute("SET TRANSACTION READ ONLY");
             }
-            transaction.dao(ResourceDao.class).setLimit("gpu", 2);
+            transaction.dao(ResourceLimitDao.class).setLimit("gpu", 2);
             return true;
         });
         assertEquals(2, tries.get());
         assertEquals(
                 Map.of("gpu", 2),
-                store.read(transaction -> transaction.dao(ResourceDao.class).limits()));
+                store.read(
+                        transaction -> transaction.dao(ResourceLimitDao.class).limits()));
     }
 }

@@ -85,9 +85,9 @@ class TablesTest {
 
     @ParameterizedTest
     @MethodSource("formats")
-    void countersAreTheOnlyDerivedTable(int format) {
+    void theDerivedTablesAreThoseThatAreComputedAgain(int format) {
         assertEquals(
-                List.of("counters"),
+                format < 2 ? List.of("counters") : List.of("counters", "resource_users", "task_groups", "reopenings"),
                 Tables.onServer(format).stream()
                         .filter(table -> table.kind() == Table.Kind.DERIVED)
                         .map(Table::name)

@@ -10,8 +10,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.kanban.ConflictException;
 import io.kanban.KanbanException;
 import io.kanban.internal.store.Transaction;
-import io.kanban.internal.store.dao.ResourceDao;
 import io.kanban.internal.store.fast.Sql;
+import io.kanban.testing.ResourceLimitDao;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,7 +81,7 @@ class GroupCommitTest extends StoreTestBase {
         List<CompletableFuture<Object>> outcomes = together(List.of(
                 adding("a"),
                 transaction -> {
-                    transaction.dao(ResourceDao.class).limits();
+                    transaction.dao(ResourceLimitDao.class).limits();
                     throw refusal;
                 },
                 adding("c")));
@@ -96,7 +96,7 @@ class GroupCommitTest extends StoreTestBase {
         List<CompletableFuture<Object>> outcomes = together(List.of(
                 adding("a"),
                 transaction -> {
-                    transaction.dao(ResourceDao.class).setLimit("b", 1);
+                    transaction.dao(ResourceLimitDao.class).setLimit("b", 1);
                     throw refusal;
                 },
                 adding("c")));

@@ -1,0 +1,124 @@
+package io.kanban.internal.engine.lanes;
+
+import io.kanban.Rate;
+import io.kanban.Resource;
+import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.model.Limiters;
+import io.kanban.internal.model.ResourceRow;
+import io.kanban.internal.model.RunRow;
+import io.kanban.internal.store.ResourceColumns;
+import io.kanban.internal.store.dao.ResourceDao;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Lists resources with their settings and their use. The row of a prefix adds up the resources that it governs. */
+final class ResourceReader {
+    private static final int LONGEST_LISTED = 100;
+    private static final Comparator<Map.Entry<String, Long>> SHORTEST_FIRST = Map.Entry.<String, Long>comparingByValue()
+            .thenComparing(Map.Entry.comparingByKey(Comparator.reverseOrder()));
+
+    private final Map<String, ResourceRow> settings = new HashMap<>();
+    private final Set<Integer> prefixLengths = new TreeSet<>(Comparator.reverseOrder());
+    private final Map<String, Integer> inUse = new HashMap<>();
+    private final Map<String, Integer> starts = new HashMap<>();
+    private final Map<String, Long> queued = new HashMap<>();
+
+    /** There may be a resource for each of a million customers, so only the longest queues are kept. */
+    private final PriorityQueue<Map.Entry<String, Long>> longest = new PriorityQueue<>(SHORTEST_FIRST);
+
+    ResourceReader(ReadContext context) {
+        int format = context.transaction.format();
+        context.transaction
+                .handle()
+                .createQuery("SELECT " + ResourceColumns.of(format) + " FROM resources")
+                .map((row, statement) -> ResourceColumns.read(row, format))
+                .forEach(row -> settings.put(row.name, row));
+        settings.values().stream().filter(row -> row.prefix).forEach(row -> prefixLengths.add(row.name.length()));
+        for (RunRow run : context.runs.holding()) {
+            run.resources.forEach(name -> rowsFor(name).forEach(row -> inUse.merge(row, 1, Integer::sum)));
+        }
+        ResourceDao dao = context.transaction.dao(ResourceDao.class);
+        if (format >= 2) {
+            String kind = Limiters.resource("");
+            dao.recentStarts(kind, context.now)
+                    .forEach((limiter, count) -> rowsFor(limiter.substring(kind.length()))
+                            .forEach(row -> starts.merge(row, count, Integer::sum)));
+            dao.forEachQueue("\n", queue -> countQueue(queue.resources().get(0), queue.tasks()));
+        } else {
+            Map<String, Long> ready = new HashMap<>();
+            dao.readyByResources()
+                    .forEach(queue -> queue.resources().forEach(name -> ready.merge(name, queue.tasks(), Long::sum)));
+            ready.forEach(this::countQueue);
+        }
+        longest.forEach(queue -> queued.putIfAbsent(queue.getKey(), queue.getValue()));
+    }
+
+    List<Resource> all() {
+        Set<String> names = new TreeSet<>(settings.keySet());
+        names.addAll(inUse.keySet());
+        names.addAll(queued.keySet());
+        return names.stream().map(this::view).toList();
+    }
+
+    Resource view(String name) {
+        ResourceRow row = governing(name);
+        return new ResourceView(
+                name,
+                row.limit,
+                inUse.getOrDefault(name, 0),
+                Optional.ofNullable(row.rate),
+                row.rate == null ? 0 : starts.getOrDefault(name, 0),
+                row.prefix && row.name.equals(name),
+                row.ordered,
+                queued.getOrDefault(name, 0L));
+    }
+
+    private void countQueue(String name, long tasks) {
+        for (String row : rowsFor(name)) {
+            if (settings.containsKey(row) || inUse.containsKey(row)) {
+                queued.merge(row, tasks, Long::sum);
+            }
+        }
+        longest.add(Map.entry(name, tasks));
+        if (longest.size() > LONGEST_LISTED) {
+            longest.remove();
+        }
+    }
+
+    /** The name itself, and the prefix that gives it its settings, if one does. */
+    private List<String> rowsFor(String name) {
+        String governing = governing(name).name;
+        return governing.equals(name) ? List.of(name) : List.of(name, governing);
+    }
+
+    private ResourceRow governing(String name) {
+        ResourceRow own = settings.get(name);
+        if (own != null) {
+            return own;
+        }
+        for (int length : prefixLengths) {
+            ResourceRow row = length < name.length() ? settings.get(name.substring(0, length)) : null;
+            if (row != null && row.prefix) {
+                return row;
+            }
+        }
+        return new ResourceRow(name);
+    }
+
+    private record ResourceView(
+            String name,
+            int limit,
+            int inUse,
+            Optional<Rate> rate,
+            int recentStarts,
+            boolean prefix,
+            boolean ordered,
+            long queued)
+            implements Resource {}
+}
