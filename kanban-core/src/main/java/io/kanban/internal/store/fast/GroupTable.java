@@ -35,7 +35,7 @@ public final class GroupTable {
     private final Transaction transaction;
     private final Sql sql;
 
-    /** @param rank none of the group's tasks goes before it */
+    /** A group, with a rank that none of its tasks goes before. */
     public record OpenGroup(TaskGroup group, Rank rank) {}
 
     /**
@@ -169,7 +169,7 @@ public final class GroupTable {
                 .orElse(NEVER);
     }
 
-    /** @param closure null leaves the group open */
+    /** Stores the group as closed, or as open if there is no closure. */
     public void save(TaskGroup group, boolean dispatched, Rank rank, @Nullable Closure closure) {
         boolean timed = closure != null && closure.until() != NEVER;
         sql.send(
