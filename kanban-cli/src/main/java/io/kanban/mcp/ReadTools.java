@@ -40,6 +40,7 @@ final class ReadTools {
     private static final List<String> PARTS = List.of(
             "context",
             "fields",
+            "subtasks",
             "body",
             "payload",
             "result",

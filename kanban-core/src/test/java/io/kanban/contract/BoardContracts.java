@@ -208,4 +208,28 @@ public abstract class BoardContracts {
             return BoardContracts.this.freshBoard(directory);
         }
     }
+
+    @Nested
+    class Subtasks extends SubtaskContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
+    class Waiting extends WaitContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
+    class Stepping extends StepContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
 }

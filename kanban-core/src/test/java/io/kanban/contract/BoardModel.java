@@ -12,13 +12,18 @@ import io.kanban.ClaimRef;
 import io.kanban.ClaimRequest;
 import io.kanban.Claims;
 import io.kanban.ConflictException;
+import io.kanban.CreatedTask;
 import io.kanban.KanbanException;
 import io.kanban.NewTask;
 import io.kanban.NotFoundException;
+import io.kanban.RetryOptions;
 import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
+import io.kanban.Wait;
+import io.kanban.internal.engine.Boards;
+import io.kanban.internal.maintenance.doctor.Invariants;
 import io.kanban.internal.store.dao.StatsQueries;
 import io.kanban.testing.MovableClock;
 import java.time.Duration;
@@ -29,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /**
  * The rules once more, written naively and without the engine's counts: every status is worked out afresh from the
@@ -63,6 +69,12 @@ final class BoardModel {
         LINK,
         UNLINK,
         STALE_TOKEN,
+        SPAWN,
+        SPAWN_CHILD,
+        AWAIT,
+        SIGNAL,
+        STEP,
+        FRESH_RETRY,
         WAIT
     }
 
@@ -80,7 +92,8 @@ final class BoardModel {
     /** Time moves a day at once, which ends every lease and every pause. */
     private int day;
 
-    private final class Card {
+    final class Card {
+        final FlowModel flow = new FlowModel();
         long id;
         int priority;
         boolean review;
@@ -99,17 +112,16 @@ final class BoardModel {
                 return held;
             }
             TaskStatus status = byParents();
-            return status == TaskStatus.READY && dueDay > day ? TaskStatus.TODO : status;
+            return status == TaskStatus.READY && (dueDay > day || flow.isSuspended(day)) ? TaskStatus.TODO : status;
         }
 
         TaskStatus byParents() {
             boolean waits = false;
             for (Map.Entry<Card, Boolean> parent : parents.entrySet()) {
-                TaskStatus status = parent.getKey().status();
-                if (parent.getValue() && status.isFinal() && status != TaskStatus.DONE) {
+                if (parent.getValue() && FlowModel.isBroken(parent.getKey())) {
                     return TaskStatus.SKIPPED;
                 }
-                waits |= !status.isFinal();
+                waits |= FlowModel.isOpen(parent.getKey());
             }
             return waits ? TaskStatus.TODO : TaskStatus.READY;
         }
@@ -119,7 +131,9 @@ final class BoardModel {
         }
 
         boolean descendsFrom(Card other) {
-            return equals(other) || parents.keySet().stream().anyMatch(parent -> parent.descendsFrom(other));
+            return equals(other)
+                    || Stream.concat(parents.keySet().stream(), flow.subtasks.stream())
+                            .anyMatch(parent -> parent.descendsFrom(other));
         }
 
         void become(TaskStatus status) {
@@ -129,6 +143,9 @@ final class BoardModel {
             claim = null;
             held = status;
             dueDay = 0;
+            flow.suspendedFor = null;
+            flow.stepsOfThisRun.clear();
+            flow.succeeded |= status == TaskStatus.DONE || status == TaskStatus.REVIEW;
         }
 
         void succeed() {
@@ -153,6 +170,7 @@ final class BoardModel {
             apply(step);
             compare(step);
         }
+        assertEquals(List.of(), Boards.storeOf(board).read(read -> Invariants.violations(read.handle())));
     }
 
     private void apply(Step step) {
@@ -214,7 +232,12 @@ final class BoardModel {
             case UNBLOCK ->
                 expect(card.is(TaskStatus.BLOCKED), () -> tasks.unblock(ids, null), () -> card.become(null));
             case CANCEL ->
-                expect(!card.status().isFinal(), () -> tasks.cancel(ids), () -> card.become(TaskStatus.CANCELLED));
+                expect(!card.status().isFinal() || card.flow.anyUnfinishedBelow(), () -> tasks.cancel(ids), () -> {
+                    if (!card.status().isFinal()) {
+                        card.become(TaskStatus.CANCELLED);
+                    }
+                    FlowModel.cancel(card.flow.subtasks);
+                });
             case RETRY ->
                 expect(card.is(TaskStatus.FAILED, TaskStatus.CANCELLED), () -> tasks.retry(ids), () -> retry(card));
             case FORCE_RETRY ->
@@ -227,7 +250,10 @@ final class BoardModel {
             case APPROVE ->
                 expect(card.is(TaskStatus.REVIEW), () -> tasks.approve(card.id), () -> card.become(TaskStatus.DONE));
             case REWORK ->
-                expect(card.is(TaskStatus.REVIEW), () -> tasks.requestChanges(card.id, "x"), () -> card.become(null));
+                expect(card.is(TaskStatus.REVIEW), () -> tasks.requestChanges(card.id, "x"), () -> {
+                    card.flow.endIfSucceeded();
+                    card.become(null);
+                });
             case LINK -> link(other, card, step.one() % 3 != 0);
             case UNLINK ->
                 expect(
@@ -236,6 +262,32 @@ final class BoardModel {
                         () -> card.parents.remove(other));
             case STALE_TOKEN ->
                 spentTokens.forEach(token -> assertThrows(ClaimLostException.class, () -> claims.fail(token, "late")));
+            case SPAWN -> spawn(mine, claim, step.two(), null);
+            case SPAWN_CHILD -> spawn(mine, claim, step.one(), other);
+            case AWAIT -> expect(holds, () -> await(mine, claim, step.two()), () -> {});
+            case SIGNAL -> {
+                String name = "s" + step.two() % 2;
+                assertEquals(card.flow.signals.putIfAbsent(name, day) == null, tasks.signal(card.id, name, null));
+            }
+            case STEP -> {
+                String name = "step" + step.two() % 3;
+                String text = "done at " + step;
+                expect(
+                        holds && mine.flow.stepsOfThisRun.add(name),
+                        () -> {
+                            String given = claims.step(claim, name, key -> text);
+                            assertEquals(mine.flow.steps.computeIfAbsent(name, absent -> text), given);
+                        },
+                        () -> {});
+            }
+            case FRESH_RETRY ->
+                expect(
+                        card.is(TaskStatus.FAILED, TaskStatus.CANCELLED),
+                        () -> tasks.retry(ids, RetryOptions.none().fresh()),
+                        () -> {
+                            card.flow.forget();
+                            retry(card);
+                        });
             case WAIT -> {
                 day++;
                 clock.advance(Duration.ofDays(1));
@@ -256,6 +308,48 @@ final class BoardModel {
         }
         card.id = board.tasks().create(task.build()).id();
         cards.add(card);
+    }
+
+    private void spawn(Card spawner, ClaimRef claim, int options, Card parent) {
+        String key = "k" + options % 3;
+        Card known = spawner.flow.byKey.get(key);
+        NewTask.Builder task = NewTask.titled("t").key(key);
+        NewTask asked = (parent == null ? task : task.after(parent.id)).build();
+        Card card = known != null ? known : new Card();
+        boolean closesCycle = known == null && parent != null && parent.descendsFrom(spawner);
+        expect(
+                spawner.claim != null && !closesCycle,
+                () -> {
+                    CreatedTask subtask = board.claims().spawn(claim, asked);
+                    assertEquals(known == null, subtask.created());
+                    card.id = subtask.id();
+                },
+                () -> {
+                    if (known == null) {
+                        card.priority = spawner.priority;
+                        card.parents.putAll(parent == null ? Map.of() : Map.of(parent, true));
+                        spawner.flow.byKey.put(key, card);
+                        spawner.flow.subtasks.add(card);
+                        cards.add(card);
+                    }
+                });
+    }
+
+    private void await(Card card, ClaimRef claim, int options) {
+        Duration hour = Duration.ofHours(1);
+        List<Wait> kinds = List.of(
+                Wait.forSubtasks(),
+                Wait.forSubtasks(),
+                Wait.forSignal("s0"),
+                Wait.forSignal("s1").withTimeout(hour),
+                Wait.forDelay(hour));
+        Wait wait = kinds.get(options % kinds.size()).named("wait" + options % kinds.size());
+        String state = board.claims().await(claim, wait).state();
+        assertEquals(card.flow.ask(wait, day), state);
+        if (state.equals("pending")) {
+            card.become(null);
+            card.flow.suspendedFor = wait;
+        }
     }
 
     /** Does what every claim does first, and returns whether the lane then has room. */
@@ -295,6 +389,8 @@ final class BoardModel {
     }
 
     private static void retry(Card card) {
+        card.flow.endIfSucceeded();
+        card.flow.restore();
         card.become(null);
         card.attempts = 0;
         card.archived = false;
@@ -319,6 +415,10 @@ final class BoardModel {
         Map<TaskStatus, Long> counts = StatsQueries.zeroes();
         for (Card card : cards) {
             card.archived &= card.status().isFinal();
+            // A task that has been woken stays awake, even if a subtask is then retried.
+            if (card.is(TaskStatus.SKIPPED) || !card.flow.isSuspended(day)) {
+                card.flow.suspendedFor = null;
+            }
             card.dueDay = card.is(TaskStatus.SKIPPED) ? 0 : card.dueDay;
             counts.merge(card.status(), card.archived ? 0L : 1L, Long::sum);
         }

@@ -4,6 +4,7 @@ import io.kanban.Board;
 import io.kanban.NewSchedule;
 import io.kanban.NewTask;
 import io.kanban.internal.engine.Boards;
+import io.kanban.internal.model.FlowState;
 import io.kanban.internal.store.Store;
 import io.kanban.testing.PostgresCluster;
 import java.io.IOException;
@@ -95,6 +96,27 @@ class FixtureWriter {
                                                 + " SELECT MIN(id), 'withdrawn', 1, '/project/.git', 'main', 'c0ffee', 0, MIN(created_at) FROM tasks"));
         board.hooks().set("alerts", hook -> hook.on("failed").toLane("alerts").cwd(Path.of("/project")));
         board.hooks().pause("alerts");
+        // By SQL, since a flow would add runs and events. The oldest task that is done stands as the spawner of a
+        // cancelled one.
+        String done = " FROM tasks WHERE id = (SELECT MIN(id) FROM tasks WHERE status = 'done')";
+        String subtask = "(SELECT MAX(id) FROM tasks WHERE status = 'cancelled')";
+        for (String statement : List.of(
+                "INSERT INTO flows SELECT id, 1, 0, 1, 0, 0, created_at" + done,
+                "INSERT INTO subtasks SELECT " + subtask + ", id, 1, 0, 1, 'c0ffee'" + done,
+                "INSERT INTO flow_steps SELECT id, 'charge', 'c0ffee', 1, created_at, created_at, 2, NULL" + done,
+                "INSERT INTO flow_waits SELECT id, 'signal paid', 1, 'signal', 'paid', 1, created_at, NULL, NULL, 'ok'"
+                        + done,
+                "INSERT INTO flow_signals SELECT id, 'paid', 'shop', created_at, 'card'" + done,
+                "INSERT INTO flow_progress SELECT id, 1, 2, created_at, 'half'" + done,
+                "UPDATE tasks SET flow = " + (FlowState.USED | FlowState.SUCCEEDED)
+                        + " WHERE id IN (SELECT task_id FROM flows)",
+                "UPDATE tasks SET flow = " + FlowState.SUBTASK
+                        + ", spawner_id = (SELECT task_id FROM flows) WHERE id = " + subtask)) {
+            Boards.storeOf(board).write(transaction -> transaction.handle().execute(statement));
+        }
+        Boards.storeOf(board)
+                .write(transaction -> transaction.handle().execute("UPDATE flow_steps SET output = ?", (Object)
+                        new byte[] {'o', 'k'}));
         // The real path is that of a temporary directory.
         Boards.storeOf(board)
                 .write(

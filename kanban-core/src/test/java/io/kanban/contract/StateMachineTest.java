@@ -37,6 +37,27 @@ class StateMachineTest {
         theBoardFollowsTheModel(steps);
     }
 
+    /** Mostly claims and what a claimer does, so that trees of subtasks grow deep. */
+    @Property(tries = 20, seed = "20300103")
+    void flowsFollowTheModel(@ForAll("flowHistories") List<BoardModel.Step> steps) throws IOException {
+        theBoardFollowsTheModel(steps);
+    }
+
+    @Provide
+    Arbitrary<List<BoardModel.Step>> flowHistories() {
+        Arbitrary<BoardModel.Move> ofAFlow = Arbitraries.of(
+                BoardModel.Move.CLAIM,
+                BoardModel.Move.CLAIM_BY_ID,
+                BoardModel.Move.SPAWN,
+                BoardModel.Move.SPAWN_CHILD,
+                BoardModel.Move.AWAIT,
+                BoardModel.Move.COMPLETE,
+                BoardModel.Move.STEP,
+                BoardModel.Move.CREATE_CHILD,
+                BoardModel.Move.FORCE_RETRY);
+        return historiesOf(Arbitraries.oneOf(ofAFlow, Arbitraries.of(BoardModel.Move.class)));
+    }
+
     @Provide
     Arbitrary<List<BoardModel.Step>> unforcedHistories() {
         return historiesOf(Arbitraries.of(

@@ -63,7 +63,7 @@ final class CriticalPath {
         Node last = null;
         for (Node node : critical.nodes.values()) {
             critical.measure(node);
-            if (last == null || node.longest >= last.longest) {
+            if (node.id > 0 && (last == null || node.longest >= last.longest)) {
                 last = node;
             }
         }
