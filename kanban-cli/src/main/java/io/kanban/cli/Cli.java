@@ -106,7 +106,7 @@ public final class Cli {
                     CommandList.all().stream().map(CommandList.Entry::name).toList();
             problem = word.startsWith("-")
                     ? "option " + word.replaceFirst("=.*", "") + " is unknown, or belongs after the command"
-                    : "unknown command '" + word + "'" + Suggestions.suggestion(word, names);
+                    : "unknown command '" + word + "'" + suggestion(word, names);
         }
         if (problem == null && arguments.help()) {
             call.out().print(Help.overview(call.out().style()));
@@ -118,6 +118,23 @@ public final class Cli {
         }
         throw new InvalidInputException(
                 "usage", problem == null ? "no command was given" : problem, "See `kanban --help`.");
+    }
+
+    /** Other tools' words come first, since spelling alone would offer something else for them. */
+    private static String suggestion(String word, List<String> commands) {
+        String meant = switch (word) {
+            case "ls", "ps" -> "list";
+            case "add", "new", "submit" -> "create";
+            case "rm", "remove", "delete" -> "cancel (to stop a task), archive (to hide it) or gc (to delete it)";
+            case "done", "finish" -> "complete";
+            case "kill" -> "cancel (to stop a task) or stop (to end the dispatcher)";
+            case "restart", "rerun" -> "retry";
+            case "clean" -> "gc";
+            case "cron" -> "schedule";
+            case "parallel", "xargs" -> "map";
+            default -> null;
+        };
+        return meant == null ? Suggestions.suggestion(word, commands) : "; did you mean " + meant + "?";
     }
 
     private KanbanException undelivered(Output.Lost lost) {

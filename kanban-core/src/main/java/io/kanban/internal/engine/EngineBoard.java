@@ -11,6 +11,7 @@ import io.kanban.Schedules;
 import io.kanban.Stats;
 import io.kanban.TaskQuery;
 import io.kanban.Tasks;
+import io.kanban.internal.engine.batches.BatchReader;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.hooks.DeliveriesFacet;
 import io.kanban.internal.engine.hooks.HooksFacet;
@@ -33,6 +34,7 @@ import io.kanban.internal.spi.Wakeups;
 import io.kanban.internal.spi.WorkerBackend;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.dao.TaskDao;
 import io.kanban.internal.store.dao.TaskFilter;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
@@ -40,6 +42,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
 /** The implementation of {@link Board}. It hands out the facets, which all share one {@link Engine} and its store. */
 final class EngineBoard implements Board, BoardInternals {
@@ -198,6 +201,16 @@ final class EngineBoard implements Board, BoardInternals {
     @Override
     public List<Long> queue(TaskQuery query) {
         return engine.read(context -> new TaskFilter(context.transaction, query, context.now).queue());
+    }
+
+    @Override
+    public List<String> keysStartingWith(String prefix, int most) {
+        return engine.read(context -> context.transaction.dao(TaskDao.class).keysStartingWith(prefix, most));
+    }
+
+    @Override
+    public Stream<String> batchNames() {
+        return BatchReader.names(engine, Long.MAX_VALUE);
     }
 
     @Override

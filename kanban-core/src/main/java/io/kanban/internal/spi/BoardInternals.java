@@ -9,6 +9,7 @@ import io.kanban.TaskQuery;
 import io.kanban.Tasks;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The side of a {@link Board} that only this project's own modules use. */
 public interface BoardInternals {
@@ -63,6 +64,12 @@ public interface BoardInternals {
 
     /** The ids of the ready tasks in the query's lanes, batch and labels, in the order of claims, up to its limit. */
     List<Long> queue(TaskQuery query);
+
+    /** The keys of the newest tasks that are not archived, of those that start with the prefix. */
+    List<String> keysStartingWith(String prefix, int most);
+
+    /** The name of every batch, newest first. Unlike {@link Tasks#batches()}, it counts nothing. */
+    Stream<String> batchNames();
 
     /** The board's time: the injected clock's, this machine's or the server's. */
     Instant now();

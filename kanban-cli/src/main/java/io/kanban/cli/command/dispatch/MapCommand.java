@@ -11,13 +11,16 @@ import io.kanban.cli.framework.Subcommand;
 import io.kanban.dispatch.internal.StopMode;
 import io.kanban.dispatch.internal.support.DispatcherSettings;
 import io.kanban.format.ExitCode;
+import io.kanban.format.Failure;
 import io.kanban.format.file.ItemLines;
 import io.kanban.internal.model.Definition;
+import io.kanban.internal.process.Executables;
 import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -75,7 +78,12 @@ public final class MapCommand extends Subcommand {
         List<Consumer<NewTask.Builder>> settings = new ArrayList<>();
         settings.add(task -> task.maxAttempts(1));
         settings.addAll(options.readWithoutCommand(call));
-        String batch = check(argv, settings).batch;
+        Definition common = check(argv, settings);
+        String batch = common.batch;
+        if (batch == null && isMissing(call, argv.get(0), common)) {
+            String message = "the program '" + argv.get(0) + "' is not on your PATH";
+            return call.fail(new Failure(ExitCode.NOT_ALL_WELL, "no_program", message, null));
+        }
         if (split < 0 && call.invocation().terminal().onStdin()) {
             call.notice("reading the items from the terminal, one to a line; Ctrl-D ends them");
         }
@@ -124,6 +132,17 @@ public final class MapCommand extends Subcommand {
             throw UsageChecks.error("--after, --triage, --review and worktrees need a board that lasts: add --batch");
         }
         return common;
+    }
+
+    /** Saves the user one error for each item. A relative path is left to the jobs, which may start elsewhere. */
+    private static boolean isMissing(CommandContext call, String program, Definition common) {
+        String path = common.env.getOrDefault(
+                "PATH", call.invocation().environment().getOrDefault("PATH", Executables.DEFAULT_PATH));
+        return !program.contains("/")
+                && !program.contains(ItemLines.PLACEHOLDER)
+                && Stream.of(path.split(":", -1)).allMatch(entry -> entry.startsWith("/"))
+                && Executables.find(program, path, call.invocation().directory().toFile())
+                        .isEmpty();
     }
 
     private int runJobs(

@@ -79,11 +79,16 @@ public final class BatchReader {
 
     /** The batches whose first task is below an id, newest first. Only those that the caller takes are counted. */
     public static Stream<Batch> list(Engine engine, long below) {
+        return names(engine, below)
+                .map(name -> engine.read(context -> read(context, name)))
+                .flatMap(Optional::stream);
+    }
+
+    public static Stream<String> names(Engine engine, long below) {
         return Pages.<BatchName>stream(last -> engine.read(context -> context.transaction
                         .dao(BatchDao.class)
                         .startedBelow(last == null ? below : last.id(), PAGE_NAMES)))
-                .map(name -> engine.read(context -> read(context, name.batch())))
-                .flatMap(Optional::stream);
+                .map(BatchName::batch);
     }
 
     private record BatchView(

@@ -1,9 +1,14 @@
 package io.kanban.internal.store.dao;
 
+import java.util.List;
 import org.jdbi.v3.sqlobject.statement.SqlQuery;
 
 /** Questions about tasks that need no {@link TaskFilter}. */
 public interface TaskDao {
     @SqlQuery("SELECT EXISTS (SELECT 1 FROM tasks WHERE batch = :batch)")
     boolean batchExists(String batch);
+
+    @SqlQuery(
+            "SELECT key FROM tasks WHERE archived = 0 AND substr(key, 1, length(:prefix)) = :prefix ORDER BY id DESC LIMIT :most")
+    List<String> keysStartingWith(String prefix, int most);
 }
