@@ -18,9 +18,9 @@ public final class FailurePrinter {
         if (traced != null) {
             StringWriter trace = new StringWriter();
             traced.printStackTrace(new PrintWriter(trace));
-            err.print(SafeText.block(withoutPasswords(trace.toString())));
+            err.print(SafeText.block(withoutSecrets(trace.toString(), failure)));
         }
-        String shown = withoutPasswords(failure.message());
+        String shown = withoutSecrets(failure.message(), failure);
         String hint = failure.hint();
         if (json) {
             err.json(out -> Json.error(out, failure.code(), shown, hint));
@@ -30,6 +30,14 @@ public final class FailurePrinter {
         if (hint != null) {
             err.line(err.style().dim(SafeText.block(hint)));
         }
+    }
+
+    /** A usage error may quote a hook's URL that was given in the wrong place, and its path is often a password. */
+    private static String withoutSecrets(String text, Failure failure) {
+        return withoutPasswords(
+                failure.code().equals("usage")
+                        ? text.replaceAll("(?i)(https?://)(?:[^\\s/@]*@)?([^\\s/?']*)[/?]\\S*[^\\s']", "$1$2/…")
+                        : text);
     }
 
     /** An error may quote an argument, such as a board's URL that was given in the wrong place. */

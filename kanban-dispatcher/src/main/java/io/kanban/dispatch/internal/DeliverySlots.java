@@ -27,7 +27,7 @@ final class DeliverySlots {
     private final Deliveries deliveries;
     private final ActiveAttempts attempts;
     private @Nullable Instant firstLook;
-    private long lookAt = Long.MIN_VALUE;
+    private long lookAt = MonotonicClock.now();
     private int runningAtLook;
     private boolean held;
 

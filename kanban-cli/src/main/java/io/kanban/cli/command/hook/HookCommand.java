@@ -16,6 +16,7 @@ import io.kanban.format.text.TextTable;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Durations;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -116,16 +117,16 @@ public final class HookCommand {
                 call.out().line(Long.toString(delivery.id()));
                 call.out().flush();
             }
-            if (delivery.lastError().isPresent()) {
-                call.notice("the test of hook " + name + " failed: "
-                        + delivery.lastError().get());
+            Hook hook = hooks.get(name);
+            boolean done = delivery.status() == TaskStatus.DONE;
+            Supplier<String> why = () -> call.board().tasks().why(delivery.id()).message();
+            if (hook.url().isPresent() && !done) {
+                call.notice("the test of hook " + name + " did not arrive: "
+                        + delivery.lastError().orElseGet(why));
                 return ExitCode.NOT_ALL_WELL;
             }
             if (!call.json() && call.err().isTerminal()) {
-                String state = delivery.status() == TaskStatus.DONE
-                        ? "Delivered to " + target(hooks.get(name))
-                        : call.board().tasks().why(delivery.id()).message();
-                call.err().line(SafeText.line(state));
+                call.err().line(SafeText.line(done ? "Delivered to " + target(hook) : why.get()));
             }
             return ExitCode.OK;
         }

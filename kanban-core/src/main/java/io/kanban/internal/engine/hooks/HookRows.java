@@ -40,7 +40,7 @@ final class HookRows {
 
     /** @param reason null if a person asked for the pause */
     static void pause(WriteContext write, String name, @Nullable String reason) {
-        lock(write).setPaused(name, true, reason);
+        lock(write).pause(name, reason);
         write.event(
                 null,
                 null,

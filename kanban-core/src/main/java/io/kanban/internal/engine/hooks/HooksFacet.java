@@ -84,7 +84,7 @@ public final class HooksFacet implements Hooks {
         HookEdits.checkName(name);
         engine.write(write -> {
             HookRow hook = lock(write, name);
-            HookRows.lock(write).setPaused(name, false, null);
+            HookRows.lock(write).resume(name);
             write.event(null, null, "hook_resumed", Map.of("hook", name));
             // A restore pauses every lane, the hook's own among them.
             if (hook.toLane() == null && write.lane(hook.deliveryLane()).paused) {

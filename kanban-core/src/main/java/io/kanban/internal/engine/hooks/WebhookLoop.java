@@ -31,7 +31,7 @@ final class WebhookLoop {
     private static final int SLOTS_OF_A_HOOK = 8;
 
     /** How long the posts under way get to end when the loop stops. Aborting one may make its receiver get it twice. */
-    private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(1_500);
 
     /** The least time between two looks at the board, however many commits there are, and the most. */
     private static final long REST_MILLIS = 50;

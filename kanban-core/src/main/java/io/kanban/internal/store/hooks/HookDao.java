@@ -34,8 +34,11 @@ public interface HookDao {
     @SqlUpdate("DELETE FROM hooks WHERE name = :name")
     void delete(String name);
 
-    @SqlUpdate("UPDATE hooks SET paused = :paused, pause_reason = :reason WHERE name = :name")
-    void setPaused(String name, boolean paused, @Nullable String reason);
+    @SqlUpdate("UPDATE hooks SET paused = 1, pause_reason = :reason WHERE name = :name")
+    void pause(String name, @Nullable String reason);
+
+    @SqlUpdate("UPDATE hooks SET paused = 0, pause_reason = NULL WHERE name = :name")
+    void resume(String name);
 
     @SqlUpdate("UPDATE hooks SET seen_event_id = :seenEventId, gather_until = :gatherUntil WHERE name = :name")
     void setPosition(String name, long seenEventId, @Nullable Long gatherUntil);
