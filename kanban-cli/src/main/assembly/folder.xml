@@ -34,6 +34,11 @@
       </includes>
       <fileMode>0644</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>src/main/dist/share</directory>
+      <outputDirectory>share</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>

@@ -58,6 +58,19 @@ class CommandProcessIT {
     }
 
     @Test
+    void onlyAPipelineLoadsTheYamlLibrary() throws IOException {
+        sandbox.write("tasks.csv", "Task,Owner\nPack,ann\n");
+        sandbox.jvm("-Xlog:class+load:file=classes.txt")
+                .with("io.kanban.cli.Main", "import", "tasks.csv")
+                .ok();
+
+        String loaded = Files.readString(sandbox.dir().resolve("classes.txt"));
+
+        assertTrue(loaded.contains("commons.csv"));
+        assertFalse(loaded.contains("snakeyaml"));
+    }
+
+    @Test
     void bytesThatAreNotUtf8AreRefusedAndNotAltered() {
         Result refused =
                 sandbox.shell("kanban create -- ls $'caf\\xe9' ''").run().expect(2);

@@ -23,7 +23,16 @@ import org.junit.jupiter.api.Test;
 
 class DispatcherIT extends DispatchTestBase {
     @Test
-    void theExamplePipelineRuns() {
+    void theExamplePipelineFansOutAndGathers() {
+        String example = Checkout.root().resolve("examples/pipeline.yaml").toString();
+        Result run = sandbox.kanban("run", example, "--batch", "b").ok();
+
+        assertTrue(run.out().contains("6 done"), run.toString());
+        assertTrue(sandbox.kanban("result", "b/total").ok().out().startsWith("9592 primes up to 100000"));
+    }
+
+    @Test
+    void theExampleInJsonLinesRuns() {
         Result run = sandbox.kanban(
                         "run",
                         Checkout.root().resolve("examples/pipeline.jsonl").toString())

@@ -10,6 +10,11 @@ public interface CardReader {
     @Nullable
     Card next();
 
+    /** A card with the columns that the file declares, and no values. It has none unless the file has a header. */
+    default Card header() {
+        return new Card("the header");
+    }
+
     /** Starts passes, each of which gives the same cards. */
     interface Opener {
         CardReader open(Consumer<String> notices) throws IOException;

@@ -45,6 +45,11 @@ public final class OutlineCards implements CardReader {
         return last;
     }
 
+    @Override
+    public Card header() {
+        return rows.header();
+    }
+
     private static Card labelled(Card task) {
         LABEL.matcher(task.text("content")).results().forEach(label -> task.add("labels", label.group()));
         return task;

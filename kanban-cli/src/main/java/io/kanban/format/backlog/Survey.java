@@ -48,12 +48,12 @@ public final class Survey {
     public static boolean isBacklog(CardReader cards, long most, boolean table, ColumnMap map) {
         Survey survey = new Survey(table, map);
         try {
-            for (long read = 0; read < most && !survey.ours; read++) {
-                Card card = cards.next();
-                if (card == null) {
-                    break;
+            Card card = cards.header();
+            for (long read = 0; card != null; read++) {
+                for (Card.Cell cell : card.cells()) {
+                    survey.look(card, cell);
                 }
-                card.cells().forEach(cell -> survey.look(card, cell));
+                card = read < most && !survey.ours ? cards.next() : null;
             }
         } catch (InvalidInputException malformed) {
             // Whichever reader is chosen meets the same fault, and reports it.
@@ -74,7 +74,7 @@ public final class Survey {
         if (field == null) {
             theirs |= (table && !name.written().startsWith(Backlog.UNNAMED)) || Role.isUsualName(name.letters());
         } else if (!cell.values().isEmpty()) {
-            theirs |= (table && cell.values().size() > 1) || hasTheirValue(card, field, cell.value());
+            theirs |= hasTheirValue(card, field, cell.value());
         }
     }
 

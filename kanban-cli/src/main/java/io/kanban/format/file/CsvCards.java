@@ -26,16 +26,23 @@ final class CsvCards implements CardReader {
     public @Nullable Card next() {
         try {
             if (names.isEmpty()) {
-                for (String name : table.header()) {
-                    names.add(Card.Name.of(name.isBlank() ? Backlog.UNNAMED + (names.size() + 1) : name));
-                }
-                titleFirst = !names.isEmpty() && map.namesTask(names.get(0).written());
+                header();
             }
             List<String> cells = table.next(titleFirst);
             return cells == null ? null : card(cells);
         } catch (InvalidInputException e) {
             throw InputErrors.at("line " + table.line(), e);
         }
+    }
+
+    @Override
+    public Card header() {
+        names.clear();
+        for (String name : table.header()) {
+            names.add(Card.Name.of(name.isBlank() ? Backlog.UNNAMED + (names.size() + 1) : name));
+        }
+        titleFirst = !names.isEmpty() && map.namesTask(names.get(0).written());
+        return card(List.of());
     }
 
     private Card card(List<String> cells) {

@@ -6,6 +6,7 @@ import io.kanban.format.field.FieldSpellings;
 import io.kanban.format.field.InputErrors;
 import io.kanban.format.field.Numbers;
 import io.kanban.format.field.RowField;
+import io.kanban.format.field.Values;
 import io.kanban.format.row.FileRow;
 import io.kanban.format.row.RowReader;
 import io.kanban.internal.model.DefinitionField;
@@ -14,6 +15,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the rows of a table whose columns have kanban's own names. */
@@ -54,7 +56,7 @@ final class CsvRows implements RowReader {
             if (name != null && field == null && !name.isBlank()) {
                 throw cells.stream().anyMatch(map::namesTask) ? ColumnMap.unknown("column", name) : noHeader(name);
             }
-            if (field != null && columns.contains(field)) {
+            if (field != null && columns.contains(field) && !isList(field)) {
                 throw InputErrors.invalid("the column " + field + " comes twice", null);
             }
             ignored.set(columns.size(), name == null);
@@ -65,6 +67,11 @@ final class CsvRows implements RowReader {
         }
         // In an unedited export, a carriage return is part of a task's text. In any other file it is a line end.
         keepsReturns = layout.unixLineEnds() && columns.contains(RowField.VERSION);
+    }
+
+    /** A list may be spread over several columns of one name. */
+    private static boolean isList(RowField field) {
+        return field.isOfKind(DefinitionField.Kind.NAMES) || field == RowField.AFTER || field == RowField.AFTER_ANY;
     }
 
     private static InvalidInputException noHeader(String name) {
@@ -90,7 +97,12 @@ final class CsvRows implements RowReader {
                 Numbers.refuseIfAmbiguous(field.toString(), cell);
             }
             String value = FormulaGuard.remove(cell);
-            values.put(field, keepsReturns ? value : value.replace("\r\n", "\n").replace('\r', '\n'));
+            values.merge(
+                    field,
+                    keepsReturns ? value : value.replace("\r\n", "\n").replace('\r', '\n'),
+                    (earlier, more) -> Stream.of(earlier, more)
+                            .flatMap(items -> Values.list(field.toString(), items).stream())
+                            .toList());
         }
         return new FileRow(table.line(), values);
     }

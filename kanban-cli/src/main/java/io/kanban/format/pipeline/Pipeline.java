@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A pipeline file that has been read. Each error in it names the file, the line and the column. */
 public final class Pipeline {
-    private static final List<String> SECTIONS = List.of("params", "defaults", "tasks");
+    static final List<String> SECTIONS = List.of("params", "defaults", "tasks");
+
     private static final Map<String, String> ALSO_KNOWN_AS =
             Map.of("jobs", "tasks", "steps", "tasks", "parameters", "params", "inputs", "params", "env", "params");
     private static final int MOST_CHARS = 8 << 20;
@@ -57,7 +58,7 @@ public final class Pipeline {
             tasks.add(task);
         }
         graph = new PipelineGraph(tasks);
-        parameters = Parameters.defaults(sections.getOrDefault("params", absent), given, notices::add);
+        parameters = PipelineParameters.defaults(sections.getOrDefault("params", absent), given, notices::add);
     }
 
     /**

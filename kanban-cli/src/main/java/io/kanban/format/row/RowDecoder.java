@@ -9,7 +9,6 @@ import io.kanban.format.field.Numbers;
 import io.kanban.format.field.RowField;
 import io.kanban.format.field.TaskFields;
 import io.kanban.format.field.Values;
-import io.kanban.internal.cron.FiringName;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.DefinitionField;
 import io.kanban.internal.model.DefinitionField.Kind;
@@ -56,11 +55,6 @@ public final class RowDecoder {
         this.dates = dates;
         this.fields = new TaskFields(directory, dates);
         this.batch = batch;
-    }
-
-    /** Whether a schedule gives this variable to the tasks of its firings. */
-    public static boolean isScheduleVariable(String name) {
-        return name.equals(FiringName.AT_VARIABLE) || name.equals(FiringName.DATE_VARIABLE);
     }
 
     /** An error starts with the row's place. */

@@ -15,6 +15,22 @@ class PostgresTransferTest {
     }
 
     @Nested
+    class BacklogOnServer extends BacklogTest {
+        @Override
+        protected Route route() {
+            return new PostgresRoute();
+        }
+    }
+
+    @Nested
+    class PipelineOnServer extends PipelineTest {
+        @Override
+        protected Route route() {
+            return new PostgresRoute();
+        }
+    }
+
+    @Nested
     class ExportOnServer extends ExportTest {
         @Override
         protected Route route() {

@@ -95,8 +95,8 @@ class SavedFilesTest {
     @TestFactory
     Stream<DynamicTest> refusals() {
         return Stream.of(
-                refused("title,colour\nA,red", "line 1: unknown column 'colour'"),
-                refused("title,Description\nA,x", "unknown column 'Description'; did you mean body?"),
+                refused("shell,colour\nA,red", "line 1: unknown column 'colour'"),
+                refused("shell,Description\nA,x", "unknown column 'Description'; did you mean body?"),
                 refused("key,titel\na,A", "did you mean title?"),
                 refused("Buy milk\nBuy eggs", "line 1: unknown column 'Buy milk'"),
                 refused("title,Title\nA,B", "title comes twice"),
@@ -107,9 +107,9 @@ class SavedFilesTest {
                 refused("Plan\n\ntitle,not_before\nA,03/04/2026", "line 4: not_before: '03/04/2026' is ambiguous"),
                 refused("title;timeout_seconds\nA;1.800", "timeout_seconds: '1.800' is ambiguous"),
                 refused("title,priority\nA,1\nTotal,1", "line 3: the row 'Total' looks like"),
-                refused("title,status\nA,doing", "status: 'doing' is not a status"),
+                refused("shell,status\nA,doing", "status: 'doing' is not a status"),
                 refused("title,archived\nA,yes", "archived is true, but the status is todo"),
-                refused("id,title\nT-1,A", "id: 'T-1' is not a number"),
+                refused("id,shell\nT-1,A", "id: 'T-1' is not a number"),
                 refused("command\nmake test", "command: 'make test' is not an array"),
                 refused("{\"title\":\"A\"}\n{\"titel\":\"B\"}", "line 2: unknown field 'titel'; did you mean title?"),
                 refused("{\"title\":\"A\",\"title\":\"B\"}", "title is given twice"),

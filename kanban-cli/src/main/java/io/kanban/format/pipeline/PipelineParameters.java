@@ -3,7 +3,6 @@ package io.kanban.format.pipeline;
 import io.kanban.InvalidInputException;
 import io.kanban.format.Suggestions;
 import io.kanban.format.pipeline.YamlNode.Member;
-import io.kanban.format.row.RowDecoder;
 import io.kanban.internal.text.Checks;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -13,10 +12,10 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Reads a pipeline's {@code params}. */
-final class Parameters {
+final class PipelineParameters {
     private static final String FIX = "Write NAME: VALUE for a default, and NAME: alone for one that must be given.";
 
-    private Parameters() {}
+    private PipelineParameters() {}
 
     /** The defaults of the parameters that were not given. It throws if one has neither. */
     static Map<String, String> defaults(YamlNode params, Map<String, String> given, Consumer<String> notices) {
@@ -50,10 +49,7 @@ final class Parameters {
 
     private static void check(Member param, String value) {
         try {
-            // A schedule gives these, and nothing else can, so they cannot have a default.
-            if (!(RowDecoder.isScheduleVariable(param.name()) && param.value().isNull())) {
-                Checks.text("the default of " + Checks.envName(param.name()), value);
-            }
+            Checks.text("the default of " + Checks.envName(param.name()), value);
         } catch (InvalidInputException e) {
             throw param.at().error(e);
         }
@@ -63,15 +59,12 @@ final class Parameters {
         String names = params.stream().map(Member::name).collect(Collectors.joining(", "));
         String options =
                 params.stream().map(param -> "--env " + param.name() + "=VALUE").collect(Collectors.joining(" "));
-        boolean scheduled = params.stream().map(Member::name).anyMatch(RowDecoder::isScheduleVariable);
         return params.get(0)
                 .at()
                 .error(
                         params.size() == 1
                                 ? "the parameter " + names + " is missing"
                                 : "the parameters " + names + " are missing",
-                        scheduled
-                                ? "A schedule gives KANBAN_SCHEDULED_*: use `kanban schedule fire` or `backfill`."
-                                : "Give " + options + ", or write a default after the colon.");
+                        "Give " + options + ", or write a default after the colon.");
     }
 }
