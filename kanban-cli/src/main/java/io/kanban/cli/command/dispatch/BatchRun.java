@@ -38,7 +38,7 @@ final class BatchRun {
     private static final long EXPLAIN_MILLIS = 2_000;
     private static final int MOST_STEPS = 200;
     private static final Set<String> NEEDS_SOMEONE =
-            Set.of("lane_paused", "awaiting_claim", "other_host", "no_command");
+            Set.of("lane_paused", "awaiting_claim", "other_host", "no_command", "signal");
 
     private final Board board;
     private final DispatcherSettings settings;
@@ -258,7 +258,7 @@ final class BatchRun {
         Explanation why = board.tasks().why(task.id());
         for (int step = 0;
                 step < MOST_STEPS
-                        && why.reason().equals("parents")
+                        && (why.reason().equals("parents") || why.reason().equals("subtasks"))
                         && !why.waitingFor().isEmpty();
                 step++) {
             why = board.tasks().why(why.waitingFor().get(0));

@@ -97,7 +97,7 @@ public final class SubtaskTree {
                 move(write, task, Readiness.derive(task, write.now), "retried");
             }
             write.tasks.updateReadiness(tasks);
-            write.transaction.dao(SubtaskDao.class).setCancelledWithSpawner(chunk, false);
+            write.transaction.dao(SubtaskDao.class).markRestored(chunk);
             write.flush();
         }
     }
@@ -124,7 +124,7 @@ public final class SubtaskTree {
             }
         }
         write.tasks.updateReadiness(waiting);
-        write.transaction.dao(SubtaskDao.class).setCancelledWithSpawner(marked, true);
+        write.transaction.dao(SubtaskDao.class).markCancelledWithSpawner(marked);
         write.flush();
     }
 

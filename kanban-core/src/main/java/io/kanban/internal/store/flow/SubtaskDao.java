@@ -88,8 +88,11 @@ public interface SubtaskDao {
     @SqlQuery("SELECT " + FlowSql.COUNTS + OF_SPAWNER)
     FlowDao.Counts count(long spawner);
 
-    @SqlBatch("UPDATE subtasks SET cancelled_with_spawner = :cancelled WHERE task_id = :task")
-    void setCancelledWithSpawner(Collection<Long> task, boolean cancelled);
+    @SqlBatch("UPDATE subtasks SET cancelled_with_spawner = 1 WHERE task_id = :task")
+    void markCancelledWithSpawner(Collection<Long> task);
+
+    @SqlBatch("UPDATE subtasks SET cancelled_with_spawner = 0 WHERE task_id = :task")
+    void markRestored(Collection<Long> task);
 
     @SqlQuery(
             "SELECT task_id FROM subtasks WHERE spawner_id = :spawner AND cancelled_with_spawner = 1 ORDER BY task_id")
