@@ -35,4 +35,7 @@ public interface Lanes {
 
     /** The resources that were set or are in use, and the 100 with the longest queues, by name. */
     List<Resource> resources();
+
+    /** The ten resources with the longest queues, longest first. It counts every task that queues for a resource. */
+    List<Resource> longestQueues();
 }

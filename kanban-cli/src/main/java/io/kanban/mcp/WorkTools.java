@@ -8,6 +8,7 @@ import io.kanban.Comment;
 import io.kanban.Run;
 import io.kanban.Task;
 import io.kanban.WaitAnswer;
+import io.kanban.format.Releases;
 import io.kanban.format.field.RequestArguments;
 import io.kanban.format.field.WaitFields;
 import io.kanban.format.json.FlowJson;
@@ -81,10 +82,10 @@ final class WorkTools {
                 report(
                         "release_task",
                         "Gives the task back unfinished, without using an attempt.",
-                        ending((claim, given) -> given.duration("for")
-                                .map(delay -> session.claims().defer(claim, delay))
-                                .orElseGet(() -> session.claims().release(claim))),
-                        ToolParameter.text("for", "Keep it from running for this long, like 10m.")),
+                        ending((claim, given) -> Releases.release(
+                                session.claims(), claim, given.duration("for").orElse(null), given.flag("pause_lane"))),
+                        ToolParameter.text("for", "Keep it from running for this long, like 10m."),
+                        ToolParameter.flag("pause_lane", "Hold its whole lane for that long too.")),
                 new Tool(
                         "await_task",
                         Tool.Effect.ADDS,

@@ -4,29 +4,51 @@ import static io.kanban.web.Route.API;
 
 import io.kanban.Lane;
 import io.kanban.Lanes;
+import io.kanban.Rate;
+import io.kanban.Resource;
 import io.kanban.Stats;
+import io.kanban.TaskQuery;
+import io.kanban.format.field.RequestArguments;
 import io.kanban.format.json.BoardJson;
 import io.kanban.format.json.ReviewJson;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The routes for the board as a whole: counts, lanes, resources and monitoring. */
 final class BoardRoutes {
+
+    private static final List<String> LANE_FIELDS =
+            List.of("limit", "rate", "max_attempts", "backoff", "max_backoff", "backoff_policy", "timeout", "lease");
 
     private BoardRoutes() {}
 
     static List<Route> all(Activity activity) {
         return List.of(
-                Route.get(API + "/stats", call -> call.reply(stats(call), BoardJson::stats), "batch", "lane", "label"),
+                Route.get(API + "/stats", BoardRoutes::stats, "batch", "lane", "label"),
                 Route.get(
                         API + "/lanes",
                         call -> call.replyAll(call.board().lanes().list(), BoardJson::lane)),
                 Route.get(
                         API + "/merges",
                         call -> call.replyAll(call.board().reviews().queue(), ReviewJson::merge)),
-                lane("pause", Lanes::pause),
-                lane("resume", Lanes::resume),
+                new Route("PATCH", API + "/lanes/{name}", List.of(), LANE_FIELDS, BoardRoutes::setLane),
+                Route.post(API + "/lanes/{name}/pause", BoardRoutes::pause, "for"),
+                Route.post(API + "/lanes/{name}/resume", BoardRoutes::resume),
+                new Route(
+                        "PATCH",
+                        API + "/resources/{name}",
+                        List.of(),
+                        List.of("limit", "rate", "prefix", "ordered"),
+                        BoardRoutes::setResource),
+                Route.of(
+                        "DELETE",
+                        API + "/resources/{name}",
+                        call -> call.reply(call.board().lanes().removeResource(name(call)), BoardJson::resource)),
                 Route.get(
                         API + "/resources",
                         call -> call.replyAll(call.board().lanes().resources(), BoardJson::resource)),
@@ -37,16 +59,73 @@ final class BoardRoutes {
                 Route.get("/healthz", new HealthCheck()::answer));
     }
 
-    private static Stats stats(Exchange call) {
-        return BatchRoutes.scope(call)
-                .map(scope -> call.tasks().stats(scope.build()))
-                .orElseGet(call.board()::stats);
+    private static void stats(Exchange call) throws IOException {
+        Optional<TaskQuery.Builder> scope = BatchRoutes.scope(call);
+        Stats stats = scope.map(tasks -> call.tasks().stats(tasks.build())).orElseGet(call.board()::stats);
+        List<Resource> queues =
+                scope.isPresent() ? List.of() : call.board().lanes().longestQueues();
+        call.reply(stats, (out, all) -> BoardJson.stats(out, all, queues));
     }
 
-    private static Route lane(String verb, BiFunction<Lanes, String, Lane> change) {
-        return Route.post(API + "/lanes/{name}/" + verb, call -> {
-            call.body();
-            call.reply(change.apply(call.board().lanes(), call.http().pathParam("name")), BoardJson::lane);
+    private static void pause(Exchange call) throws IOException {
+        Lanes lanes = call.board().lanes();
+        Optional<Duration> length = call.body().duration("for");
+        call.reply(
+                length.isPresent() ? lanes.pause(name(call), length.get()) : lanes.pause(name(call)), BoardJson::lane);
+    }
+
+    private static void resume(Exchange call) throws IOException {
+        call.body();
+        call.reply(call.board().lanes().resume(name(call)), BoardJson::lane);
+    }
+
+    private static void setLane(Exchange call) throws IOException {
+        RequestArguments body = call.body();
+        Lane changed = call.board().lanes().set(name(call), lane -> {
+            for (String field : body.all().keySet()) {
+                switch (field) {
+                    case "limit" -> lane.limit(count(body, field));
+                    case "rate" -> lane.rate(rate(body));
+                    case "max_attempts" -> lane.maxAttempts(count(body, field));
+                    case "backoff" -> lane.backoff(body.duration(field).orElse(null));
+                    case "max_backoff" -> lane.maxBackoff(body.duration(field).orElse(null));
+                    case "backoff_policy" -> lane.backoffPolicy(body.text(field).orElse(null));
+                    case "timeout" -> lane.timeout(body.duration(field).orElse(null));
+                    case "lease" -> lane.lease(body.duration(field).orElse(null));
+                    default ->
+                        throw new IllegalStateException("the route lists a field that it does not set: " + field);
+                }
+            }
         });
+        call.reply(changed, BoardJson::lane);
+    }
+
+    private static void setResource(Exchange call) throws IOException {
+        RequestArguments body = call.body();
+        Resource changed = call.board().lanes().setResource(name(call), resource -> {
+            for (String field : body.all().keySet()) {
+                switch (field) {
+                    case "limit" -> resource.limit(Objects.requireNonNullElse(count(body, field), 1));
+                    case "rate" -> resource.rate(rate(body));
+                    case "prefix" -> resource.prefix(body.flag(field));
+                    case "ordered" -> resource.ordered(body.flag(field));
+                    default ->
+                        throw new IllegalStateException("the route lists a field that it does not set: " + field);
+                }
+            }
+        });
+        call.reply(changed, BoardJson::resource);
+    }
+
+    private static @Nullable Integer count(RequestArguments body, String field) {
+        return body.whole(field, 0, Integer.MAX_VALUE).map(Long::intValue).orElse(null);
+    }
+
+    private static @Nullable Rate rate(RequestArguments body) {
+        return body.text("rate").map(Rate::parse).orElse(null);
+    }
+
+    private static String name(Exchange call) {
+        return call.http().pathParam("name");
     }
 }

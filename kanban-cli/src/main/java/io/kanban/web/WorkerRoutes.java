@@ -8,6 +8,7 @@ import io.kanban.ClaimRef;
 import io.kanban.ClaimRequest;
 import io.kanban.Claims;
 import io.kanban.Completion;
+import io.kanban.format.Releases;
 import io.kanban.format.field.RequestArguments;
 import io.kanban.format.json.TaskJson;
 import io.kanban.internal.text.Checks;
@@ -36,7 +37,7 @@ final class WorkerRoutes {
                 Route.post(TASK + "/heartbeat", WorkerRoutes::heartbeat, "token", "force", "lease", "note"),
                 Route.post(TASK + "/complete", WorkerRoutes::complete, "token", "force", "result", "successors"),
                 Route.post(TASK + "/fail", WorkerRoutes::fail, "token", "force", "error", "permanent"),
-                Route.post(TASK + "/release", WorkerRoutes::release, "token", "force", "for"),
+                Route.post(TASK + "/release", WorkerRoutes::release, "token", "force", "for", "pause_lane"),
                 Route.post(TASK + "/block", WorkerRoutes::block, "token", "force", "reason"));
     }
 
@@ -155,7 +156,7 @@ final class WorkerRoutes {
         Claims claims = call.board().claims();
         ClaimRef claim = claimOf(call, body);
         Duration delay = body.duration("for").orElse(null);
-        call.reply(delay == null ? claims.release(claim) : claims.defer(claim, delay), TaskJson::task);
+        call.reply(Releases.release(claims, claim, delay, body.flag("pause_lane")), TaskJson::task);
     }
 
     private static void block(Exchange call) throws IOException {

@@ -3,6 +3,7 @@ package io.kanban.web;
 import static io.kanban.web.Description.map;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -51,16 +52,31 @@ class OpenApiTest extends ServedTest {
     @Test
     void anAnswerThatStraysFromTheDescriptionIsNoticed() {
         Map<?, ?> schema = Description.schema("Resource");
+        Map<String, Object> sound = Map.of(
+                "name",
+                "gpu",
+                "limit",
+                1L,
+                "in_use",
+                0L,
+                "queued",
+                0L,
+                "rate",
+                "5/s",
+                "recent_starts",
+                0L,
+                "prefix",
+                false,
+                "ordered",
+                false);
+        Map<String, Object> wrongType = new HashMap<>(sound);
+        wrongType.put("limit", "1");
+        Map<String, Object> incomplete = new HashMap<>(sound);
+        incomplete.remove("in_use");
 
-        assertEquals(List.of(), Description.faults("r", schema, Map.of("name", "gpu", "limit", 1L, "in_use", 0L)));
-        assertEquals(
-                1,
-                Description.faults("r", schema, Map.of("name", "gpu", "limit", "1", "in_use", 0L))
-                        .size());
-        assertEquals(
-                1,
-                Description.faults("r", schema, Map.of("name", "gpu", "limit", 1L))
-                        .size());
+        assertEquals(List.of(), Description.faults("r", schema, sound));
+        assertEquals(1, Description.faults("r", schema, wrongType).size());
+        assertEquals(1, Description.faults("r", schema, incomplete).size());
     }
 
     private static Set<Object> parameters(Map<?, ?> operation, String place) {

@@ -3,13 +3,16 @@ package io.kanban.format.json;
 import io.kanban.DispatcherInfo;
 import io.kanban.Event;
 import io.kanban.Lane;
+import io.kanban.Rate;
 import io.kanban.Resource;
 import io.kanban.Stats;
 import io.kanban.TaskStatus;
 import io.kanban.WaitResult;
 import io.kanban.WorkerInfo;
 import io.kanban.format.field.JsonValues;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import tools.jackson.core.JsonGenerator;
 
 /**
@@ -53,6 +56,10 @@ public final class BoardJson {
         Json.seconds(out, "timeout_seconds", lane.timeout().orElse(null));
         Json.seconds(out, "lease_seconds", lane.lease().orElse(null));
         Json.time(out, "cooling_until", lane.coolingUntil().orElse(null));
+        Json.time(out, "paused_until", lane.pausedUntil().orElse(null));
+        rate(out, lane.rate(), lane.recentStarts());
+        Json.seconds(out, "max_backoff_seconds", lane.maxBackoff().orElse(null));
+        Json.string(out, "backoff_policy", lane.backoffPolicy());
         Json.string(out, "workspace", lane.workspace());
         Json.string(out, "setup", lane.setup());
         Json.strings(out, "copy", lane.copy());
@@ -69,16 +76,25 @@ public final class BoardJson {
         out.writeStringProperty("name", resource.name());
         out.writeNumberProperty("limit", resource.limit());
         out.writeNumberProperty("in_use", resource.inUse());
+        out.writeNumberProperty("queued", resource.queued());
+        rate(out, resource.rate(), resource.recentStarts());
+        out.writeBooleanProperty("prefix", resource.prefix());
+        out.writeBooleanProperty("ordered", resource.ordered());
         out.writeEndObject();
     }
 
     public static void stats(JsonGenerator out, Stats stats) {
+        stats(out, stats, List.of());
+    }
+
+    public static void stats(JsonGenerator out, Stats stats, List<Resource> longestQueues) {
         out.writeStartObject();
         counts(out, stats.counts());
         Json.array(out, "lanes", stats.lanes(), BoardJson::lane);
         Json.seconds(out, "oldest_ready_age_seconds", stats.oldestReadyAge().orElse(null));
         Json.array(out, "dispatchers", stats.dispatchers(), BoardJson::dispatcher);
         Json.array(out, "workers", stats.workers(), BoardJson::worker);
+        Json.array(out, "longest_queues", longestQueues, BoardJson::resource);
         out.writeEndObject();
     }
 
@@ -126,5 +142,10 @@ public final class BoardJson {
             out.writeNumberProperty(status.toString(), counts.getOrDefault(status, 0L));
         }
         out.writeEndObject();
+    }
+
+    private static void rate(JsonGenerator out, Optional<Rate> rate, int recentStarts) {
+        Json.string(out, "rate", rate.map(Rate::toString));
+        out.writeNumberProperty("recent_starts", recentStarts);
     }
 }

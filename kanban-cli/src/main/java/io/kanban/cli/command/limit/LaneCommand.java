@@ -11,9 +11,11 @@ import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
 import io.kanban.format.Suggestions;
 import io.kanban.format.json.BoardJson;
+import io.kanban.format.text.LimitText;
 import io.kanban.format.text.SafeText;
 import io.kanban.format.text.TextTable;
 import io.kanban.internal.text.Durations;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,11 +53,13 @@ public final class LaneCommand {
                 typed, lanes.list().stream().filter(likely).map(Lane::name).toList());
     }
 
-    /** What is set on a lane besides its limit, as the options that would set it. */
+    /** What is set on a lane besides its limit and its rate, as the options that would set it. */
     static String settings(Lane lane) {
         List<String> words = new ArrayList<>();
         lane.maxAttempts().ifPresent(attempts -> words.add("--max-attempts " + attempts));
         lane.backoff().ifPresent(backoff -> words.add("--backoff " + Durations.format(backoff)));
+        lane.maxBackoff().ifPresent(ceiling -> words.add("--max-backoff " + Durations.format(ceiling)));
+        lane.backoffPolicy().ifPresent(policy -> words.add("--backoff-policy " + policy));
         lane.timeout().ifPresent(timeout -> words.add("--timeout " + Durations.format(timeout)));
         lane.lease().ifPresent(lease -> words.add("--lease " + Durations.format(lease)));
         lane.cwd().ifPresent(cwd -> words.add("--cwd " + SafeText.shell(List.of(cwd))));
@@ -92,17 +96,20 @@ public final class LaneCommand {
                     "LIMIT",
                     "RUNNING",
                     "READY",
+                    "RATE",
                     "SETTINGS");
             for (Lane lane : lanes) {
                 boolean cooling = lane.coolingUntil().filter(now::isBefore).isPresent();
                 table.row(
                         lane.name(),
                         lane.paused() || cooling
-                                ? new TextTable.Cell(lane.paused() ? "paused" : "cooling", out.style()::yellow)
+                                ? new TextTable.Cell(
+                                        lane.paused() ? LimitText.pause(lane, now) : "cooling", out.style()::yellow)
                                 : "open",
                         lane.limit().isPresent() ? Integer.toString(lane.limit().getAsInt()) : "-",
                         lane.counts().getOrDefault(TaskStatus.RUNNING, 0L),
                         lane.counts().getOrDefault(TaskStatus.READY, 0L),
+                        LimitText.rate(lane.rate(), lane.recentStarts()),
                         settings(lane));
             }
             table.finish();
@@ -119,16 +126,20 @@ public final class LaneCommand {
     @Command(
             name = "pause",
             description = "Start nothing more from a lane. Running tasks go on.",
-            footer = "kanban lane pause images")
+            footer = {"kanban lane pause images", "kanban lane pause mail --for 10m"})
     static final class Pause extends OnLane {
+        @Option(names = "--for", paramLabel = "DURATION", description = "Resume by itself after this long.")
+        private @Nullable Duration length;
+
         @Override
         public int run(CommandContext call) {
             Lanes lanes = call.boardToWrite().lanes();
-            Lane lane = lanes.pause(name);
+            Lane lane = length == null ? lanes.pause(name) : lanes.pause(name, length);
+            String state = length == null ? "is paused" : "is paused for " + Durations.format(length);
             if (hasTasks(lane)) {
-                return tell(call, lane, "is paused");
+                return tell(call, lane, state);
             }
-            int exit = tell(call, lane, "is paused, but has no tasks");
+            int exit = tell(call, lane, state + ", but has no tasks");
             String suggestion = suggestion(name, lanes, LaneCommand::hasTasks);
             call.notice("warning: lane " + name + " has no tasks, so pausing it holds nothing back"
                     + (suggestion.isEmpty() ? "." : suggestion) + " To undo it: kanban lane resume "

@@ -150,14 +150,14 @@ public final class LanesFacet implements Lanes {
             return true;
         });
         // Counting the queues takes too long for a write.
-        return engine.read(context -> new ResourceReader(context).view(name));
+        return engine.read(context -> ResourceReader.one(context, name));
     }
 
     @Override
     public Resource removeResource(String name) {
         Required.argument("name", name);
         Checks.name("resource", name);
-        Resource before = engine.read(context -> new ResourceReader(context).view(name));
+        Resource before = engine.read(context -> ResourceReader.one(context, name));
         if (!engine.write(write -> ResourceEdits.remove(write, name))) {
             throw new NotFoundException(
                     "no_resource",
@@ -183,6 +183,11 @@ public final class LanesFacet implements Lanes {
                         "`kanban hook rm " + hook + "` removes both.");
             }
         }
+    }
+
+    @Override
+    public List<Resource> longestQueues() {
+        return engine.read(context -> new ResourceReader(context).longestQueues());
     }
 
     private Lane edit(String name, String eventKind, Consumer<LaneRow> edit) {

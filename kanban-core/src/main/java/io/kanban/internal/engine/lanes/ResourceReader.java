@@ -8,6 +8,7 @@ import io.kanban.internal.model.ResourceRow;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.store.ResourceColumns;
 import io.kanban.internal.store.dao.ResourceDao;
+import io.kanban.internal.store.fast.ResourceTable;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -59,6 +60,25 @@ final class ResourceReader {
         longest.forEach(queue -> queued.putIfAbsent(queue.getKey(), queue.getValue()));
     }
 
+    /** Reads nothing of other resources, unless the name is a prefix of theirs. */
+    static Resource one(ReadContext context, String name) {
+        ResourceTable table = new ResourceTable(context.transaction);
+        ResourceRow row = table.settingsFor(name);
+        if (context.transaction.format() < 2 || (row.prefix && row.name.equals(name))) {
+            return new ResourceReader(context).view(name);
+        }
+        ResourceDao dao = context.transaction.dao(ResourceDao.class);
+        return new ResourceView(
+                name,
+                row.limit,
+                table.holders(name),
+                Optional.ofNullable(row.rate),
+                row.rate == null ? 0 : dao.recentStartsOf(Limiters.resource(name), context.now),
+                false,
+                row.ordered,
+                dao.queuedFor(name));
+    }
+
     List<Resource> all() {
         Set<String> names = new TreeSet<>(settings.keySet());
         names.addAll(inUse.keySet());
@@ -66,7 +86,15 @@ final class ResourceReader {
         return names.stream().map(this::view).toList();
     }
 
-    Resource view(String name) {
+    List<Resource> longestQueues() {
+        return longest.stream()
+                .sorted(SHORTEST_FIRST.reversed())
+                .limit(10)
+                .map(queue -> view(queue.getKey()))
+                .toList();
+    }
+
+    private Resource view(String name) {
         ResourceRow row = governing(name);
         return new ResourceView(
                 name,

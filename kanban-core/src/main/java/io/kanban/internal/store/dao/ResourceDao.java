@@ -53,6 +53,12 @@ public interface ResourceDao {
     @ValueColumn("starts")
     Map<String, Integer> recentStarts(String kind, long now);
 
+    @SqlQuery("SELECT count(*) FROM rate_starts WHERE limiter = :limiter AND expires_at + 0 > :now")
+    int recentStartsOf(String limiter, long now);
+
+    @SqlQuery("SELECT count(*) FROM resource_users WHERE resource = :name AND holding = 0")
+    long queuedFor(String name);
+
     final class QueuedMapper implements RowMapper<Queued> {
         @Override
         public Queued map(ResultSet row, StatementContext context) throws SQLException {
