@@ -1,6 +1,7 @@
 package io.kanban.worker;
 
 import io.kanban.InvalidInputException;
+import io.kanban.internal.worker.Throwables;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ final class HandlersByType implements TaskHandler {
             try {
                 payload = type.payloadOf(job.task());
             } catch (InvalidInputException undecodable) {
+                Throwables.warn("Task " + job.task().id() + " fails", undecodable);
                 return Outcome.failedPermanently(undecodable.getMessage())
                         .withCause(Objects.requireNonNullElse(undecodable.getCause(), undecodable));
             }

@@ -11,6 +11,7 @@ import io.kanban.ErrorCodes;
 import io.kanban.EventKinds;
 import io.kanban.NewSchedule;
 import io.kanban.NewTask;
+import io.kanban.Rate;
 import io.kanban.RunOutcomes;
 import io.kanban.TaskStatus;
 import io.kanban.Wait;
@@ -99,6 +100,20 @@ abstract class RunReadyContract extends BoardContract {
                     diary);
             assertEquals(List.of("failed", "suspended", "completed"), outcomes(b));
             assertEquals(Instant.parse("2030-01-08T12:00:00Z"), time.instant());
+        }
+    }
+
+    @Test
+    void runForStopsWhenARateAllowsTheNextStart() {
+        ManualClock time = ManualClock.at(clock.instant());
+        try (Board own = openOn(time)) {
+            own.lanes().set("default", lane -> lane.rate(Rate.of(2, HOUR)));
+            for (int i = 0; i < 9; i++) {
+                create(MAIL.task("m"));
+            }
+            Worker.Builder mailer = Worker.on(own).handle(MAIL, (text, job) -> Outcome.done());
+
+            assertEquals(6, mailer.runFor(Duration.ofMinutes(150), time));
         }
     }
 

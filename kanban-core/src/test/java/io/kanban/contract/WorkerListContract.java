@@ -48,6 +48,7 @@ abstract class WorkerListContract extends BoardContract {
     void aWorkerIsListedUntilItIsClosed() {
         JobType<String> mail = JobType.of("mail");
         create(mail.task("hello").lane("out"));
+        assertTrue(tasks.why(1).message().contains("no running library worker handles it"));
         StubbornHandler handler = new StubbornHandler();
         try (Worker worker = Worker.on(board)
                         .name("mailer")
@@ -87,6 +88,8 @@ abstract class WorkerListContract extends BoardContract {
         assertEquals(
                 Optional.of("no sign of life for 48s"),
                 board.stats().workers().get(0).problem());
+
+        assertReason("worker_silent", started);
 
         pass(12, 4, this::claimElsewhere);
         assertStatus(TaskStatus.READY, started, prefetched);

@@ -21,6 +21,7 @@ import io.kanban.internal.model.RunRow;
 import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.spi.WorkerBackend;
 import io.kanban.internal.store.dao.RunDao;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -58,13 +59,15 @@ final class WorkerFacet implements WorkerBackend {
         Claimant claimant = Claimant.of(request, engine.actor()).asWorker(workerId);
         Set<Long> living = runIds(held);
         ClaimFilter filter = filter(request, held);
+        List<RunDao.JobLogText> logs = new ArrayList<>();
+        for (ClaimReport report : reports) {
+            if (report.log() != null) {
+                logs.add(logText(report.claim(), report.log()));
+            }
+        }
         return engine.write(write -> {
             OutcomeRecorder.recordCurrent(write, reports, living);
-            for (ClaimReport report : reports) {
-                if (report.log() != null) {
-                    storeLog(write, report.claim(), report.log());
-                }
-            }
+            store(write, logs);
             return starting == 0 && prefetching == 0
                     ? List.of()
                     : TaskClaimer.views(
@@ -139,10 +142,15 @@ final class WorkerFacet implements WorkerBackend {
         Map<Long, Note> byRun = new HashMap<>();
         logs.forEach(log -> byRun.put(log.claim().run().id(), log));
         List<Claim> claims = logs.stream().map(Note::claim).toList();
-        return engine.write(write -> changeFreeRuns(write, claims, run -> {
-            Note log = Objects.requireNonNull(byRun.get(run.id));
-            storeLog(write, log.claim().ref(), log.text());
-        }));
+        return engine.write(write -> {
+            List<RunDao.JobLogText> free = new ArrayList<>();
+            Set<Long> busy = changeFreeRuns(write, claims, run -> {
+                Note log = Objects.requireNonNull(byRun.get(run.id));
+                free.add(logText(log.claim().ref(), log.text()));
+            });
+            store(write, free);
+            return busy;
+        });
     }
 
     /** Unlike a heartbeat, it leaves the lease alone, and so needs no lock. */
@@ -180,10 +188,14 @@ final class WorkerFacet implements WorkerBackend {
         return busy;
     }
 
-    private static void storeLog(WriteContext write, ClaimRef claim, String log) {
-        write.transaction
-                .dao(RunDao.class)
-                .storeJobLog(claim.taskId(), claim.token().orElseThrow(), log);
+    private static RunDao.JobLogText logText(ClaimRef claim, String log) {
+        return new RunDao.JobLogText(claim.taskId(), claim.token().orElseThrow(), log);
+    }
+
+    private static void store(WriteContext write, List<RunDao.JobLogText> logs) {
+        if (!logs.isEmpty()) {
+            write.transaction.dao(RunDao.class).storeJobLogs(logs);
+        }
     }
 
     private ClaimFilter filter(ClaimRequest request, Collection<Claim> held) {

@@ -5,7 +5,7 @@ import io.kanban.internal.text.StoredLog;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
+import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /** The end of what a job has logged, kept in memory so that logging never waits for the board. */
@@ -32,11 +32,15 @@ public final class JobLog {
     }
 
     /** Adds a stack trace, shortened so that it cannot push its own first line out of the log. */
-    public synchronized void addTrace(Throwable thrown) {
-        List<String> lines = Throwables.stackTrace(thrown).lines().toList();
+    public void addTrace(Throwable thrown) {
+        addTrace(Throwables.stackTrace(thrown)); // That calls the user's code, so it must not hold this log's lock.
+    }
+
+    private synchronized void addTrace(String trace) {
         long limit = writtenBytes + MOST_TRACE_BYTES;
         int frames = 0;
-        for (String line : lines) {
+        for (Iterator<String> lines = trace.lines().iterator(); lines.hasNext(); ) {
+            String line = lines.next();
             if (writtenBytes >= limit) {
                 add("\t... the rest of this stack trace is cut");
                 return;

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
@@ -18,6 +19,8 @@ import java.util.stream.Stream;
  * throws the board's errors to the caller. Each instance serves one call.
  */
 public final class ReadyRunner implements JobHost {
+    private static final long STOP_NANOS = TimeUnit.SECONDS.toNanos(5);
+
     private final BoardInternals board;
     private final WorkerBackend workerBackend;
     private final WorkerSettings settings;
@@ -42,7 +45,7 @@ public final class ReadyRunner implements JobHost {
         try {
             return runDue();
         } finally {
-            renewer.interrupt();
+            stop(renewer);
         }
     }
 
@@ -62,7 +65,7 @@ public final class ReadyRunner implements JobHost {
             }
             return runs;
         } finally {
-            renewer.interrupt();
+            stop(renewer);
         }
     }
 
@@ -167,5 +170,14 @@ public final class ReadyRunner implements JobHost {
         renewer.setDaemon(true);
         renewer.start();
         return renewer;
+    }
+
+    /** A test may remove the board as soon as the call returns, so the thread should have left it by then. */
+    private static void stop(Thread renewer) {
+        renewer.interrupt();
+        Interrupts.deferredDuring(STOP_NANOS, left -> {
+            TimeUnit.NANOSECONDS.timedJoin(renewer, left);
+            return true;
+        });
     }
 }

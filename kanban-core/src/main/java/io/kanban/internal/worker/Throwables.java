@@ -27,13 +27,13 @@ public final class Throwables {
     }
 
     static String stackTrace(Throwable thrown) {
-        StringWriter text = new StringWriter();
         try {
+            StringWriter text = new StringWriter();
             thrown.printStackTrace(new PrintWriter(text));
+            return text.toString();
         } catch (Throwable unreadable) {
-            text.append(describe(thrown));
+            return describe(thrown);
         }
-        return text.toString();
     }
 
     public static void warn(String message, Throwable thrown) {

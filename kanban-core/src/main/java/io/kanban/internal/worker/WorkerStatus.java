@@ -76,6 +76,11 @@ final class WorkerStatus {
         }
     }
 
+    /** Whether this thread is inside a call to the listener. */
+    boolean isTelling() {
+        return Thread.holdsLock(telling);
+    }
+
     private synchronized boolean forgetProblem() {
         boolean passed = failure != null && !failed;
         failure = failed ? failure : null;

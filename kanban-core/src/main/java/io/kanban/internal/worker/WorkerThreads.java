@@ -160,11 +160,10 @@ public final class WorkerThreads implements JobHost {
         abandoned = true;
     }
 
-    /** A handler or a listener that closes the worker must not wait for its own thread. */
+    /** A handler or a listener that closes the worker must not wait for it: the worker waits for them. */
     private boolean isOwnThread() {
         Thread current = Thread.currentThread();
-        return handlers.contains(current)
-                || List.of(claimer, renewer, ticker, webhooks).contains(current);
+        return handlers.contains(current) || current.equals(claimer) || current.equals(renewer) || status.isTelling();
     }
 
     private Runnable watch(Job job, Duration timeout) {

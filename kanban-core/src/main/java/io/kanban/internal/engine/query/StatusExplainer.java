@@ -14,6 +14,7 @@ import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.TaskView;
 import io.kanban.internal.engine.flow.FlowExplainer;
 import io.kanban.internal.engine.runs.LostRunReclaimer;
+import io.kanban.internal.engine.workers.WorkerList;
 import io.kanban.internal.model.DeliveryNames;
 import io.kanban.internal.model.FlowState;
 import io.kanban.internal.model.MergeRow;
@@ -147,7 +148,13 @@ public final class StatusExplainer {
         }
         String type = task.definition.type;
         if (type != null && !context.hasCommand(task)) {
-            return Reason.of("awaiting_claim", "is ready, and waits for a worker or a claim that takes type " + type);
+            boolean served = WorkerList.read(context).stream()
+                    .anyMatch(one -> one.types().contains(type)
+                            && (one.lanes().isEmpty() || one.lanes().contains(task.lane())));
+            return Reason.of(
+                    "awaiting_claim",
+                    "is ready, " + (served ? "and" : "but no running library worker handles it, so it")
+                            + " waits for a worker or a claim that takes type " + type);
         }
         if (!context.hasCommand(task)) {
             return Reason.of(
@@ -196,6 +203,13 @@ public final class StatusExplainer {
                 && run.hostId.equals(context.boardLocation().hostId())
                 && LostRunReclaimer.isDead(run.process)) {
             return Reason.of("process_died", "has lost its process (" + who + "), which the next claim settles");
+        }
+        Optional<String> silence = Optional.ofNullable(run.claimer).flatMap(id -> WorkerList.problemOf(context, id));
+        if (silence.isPresent() && run.leaseExpiresAt > context.now) {
+            return Reason.of(
+                    "worker_silent",
+                    message + ", but its worker has given " + silence.get()
+                            + "; any other worker or dispatcher frees the task within a minute");
         }
         return run.leaseExpiresAt <= context.now
                 ? Reason.of("lease_lapsed", "has a lapsed lease (" + who + "), which the next claim settles")

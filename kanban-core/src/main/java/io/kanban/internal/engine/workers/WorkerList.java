@@ -77,8 +77,20 @@ public final class WorkerList {
         return List.copyOf(workers);
     }
 
+    /** What is wrong with the worker that has this id, if it is listed. */
+    public static Optional<String> problemOf(ReadContext context, String id) {
+        return exists(context)
+                ? context.transaction.dao(WorkerDao.class).seenAt(id).flatMap(at -> problem(context.now - at))
+                : Optional.empty();
+    }
+
+    private static Optional<String> problem(long silence) {
+        return silence < WorkerSilence.SILENT_MILLIS
+                ? Optional.empty()
+                : Optional.of("no sign of life for " + Durations.roughly(Duration.ofMillis(silence)));
+    }
+
     private static WorkerInfo view(WorkerDao.Listing row, long pid, int running, long now) {
-        long silence = now - row.seenAt();
         return new ListedWorker(
                 row.name(),
                 row.host(),
@@ -90,9 +102,7 @@ public final class WorkerList {
                 row.untyped(),
                 Instant.ofEpochMilli(row.startedAt()),
                 Instant.ofEpochMilli(row.seenAt()),
-                silence < WorkerSilence.SILENT_MILLIS
-                        ? Optional.empty()
-                        : Optional.of("no sign of life for " + Durations.roughly(Duration.ofMillis(silence))));
+                problem(now - row.seenAt()));
     }
 
     private record ListedWorker(

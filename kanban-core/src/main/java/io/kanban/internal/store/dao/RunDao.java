@@ -9,7 +9,9 @@ import java.util.Optional;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.sqlobject.config.RegisterRowMapper;
+import org.jdbi.v3.sqlobject.customizer.BindMethods;
 import org.jdbi.v3.sqlobject.customizer.Define;
+import org.jdbi.v3.sqlobject.statement.SqlBatch;
 import org.jdbi.v3.sqlobject.statement.SqlQuery;
 import org.jdbi.v3.sqlobject.statement.SqlUpdate;
 
@@ -37,9 +39,11 @@ public interface RunDao {
     @SqlUpdate("UPDATE runs SET log_tail = :tail WHERE id = :runId")
     void storeLogTail(long runId, String tail);
 
-    /** Stores a library job's log. The caller holds the lock of the run or of its task. */
-    @SqlUpdate("UPDATE runs SET log_tail = :log WHERE task_id = :taskId AND token = :token")
-    void storeJobLog(long taskId, String token, String log);
+    record JobLogText(long taskId, String token, String log) {}
+
+    /** Stores library jobs' logs. The caller holds the lock of each run, or of its task. */
+    @SqlBatch("UPDATE runs SET log_tail = :log WHERE task_id = :taskId AND token = :token")
+    void storeJobLogs(@BindMethods List<JobLogText> logs);
 
     final class RunMapper implements RowMapper<RunRow> {
         @Override

@@ -51,6 +51,9 @@ public interface WorkerDao {
     @SqlQuery("SELECT id FROM workers")
     List<String> ids();
 
+    @SqlQuery("SELECT seen_at FROM workers WHERE id = :id")
+    Optional<Long> seenAt(String id);
+
     /** The worker of each run that holds its task. */
     @SqlQuery("SELECT claimer FROM runs WHERE " + RunColumns.HOLDING + " AND claimer IS NOT NULL")
     List<String> holders();

@@ -18,9 +18,9 @@ final class Turnstile implements AutoCloseable {
         this.test = test;
         int key = test.schema.hashCode();
         test.query(
-                "DROP SEQUENCE IF EXISTS arrivals; DROP FUNCTION IF EXISTS turnstile CASCADE; CREATE SEQUENCE arrivals;"
+                "DROP SEQUENCE IF EXISTS passers; DROP FUNCTION IF EXISTS turnstile CASCADE; CREATE SEQUENCE passers;"
                         + " CREATE FUNCTION turnstile() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN"
-                        + " IF nextval('arrivals') = 1 THEN PERFORM pg_advisory_xact_lock(" + key
+                        + " IF nextval('passers') = 1 THEN PERFORM pg_advisory_xact_lock(" + key
                         + "); END IF; RETURN NULL; END $$;"
                         + " CREATE TRIGGER turnstile BEFORE INSERT ON " + table + " EXECUTE FUNCTION turnstile()");
         holder = test.cluster.connect();
