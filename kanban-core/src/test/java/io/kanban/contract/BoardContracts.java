@@ -82,6 +82,22 @@ public abstract class BoardContracts {
     }
 
     @Nested
+    class Verdicts extends BatchContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
+    class BulkChanges extends BulkContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
     class BatchCleanup extends BatchCleanupContract {
         @Override
         protected BoardOpener freshBoard(Path directory) {
