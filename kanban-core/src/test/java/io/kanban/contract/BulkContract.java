@@ -96,7 +96,9 @@ abstract class BulkContract extends BoardContract {
     void cancelRacingAWorkerLeavesEachTaskDoneOrCancelled() {
         tasks.createAll(Collections.nCopies(MANY, member().build()));
         CompletableFuture<Void> worker = CompletableFuture.runAsync(() -> {
-            for (Optional<Claim> claim; (claim = claims.claim(ClaimRequest.any())).isPresent(); ) {
+            for (Optional<Claim> claim = claims.claim(ClaimRequest.any());
+                    claim.isPresent();
+                    claim = claims.claim(ClaimRequest.any())) {
                 try {
                     claims.complete(claim.get().ref(), null);
                 } catch (ClaimLostException cancelled) {

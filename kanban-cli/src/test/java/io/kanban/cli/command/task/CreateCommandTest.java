@@ -190,7 +190,7 @@ public class CreateCommandTest extends CommandTest {
         kanban("create", "x", "--").fails(2, "no command after --");
         kanban("create", "--shell", "a", "--", "b").fails(2, "not both");
         kanban("create", "x", "--key", "123").fails(2, "all digits");
-        kanban("create", "x", "--env", "A").fails(2, "NAME=VALUE");
+        kanban("create", "x", "--env", "A").fails(2, "not in your environment", "NAME=VALUE");
         kanban("create", "x", "--env", "KANBAN_TASK=1").fails(2, "KANBAN_");
         kanban("create", "x".repeat(1025)).fails(2, "title", "1024");
         kanban("create", "x", "--body", "a", "--body-file", "b").fails(2, "not both");
