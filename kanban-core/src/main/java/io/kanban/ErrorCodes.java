@@ -242,5 +242,11 @@ public final class ErrorCodes {
     /** The git program failed. */
     public static final String GIT_FAILED = "git_failed";
 
+    /** There is no schedule of that name. */
+    public static final String NO_SCHEDULE = "no_schedule";
+
+    /** A long backfill of the schedule has not been queued in full yet. */
+    public static final String BACKFILL_UNDER_WAY = "backfill_under_way";
+
     private ErrorCodes() {}
 }

@@ -125,5 +125,26 @@ public final class EventKinds {
     /** A merge has failed, so the task needs a new approval. */
     public static final String APPROVAL_ENDED = "approval_ended";
 
+    /** A schedule was created or changed. The event has no task. */
+    public static final String SCHEDULE_SET = "schedule-set";
+
+    /** A schedule was paused. The event has no task. */
+    public static final String SCHEDULE_PAUSED = "schedule-paused";
+
+    /** A schedule was resumed. The event has no task. */
+    public static final String SCHEDULE_RESUMED = "schedule-resumed";
+
+    /** A schedule was removed. The event has no task. */
+    public static final String SCHEDULE_REMOVED = "schedule-removed";
+
+    /** A schedule passed over some instants; {@code count} and {@code reason} say more. The event has no task. */
+    public static final String SCHEDULE_SKIPPED = "schedule-skipped";
+
+    /** A schedule created the task. */
+    public static final String SCHEDULE_FIRED = "schedule-fired";
+
+    /** A queued firing's turn has come. */
+    public static final String DEQUEUED = "dequeued";
+
     private EventKinds() {}
 }

@@ -51,6 +51,8 @@ public final class Benchmark {
         rows.put("cold", CommandRows::cold);
         rows.put("latency", DispatchRows::latency);
         rows.put("jobs", DispatchRows::jobs);
+        rows.put("firing", ScheduleRows::firing);
+        rows.put("idle", ScheduleRows::idle);
         rows.put("single", LibraryRows::single);
         rows.put("threads", LibraryRows::threads);
         rows.put("bulk", LibraryRows::bulk);

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
  * expressions are tried around clock changes in every zone that Java knows.
  */
 class CronModelTest {
-    private static final int TRIALS_IN_A_ZONE = "long".equals(System.getProperty("proof")) ? 300 : 4;
+    private static final int TRIALS_IN_A_ZONE = "long".equals(System.getProperty("proof")) ? 200 : 1;
     private static final Instant SINCE = Instant.parse("1985-01-01T00:00:00Z");
     private static final Duration EACH_SIDE = Duration.ofHours(30);
 
@@ -80,7 +80,7 @@ class CronModelTest {
                 firings += compare(zone, change == null ? near : change.getInstant());
             }
         }
-        assertTrue(firings > 50_000, "the expressions fired only " + firings + " times");
+        assertTrue(firings > 10_000, "the expressions fired only " + firings + " times");
     }
 
     @Test

@@ -1,0 +1,109 @@
+package io.kanban.benchmark;
+
+import static org.awaitility.Awaitility.await;
+
+import io.kanban.Board;
+import io.kanban.Kanban;
+import io.kanban.NewSchedule;
+import io.kanban.NewTask;
+import io.kanban.it.Background;
+import io.kanban.it.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+
+/** How punctual a firing is, and what schedules cost while none is due. */
+final class ScheduleRows {
+    private static final int WARM_UP = 3;
+    private static final int TARGET_MILLIS = 100;
+
+    private ScheduleRows() {}
+
+    /** From a firing's instant to the first command of its worker, beside many other schedules. */
+    static List<Figure> firing(Bench bench) throws IOException {
+        Sandbox sandbox = bench.sandbox();
+        int others = bench.scale().of(10_000);
+        int firings = WARM_UP + bench.scale().of(100);
+        addIdleSchedules(sandbox.board(), others);
+        bench.startDispatcher();
+        Path starts = sandbox.write("starts", "");
+        sandbox.kanban("schedule", "set", "tick", "--every", "1s", "--overlap", "allow", "--shell")
+                .with("echo $KANBAN_SCHEDULED_AT $(date +%s%N) >> starts")
+                .ok();
+        await().pollInterval(Duration.ofMillis(700))
+                .atMost(Duration.ofSeconds(120 + 2L * firings))
+                .until(() -> Files.readAllLines(starts).size() > firings);
+        Samples millis = new Samples();
+        for (String line : Files.readAllLines(starts).subList(WARM_UP, firings)) {
+            String[] fields = line.split(" ", 2);
+            millis.add(
+                    "delay",
+                    Long.parseLong(fields[1]) / 1e6
+                            - (double) Instant.parse(fields[0]).toEpochMilli());
+        }
+        String work = "A firing's instant to its worker's start, beside " + Figure.number(others) + " schedules";
+        return List.of(
+                Figure.atMost(1, work, " ms", millis.median("delay"), "the limit", TARGET_MILLIS),
+                Figure.atMost(
+                        1,
+                        "The same, 95th percentile",
+                        " ms",
+                        millis.percentile("delay", 0.95),
+                        "the limit",
+                        TARGET_MILLIS));
+    }
+
+    /** Two dispatchers idle side by side, so that both meet the same load on the machine. */
+    static List<Figure> idle(Bench bench) throws InterruptedException {
+        int schedules = bench.scale().of(10_000);
+        Background without = idleDispatcher(bench.sandbox(), "without", 0);
+        Background with = idleDispatcher(bench.sandbox(), "with", schedules);
+        int seconds = bench.scale().of(120);
+        Thread.sleep(1_000L * bench.scale().of(30)); // Compilation and the first maintenance are not idling.
+        double withoutBefore = cpuMillis(without);
+        double withBefore = cpuMillis(with);
+        Thread.sleep(1_000L * seconds);
+        // The kernel counts in steps of 10 ms, and a ratio needs a divisor.
+        double baseline = Math.max(10, cpuMillis(without) - withoutBefore);
+        return List.of(Figure.atMost(
+                1.25,
+                "CPU time of an idle dispatcher with " + Figure.number(schedules) + " schedules",
+                " ms/s",
+                (cpuMillis(with) - withBefore) / seconds,
+                "with none",
+                baseline / seconds));
+    }
+
+    private static Background idleDispatcher(Sandbox sandbox, String name, int schedules) {
+        addIdleSchedules(sandbox.dir().resolve(name), schedules);
+        Background dispatcher = sandbox.kanban("dispatch", "--board", name).start();
+        String task =
+                sandbox.kanban("create", "--board", name, "--", "true").ok().text();
+        sandbox.kanban("wait", "--board", name, task).ok();
+        return dispatcher;
+    }
+
+    private static void addIdleSchedules(Path directory, int count) {
+        int farMonth = LocalDate.now(ZoneOffset.UTC).plusMonths(6).getMonthValue();
+        try (Board board = Kanban.openOrCreate(directory)) {
+            NewTask task = NewTask.builder().shell("true").build();
+            for (int i = 0; i < count; i++) {
+                String cron = i % 60 + " " + i / 60 % 24 + " " + (1 + i % 28) + " " + farMonth + " *";
+                board.schedules()
+                        .set("idle-" + i, NewSchedule.cron(cron).task(task).build());
+            }
+        }
+    }
+
+    private static double cpuMillis(Background process) {
+        return (double) ProcessHandle.of(process.pid())
+                .flatMap(handle -> handle.info().totalCpuDuration())
+                .orElseThrow()
+                .toMillis();
+    }
+}
