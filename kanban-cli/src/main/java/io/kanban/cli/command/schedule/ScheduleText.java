@@ -1,6 +1,5 @@
 package io.kanban.cli.command.schedule;
 
-import io.kanban.Board;
 import io.kanban.NewSchedule;
 import io.kanban.Schedule;
 import io.kanban.Stats;
@@ -58,12 +57,15 @@ final class ScheduleText {
         List<Schedule> waiting = schedules.stream()
                 .filter(schedule -> !schedule.paused() || schedule.queued() > 0)
                 .toList();
-        Board board = call.board();
-        Stats stats = board.stats();
-        if (waiting.isEmpty() || !stats.dispatchers().isEmpty()) {
+        Stats stats = call.board().stats();
+        if (waiting.isEmpty()
+                || stats.dispatchers().stream().anyMatch(one -> one.problem().isEmpty())) {
             return;
         }
-        if (stats.workers().isEmpty()) {
+        if (!stats.dispatchers().isEmpty()) {
+            call.notice("the dispatcher may not fire or run anything: "
+                    + stats.dispatchers().get(0).problem().orElse(""));
+        } else if (stats.workers().stream().noneMatch(one -> one.problem().isEmpty())) {
             call.notice("no dispatcher or library worker is running, so nothing will fire;"
                     + " start one with `kanban dispatch`");
         } else if (waiting.stream()

@@ -78,6 +78,7 @@ public final class ServerDoctor {
         }
         if (Tables.onServer(board.format()).stream().map(Table::name).allMatch(present::contains)) {
             findings.ok(UpgradeHistory.CHECK, UpgradeHistory.describe(board.handle(), board.format()));
+            ScheduleChecks.check(board.handle(), board.format(), false, findings);
         }
         return findings;
     }
