@@ -100,6 +100,25 @@ class WorkspaceSetupTest extends GitTestBase {
     }
 
     @Test
+    void theLockOfAKilledGitDoesNotFailTheNextAttempt() {
+        long id = add(work("touch a; [ $KANBAN_ATTEMPT = 2 ] || touch \"$(git rev-parse --git-path index.lock)\"")
+                .maxAttempts(2));
+        runAll();
+        assertEquals(List.of("failed", "completed"), outcomes(id));
+    }
+
+    @Test
+    void aDownstreamRetryWithdrawsTheApprovalOfADependant() {
+        long parent = add(work("echo $KANBAN_ATTEMPT > a"));
+        long child = inReview(work("cp a b").workspace("worktree:parents").after(parent))
+                .get(0);
+        merge(child);
+        board.tasks().retry(List.of(parent), RetryOptions.none().downstream());
+        runAll();
+        assertEquals(List.of("completed", "completed"), outcomes(child));
+    }
+
+    @Test
     void uncommittedWorkIsNotedOnTheTaskAndOnItsDependant() {
         long parent = add(work("touch forgotten").commit(false).verify("true"));
         long child = add(work("true").workspace("worktree:parents").after(parent));

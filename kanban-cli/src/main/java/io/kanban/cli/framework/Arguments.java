@@ -124,6 +124,7 @@ public final class Arguments {
                 noteProblem(name + " needs a value");
             } else {
                 own.add(rest.remove());
+                readMoreValues(option, name);
             }
         }
     }
@@ -134,6 +135,17 @@ public final class Arguments {
                 && isOptionLike(word)
                 && Character.isLetter(word.charAt(1))
                 && word.chars().skip(2).allMatch(Character::isDigit);
+    }
+
+    /** An option whose label ends with three dots takes every word up to the next option. Picocli would not stop there. */
+    private void readMoreValues(OptionSpec option, String name) {
+        while (option.paramLabel().endsWith("...")
+                && !rest.isEmpty()
+                && !rest.element().equals("--")
+                && !isOptionLike(rest.element())) {
+            own.add(name);
+            own.add(rest.remove());
+        }
     }
 
     /** Text such as {@code -}, {@code -5} or {@code - first point} cannot be an option, so it needs no {@code --}. */

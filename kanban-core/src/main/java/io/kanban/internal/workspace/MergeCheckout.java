@@ -83,6 +83,7 @@ public final class MergeCheckout {
                     "add",
                     "--quiet",
                     "--force",
+                    "--force",
                     "--detach",
                     directory().toString(),
                     onto);

@@ -11,10 +11,10 @@ import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the commit from which a task's worktree starts, and keeps it up with the tasks whose branches it uses. */
@@ -156,10 +156,8 @@ final class StartingPoint {
         }
         List<Source> sources = new ArrayList<>();
         if (kind.equals(Definition.PARENTS_WORKTREE)) {
-            for (long id : Stream.concat(task.after().stream(), task.afterAny().stream())
-                    .sorted()
-                    .toList()) {
-                Task parent = board.tasks().get(id);
+            for (Iterator<Task> parents = board.tasks().parents(task.id()).iterator(); parents.hasNext(); ) {
+                Task parent = parents.next();
                 if (parent.status() == TaskStatus.DONE) {
                     source(parent).ifPresent(sources::add);
                 }

@@ -2,14 +2,18 @@ package io.kanban.internal.workspace;
 
 import io.kanban.internal.model.WorktreeState;
 import io.kanban.internal.process.CannotStart;
+import io.kanban.internal.process.WorktreeLink;
 import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A worktree that kanban has made for a task. Its directory may have been removed since, leaving only the branch. */
@@ -106,5 +110,24 @@ record TaskWorktree(Git git, Path directory, WorkspaceMarker.Worktree known) {
         Path copy = Files.createTempFile(git.scratch(), ".git-", ".index");
         // Git compares the index's time with the files' times, to notice a change that was made in the same instant.
         return Files.copy(own, copy, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES);
+    }
+
+    /**
+     * Removes the lock files that a git which was killed has left, and that would fail every later commit.
+     *
+     * @param lastEnd gives the time by which the task's earlier processes had ended. A newer lock is somebody else's
+     */
+    void removeStaleLocks(Supplier<Optional<Instant>> lastEnd) throws IOException {
+        List<Path> locks = new ArrayList<>(List.of(repository().resolve(known.ref() + ".lock")));
+        WorktreeLink.of(directory)
+                .ifPresent(link -> Stream.of("index", "HEAD", "ORIG_HEAD")
+                        .forEach(name -> locks.add(link.gitDirectory().resolve(name + ".lock"))));
+        for (Path lock : locks) {
+            Instant made = Instant.ofEpochMilli(lock.toFile().lastModified());
+            if (Files.exists(lock)
+                    && lastEnd.get().filter(end -> !made.isAfter(end)).isPresent()) {
+                Files.deleteIfExists(lock);
+            }
+        }
     }
 }

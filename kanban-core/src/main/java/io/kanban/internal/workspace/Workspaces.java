@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -144,28 +145,41 @@ public final class Workspaces {
             if (known == null || git.commit(repository, worktree.ref()).isEmpty()) {
                 git.must(repository, "branch", "--no-track", worktree.branch(), worktree.base());
             }
-            git.must(repository, "worktree", "add", "--quiet", "--force", directory.toString(), worktree.branch());
+            git.must(
+                    repository,
+                    "worktree",
+                    "add",
+                    "--quiet",
+                    "--force",
+                    "--force",
+                    directory.toString(),
+                    worktree.branch());
             return worktree;
         }
     }
 
-    /** Gives a prepared worktree the new commits of the tasks that it started from, or says on the task why it cannot. */
-    public void catchUp(Task task, Map<String, String> environment, Pause pause)
+    /**
+     * Readies a prepared worktree for its worker. It gets the new commits of the tasks that it started from, or the task
+     * gets a comment that says why not.
+     */
+    public void refresh(Task task, Map<String, String> environment, Pause pause)
             throws IOException, InterruptedException {
-        Git git = new Git(environment, root, pause);
         WorkspaceMarker marker = WorkspaceMarker.read(root, task.id()).orElse(null);
-        if (marker != null && marker.worktree() != null) {
-            WorkspaceMarker.Worktree known = marker.worktree();
-            WorkspaceMarker.Start start = new StartingPoint(
-                            board, git, task, known.repository(), marker.order().kind())
-                    .catchUp(new TaskWorktree(git, directoryOf(task), known));
-            if (!start.equals(known.start())) {
-                new WorkspaceMarker(
-                                new WorkspaceMarker.Worktree(known.repository(), known.branch(), start),
-                                marker.order(),
-                                true)
-                        .write(root, task.id());
-            }
+        WorkspaceMarker.Worktree known = marker == null ? null : marker.worktree();
+        if (marker == null || known == null) {
+            return;
+        }
+        Git git = new Git(environment, root, pause);
+        TaskWorktree worktree = new TaskWorktree(git, directoryOf(task), known);
+        worktree.removeStaleLocks(() -> board.tasks().runs(task.id()).stream()
+                .flatMap(run -> run.endedAt().stream())
+                .max(Comparator.naturalOrder()));
+        WorkspaceMarker.Start start = new StartingPoint(
+                        board, git, task, known.repository(), marker.order().kind())
+                .catchUp(worktree);
+        if (!start.equals(known.start())) {
+            WorkspaceMarker.Worktree moved = new WorkspaceMarker.Worktree(known.repository(), known.branch(), start);
+            new WorkspaceMarker(moved, marker.order(), true).write(root, task.id());
         }
     }
 

@@ -62,6 +62,7 @@ class DoctorTest extends MaintenanceTestBase {
                 "dependencies",
                 "readiness",
                 "flows",
+                "merges",
                 "attachments")) {
             assertEquals("ok", finding(diagnosis, check).level(), check);
         }

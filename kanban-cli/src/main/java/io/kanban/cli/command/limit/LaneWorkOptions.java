@@ -29,8 +29,7 @@ final class LaneWorkOptions {
 
     @Option(
             names = "--copy",
-            arity = "1..*",
-            paramLabel = "PATH",
+            paramLabel = "PATH...",
             description = "Files of the project, such as .env, to copy into a new workspace. They are never committed.")
     private List<String> copy = new ArrayList<>();
 

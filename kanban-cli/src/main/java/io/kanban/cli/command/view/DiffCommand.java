@@ -5,6 +5,7 @@ import io.kanban.cli.command.work.ClaimOptions;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.OwnTask;
 import io.kanban.cli.framework.ProcessTerminal;
+import io.kanban.cli.framework.Signals;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
 import io.kanban.format.summary.DiffText;
@@ -45,6 +46,12 @@ public final class DiffCommand extends Subcommand {
                             .writeStringProperty("diff", diff)
                             .writeEndObject());
         } else if (call.out().isTerminal() && call.invocation().terminal() instanceof ProcessTerminal) {
+            // Ctrl-C is for the pager, which must not be left running behind the shell's prompt.
+            Signals.onEach(signal -> {
+                if (signal != Signals.Signal.INT) {
+                    Runtime.getRuntime().halt(signal.exitCode());
+                }
+            });
             reviews.diffOnTerminal(id, options);
         } else {
             reviews.diff(id, options, call.out().stream());

@@ -2,6 +2,7 @@ package io.kanban.internal.engine.batches;
 
 import io.kanban.RetryOptions;
 import io.kanban.TaskStatus;
+import io.kanban.internal.engine.context.QueuedMerges;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.flow.SubtaskTree;
 import io.kanban.internal.engine.tasks.OperatorMoves;
@@ -12,6 +13,7 @@ import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.flow.SubtaskDao;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -87,6 +89,7 @@ public final class DownstreamRetry {
 
     private void visit(List<Long> ids, List<Long> next) {
         List<Long> ended = new ArrayList<>();
+        Set<Long> approved = QueuedMerges.taskIds(write);
         for (TaskRow task : write.tasks.lockOutlines(ids)) {
             TaskStatus status = task.status();
             if (status == TaskStatus.RUNNING) {
@@ -101,7 +104,7 @@ public final class DownstreamRetry {
             if (staysSkipped || (status == TaskStatus.TODO && passedEarlier.contains(task.id))) {
                 continue;
             }
-            if (status.isFinal() || status == TaskStatus.REVIEW) {
+            if (status.isFinal() || status == TaskStatus.REVIEW || approved.contains(task.id)) {
                 ended.add(task.id);
                 retried.add(task.id);
             }

@@ -5,6 +5,8 @@ import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.EffectiveSettings;
 import io.kanban.internal.store.merge.MergeDao;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Finds and ends a task's queued merge. A task that never ran in a worktree costs no statement. */
 public final class QueuedMerges {
@@ -22,6 +24,15 @@ public final class QueuedMerges {
         return mayHave(context, task)
                 ? context.transaction.dao(MergeDao.class).find(task.id).filter(MergeRow::isQueued)
                 : Optional.empty();
+    }
+
+    /** The tasks whose next run is a merge. */
+    public static Set<Long> taskIds(ReadContext context) {
+        return context.transaction.format() < 2
+                ? Set.of()
+                : context.transaction.dao(MergeDao.class).queued().stream()
+                        .map(MergeRow::taskId)
+                        .collect(Collectors.toSet());
     }
 
     /** Ends the approval, if there is one, so that the task's next run is its worker's again. */

@@ -75,7 +75,13 @@ public final class FileDoctor {
                         () -> findings.ok("quarantine", "none"));
         findings.skipRest(
                 Stream.concat(
-                                Stream.of("integrity", "foreign_keys", "attachments", "directories", HookHealth.CHECK),
+                                Stream.of(
+                                        "integrity",
+                                        "foreign_keys",
+                                        "attachments",
+                                        "directories",
+                                        MergeHealth.CHECK,
+                                        HookHealth.CHECK),
                                 Invariants.RULES.stream().map(Invariants.Rule::name))
                         .toList(),
                 quick ? "--quick reads no rows" : "the database cannot be read soundly");
@@ -223,6 +229,7 @@ public final class FileDoctor {
         int format = format(live);
         live.call(handle -> {
             StartDirectories.check(handle, findings);
+            MergeHealth.check(handle, format, findings);
             return HookHealth.check(handle, format, files.directory(), findings);
         });
     }

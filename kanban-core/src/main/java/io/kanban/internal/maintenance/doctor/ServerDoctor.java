@@ -50,8 +50,10 @@ public final class ServerDoctor {
             }
         }
         if (quick) {
+            findings.skipped(MergeHealth.CHECK, "--quick reads no rows");
             findings.skipped(HookHealth.CHECK, "--quick reads no rows");
         } else {
+            checkMerges(findings);
             checkHooks(findings);
         }
         return findings;
@@ -90,6 +92,14 @@ public final class ServerDoctor {
             findings.failed(rule.name(), failed);
         }
         return findings;
+    }
+
+    private void checkMerges(DiagnosisBuilder findings) {
+        try {
+            store.read(board -> MergeHealth.check(board.handle(), board.format(), findings));
+        } catch (KanbanException failed) {
+            findings.failed(MergeHealth.CHECK, failed);
+        }
     }
 
     private void checkHooks(DiagnosisBuilder findings) {

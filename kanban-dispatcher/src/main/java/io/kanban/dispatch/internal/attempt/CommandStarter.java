@@ -127,7 +127,7 @@ public final class CommandStarter {
         }
         Path directory = directoryOf(attempt, pause);
         if (hasWorktree(task)) {
-            workspaces.catchUp(task, gitEnvironment(attempt), pause);
+            workspaces.refresh(task, gitEnvironment(attempt), pause);
         }
         return new Launch(directory, workspaces.setupPrefix(task));
     }
