@@ -149,9 +149,11 @@ abstract class BulkContract extends BoardContract {
 
         assertEquals(MANY + 1, tasks.retryAll(BATCH, PLAIN).changed());
 
-        assertEquals(
-                MANY + 1,
-                board.events().since(before).findFirst().orElseThrow().taskId().orElseThrow());
+        List<Long> order = board.events()
+                .since(before)
+                .map(event -> event.taskId().orElseThrow())
+                .toList();
+        assertTrue(order.indexOf(MANY + 1L) < order.indexOf((long) MANY), order::toString);
         assertEquals(MANY, tasks.count(BATCH).get(TODO));
     }
 

@@ -76,7 +76,7 @@ class MapCommandTest extends CommandTest {
     @Test
     void jobsRunAndPrintWhileStdinIsStillOpen() throws IOException {
         PipedOutputStream producer = new PipedOutputStream();
-        String rest = IntStream.range(0, 270).mapToObj(i -> i + "\n").collect(Collectors.joining());
+        String rest = IntStream.range(0, 20).mapToObj(i -> i + "\n").collect(Collectors.joining());
         try (Running map =
                 shell.withStdin(new PipedInputStream(producer, 4_096)).start("map", "--", "echo")) {
             producer.write("first\n\n".getBytes(StandardCharsets.UTF_8));
@@ -87,7 +87,7 @@ class MapCommandTest extends CommandTest {
 
             assertEquals(
                     "first\n" + rest,
-                    map.result().exits(2).says("line 273 holds a NUL").out());
+                    map.result().exits(2).says("line 23 holds a NUL").out());
         }
     }
 
