@@ -58,6 +58,7 @@ public final class Benchmark {
         rows.put("bulk", LibraryRows::bulk);
         rows.put("writers", WritersRow::measure);
         rows.put("million", MillionRow::measure);
+        rows.put("subtasks", SubtaskRow::measure);
         rows.put("transfer", TransferRow::measure);
         rows.put("postgres", PostgresRow::measure);
         rows.put("release", ReleaseRow::measure);

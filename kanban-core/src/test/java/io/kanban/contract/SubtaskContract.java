@@ -267,7 +267,9 @@ abstract class SubtaskContract extends FlowContractBase {
         ClaimRef run = claim(slow).ref();
         clock.advance(Duration.ofMinutes(5));
         claims.complete(run, null);
-        finish(child);
+        run = claim(child).ref();
+        clock.advance(Duration.ofMinutes(1));
+        claims.complete(run, null);
 
         assertEquals(
                 List.of(spawner.taskId(), slow, child),

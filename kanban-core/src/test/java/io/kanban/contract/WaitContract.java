@@ -20,6 +20,8 @@ import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Wait;
+import io.kanban.internal.spi.Attempt;
+import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.ImportRow;
 import io.kanban.internal.spi.Supervision;
@@ -235,6 +237,36 @@ abstract class WaitContract extends FlowContractBase {
         assertWhy(waiter.taskId(), leaf + " (blocked", leaf);
         assertFalse(tasks.await(query, Duration.ZERO).timedOut());
         assertEquals("blocked", tasks.batch("b").verdict());
+    }
+
+    @Test
+    void whatACancelledSubtaskReadiesWaitsForItsProcesses() {
+        ClaimRef waiter = claim(create(command())).ref();
+        ClaimRef middle = claim(spawn(waiter, "middle")).ref();
+        long cleanUp = create(command().afterAny(middle.taskId()));
+        long leaf = spawn(middle, command());
+        claims.complete(middle, null);
+        await(waiter, Wait.forSubtasks());
+        Attempt attempt = dispatch(1).get(0);
+
+        tasks.cancel(List.of(leaf));
+        assertStatus(READY, waiter.taskId(), cleanUp);
+        assertEquals(List.of(), dispatch(2));
+        assertWhy(waiter.taskId(), "processes of task " + leaf, leaf);
+        end(AttemptEnd.exited(attempt.run().id(), 143));
+        assertEquals(2, dispatch(2).size());
+    }
+
+    @Test
+    void aWaiterDoesNotKeepItsOwnSubtaskFromAnOrderedResource() {
+        board.lanes().setResource("customer", resource -> resource.ordered(true));
+        ClaimRef waiter =
+                claim(create(NewTask.titled("waiter").resource("customer"))).ref();
+        long subtask = spawn(waiter, NewTask.titled("subtask").resource("customer"));
+        assertEquals(List.of(), claimAll());
+        await(waiter, Wait.forSubtasks().withTimeout(HOUR));
+        assertEquals(subtask, claims.complete(claim().ref(), null).id());
+        assertEquals(List.of(waiter.taskId()), claimAll());
     }
 
     @Test

@@ -191,7 +191,8 @@ final class SupervisionFacet implements Supervision {
 
     private static void recordEnd(WriteContext write, TaskRow task, RunRow run, AttemptEnd end) {
         run.holding = false;
-        run.exitCode = end.exitCode();
+        // A suspended worker is killed as a matter of course, so its exit code would only mislead.
+        run.exitCode = RunOutcome.SUSPENDED.text().equals(run.outcome) ? null : end.exitCode();
         run.pid = end.pid() != null ? end.pid() : run.pid;
         write.save(run);
         String tail = end.logTail();

@@ -96,10 +96,15 @@ final class BatchProgress {
 
     private void listEnded() {
         for (Task task; (task = ended.poll()) != null; ) {
-            boolean again =
-                    task.attempts() > 0 && (task.status() == TaskStatus.TODO || task.status() == TaskStatus.READY);
-            String word = SafeText.pad(again ? "retry" : task.status().toString(), 9);
-            String error = task.status() == TaskStatus.DONE
+            boolean again = !task.suspended()
+                    && task.attempts() > 0
+                    && (task.status() == TaskStatus.TODO || task.status() == TaskStatus.READY);
+            String word = SafeText.pad(
+                    again
+                            ? "retry"
+                            : task.suspended() ? "suspended" : task.status().toString(),
+                    9);
+            String error = task.status() == TaskStatus.DONE || task.suspended()
                     ? ""
                     : task.lastError()
                             .flatMap(text -> text.lines().findFirst())

@@ -7,6 +7,7 @@ import io.kanban.internal.model.Edge;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,6 +27,9 @@ final class LingeringRuns {
     private final Map<Long, RunRow> overruled = new HashMap<>();
     private final boolean forDispatcher;
 
+    /** For each spawner, at any height, of a task in {@link #overruled}: that task. */
+    private final Map<Long, Long> overruledSubtasks = new HashMap<>();
+
     /** @param forDispatcher whether a dispatched run holds back descendants; a library worker's run always does */
     LingeringRuns(ReadContext context, boolean forDispatcher) {
         this.context = context;
@@ -36,12 +40,17 @@ final class LingeringRuns {
                 overruled.put(run.taskId, run);
             }
         }
+        findSpawners();
     }
 
     @Nullable
     Hold holdOn(TaskRow task) {
         if (held.contains(task.id)) {
             return new Hold(task.id, task.id);
+        }
+        Long subtask = overruledSubtasks.get(task.id);
+        if (subtask != null) {
+            return new Hold(subtask, subtask);
         }
         if (overruled.isEmpty() || task.parentCount == 0) {
             return null;
@@ -53,6 +62,22 @@ final class LingeringRuns {
             return known.hold();
         }
         return walkUp(task, findings);
+    }
+
+    /** The end of a subtask can wake its spawner, and ready that task's children. */
+    private void findSpawners() {
+        for (Collection<Long> level = overruled.keySet(); !level.isEmpty(); ) {
+            List<Long> next = new ArrayList<>();
+            for (TaskRow task : context.tasks.readOutlines(level)) {
+                Long spawner = task.flow.spawnerId();
+                if (spawner != null
+                        && overruledSubtasks.putIfAbsent(spawner, overruledSubtasks.getOrDefault(task.id, task.id))
+                                == null) {
+                    next.add(spawner);
+                }
+            }
+            level = next;
+        }
     }
 
     private @Nullable Hold walkUp(TaskRow task, Map<Long, Finding> findings) {
@@ -72,6 +97,8 @@ final class LingeringRuns {
                 Hold hold = null;
                 if (overruled.containsKey(ancestor.id)) {
                     hold = new Hold(ancestor.id, ancestor.id);
+                } else if (overruledSubtasks.containsKey(ancestor.id)) {
+                    hold = new Hold(overruledSubtasks.get(ancestor.id), ancestor.id);
                 } else if (ancestor.finishedAt == null || ancestor.finishedAt < since) {
                     continue; // It is unfinished or had ended before, so it has passed nothing on.
                 } else if (known != null && known.version() == ancestor.version) {

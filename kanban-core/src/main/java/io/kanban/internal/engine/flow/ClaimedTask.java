@@ -4,6 +4,7 @@ import io.kanban.ClaimRef;
 import io.kanban.ConflictException;
 import io.kanban.internal.engine.context.Tokens;
 import io.kanban.internal.engine.context.WriteContext;
+import io.kanban.internal.model.FlowState;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import java.util.List;
@@ -23,10 +24,8 @@ public record ClaimedTask(TaskRow task, RunRow run) {
             throw WriteContext.claimLost(task, write.now);
         }
         write.requireFormat(2, purpose);
-        int before = task.flow.flags();
-        Replay.endIfSucceeded(write, task);
-        Replay.begin(write, task);
-        if (task.flow.flags() != before) {
+        if (!task.flow.has(FlowState.USED)) {
+            Replay.begin(write, task);
             write.tasks.updateReadiness(List.of(task));
         }
         return new ClaimedTask(task, run);
