@@ -15,6 +15,7 @@ import io.kanban.NewTask;
 import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
+import io.kanban.Wait;
 import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.BoardInternals;
@@ -179,6 +180,30 @@ abstract class HookContract extends BoardContract {
         clock.advance(SECOND);
         claims.complete(claim().ref(), null);
         assertEquals(List.of("batch-done"), types("team"));
+    }
+
+    @Test
+    void subtasksKeepTheirBatchOpenAndOneThatIsBlockedSettlesIt() {
+        hook("team", "batch-done", "batch-failed");
+        Claim spawner = claim(create(NewTask.titled("discover").batch("b")));
+        long merge =
+                create(NewTask.titled("merge").batch("b").after(spawner.task().id()));
+        long part = claims.spawn(spawner.ref(), NewTask.titled("part").build()).id();
+        clock.advance(SECOND);
+        claims.complete(spawner.ref(), null);
+        assertEquals(List.of(), types("team"));
+
+        Claim waiting = claim(part);
+        long piece =
+                claims.spawn(waiting.ref(), NewTask.titled("piece").build()).id();
+        claims.await(waiting.ref(), Wait.forSubtasks());
+        claims.block(claim(piece).ref(), "which one?");
+        assertEquals("blocked", tasks.batch("b").verdict());
+        assertEquals(List.of("batch-failed"), types("team"));
+
+        tasks.unblock(List.of(piece), null);
+        List.of(piece, part, merge).forEach(this::finish);
+        assertEquals(List.of("batch-failed", "batch-done"), types("team"));
     }
 
     /** The board's own verdict after each write is the model. One hook looks after each write, the other only at the end. */

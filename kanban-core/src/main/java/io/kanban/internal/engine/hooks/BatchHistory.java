@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +36,7 @@ final class BatchHistory {
     private final String batch;
     private final Map<Long, TaskStatus> statuses = new HashMap<>();
     private final Map<TaskStatus, Long> counts = new EnumMap<>(TaskStatus.class);
-    private @Nullable Map<Long, List<Long>> children;
+    private @Nullable Map<Long, List<HistoryDao.Link>> links;
 
     /**
      * A batch as it was when it settled.
@@ -124,27 +125,25 @@ final class BatchHistory {
     }
 
     /** Counts the todo tasks that wait, directly or not, for a task of the batch that needs a person. */
-    private int countStuck() {
-        if (children == null) {
-            children = new HashMap<>();
-            for (HistoryDao.Link link : history.links(batch)) {
-                children.computeIfAbsent(link.parentId(), parent -> new ArrayList<>())
-                        .add(link.childId());
-            }
+    private long countStuck() {
+        if (links == null) {
+            links = history.links(batch).stream().collect(Collectors.groupingBy(HistoryDao.Link::fromId));
         }
-        Deque<Long> parents = new ArrayDeque<>();
-        children.keySet().stream()
-                .filter(parent -> NEEDS_A_PERSON.contains(statuses.get(parent)))
-                .forEach(parents::add);
-        Set<Long> stuck = new HashSet<>();
-        while (!parents.isEmpty()) {
-            for (long child : children.getOrDefault(parents.remove(), List.of())) {
-                if (statuses.get(child) == TaskStatus.TODO && stuck.add(child)) {
-                    parents.add(child);
+        Deque<Long> causes = new ArrayDeque<>();
+        links.keySet().stream()
+                .filter(task -> NEEDS_A_PERSON.contains(statuses.get(task)))
+                .forEach(causes::add);
+        Set<Long> heldUp = new HashSet<>();
+        while (!causes.isEmpty()) {
+            for (HistoryDao.Link link : links.getOrDefault(causes.remove(), List.of())) {
+                if (statuses.get(link.toId()) == ColumnValues.status(link.status()) && heldUp.add(link.toId())) {
+                    causes.add(link.toId());
                 }
             }
         }
-        return stuck.size();
+        return heldUp.stream()
+                .filter(task -> statuses.get(task) == TaskStatus.TODO)
+                .count();
     }
 
     private Settling settling() {

@@ -67,7 +67,7 @@ public final class DeliveriesFacet implements Deliveries {
         LaneRow lane = context.lane(hook.deliveryLane());
         return !hook.paused()
                 && !lane.paused
-                && !lane.coolsAt(context.now)
+                && !DeliveryMoves.isResting(lane, context.now)
                 && !Integer.valueOf(0).equals(lane.limit)
                 && hook.runsCommand() != lane.command.isEmpty();
     }

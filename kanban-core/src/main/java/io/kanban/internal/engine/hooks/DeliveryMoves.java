@@ -7,6 +7,7 @@ import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.lanes.LanesFacet;
 import io.kanban.internal.engine.tasks.OperatorMoves;
 import io.kanban.internal.model.DeliveryNames;
+import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.Readiness;
 import io.kanban.internal.store.hooks.DeliveryDao;
@@ -52,6 +53,16 @@ final class DeliveryMoves {
         makeReady(write, hook, List.of(task));
     }
 
+    /** Whether the lane is held back for a time: by a URL's {@code Retry-After} or timeout, or a command's exit 75. */
+    static boolean isResting(LaneRow lane, long now) {
+        return lane.pausesAt(now) || lane.coolsAt(now);
+    }
+
+    static void endRest(LaneRow lane) {
+        lane.pausedUntil = null;
+        lane.coolingUntil = null;
+    }
+
     private static void makeReady(WriteContext write, String hook, List<TaskRow> tasks) {
         for (TaskRow task : tasks) {
             if (task.status() == TaskStatus.TODO) {
@@ -65,8 +76,8 @@ final class DeliveryMoves {
                 .toList();
         new OperatorMoves(write).retry(ended, RetryOptions.none().force());
         String lane = DeliveryNames.lane(hook);
-        if (write.lane(lane).coolsAt(write.now)) {
-            LanesFacet.update(write, lane, "lane_resumed", settings -> settings.coolingUntil = null);
+        if (isResting(write.lane(lane), write.now)) {
+            LanesFacet.update(write, lane, "lane_resumed", DeliveryMoves::endRest);
         }
     }
 }

@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -204,7 +205,12 @@ public final class HooksFacet implements Hooks {
         hooks.insert(hook);
         String ownLane = DeliveryNames.lane(name);
         if (hook.toLane() == null) {
-            LanesFacet.update(write, ownLane, "lane_set", lane -> setCommand(lane, edits.argv(), hook.directory()));
+            LanesFacet.update(write, ownLane, "lane_set", lane -> {
+                setCommand(lane, edits.argv(), hook.directory());
+                if (before != null && !Objects.equals(before.url(), hook.url())) {
+                    DeliveryMoves.endRest(lane); // It was the old receiver that asked for it.
+                }
+            });
         } else if (write.transaction
                 .dao(DeliveryDao.class)
                 .someUnfinishedIn(ownLane)
@@ -227,7 +233,6 @@ public final class HooksFacet implements Hooks {
         }
         lane.command = argv;
         lane.cwd = argv.isEmpty() ? null : directory;
-        lane.coolingUntil = null;
     }
 
     private static void removeLane(WriteContext write, String lane) {

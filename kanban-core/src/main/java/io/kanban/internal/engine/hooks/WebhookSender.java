@@ -156,9 +156,8 @@ final class WebhookSender {
         if (answer.gone() && !current.paused()) {
             HookRows.pause(write, hook.name(), answer.error());
         }
-        long until = write.now + pause;
-        if (pause > 0 && !write.lane(hook.deliveryLane()).coolsAt(until - 1)) {
-            LanesFacet.update(write, hook.deliveryLane(), "lane_cooling", lane -> lane.coolingUntil = until);
+        if (pause > 0 && !write.lane(hook.deliveryLane()).pausesAt(write.now + pause - 1)) {
+            LanesFacet.pauseAtLeast(write, hook.deliveryLane(), Duration.ofMillis(pause));
         }
     }
 

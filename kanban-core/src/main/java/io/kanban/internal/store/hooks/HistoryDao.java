@@ -1,6 +1,7 @@
 package io.kanban.internal.store.hooks;
 
 import io.kanban.TaskStatus;
+import io.kanban.internal.model.FlowState;
 import io.kanban.internal.store.ColumnValues;
 import io.kanban.internal.store.NameList;
 import java.sql.ResultSet;
@@ -43,10 +44,13 @@ public interface HistoryDao {
     String STATUS_THEN = "CASE WHEN EXISTS (SELECT 1" + OF_TASK + " AND s.id > :eventId) THEN (SELECT " + STATUS
             + OF_TASK + " AND s.id <= :eventId ORDER BY s.id DESC LIMIT 1) ELSE t.status END";
 
+    String SUBTASKS = " FROM tasks t JOIN subtasks s ON s.spawner_id = t.id WHERE t.batch = :batch";
+
     /** The kind of the event that records a firing which a schedule left out. Hooks match it under the same name. */
     String SCHEDULE_SKIPPED = "schedule-skipped";
 
-    record Link(long parentId, long childId) {}
+    /** One task holds up another for as long as that has this status. */
+    record Link(long fromId, long toId, String status) {}
 
     @SqlQuery("SELECT e.id, e.kind, e.at, e.task_id, t.lane, t.labels, t.batch, t.key, " + STATUS + " AS status,"
             + " CASE WHEN " + HAS_STATUS + " THEN (SELECT " + STATUS + OF_TASK
@@ -77,7 +81,17 @@ public interface HistoryDao {
     @ValueColumn("status")
     Map<Long, String> statusesAfter(String batch, long eventId);
 
-    @SqlQuery("SELECT e.parent_id, e.child_id FROM tasks t JOIN edges e ON e.child_id = t.id WHERE t.batch = :batch")
+    /**
+     * A parent holds up its child. A subtask holds up a spawner that waits for it without a timeout, or has done so; and
+     * if it was not awaited, the children of a spawner that is done.
+     */
+    @SqlQuery("SELECT e.parent_id AS from_id, t.id AS to_id, 'todo' AS status"
+            + " FROM tasks t JOIN edges e ON e.child_id = t.id WHERE t.batch = :batch"
+            + " UNION ALL SELECT s.task_id, t.id, 'done'" + SUBTASKS + " AND s.awaited = 0"
+            + " UNION ALL SELECT s.task_id, t.id, 'todo'" + SUBTASKS
+            + " AND (((t.flow & " + FlowState.AWAITS_SUBTASKS + ") > 0 AND t.wake_at = " + FlowState.NEVER + ")"
+            + " OR (s.awaited = 1 AND NOT EXISTS"
+            + " (SELECT 1 FROM flow_waits w WHERE w.task_id = t.id AND w.timeout_at IS NOT NULL)))")
     @RegisterConstructorMapper(Link.class)
     List<Link> links(String batch);
 
