@@ -70,6 +70,10 @@ final class DispatchRows {
                     count + 1,
                     Files.readAllLines(sandbox.dir().resolve("joblog")).size());
 
+            String items = "seq " + count + " | ";
+            seconds.add("map", Bench.seconds(sandbox.shell(items + "kanban map -j4 -- true")));
+            seconds.add("parallel -k", Bench.seconds(sandbox.shell(items + parallel + " -k -j4 true")));
+
             Path spool = Files.createDirectory(sandbox.dir().resolve("spool" + round));
             Function<String, Command> spooler = script -> sandbox.shell(script)
                     .env("TMPDIR", spool.toString())
@@ -86,6 +90,12 @@ final class DispatchRows {
         double rate = count / seconds.median("kanban");
         return List.of(
                 Figure.atLeast(1.5, work, rate, "GNU parallel", count / seconds.median("parallel")),
-                Figure.atLeast(0.5, work, rate, "task-spooler", count / seconds.median("tsp")));
+                Figure.atLeast(0.5, work, rate, "task-spooler", count / seconds.median("tsp")),
+                Figure.atLeast(
+                        1,
+                        "The same by `map`",
+                        count / seconds.median("map"),
+                        "GNU parallel -k",
+                        count / seconds.median("parallel -k")));
     }
 }
