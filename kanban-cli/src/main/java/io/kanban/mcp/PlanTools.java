@@ -2,6 +2,7 @@ package io.kanban.mcp;
 
 import io.kanban.CreatedTask;
 import io.kanban.InvalidInputException;
+import io.kanban.Lane;
 import io.kanban.NewTask;
 import io.kanban.RetryOptions;
 import io.kanban.Task;
@@ -182,7 +183,7 @@ final class PlanTools {
             session.requireApprover(id, "turning review off");
         }
         if (changes.containsKey("lane") && leavesReview(id, given.text("lane").orElse("default"))) {
-            session.requireApprover(id, "moving a task out of a lane that has review");
+            session.requireApprover(id, "moving a task out of the lane that reviews or verifies it");
         }
         TaskFields fields = session.taskFields();
         Consumer<NewTask.Builder> change = task -> fields.change(task, changes);
@@ -191,13 +192,18 @@ final class PlanTools {
                 .orElseGet(() -> session.tasks().edit(id, change)));
     }
 
-    /** Whether the task is reviewed only because of its lane, and would not be in this one. */
-    private boolean leavesReview(long id, String lane) {
+    /** Whether a reviewed task would lose its review in this lane, or the check that its merge has to pass. */
+    private boolean leavesReview(long id, String name) {
         Task task = session.tasks().get(id);
-        return task.review()
-                && !task.definition().review()
-                && session.board().lanes().list().stream()
-                        .noneMatch(other -> other.name().equals(lane) && other.review());
+        Optional<Lane> lane = session.board().lanes().list().stream()
+                .filter(other -> other.name().equals(name))
+                .findFirst();
+        boolean keepsReview =
+                task.definition().review() || lane.filter(Lane::review).isPresent();
+        boolean keepsCheck = task.verify().isEmpty()
+                || task.definition().verify().isPresent()
+                || task.verify().equals(lane.flatMap(Lane::verify));
+        return task.review() && !(keepsReview && keepsCheck);
     }
 
     private void requireMayLoosen(Task task, Object parents) {

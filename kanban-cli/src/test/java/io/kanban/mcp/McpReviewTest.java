@@ -22,6 +22,8 @@ class McpReviewTest extends AgentTest {
         planner.call("move_task", "{'id': 1, 'action': 'request_changes', 'comment': 'More.', 'at': ['notes:2']}");
         assertSays(planner.call("get_task", "{'id': 1}").text("context"), ">    2 | work");
         assertSays(planner.error("edit_task", "{'id': 1, 'lane': 'unreviewed'}"), "--allow-approve");
+        board.lanes().set("unchecked", lane -> lane.review(true));
+        assertSays(planner.error("edit_task", "{'id': 1, 'lane': 'unchecked'}"), "--allow-approve");
 
         ReviewedWork.dispatch(shell);
         agent("--allow-approve").call("move_task", "{'id': 1, 'action': 'approve', 'merge': true}");

@@ -11,9 +11,14 @@ import io.kanban.DiffOptions;
 import io.kanban.Merge;
 import io.kanban.NotFoundException;
 import io.kanban.TaskStatus;
+import io.kanban.internal.spi.AttemptEnd;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.DispatchRequest;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -184,20 +189,31 @@ class MergeQueueTest extends GitTestBase {
                 "reference-transaction",
                 "if [ $1 = " + moment + " ] && grep -q refs/heads/main; then " + pause() + "; fi");
         board.reviews().approve(List.of(id), Approval.withMerge().squash(true));
-        Dispatcher first = start();
-        awaitLines("reached", 1);
-        first.close();
-        ProcessHandle keeper = ProcessHandle.of(phase(id).keeper().pid()).orElseThrow();
-        Stream.concat(Stream.of(keeper), keeper.descendants())
-                .map(ProcessHandle::pid)
-                .toList()
-                .forEach(DispatcherTestBase::kill);
-        release();
+        killLanding(id);
         runAll();
 
         assertStatus(id, TaskStatus.DONE);
         assertEquals("3\nadded\nfile\n21", git("git rev-list --count main; ls; tail -1 file; git status --porcelain"));
         assertEquals("", git("find .git -name index.lock -o -name main.lock -o -name 'kanban-index*'"));
+    }
+
+    @Test
+    void theLocksOfAForgottenLandingDoNotStopTheNextMerge() throws Exception {
+        List<Long> ids = inReview(work("touch a"), work("touch b"));
+        hook("reference-transaction", "if [ $1 = prepared ] && grep -q refs/heads/main; then " + pause() + "; fi");
+        merge(ids.get(0));
+        killLanding(ids.get(0));
+        board.tasks().cancel(ids.subList(0, 1));
+        BoardInternals.of(board)
+                .supervision()
+                .pass(
+                        List.of(AttemptEnd.of(run(ids.get(0)).id(), AttemptEnd.Kind.CRASHED, null)),
+                        new DispatchRequest(List.of(), null, 0, Set.of()));
+        merge(ids.get(1));
+        runAll();
+
+        assertStatus(ids.get(1), TaskStatus.DONE);
+        assertEquals("b\nfile", git("ls; git status --porcelain"));
     }
 
     @Test
@@ -241,5 +257,18 @@ class MergeQueueTest extends GitTestBase {
                 assertThrows(ConflictException.class, () -> merge(id, ids.get(3)))
                         .code()));
         assertStatus(ids.get(3), TaskStatus.REVIEW);
+    }
+
+    /** Starts a dispatcher, and once a hook has paused the landing, ends it and kills everything that it started. */
+    private void killLanding(long id) throws IOException {
+        Dispatcher first = start();
+        awaitLines("reached", 1);
+        first.close();
+        ProcessHandle keeper = ProcessHandle.of(phase(id).keeper().pid()).orElseThrow();
+        Stream.concat(Stream.of(keeper), keeper.descendants())
+                .map(ProcessHandle::pid)
+                .toList()
+                .forEach(DispatcherTestBase::kill);
+        release();
     }
 }

@@ -4,6 +4,7 @@ import io.kanban.Task;
 import io.kanban.internal.model.MergeRow;
 import io.kanban.internal.process.CannotStart;
 import io.kanban.internal.process.FieldFile;
+import io.kanban.internal.process.NumberedFiles;
 import io.kanban.internal.process.Pause;
 import io.kanban.internal.spi.BoardLocation;
 import java.io.IOException;
@@ -14,12 +15,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The git side of one merge: a checkout of its own, away from the user's and the worker's, and a record of the commit that
  * it made. The record is synced before the target moves, so whoever takes over can tell whether the work has landed.
  */
 public final class MergeCheckout {
+    private static final String RECORD_SUFFIX = ".landing";
+
     private final Path root;
     private final Task task;
     private final MergeRow merge;
@@ -55,7 +60,7 @@ public final class MergeCheckout {
     }
 
     static FieldFile recordOf(Path root, long taskId) {
-        return new FieldFile(root.resolve(taskId + ".landing"), "kanban-landing");
+        return new FieldFile(root.resolve(taskId + RECORD_SUFFIX), "kanban-landing");
     }
 
     public Path directory() {
@@ -135,7 +140,9 @@ public final class MergeCheckout {
                 List.of("land", target.ref(), candidate.onto(), candidate.result(), merge.squash() ? "1" : "0"));
         Map<String, String> fields = fields(candidate);
         fields.put("checked", "true");
-        target.checkoutToMove(origin, candidate.onto(), candidate.result()).ifPresent(checkout -> {
+        Optional<TargetBranch.Checkout> toMove = target.checkoutToMove(origin, candidate.onto(), candidate.result());
+        settleAbandoned(toMove.orElse(null));
+        toMove.ifPresent(checkout -> {
             fields.put("checkout", checkout.directory().toString());
             fields.put("git-directory", checkout.gitDirectory().toString());
             arguments.addAll(List.of(
@@ -168,17 +175,7 @@ public final class MergeCheckout {
     /** Finishes or undoes any landing that was begun, and returns its commit if this approval's work is in the target. */
     public Optional<Candidate> settleLanding() throws CannotStart, IOException, InterruptedException {
         Map<String, String> fields = recordOf(root, task.id()).read().orElse(Map.of());
-        if (!fields.containsKey("checked")) {
-            return Optional.empty();
-        }
-        Candidate candidate = candidate(fields);
-        String directory = fields.get("checkout");
-        TargetBranch.Checkout checkout = directory == null
-                ? null
-                : new TargetBranch.Checkout(Path.of(directory), Path.of(fields.getOrDefault("git-directory", "")));
-        boolean landed = new TargetBranch(git, repository, fields.getOrDefault("target", ""))
-                .settle(checkout, candidate.onto(), candidate.result());
-        return landed && isOfThisMerge(fields) ? Optional.of(candidate) : Optional.empty();
+        return settle(fields) && isOfThisMerge(fields) ? Optional.of(candidate(fields)) : Optional.empty();
     }
 
     // The lock is held for the block, and not otherwise used.
@@ -187,6 +184,35 @@ public final class MergeCheckout {
         if (Files.exists(directory())) {
             try (FileMutex lock = git.lock(repository)) {
                 OldWorkspace.removeCheckout(git, repository, directory());
+            }
+        }
+    }
+
+    private boolean settle(Map<String, String> fields) throws CannotStart, IOException, InterruptedException {
+        if (!fields.containsKey("checked")) {
+            return false;
+        }
+        Candidate candidate = candidate(fields);
+        String directory = fields.get("checkout");
+        TargetBranch.Checkout checkout = directory == null
+                ? null
+                : new TargetBranch.Checkout(Path.of(directory), Path.of(fields.getOrDefault("git-directory", "")));
+        return new TargetBranch(git, repository, fields.getOrDefault("target", ""))
+                .settle(checkout, candidate.onto(), candidate.result());
+    }
+
+    /**
+     * Clears up after another task's landing that was killed and then forgotten, as when its lease lapsed or the board was
+     * restored. Its locks would stop every merge into this target. Only one merge runs for a target, so it is not at work.
+     */
+    private void settleAbandoned(TargetBranch.@Nullable Checkout checkout)
+            throws CannotStart, IOException, InterruptedException {
+        Set<String> locked = target.lockContents(checkout);
+        for (long other : locked.isEmpty() ? List.<Long>of() : NumberedFiles.in(root, RECORD_SUFFIX)) {
+            Map<String, String> fields = recordOf(root, other).read().orElse(Map.of());
+            if (locked.contains(fields.getOrDefault("result", "none"))
+                    && merge.target().equals(fields.get("target"))) {
+                settle(fields);
             }
         }
     }

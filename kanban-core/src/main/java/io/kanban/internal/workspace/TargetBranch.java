@@ -1,6 +1,7 @@
 package io.kanban.internal.workspace;
 
 import io.kanban.internal.process.CannotStart;
+import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -9,7 +10,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -108,6 +108,16 @@ record TargetBranch(Git git, Path repository, String name) {
         return landed;
     }
 
+    /** The first line of each lock that is in a landing's way. A landing's own locks hold its commit. */
+    Set<String> lockContents(@Nullable Checkout checkout) throws IOException {
+        Set<String> lines = new HashSet<>(
+                firstLine(repository.resolve(ref() + ".lock")).stream().toList());
+        if (checkout != null) {
+            firstLine(checkout.gitDirectory().resolve("index.lock")).ifPresent(lines::add);
+        }
+        return lines;
+    }
+
     /** Writes or deletes the files that still are as they were. One that somebody has edited since is left alone. */
     private void finishFiles(Path directory, Path oldIndex, String onto, String result)
             throws CannotStart, IOException, InterruptedException {
@@ -187,11 +197,16 @@ record TargetBranch(Git git, Path repository, String name) {
     }
 
     private static boolean holds(Path file, String line) throws IOException {
-        byte[] expected = (line + "\n").getBytes(StandardCharsets.UTF_8);
+        return firstLine(file).equals(Optional.of(line));
+    }
+
+    private static Optional<String> firstLine(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            return Arrays.equals(expected, in.readNBytes(expected.length + 1));
+            return new String(in.readNBytes(Checks.MAX_LINE_CHARS), StandardCharsets.UTF_8)
+                    .lines()
+                    .findFirst();
         } catch (NoSuchFileException none) {
-            return false;
+            return Optional.empty();
         }
     }
 }

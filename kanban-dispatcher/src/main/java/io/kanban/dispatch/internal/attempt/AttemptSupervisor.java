@@ -83,8 +83,8 @@ public final class AttemptSupervisor {
             return finish(merge().start());
         }
         try {
-            return conclude(
-                    commands.execute(pause -> starter.forWork(attempt, pause), attempt.command(), commands::beginFile));
+            return conclude(commands.execute(
+                    pause -> starter.workspaces().forWork(attempt, pause), attempt.command(), commands::beginFile));
         } catch (CommandRunner.NotExecuted refusal) {
             return finish(refusal.end);
         }
@@ -188,7 +188,9 @@ public final class AttemptSupervisor {
         List<String> argv = List.of("/bin/sh", "-c", attempt.task().verify().orElse("true"));
         try {
             return commands.ends.ofVerification(commands.cleared(commands.execute(
-                    pause -> starter.forVerification(attempt, pause), argv, commands.file::beginVerification)));
+                    pause -> starter.workspaces().forVerification(attempt, pause),
+                    argv,
+                    commands.file::beginVerification)));
         } catch (CommandRunner.NotExecuted refusal) {
             return commands.ends.afterWork(refusal.end);
         }
@@ -201,8 +203,9 @@ public final class AttemptSupervisor {
     /** Tells the board how the attempt left its worktree, for reviewers on other hosts and for the tasks that use it. */
     private void recordWorktree(AttemptEnd end) throws InterruptedException {
         try {
-            WorktreeState state =
-                    starter.inspectWorktree(attempt, control::pause).orElse(null);
+            WorktreeState state = starter.workspaces()
+                    .inspectWorktree(attempt, control::pause)
+                    .orElse(null);
             Attempt now = state == null ? null : commands.run.current().orElse(null);
             if (state != null && now != null) {
                 boolean exitedWell =

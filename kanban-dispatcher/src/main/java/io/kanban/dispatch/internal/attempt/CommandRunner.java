@@ -40,7 +40,7 @@ final class CommandRunner {
 
     /** What must happen before a command can start, such as making its workspace. */
     interface Preparation {
-        CommandStarter.Launch prepare(Pause pause) throws CannotStart, IOException, InterruptedException;
+        Launch prepare(Pause pause) throws CannotStart, IOException, InterruptedException;
     }
 
     /** The command was never given to a keeper. */
@@ -89,7 +89,7 @@ final class CommandRunner {
             throws NotExecuted, InterruptedException {
         Keeper keeper;
         try {
-            CommandStarter.Launch launch = preparation.prepare(this::pauseUnlessStopped);
+            Launch launch = preparation.prepare(this::pauseUnlessStopped);
             pauseUnlessStopped(0);
             keeper = starter.start(attempt, argv, launch, log, recorder, control);
         } catch (CannotStart | IOException | RuntimeException failure) {

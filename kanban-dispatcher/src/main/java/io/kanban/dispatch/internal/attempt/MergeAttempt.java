@@ -1,5 +1,6 @@
 package io.kanban.dispatch.internal.attempt;
 
+import io.kanban.dispatch.internal.attempt.MergeEnds.Ended;
 import io.kanban.dispatch.internal.support.MonotonicClock;
 import io.kanban.dispatch.internal.support.ProblemLog;
 import io.kanban.internal.model.MergeRow;
@@ -16,9 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,28 +28,11 @@ import org.jspecify.annotations.Nullable;
 final class MergeAttempt {
     private static final int TRIES = 3;
     private static final long PAUSE_BETWEEN_TRIES_MILLIS = 1_000;
-    private static final int MOST_CONFLICTS_NAMED = 100;
-
-    /** An exit code above this one means a signal. */
-    private static final int HIGHEST_OWN_CODE = 128;
-
     private final BoardInternals board;
     private final CommandStarter starter;
     private final Attempt attempt;
     private final AttemptControl control;
     private final CommandRunner commands;
-
-    /** Ends the merge early. */
-    private static final class Ended extends Exception {
-        private static final long serialVersionUID = 1L;
-
-        private final transient AttemptEnd end;
-
-        Ended(AttemptEnd end) {
-            super(null, null, false, false);
-            this.end = end;
-        }
-    }
 
     MergeAttempt(
             BoardInternals board,
@@ -85,7 +67,7 @@ final class MergeAttempt {
                 .ask(() -> board.reviewBackend().mergeRow(attempt.task().id()), Optional.<MergeRow>empty())
                 .orElse(null);
         if (merge == null) {
-            return end(Kind.MERGE_UNFINISHED, "its approval is gone");
+            return commands.ends.of(Kind.MERGE_UNFINISHED, "its approval is gone");
         }
         try {
             // Clearing up must go on after a cancel or a timeout, so it has a pause that those do not break.
@@ -94,7 +76,7 @@ final class MergeAttempt {
             removeCheckout(clearUp);
             return end;
         } catch (IOException hostsFault) {
-            return end(Kind.NEVER_STARTED, ProblemLog.describe(hostsFault));
+            return ends(merge).end(Kind.NEVER_STARTED, ProblemLog.describe(hostsFault));
         }
     }
 
@@ -114,7 +96,7 @@ final class MergeAttempt {
                 return early.end;
             } catch (CannotStart failed) {
                 if (failed.isPermanent() || tries == TRIES) {
-                    return blocked(merge, String.valueOf(failed.getMessage()));
+                    return ends(merge).blocked(String.valueOf(failed.getMessage()));
                 }
                 control.pause(PAUSE_BETWEEN_TRIES_MILLIS);
             } catch (IllegalStateException stopped) {
@@ -124,8 +106,8 @@ final class MergeAttempt {
                 }
                 commands.terminator.clear();
                 return cause == StopCause.TIMEOUT
-                        ? blocked(merge, cause.reason())
-                        : end(Kind.MERGE_UNFINISHED, cause.reason());
+                        ? ends(merge).blocked(cause.reason())
+                        : ends(merge).end(Kind.MERGE_UNFINISHED, cause.reason());
             }
         }
     }
@@ -137,7 +119,7 @@ final class MergeAttempt {
                 ? checkout.recordedCandidate().orElse(null)
                 : null;
         if (adoptedCheck != null && candidate != null) {
-            requirePassed(merge, "the check", AttemptEnds.VERIFYING, adoptedCheck);
+            ends(merge).requirePassed("the check", AttemptEnds.VERIFYING, adoptedCheck);
             return land(merge, checkout, clearUp, candidate);
         }
         String onto = checkout.tip();
@@ -150,11 +132,11 @@ final class MergeAttempt {
         if (verify.isPresent()) {
             commands.log.note(AttemptEnds.VERIFYING);
             List<String> argv = List.of("/bin/sh", "-c", verify.get());
-            requirePassed(
-                    merge,
-                    "the check",
-                    AttemptEnds.VERIFYING,
-                    execute(merge, checkout, argv, commands.file::beginVerification));
+            ends(merge)
+                    .requirePassed(
+                            "the check",
+                            AttemptEnds.VERIFYING,
+                            execute(merge, checkout, argv, commands.file::beginVerification));
         }
         return land(merge, checkout, clearUp, candidate);
     }
@@ -165,31 +147,32 @@ final class MergeAttempt {
         String merging = "merging " + merge.approved() + " into " + merge.target() + " at " + onto;
         commands.log.note(merging);
         checkout.create(onto);
-        int code = ownExitCode(merge, execute(merge, checkout, checkout.mergeCommand(), commands::beginFile));
+        int code = ends(merge).ownExitCode(execute(merge, checkout, checkout.mergeCommand(), commands::beginFile));
         if (code != 0) {
             List<String> conflicts = checkout.conflicts();
             throw new Ended(
                     conflicts.isEmpty()
-                            ? blocked(merge, commands.ends.outputAfter(merging))
-                            : conflicting(merge, conflicts));
+                            ? ends(merge).blocked(commands.ends.outputAfter(merging))
+                            : ends(merge).conflicting(conflicts));
         }
         checkout.furnish();
         Optional<List<String>> setup = checkout.setupCommand();
         if (setup.isPresent()) {
-            requirePassed(
-                    merge, "the set-up", "setting up", execute(merge, checkout, setup.get(), commands::beginFile));
+            ends(merge)
+                    .requirePassed(
+                            "the set-up", "setting up", execute(merge, checkout, setup.get(), commands::beginFile));
         }
         commands.log.note("committing");
         CommandEnd commit = execute(merge, checkout, checkout.commitCommand(), commands::beginFile);
-        ownExitCode(merge, commit);
-        requirePassed(merge, "the commit, with the repository's hooks,", "committing", commit);
+        ends(merge).ownExitCode(commit);
+        ends(merge).requirePassed("the commit, with the repository's hooks,", "committing", commit);
         return checkout.recordCandidate(onto);
     }
 
     private AttemptEnd land(MergeRow merge, MergeCheckout checkout, MergeCheckout clearUp, Candidate candidate)
             throws CannotStart, IOException, InterruptedException, Ended {
         if (commands.run.current().filter(now -> now.run().outcome().isEmpty()).isEmpty()) {
-            return end(Kind.MERGE_UNFINISHED, "it was stopped");
+            return ends(merge).end(Kind.MERGE_UNFINISHED, "it was stopped");
         }
         String moving = "moving " + merge.target() + " to " + candidate.result();
         List<String> argv = checkout.landCommand(candidate);
@@ -200,90 +183,32 @@ final class MergeAttempt {
         }
         Optional<String> obstacle = code == null ? Optional.empty() : clearUp.obstacle(candidate, code);
         if (obstacle.isPresent()) {
-            return blocked(merge, (obstacle.get() + ".\n" + commands.ends.outputAfter(moving)).strip());
+            return ends(merge).blocked((obstacle.get() + ".\n" + commands.ends.outputAfter(moving)).strip());
         }
         boolean overtaken = !clearUp.tip().equals(candidate.onto());
-        return end(
-                Kind.MERGE_UNFINISHED,
-                overtaken ? merge.target() + " moved meanwhile, so the merge runs again" : "it was interrupted");
+        return ends(merge)
+                .end(
+                        Kind.MERGE_UNFINISHED,
+                        overtaken
+                                ? merge.target() + " moved meanwhile, so the merge runs again"
+                                : "it was interrupted");
     }
 
     private CommandEnd execute(
             MergeRow merge, MergeCheckout checkout, List<String> argv, CommandStarter.KeeperRecorder recorder)
             throws Ended, InterruptedException {
         try {
-            return commands.cleared(commands.execute(
-                    pause -> new CommandStarter.Launch(checkout.directory(), List.of()), argv, recorder));
+            return commands.cleared(
+                    commands.execute(pause -> new Launch(checkout.directory(), List.of()), argv, recorder));
         } catch (CommandRunner.NotExecuted refusal) {
-            throw new Ended(withoutExit(merge, refusal.end));
+            throw new Ended(ends(merge).withoutExit(refusal.end));
         }
-    }
-
-    /** The exit code of a step that ran to its end. A git that was killed says nothing about the work. */
-    private int ownExitCode(MergeRow merge, CommandEnd seen) throws Ended {
-        AttemptEnd end = commands.ends.ofWork(seen);
-        Integer code = seen.exitCode();
-        if (end.kind() != Kind.EXITED || code == null || code > HIGHEST_OWN_CODE) {
-            throw new Ended(withoutExit(merge, end));
-        }
-        return code;
-    }
-
-    /** Sends the task back if a step that depends on its work failed or ran out of time. */
-    private void requirePassed(MergeRow merge, String step, String note, CommandEnd seen) throws Ended {
-        AttemptEnd end = commands.ends.ofWork(seen);
-        Integer code = seen.exitCode();
-        String failure;
-        if (end.kind() == Kind.TIMED_OUT) {
-            failure = end.detail() + "\n" + commands.ends.outputAfter(note);
-        } else if (end.kind() != Kind.EXITED || code == null) {
-            throw new Ended(withoutExit(merge, end));
-        } else if (code == 0) {
-            return;
-        } else {
-            failure = commands.ends.failure(code, note);
-        }
-        throw new Ended(end(
-                Kind.MERGE_SENT_BACK,
-                "merged with " + merge.target() + ", " + step + " failed: " + failure.strip() + "\n\nRun `git merge "
-                        + merge.target() + "` in the worktree, mend what fails, and commit."));
-    }
-
-    private AttemptEnd conflicting(MergeRow merge, List<String> files) {
-        String named = files.stream().limit(MOST_CONFLICTS_NAMED).collect(Collectors.joining("\n"));
-        String more =
-                files.size() > MOST_CONFLICTS_NAMED ? "\nand " + (files.size() - MOST_CONFLICTS_NAMED) + " more" : "";
-        return end(
-                Kind.MERGE_SENT_BACK,
-                "the work conflicts with " + merge.target() + " in:\n" + named + more + "\n\nRun `git merge "
-                        + merge.target() + "` in the worktree, resolve the conflicts, and commit.");
-    }
-
-    /** A merge never uses an attempt: it either runs again, or waits for a person. */
-    private AttemptEnd withoutExit(MergeRow merge, AttemptEnd end) {
-        String detail = Objects.requireNonNullElse(end.detail(), "it was interrupted");
-        return switch (end.kind()) {
-            case NEVER_STARTED -> end;
-            case TIMED_OUT, SPAWN_FAILED, UNRUNNABLE -> blocked(merge, detail);
-            default -> end(Kind.MERGE_UNFINISHED, detail);
-        };
     }
 
     private AttemptEnd merged(MergeRow merge, Candidate landed) throws InterruptedException {
         commands.run.tell(() -> board.reviewBackend().recordLanding(merge, landed.onto(), landed.result()));
         commands.log.note("merged into " + merge.target() + " as " + landed.result());
-        return end(Kind.MERGED, null);
-    }
-
-    private AttemptEnd blocked(MergeRow merge, String reason) {
-        return end(Kind.MERGE_BLOCKED, "cannot merge into " + merge.target() + ": " + reason);
-    }
-
-    private AttemptEnd end(Kind kind, @Nullable String detail) {
-        if (kind == Kind.MERGE_UNFINISHED || kind == Kind.MERGE_BLOCKED) {
-            commands.log.note(String.valueOf(detail).lines().findFirst().orElse(""));
-        }
-        return commands.ends.of(kind, detail);
+        return ends(merge).end(Kind.MERGED, null);
     }
 
     /** A checkout that cannot be removed changes no outcome. The next merge of this task, or gc, tries again. */
@@ -295,13 +220,17 @@ final class MergeAttempt {
         }
     }
 
+    private MergeEnds ends(MergeRow merge) {
+        return new MergeEnds(commands.ends, merge.target());
+    }
+
     private MergeCheckout checkout(MergeRow merge, Pause pause) throws IOException {
         return new MergeCheckout(
                 board.boardLocation(),
                 attempt.task(),
                 merge,
                 Path.of(attempt.directory()),
-                starter.gitEnvironment(attempt),
+                starter.workspaces().gitEnvironment(attempt),
                 pause);
     }
 }
