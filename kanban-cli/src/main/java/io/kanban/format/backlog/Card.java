@@ -1,6 +1,7 @@
 package io.kanban.format.backlog;
 
 import io.kanban.format.field.FieldSpellings;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -19,7 +20,9 @@ public final class Card {
         public static Name of(String written) {
             return new Name(
                     written.strip(),
-                    DECORATION.matcher(FieldSpellings.letters(written)).replaceAll(""));
+                    DECORATION
+                            .matcher(FieldSpellings.letters(Normalizer.normalize(written, Normalizer.Form.NFKC)))
+                            .replaceAll(""));
         }
     }
 

@@ -37,7 +37,8 @@ final class CardKeys {
     /** The key of the file's next card. */
     String next(Card card) {
         Card.Cell cell = columns.first(card, Role.KEY);
-        String id = plain(columns.text(card, Role.KEY));
+        String written = columns.text(card, Role.KEY);
+        String id = Words.isNothing(written) ? "" : plain(written);
         Matcher url = NUMBERED_URL.matcher(columns.text(card, Role.URL));
         boolean mapped = cell != null && columns.isMapped(cell);
         if (!id.isEmpty() && !Checks.isId(id)) {
@@ -57,9 +58,9 @@ final class CardKeys {
                 .toLowerCase(Locale.ROOT);
         String created = columns.text(card, Role.CREATED_AT);
         // Rows that a person has numbered get new numbers when one is put in, so only a tool's numbers are trusted.
-        String key = id.isEmpty() || created.isEmpty()
-                ? slug(title) + "-" + digest(title)
-                : "#" + id + "-" + digest(created);
+        // A tool shows itself by a time of creation that is finer than a day.
+        boolean numberedByTool = !id.isEmpty() && (created.contains(":") || created.matches("\\d{10,}"));
+        String key = numberedByTool ? "#" + id + "-" + digest(created) : slug(title) + "-" + digest(title);
         int times = timesSeen.merge(key, 1, Integer::sum);
         return times == 1 ? key : key + "-" + times;
     }

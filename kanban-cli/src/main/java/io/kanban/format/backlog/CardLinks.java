@@ -164,7 +164,7 @@ final class CardLinks {
         if (text.isEmpty() || inFile(text) != null) {
             return List.of(text);
         }
-        if (Words.isNo(text) || text.matches("(?i)none|n/a")) {
+        if (Words.isNothing(text)) {
             return List.of();
         }
         return CardValues.split(column, text.matches("[#\\d ]+") ? text.replace(' ', ',') : text);

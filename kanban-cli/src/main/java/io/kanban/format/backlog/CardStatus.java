@@ -1,6 +1,7 @@
 package io.kanban.format.backlog;
 
 import io.kanban.TaskStatus;
+import io.kanban.internal.text.Checks;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 record CardStatus(
         TaskStatus status, boolean archived, @Nullable String unknown) {
+    /** Some tools write the year 1 for a time that is not set. */
+    private static final String NO_TIME = "0001-";
+
     static CardStatus of(Card card, Columns columns) {
         CardStatus found = named(card, columns);
         TaskStatus status = found.status;
@@ -27,8 +31,7 @@ record CardStatus(
 
     private static CardStatus named(Card card, Columns columns) {
         String word = columns.text(card, Role.STATUS);
-        TaskStatus stated =
-                Words.isYes(word) ? TaskStatus.DONE : Words.isNo(word) ? TaskStatus.TODO : Words.status(word);
+        TaskStatus stated = stated(word);
         List<Card.Cell> finished = columns.all(card, Role.DONE);
         if (stated != null && stated.isFinal()) {
             return known(stated);
@@ -43,7 +46,23 @@ record CardStatus(
         if (stated != null) {
             return known(stated);
         }
-        return word.isEmpty() ? byList(card, columns) : orTriage(Words.status(category(card, columns)), word);
+        if (!word.isEmpty()) {
+            return orTriage(Words.status(category(card, columns)), word);
+        }
+        return finished.stream()
+                .map(cell -> CardValues.text(cell.value()).strip())
+                .filter(text -> !Words.isNo(text) && !Words.isNothing(text) && !text.startsWith(NO_TIME))
+                .findFirst()
+                .map(text -> orTriage(Words.status(text), text))
+                .orElseGet(() -> byList(card, columns));
+    }
+
+    /** A status column may hold ticks. A number is not taken for one, since each tool gives 0 and 1 its own meaning. */
+    private static @Nullable TaskStatus stated(String word) {
+        if (Checks.isId(word)) {
+            return null;
+        }
+        return Words.isYes(word) ? TaskStatus.DONE : Words.isNo(word) ? TaskStatus.TODO : Words.status(word);
     }
 
     private static String category(Card card, Columns columns) {
@@ -74,9 +93,9 @@ record CardStatus(
         return Words.isYes(CardValues.text(cell.value()));
     }
 
-    /** A date need not be readable to show that something has happened. The year 1 is some tools' way to write none. */
-    static boolean isTickOrTime(Card.Cell cell) {
+    /** A date need not be readable to show that something has happened. */
+    private static boolean isTickOrTime(Card.Cell cell) {
         String text = CardValues.text(cell.value());
-        return isTick(cell) || (text.chars().filter(Character::isDigit).count() >= 4 && !text.startsWith("0001-"));
+        return isTick(cell) || (text.chars().filter(Character::isDigit).count() >= 4 && !text.startsWith(NO_TIME));
     }
 }

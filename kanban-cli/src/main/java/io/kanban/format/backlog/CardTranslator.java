@@ -111,7 +111,8 @@ final class CardTranslator {
             set(DefinitionField.TITLE, key);
             return;
         }
-        String title = Checks.storable(text.lines().findFirst().orElseThrow().strip(), Checks.MAX_LINE_CHARS);
+        String title = Checks.storable(
+                Checks.text("title", text).lines().findFirst().orElseThrow().strip(), Checks.MAX_LINE_CHARS);
         set(DefinitionField.TITLE, title);
         if (title.equals(text)) {
             card.remove(cell);

@@ -57,9 +57,8 @@ final class Columns {
         String keep = "If it is a column of your own, give --map " + InputErrors.quoted(name.written() + "=keep") + ".";
         if (Survey.holdsCommand(name, map)) {
             throw InputErrors.invalid(
-                    InputErrors.quoted(name.written())
-                            + " is a command, but the rows above have names that are not fields",
-                    "A file that holds commands may only use kanban's names. " + keep);
+                    InputErrors.quoted(name.written()) + " is a command, but the file is otherwise a backlog",
+                    "Commands go in a pipeline, or in rows that use only kanban's names. " + keep);
         }
         if (map.knows(name.written())) {
             return;

@@ -1,5 +1,6 @@
 package io.kanban.format.backlog;
 
+import io.kanban.format.field.FieldSpellings;
 import io.kanban.format.field.InputErrors;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -67,7 +68,7 @@ public final class JsonCards {
     }
 
     private static void collect(Map<?, ?> object, String path, int depth, ColumnMap map, Map<String, List<?>> found) {
-        if (depth > DEEPEST_WRAPPER || object.containsKey("fields") || isCard(object, map)) {
+        if (depth > DEEPEST_WRAPPER || object.containsKey("fields") || isOurs(object) || isCard(object, map)) {
             return;
         }
         object.forEach((name, value) -> {
@@ -77,6 +78,13 @@ public final class JsonCards {
                 collect(inner, path + name + ".", depth + 1, map, found);
             }
         });
+    }
+
+    /** A list inside one of our own rows, as in its payload, is never a list of cards. */
+    private static boolean isOurs(Map<?, ?> object) {
+        return object.keySet().stream()
+                .map(name -> FieldSpellings.find(String.valueOf(name)))
+                .anyMatch(field -> field != null && field.namesTask());
     }
 
     /** A project may have a name and a description too, but then it has no status, as a card would. */

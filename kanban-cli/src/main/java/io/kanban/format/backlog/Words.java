@@ -1,6 +1,7 @@
 package io.kanban.format.backlog;
 
 import io.kanban.TaskStatus;
+import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -84,6 +85,11 @@ final class Words {
         return ISSUE_TYPES.contains(letters(text));
     }
 
+    /** Whether the text is what people type in a cell that has no value. */
+    static boolean isNothing(String text) {
+        return text.strip().matches("(?i)[-–—?]*|n/a|none|null|tbd");
+    }
+
     static boolean isYes(String text) {
         return YES.contains(text.strip().toLowerCase(Locale.ROOT));
     }
@@ -93,6 +99,9 @@ final class Words {
     }
 
     private static String letters(String text) {
-        return OTHER_THAN_LETTERS.matcher(text).replaceAll("").toLowerCase(Locale.ROOT);
+        return OTHER_THAN_LETTERS
+                .matcher(Normalizer.normalize(text, Normalizer.Form.NFKC))
+                .replaceAll("")
+                .toLowerCase(Locale.ROOT);
     }
 }

@@ -42,13 +42,13 @@ final class ChecklistCards implements CardReader {
             Matcher title = HEADING.matcher(text);
             if (!inCode && title.matches()) {
                 heading = title.group(1).strip();
-            } else if (!inCode && BULLET.matcher(text).matches() && bullets++ == 0) {
+            } else if (!inCode && (BULLET.matcher(text).matches() || text.contains("[ ] ")) && bullets++ == 0) {
                 firstBullet = lines.number();
             }
         }
         if (bullets > 0) {
-            notices.accept(
-                    "skipped " + InputErrors.count(bullets, "list item") + " without a box, from line " + firstBullet);
+            notices.accept("skipped " + InputErrors.count(bullets, "list item")
+                    + " without a box at the start, from line " + firstBullet);
         }
         return null;
     }

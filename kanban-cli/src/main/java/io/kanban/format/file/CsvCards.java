@@ -6,6 +6,7 @@ import io.kanban.format.backlog.Card;
 import io.kanban.format.backlog.CardReader;
 import io.kanban.format.backlog.ColumnMap;
 import io.kanban.format.field.InputErrors;
+import io.kanban.internal.text.Checks;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,9 @@ final class CsvCards implements CardReader {
                 header();
             }
             List<String> cells = table.next(titleFirst);
+            while (cells != null && isUnused(cells)) {
+                cells = table.next(titleFirst);
+            }
             return cells == null ? null : card(cells);
         } catch (InvalidInputException e) {
             throw InputErrors.at("line " + table.line(), e);
@@ -41,8 +45,21 @@ final class CsvCards implements CardReader {
         for (String name : table.header()) {
             names.add(Card.Name.of(name.isBlank() ? Backlog.UNNAMED + (names.size() + 1) : name));
         }
-        titleFirst = !names.isEmpty() && map.namesTask(names.get(0).written());
+        titleFirst = holdsTitle(0);
         return card(List.of());
+    }
+
+    /** A sheet often has its rows numbered, and its boxes put in, further down than it has been filled. */
+    private boolean isUnused(List<String> cells) {
+        List<String> filled = cells.stream()
+                .filter(cell -> !cell.isBlank() && !cell.equals("FALSE"))
+                .toList();
+        return filled.isEmpty()
+                || (filled.size() == 1 && Checks.isId(filled.get(0)) && !holdsTitle(cells.indexOf(filled.get(0))));
+    }
+
+    private boolean holdsTitle(int column) {
+        return column < names.size() && map.namesTask(names.get(column).written());
     }
 
     private Card card(List<String> cells) {

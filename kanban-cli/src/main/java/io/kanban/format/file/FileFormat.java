@@ -45,15 +45,22 @@ public enum FileFormat {
         if (JSON_START.matcher(start).lookingAt() || name.matches("(?s).*\\.(json|jsonl|ndjson)")) {
             return JSON;
         }
-        boolean pipeline = name.matches("(?s).*\\.ya?ml")
-                || PIPELINE_SECTION.matcher(start).find();
-        if (pipeline && !CsvLayout.startsWithHeader(start)) {
+        if (name.matches("(?s).*\\.ya?ml")) {
+            return CsvLayout.startsWithHeader(start) ? CSV : YAML;
+        }
+        if (name.matches("(?s).*\\.[ct]sv")) {
+            return CSV;
+        }
+        if (!name.endsWith(".md") && isAboveAnyHeader(PIPELINE_SECTION, start)) {
             return YAML;
         }
-        // A card's description may hold a checklist too, but then the table's header comes first.
-        Matcher item = ChecklistCards.ITEM.matcher(start);
-        return item.find() && !CsvLayout.hasHeader(start.substring(0, item.start())) && !name.endsWith(".csv")
-                ? MARKDOWN
-                : CSV;
+        return isAboveAnyHeader(ChecklistCards.ITEM, start) ? MARKDOWN : CSV;
+    }
+
+    /** A table's cell may hold a piece of YAML or a checklist, but then the table's header comes first. */
+    private static boolean isAboveAnyHeader(Pattern sign, String start) {
+        Matcher found = sign.matcher(start);
+        return found.find()
+                && !CsvLayout.hasHeader(start.substring(0, found.start()).replaceAll("(?m)^#+ .*", ""));
     }
 }

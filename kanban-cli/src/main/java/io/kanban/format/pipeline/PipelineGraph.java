@@ -142,7 +142,9 @@ final class PipelineGraph {
                 .filter(other -> !other.equals(child.name()))
                 .toList();
         String near = Suggestions.nearest(name, others);
-        if (near != null && !near.replaceAll("\\d", "").equals(name.replaceAll("\\d", ""))) {
+        if (near != null
+                && Math.abs(near.length() - name.length()) <= 2
+                && !near.replaceAll("\\d", "").equals(name.replaceAll("\\d", ""))) {
             throw missing(
                     at,
                     "there is no task " + InputErrors.quoted(name) + " in this file; did you mean " + near + "?",

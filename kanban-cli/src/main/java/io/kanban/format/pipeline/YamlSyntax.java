@@ -40,6 +40,14 @@ final class YamlSyntax {
         if (problem.contains("(TAB)") || (startsLine && line.matches(" *\t.*"))) {
             return at.error("YAML does not allow a tab here", "Use spaces.");
         }
+        if (line.startsWith("```")) {
+            return at.error("this is a Markdown code fence", "Remove it, and the one that closes it.");
+        }
+        int pasted = at.source().text().indexOf(":\u00a0");
+        if (pasted >= 0 && position(at.source(), pasted).line() <= at.line()) {
+            return position(at.source(), pasted + 1)
+                    .error("a no-break space follows this colon, as in text from a web page", "Type a plain space.");
+        }
         if (problem.contains("escape")) {
             return at.error(
                     "in double quotes a backslash starts an escape, and this is not one",
@@ -81,11 +89,14 @@ final class YamlSyntax {
         return at.error("not valid YAML: " + problem, QUOTE);
     }
 
-    private static InvalidInputException controlCharacter(Position.Source source, int character) {
-        String before = source.text().substring(0, Math.max(0, source.text().indexOf(character)));
+    private static Position position(Position.Source source, int index) {
+        String before = source.text().substring(0, index);
         int line = (int) before.chars().filter(c -> c == '\n').count() + 1;
-        int column = before.codePointCount(before.lastIndexOf('\n') + 1, before.length()) + 1;
-        return new Position(source, line, column)
+        return new Position(source, line, before.codePointCount(before.lastIndexOf('\n') + 1, index) + 1);
+    }
+
+    private static InvalidInputException controlCharacter(Position.Source source, int character) {
+        return position(source, Math.max(0, source.text().indexOf(character)))
                 .error(
                         String.format(Locale.ROOT, "YAML does not allow the character U+%04X", character),
                         "Remove it, or write it as an escape in double quotes, like \"\\e\".");

@@ -206,8 +206,8 @@ class ExportsOfOtherToolsTest {
                 """);
         read("""
                 ID,Work Item Type,Title 1,Title 2,State,Tags,Created Date
-                3,Epic,Orders,,Active,a; b,8/28/2026
-                4,Task,,Prices,Removed,,8/28/2026
+                3,Epic,Orders,,Active,a; b,8/28/2026 9:00 AM
+                4,Task,,Prices,Removed,,8/28/2026 9:00 AM
                 """, """
                 #3-*|Orders|todo|0 [a, b]
                 #4-*|Prices|cancelled|0
@@ -223,6 +223,7 @@ class ExportsOfOtherToolsTest {
                 |---|---|---|---|---|---|
                 | 1 | Ann | Pack | ✓ | - | no |
                 | 2 | Bob | Load | | #1 | |
+                | 3 | | | FALSE | | |
                 """, """
                 pack-*|Pack|done|0
                 load-*|Load|todo|0 {pack-*=true}
@@ -231,6 +232,9 @@ class ExportsOfOtherToolsTest {
         read("title,priority,lane,Notes\nA,5,x,\n", "a-*|A|todo|5\n");
         read("id,title,labels,labels\nT-1,A,x,y\n", "T-1|A|todo|0 [x, y]\n");
         read("shell,labels,labels\nA,x,\"y, z\"\n", "null|A|todo|0 [x, y, z]\n");
+        read("ID,Ｔask,Status\nn/a,A,ｄone\nn/a,B,1\n", "a-*|A|done|0\nb-*|B|triage|0\n");
+        read("Task,Done\nA,nearly\nB,no\n", "a-*|A|triage|0\nb-*|B|todo|0\n");
+        read("Task,Notes\nA,\"x\ntasks:\n  y\"\n", "a-*|A|todo|0 \"x/tasks:/  y\"\n");
         read("Todo\nMilk, eggs\n", "milk-eggs-*|Milk, eggs|todo|0\n");
     }
 
@@ -254,13 +258,15 @@ class ExportsOfOtherToolsTest {
                 find-boxes-*|Find boxes|done|0
                 sell-the-piano-*|Sell the piano|cancelled|0
                 """);
-        assertTrue(notices.contains("skipped 1 list item without a box, from line 8"), notices);
+        assertTrue(notices.contains("skipped 1 list item without a box at the start, from line 8"), notices);
     }
 
     @Test
     void aTableOfOurOwnRowsKeepsItsMeaning() throws IOException {
         read("title\n- [ ] Pack\n", "null|- [ ] Pack|todo|0\n");
         read("Task,Notes\ntitle,priority\nA,1\n", "null|A|todo|1\n");
+        read("\ntitle,body\nA,\"x\ntasks:\n  y\"\n", "null|A|todo|0 \"x/tasks:/  y\"\n");
+        readJson("{'command':['a'],'payload':{'items':[{'title':'b'}]}}", "null|a|todo|0\n");
         read("tasks:\ntitle,status\nA,To Do\n", "null|A|todo|0\n");
     }
 
