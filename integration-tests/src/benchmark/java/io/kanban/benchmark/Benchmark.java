@@ -59,6 +59,11 @@ public final class Benchmark {
         rows.put("writers", WritersRow::measure);
         rows.put("million", MillionRow::measure);
         rows.put("subtasks", SubtaskRow::measure);
+        rows.put("resources", AdmissionRows::fullResources);
+        rows.put("spent", AdmissionRows::spentRate);
+        rows.put("lanes", AdmissionRows::manyLanes);
+        rows.put("suspended", AdmissionRows::suspended);
+        rows.put("rate", RateRow::measure);
         rows.put("transfer", TransferRow::measure);
         rows.put("postgres", PostgresRow::measure);
         rows.put("hooks", HooksRow::measure);

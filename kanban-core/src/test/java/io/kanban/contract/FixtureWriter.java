@@ -1,8 +1,10 @@
 package io.kanban.contract;
 
+import io.kanban.BackoffPolicies;
 import io.kanban.Board;
 import io.kanban.NewSchedule;
 import io.kanban.NewTask;
+import io.kanban.Rate;
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.model.FlowState;
 import io.kanban.internal.store.Store;
@@ -11,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
@@ -117,6 +120,20 @@ class FixtureWriter {
         Boards.storeOf(board)
                 .write(transaction -> transaction.handle().execute("UPDATE flow_steps SET output = ?", (Object)
                         new byte[] {'o', 'k'}));
+        board.lanes()
+                .set(
+                        "mail",
+                        lane -> lane.rate(Rate.parse("5/s"))
+                                .maxBackoff(Duration.ofMinutes(5))
+                                .backoffPolicy(BackoffPolicies.LINEAR));
+        board.lanes()
+                .setResource(
+                        "customer:",
+                        customer -> customer.prefix(true).ordered(true).rate(Rate.parse("1/m")));
+        // A real start would need a task.
+        Boards.storeOf(board)
+                .write(transaction ->
+                        transaction.handle().execute("INSERT INTO rate_starts VALUES ('lane mail', 1, 0, 1000)"));
         // The real path is that of a temporary directory.
         Boards.storeOf(board)
                 .write(

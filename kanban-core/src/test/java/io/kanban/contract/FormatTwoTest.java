@@ -47,7 +47,7 @@ class FormatTwoTest {
                 "after a change to format-2.sql, write the fixtures again as docs/upgrades.md says");
         try (Board board = stored.opener().open()) {
             for (Table table : Tables.of(2)) {
-                if (table.kind() == Table.Kind.TRANSIENT) {
+                if (table.kind() == Table.Kind.TRANSIENT || table.kind() == Table.Kind.DERIVED) {
                     continue;
                 }
                 assertNotEquals(

@@ -40,6 +40,9 @@ public interface Dialect {
      */
     default void yieldToArrivedCompletion(long taskId) {}
 
+    /** Makes the rest of a read use indexes as a write does, whatever the statistics say. */
+    default void insistOnIndexes() {}
+
     /** Makes every other writer wait until this transaction ends. */
     default void excludeWriters() {}
 

@@ -19,6 +19,7 @@ public final class ClaimForecast {
 
     public static Supervision.Outlook ahead(ReadContext context, ClaimFilter filter) {
         String hostId = context.boardLocation().hostId();
+        context.transaction.dialect().insistOnIndexes();
         QueueSnapshot snapshot = new QueueSnapshot(context.transaction, context.now, hostId);
         TaskSelector selector = new TaskSelector(context, filter, snapshot);
         GroupTable groups = new GroupTable(context.transaction);
@@ -38,8 +39,10 @@ public final class ClaimForecast {
         if (snapshot.anyClosedGroup()) {
             next = Math.min(next, groups.nextOpening());
             pending = pending
-                    || groups.lanesWorthWaitingFor(filter.groups(), filter.batch()).stream()
-                            .anyMatch(lane -> filter.covers(lane) && selector.isOpen(context.lane(lane)));
+                    || groups.anyWorthWaitingFor(
+                            filter.groups(),
+                            filter.batch(),
+                            lane -> filter.covers(lane) && selector.isOpen(context.lane(lane)));
         }
         return new Supervision.Outlook(claimable, TaskView.instant(next == Long.MAX_VALUE ? null : next), pending);
     }

@@ -9,7 +9,9 @@ import io.kanban.internal.store.Transaction;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -146,8 +148,8 @@ public final class GroupTable {
                 where.values());
     }
 
-    /** The lanes of some closed groups that have tasks, and that time or the end of a run will reopen. */
-    public List<String> lanesWorthWaitingFor(Scope scope, @Nullable String batch) {
+    /** Whether such a lane has tasks in a closed group that time or the end of a run will reopen. */
+    public boolean anyWorthWaitingFor(Scope scope, @Nullable String batch, Predicate<String> lanes) {
         Condition where = within(scope, "lasting = 0 AND closed_by IS NOT NULL");
         String anyTask = "(SELECT 1 FROM tasks WHERE held_in = task_groups.id";
         if (batch == null) {
@@ -155,10 +157,13 @@ public final class GroupTable {
         } else {
             where.and(anyTask + " AND batch || '' = ? LIMIT 1) = 1", batch);
         }
-        return sql.list(
-                "SELECT lane FROM task_groups WHERE " + where.text() + " LIMIT 32",
-                row -> row.getString(1),
-                where.values());
+        String from = " lane FROM task_groups WHERE " + where.text();
+        // The first group nearly always decides.
+        Optional<String> first = sql.first("SELECT" + from + " LIMIT 1", row -> row.getString(1), where.values());
+        return first.isPresent()
+                && (lanes.test(first.get())
+                        || sql.list("SELECT DISTINCT" + from, row -> row.getString(1), where.values()).stream()
+                                .anyMatch(lanes));
     }
 
     /** When time next reopens a group, or {@link #NEVER}. */

@@ -91,6 +91,12 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public void insistOnIndexes() {
+        pipeline.later(
+                "SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true)");
+    }
+
+    @Override
     public void excludeWriters() {
         pipeline.later(Tables.content(check.format()).stream()
                 .map(Table::name)
