@@ -141,7 +141,7 @@ class LimitProofIT {
         }
     }
 
-    private static void awaitDone(Board board, long count) {
+    private static void awaitDone(Board board, int count) {
         await().pollInterval(Duration.ofMillis(50))
                 .atMost(Command.PATIENCE)
                 .until(() -> board.stats().counts().get(TaskStatus.DONE) >= count);
