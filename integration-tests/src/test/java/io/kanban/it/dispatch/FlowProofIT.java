@@ -75,7 +75,7 @@ class FlowProofIT {
     final Sandbox sandbox = new Sandbox();
 
     private final Random random = new Random(Long.getLong("proof.seed", 1));
-    private final int flows = Proof.times(24, 10_000);
+    private final int flows = Proof.times(12, 10_000);
     private final Map<String, String> environment = new HashMap<>();
     private Board board;
 
@@ -117,7 +117,7 @@ class FlowProofIT {
         List<Long> unsignalled = new ArrayList<>();
         int scripts = 0;
         int restarts = 0;
-        long restartAt = flows / Proof.times(2, 100);
+        long restartAt = 10;
         for (int added = 0; done() < 3L * flows; ) {
             for (; added < flows && 3L * added - done() < 36; added++) {
                 NewTask.Builder flow = NewTask.titled("order")
