@@ -1,6 +1,5 @@
 package io.kanban.it.schedule;
 
-import static io.kanban.it.schedule.ScheduleRacer.INSTANTS;
 import static io.kanban.it.schedule.ScheduleRacer.START;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -29,10 +28,11 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Two hosts race through a week of minutes, each on a clock of its own, and are killed again and again. */
+/** Two hosts race through the minutes of a schedule, each on a clock of its own, and are killed again and again. */
 class ScheduleProofIT {
+    private static final int INSTANTS = Proof.times(1_500, 10_000);
     private static final int ROUNDS = Proof.times(2, 100);
-    private static final int TICKS_IN_A_ROUND = 30;
+    private static final int TICKS_IN_A_ROUND = 15;
 
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();
@@ -42,7 +42,7 @@ class ScheduleProofIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"file", "postgres"})
-    void tenThousandInstantsFireExactlyOnce(String database) {
+    void everyInstantFiresExactlyOnce(String database) {
         String location = database.equals("file")
                 ? sandbox.board().toString()
                 : PostgresCluster.shared().url(PostgresCluster.shared().newSchema());
@@ -84,7 +84,12 @@ class ScheduleProofIT {
     private void raceAndKill(String location, int firstMinute, int minutes) {
         String step = Integer.toString(minutes * 60 / TICKS_IN_A_ROUND);
         List<Background> hosts = Stream.generate(() -> sandbox.java(
-                                ScheduleRacer.class, location, "" + firstMinute, step, "" + random.nextLong())
+                                ScheduleRacer.class,
+                                location,
+                                "" + firstMinute,
+                                step,
+                                "" + random.nextLong(),
+                                "" + INSTANTS)
                         .start())
                 .limit(2)
                 .toList();

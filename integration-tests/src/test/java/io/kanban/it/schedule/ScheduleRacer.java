@@ -14,15 +14,15 @@ import java.util.Random;
 /** A host for {@link ScheduleProofIT} to kill. It ticks without pause, on a clock that jumps back and forth. */
 public final class ScheduleRacer {
     static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
-    static final int INSTANTS = 10_000;
 
     private ScheduleRacer() {}
 
-    /** Takes the board, the minute to start at, the usual step in seconds, and a seed. It prints each minute reached. */
+    /** Takes the board, the minute to start at, the usual step in seconds, a seed, and the last minute. It prints each minute reached. */
     public static void main(String[] args) throws IOException {
         MovableClock clock = new MovableClock();
         long second = Long.parseLong(args[1]) * 60;
         int step = Integer.parseInt(args[2]);
+        long end = Long.parseLong(args[4]) * 60;
         Random random = new Random(Long.parseLong(args[3]));
         try (Board board = Kanban.at(args[0]).clock(clock).open()) {
             System.out.println("ready");
@@ -30,7 +30,7 @@ public final class ScheduleRacer {
                 return;
             }
             while (true) {
-                second = Math.min(INSTANTS * 60L, second + random.nextInt(2 * step));
+                second = Math.min(end, second + random.nextInt(2 * step));
                 // Now and then the clock is set back, by less or by more than the three hours that count as a
                 // correction.
                 long shown = random.nextInt(8) == 0 ? Math.max(0, second - random.nextInt(6 * 3_600)) : second;

@@ -1,5 +1,6 @@
 package io.kanban.internal.engine.triggers;
 
+import io.kanban.TryLaterException;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.spi.ChangeWatcher;
@@ -7,15 +8,17 @@ import io.kanban.internal.spi.Ticker;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /** Works through a list of {@link TickerWork}. It takes the write lock only after a read has found something due. */
 public final class BoardTicker implements Ticker {
     private static final Pace IN_USE = new Pace(50, 1_000);
-    private static final Pace UNUSED = new Pace(500, 5_000);
+    private static final Pace UNUSED = new Pace(200, 5_000);
     /** Keeps the thread from spinning if something stays due although a step has just been taken. */
     private static final long OVERDUE_PAUSE_MILLIS = 10;
 
@@ -76,17 +79,27 @@ public final class BoardTicker implements Ticker {
         }
     }
 
-    /** The kinds take turns, so that a long backlog of one does not delay the others. */
+    /** The kinds take turns, so that neither a long backlog nor a failure of one keeps the others from their work. */
     private DueTimes doWhatIsDue(BooleanSupplier goOn) {
         DueTimes due = engine.read(this::dueTimes);
+        Map<Integer, RuntimeException> failures = new TreeMap<>();
         for (boolean more = true; more && goOn.getAsBoolean(); ) {
             more = false;
             for (int i = 0; i < work.size(); i++) {
-                if (due.isDue(i)) {
-                    more |= work.get(i).turn(engine);
+                if (due.isDue(i) && !failures.containsKey(i)) {
+                    try {
+                        more |= work.get(i).turn(engine);
+                    } catch (TryLaterException busy) {
+                        throw busy; // The others would wait as long, in vain.
+                    } catch (RuntimeException failure) {
+                        failures.put(i, failure);
+                    }
                     due = engine.read(this::dueTimes);
                 }
             }
+        }
+        if (!failures.isEmpty()) {
+            throw failures.values().iterator().next();
         }
         return due;
     }

@@ -229,6 +229,7 @@ public final class FileDoctor {
         int format = format(live);
         live.call(handle -> {
             StartDirectories.check(handle, findings);
+            ScheduleChecks.check(handle, format, true, findings);
             MergeHealth.check(handle, format, findings);
             return HookHealth.check(handle, format, files.directory(), findings);
         });

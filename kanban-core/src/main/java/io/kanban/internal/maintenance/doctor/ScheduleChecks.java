@@ -16,7 +16,7 @@ final class ScheduleChecks {
     private ScheduleChecks() {}
 
     /** @param oneHost whether the files must be here. Those of a board on a server may be on the dispatchers' hosts. */
-    static DiagnosisBuilder check(Handle handle, int format, boolean oneHost, DiagnosisBuilder findings) {
+    static void check(Handle handle, int format, boolean oneHost, DiagnosisBuilder findings) {
         List<ScheduleRow> rows =
                 format < SINCE ? List.of() : handle.attach(ScheduleDao.class).all();
         List<String> faults = rows.stream()
@@ -28,7 +28,6 @@ final class ScheduleChecks {
         if (faults.isEmpty() && !rows.isEmpty()) {
             findings.ok(CHECK, rows.size() + ", and each can fire");
         }
-        return findings;
     }
 
     private static Optional<String> fault(ScheduleRow row, boolean oneHost) {

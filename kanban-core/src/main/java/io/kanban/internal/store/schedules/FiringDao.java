@@ -1,6 +1,7 @@
 package io.kanban.internal.store.schedules;
 
 import io.kanban.internal.cron.FiringName;
+import io.kanban.internal.store.RunColumns;
 import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.sqlobject.customizer.BindList;
@@ -55,7 +56,8 @@ public interface FiringDao {
      * it sees one snapshot on PostgreSQL too.
      */
     @SqlQuery("SELECT batch FROM (" + MOVING + " ORDER BY batch LIMIT 1) moving UNION ALL SELECT " + BATCH_OF_RUN
-            + " FROM runs WHERE holding = 1 AND " + BATCH_OF_RUN + " >= :from AND " + BATCH_OF_RUN + " < :to LIMIT 1")
+            + " FROM runs WHERE " + RunColumns.HOLDING + " AND " + BATCH_OF_RUN + " >= :from AND " + BATCH_OF_RUN
+            + " < :to LIMIT 1")
     Optional<String> active(String from, String to);
 
     /** How many batches are queued or under way, up to a limit. */
