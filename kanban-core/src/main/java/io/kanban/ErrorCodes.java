@@ -155,11 +155,23 @@ public final class ErrorCodes {
     /** The task cannot be claimed now. */
     public static final String NOT_CLAIMABLE = "not_claimable";
 
+    /** The task is in a transaction that has not been committed. */
+    public static final String NOT_READABLE_YET = "not_readable_yet";
+
     /** The backup is of another board. */
     public static final String OTHER_BOARD = "other_board";
 
+    /** The connection does not lead to the board. */
+    public static final String OTHER_DATABASE = "other_database";
+
+    /** The outbox's table cannot be used. */
+    public static final String OUTBOX_FAILED = "outbox_failed";
+
     /** The write may or may not have been committed. */
     public static final String OUTCOME_UNKNOWN = "outcome_unknown";
+
+    /** A change to many tasks failed after it had changed some. */
+    public static final String PARTLY_CHANGED = "partly_changed";
 
     /** The board takes no writes. */
     public static final String READ_ONLY = "read_only";
@@ -173,6 +185,9 @@ public final class ErrorCodes {
     /** The server cannot be reached. */
     public static final String SERVER_UNREACHABLE = "server_unreachable";
 
+    /** A program is adding work to the source of a copy. */
+    public static final String SOURCE_IN_USE = "source_in_use";
+
     /** The task has changed since that version. */
     public static final String STALE_VERSION = "stale_version";
 
@@ -181,6 +196,9 @@ public final class ErrorCodes {
 
     /** A value is larger than the database can store. */
     public static final String TOO_LARGE = "too_large";
+
+    /** The caller's transaction conflicts with another, and must be run again. */
+    public static final String TRANSACTION_CONFLICT = "transaction_conflict";
 
     /** Nothing usable could be recovered. */
     public static final String UNRECOVERABLE = "unrecoverable";

@@ -1,5 +1,6 @@
 package io.kanban.it.web;
 
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
@@ -14,12 +15,15 @@ import io.kanban.Task;
 import io.kanban.TaskStatus;
 import io.kanban.it.Background;
 import io.kanban.it.Sandbox;
+import io.kanban.worker.Worker;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -224,6 +228,29 @@ class WebBoardIT {
         browser.sees(".runs", "completed");
         browser.counts(".plot svg", 2);
         dispatcher.finish().expect(0);
+    }
+
+    @Test
+    void showsALibraryWorkerAndFollowsTheLogOfItsJob() {
+        long id = create(NewTask.titled("mail").maxAttempts(1));
+        CountDownLatch go = new CountDownLatch(1);
+        Worker worker = Worker.on(board).lane(lane).name("orders").start(job -> {
+            job.log(MARKUP);
+            go.await();
+            throw new IllegalStateException("no mail server");
+        });
+        try (worker) {
+            try {
+                await().atMost(Duration.ofMinutes(1))
+                        .until(() -> !board.tasks().runs(id).isEmpty());
+                open("health", "&task=" + id);
+                browser.sees(".log", MARKUP);
+                browser.sees("[aria-label='Library workers']", "orders");
+            } finally {
+                go.countDown();
+            }
+            browser.sees(".log", MARKUP + "\njava.lang.IllegalStateException: no mail server");
+        }
     }
 
     @Test

@@ -14,6 +14,8 @@ import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.testing.PostgresCluster;
+import io.kanban.worker.Outcome;
+import io.kanban.worker.Worker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,7 +49,7 @@ class LogsElsewhereTest {
     }
 
     @Test
-    void noLogAndNoDispatcherIsPromisedForALibraryRun(@TempDir Path folder) {
+    void aLibraryRunNeedsNoDispatcherAndHasOnlyWhatItLogged(@TempDir Path folder) {
         PostgresCluster cluster = PostgresCluster.shared();
         String url = cluster.urlWithoutPassword(cluster.newSchema());
         Shell worker = Shell.in(folder)
@@ -63,6 +65,15 @@ class LogsElsewhereTest {
             Result cancel =
                     other.run("cancel", 1, "--wait", "--timeout", "10ms").says("has not ended yet");
             assertFalse(cancel.err().contains("dispatcher"), cancel.err());
+
+            board.tasks().create(NewTask.titled("logs").build());
+            Worker.on(board)
+                    .handle(job -> {
+                        job.log("from one");
+                        return Outcome.done();
+                    })
+                    .runReady();
+            assertEquals(new Result(0, "from one\n", ""), other.run("logs", 2));
         }
     }
 }
