@@ -88,7 +88,7 @@ class MergeProofIT extends DispatchTestBase {
                         "default",
                         lane -> lane.command(List.of("sh", "-c", AGENT))
                                 .cwd(repository)
-                                .env("GROUPS_OF_TASKS", LONG ? "3" : "1")
+                                .env("GROUPS_OF_TASKS", LONG ? "10" : "1")
                                 .workspace("worktree")
                                 .commit(true)
                                 .verify("set -- HEAD; " + CHECK)

@@ -11,6 +11,12 @@ import java.util.stream.Stream;
 
 /** The commands that run {@code steps.sh}. A keeper runs them, so they are logged and they outlive the dispatcher. */
 public final class GitScript {
+    /** The log's note before the output of a commit. */
+    public static final String COMMITTING = "committing";
+
+    /** The log's note before a verification's output. */
+    public static final String VERIFYING = "verifying";
+
     /** The last note in the log if the set-up failed. The script has the same words. */
     public static final String SETUP_FAILED = "the set-up failed";
 
@@ -21,7 +27,8 @@ public final class GitScript {
 
     /** The words to put before a verification, or before {@code true}, so that the worker's changes are committed first. */
     public static List<String> commitPrefix(Task task) {
-        return step("commit", subject(task) + "\n\nTask " + task.id());
+        return step(
+                "commit", subject(task) + "\n\nTask " + task.id(), task.verify().isPresent() ? VERIFYING : "");
     }
 
     /** A command may follow. {@code stamp} is the file to create on success, or empty. */

@@ -30,7 +30,7 @@ kanban_setup() {
   exec "$@"
 }
 
-# Usage: commit MESSAGE ARGV...
+# Usage: commit MESSAGE NOTE ARGV... The note, unless it is empty, is logged before the command.
 kanban_commit() {
   (
     # Without this file, git would commit in whatever repository the board lies in.
@@ -41,11 +41,11 @@ kanban_commit() {
     kanban_identify
     git add --all || exit
     if ! git diff --cached --quiet || git rev-parse --quiet --verify MERGE_HEAD >/dev/null; then
-      echo '[kanban] committing'
       kanban_git commit --quiet --message "$1"
     fi
   ) || kanban_fail 'the commit failed'
-  shift
+  [ -z "$2" ] || echo "[kanban] $2"
+  shift 2
   exec "$@"
 }
 

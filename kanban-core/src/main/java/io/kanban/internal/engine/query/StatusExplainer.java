@@ -76,7 +76,7 @@ public final class StatusExplainer {
         return QueuedMerges.of(context, task)
                 .filter(merge -> task.status() != TaskStatus.RUNNING)
                 .map(merge -> (task.status() == TaskStatus.BLOCKED
-                                ? "\n`kanban unblock " + task.id + "` runs the merge"
+                                ? " Then `kanban unblock " + task.id + "` runs the merge"
                                 : ". Its next run is the approved merge")
                         + " into " + merge.target())
                 .orElse("");

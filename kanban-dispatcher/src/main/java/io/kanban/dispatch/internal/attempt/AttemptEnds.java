@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Translates how a command ended into an {@link AttemptEnd} for the board, which decides what happens to the task. */
 record AttemptEnds(Attempt attempt, AttemptLog log) {
     /** The log's note before a verification's output. */
-    static final String VERIFYING = "verifying";
+    static final String VERIFYING = GitScript.VERIFYING;
 
     private static final int DETAIL_BYTES = 4 << 10;
 
@@ -47,7 +47,9 @@ record AttemptEnds(Attempt attempt, AttemptLog log) {
             return of(Kind.VERIFIED, null);
         }
         boolean commitFailed = attempt.task().commit() && logEndsWith(GitScript.COMMIT_FAILED);
-        return of(commitFailed ? Kind.COMMIT_FAILED : Kind.VERIFICATION_FAILED, failure(code, VERIFYING));
+        return commitFailed
+                ? of(Kind.COMMIT_FAILED, failure(code, GitScript.COMMITTING))
+                : of(Kind.VERIFICATION_FAILED, failure(code, VERIFYING));
     }
 
     /** An exit code, and the end of what was logged after this note. */

@@ -15,6 +15,7 @@ import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.AttemptEnd.Kind;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.BoardLocation;
+import io.kanban.internal.workspace.GitScript;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
@@ -184,7 +185,7 @@ public final class AttemptSupervisor {
     }
 
     private AttemptEnd verify() throws InterruptedException {
-        attempt.task().verify().ifPresent(text -> commands.log.note(AttemptEnds.VERIFYING));
+        commands.log.note(attempt.task().commit() ? GitScript.COMMITTING : AttemptEnds.VERIFYING);
         List<String> argv = List.of("/bin/sh", "-c", attempt.task().verify().orElse("true"));
         try {
             return commands.ends.ofVerification(commands.cleared(commands.execute(

@@ -11,6 +11,7 @@ import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.AttemptEnd.Kind;
 import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.workspace.GitScript;
 import io.kanban.internal.workspace.MergeCheckout;
 import io.kanban.internal.workspace.MergeCheckout.Candidate;
 import java.io.IOException;
@@ -162,10 +163,10 @@ final class MergeAttempt {
                     .requirePassed(
                             "the set-up", "setting up", execute(merge, checkout, setup.get(), commands::beginFile));
         }
-        commands.log.note("committing");
+        commands.log.note(GitScript.COMMITTING);
         CommandEnd commit = execute(merge, checkout, checkout.commitCommand(), commands::beginFile);
         ends(merge).ownExitCode(commit);
-        ends(merge).requirePassed("the commit, with the repository's hooks,", "committing", commit);
+        ends(merge).requirePassed("the commit, with the repository's hooks,", GitScript.COMMITTING, commit);
         return checkout.recordCandidate(onto);
     }
 

@@ -77,7 +77,8 @@ record MergeEnds(AttemptEnds ends, String target) {
     }
 
     AttemptEnd blocked(String reason) {
-        return end(Kind.MERGE_BLOCKED, "cannot merge into " + target + ": " + reason);
+        return end(
+                Kind.MERGE_BLOCKED, "cannot merge into " + target + ": " + reason + (reason.endsWith(".") ? "" : "."));
     }
 
     AttemptEnd end(Kind kind, @Nullable String detail) {
