@@ -46,9 +46,16 @@ record CsvLayout(int linesAbove, boolean titled, char delimiter, boolean unixLin
                 cells(start.lines().skip(own.linesAbove).findFirst().orElse(""), own.delimiter);
         CsvLayout cards = find(start, cells -> scoreOfCards(cells, map));
         boolean allOurs = header.stream().allMatch(name -> name.isBlank() || FieldSpellings.find(name) != null);
-        // One word on a line of its own is weak evidence: it may be inside a card's description.
-        int needed = cards.delimiter == NO_DELIMITER ? NAMES_TASK + 1 : NAMES_TASK + 2;
-        return allOurs && score(header) >= needed ? own : cards;
+        // Such a line is no header if it is one word inside a quoted description, or a card that is called Run.
+        long quotesAbove = start.lines()
+                .limit(own.linesAbove)
+                .flatMapToInt(String::chars)
+                .filter(c -> c == '"')
+                .count();
+        int needed = quotesAbove % 2 == 0 ? NAMES_TASK + 1 : NAMES_TASK + 2;
+        boolean cardCalledRun = cards.linesAbove < own.linesAbove
+                && header.stream().anyMatch(name -> FieldSpellings.find(name) == RowField.RUN);
+        return allOurs && score(header) >= needed && !cardCalledRun ? own : cards;
     }
 
     private static CsvLayout find(String start, ToIntFunction<List<String>> scorer) {
@@ -119,12 +126,17 @@ record CsvLayout(int linesAbove, boolean titled, char delimiter, boolean unixLin
                 named.add(field);
             }
         }
+        // In a list without a header, the entry "Run" must not turn the lines below it into commands.
+        if (named.equals(Set.of(RowField.RUN))) {
+            return 0;
+        }
         return Math.min(named.size(), 2) + (named.stream().anyMatch(RowField::namesTask) ? NAMES_TASK : 0);
     }
 
     /** Below a header such as "Task,Colour", a row such as "Story,Done" has more usual names, so only the title counts. */
     private static int scoreOfCards(List<String> cells, ColumnMap map) {
         long filled = cells.stream().filter(cell -> !cell.isBlank()).count();
-        return cells.stream().anyMatch(map::namesTask) ? NAMES_TASK + (int) Math.min(filled, 2) : 0;
+        boolean loneRun = filled == 1 && cells.stream().anyMatch(cell -> FieldSpellings.find(cell) == RowField.RUN);
+        return !loneRun && cells.stream().anyMatch(map::namesTask) ? NAMES_TASK + (int) Math.min(filled, 2) : 0;
     }
 }

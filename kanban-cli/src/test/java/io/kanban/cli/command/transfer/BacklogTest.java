@@ -98,6 +98,7 @@ class BacklogTest extends TransferTest {
         importText("e.csv", "Task,Description\n,b").fails(2, "line 2", "no title");
         importText("w.csv", "Task,Owner\na, b,ann").fails(2, "line 2", "cell 3");
         importText("d.csv", "Task,Not before\na,03/04/2027").fails(2, "line 2", "ambiguous");
+        importText("r.csv", "Shop\nRun\nCook\n").fails(2, "line 1", "needs a header");
         importText("h.csv", "Summary,Issue key\n").ok().says("no tasks");
         assertEquals(List.of(), tasks());
 

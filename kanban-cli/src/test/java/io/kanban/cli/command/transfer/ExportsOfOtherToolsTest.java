@@ -235,6 +235,8 @@ class ExportsOfOtherToolsTest {
         read("ID,Ｔask,Status\nn/a,A,ｄone\nn/a,B,1\n", "a-*|A|done|0\nb-*|B|triage|0\n");
         read("Task,Done\nA,nearly\nB,no\n", "a-*|A|triage|0\nb-*|B|todo|0\n");
         read("Task,Notes\nA,\"x\ntasks:\n  y\"\n", "a-*|A|todo|0 \"x/tasks:/  y\"\n");
+        read("Task,Status\nRun,Review\nCook,\n", "run-*|Run|review|0\ncook-*|Cook|todo|0\n");
+        read("Todo\nRun\nCook\n", "run-*|Run|todo|0\ncook-*|Cook|todo|0\n");
         read("Todo\nMilk, eggs\n", "milk-eggs-*|Milk, eggs|todo|0\n");
     }
 
@@ -267,6 +269,8 @@ class ExportsOfOtherToolsTest {
         read("Task,Notes\ntitle,priority\nA,1\n", "null|A|todo|1\n");
         read("\ntitle,body\nA,\"x\ntasks:\n  y\"\n", "null|A|todo|0 \"x/tasks:/  y\"\n");
         readJson("{'command':['a'],'payload':{'items':[{'title':'b'}]}}", "null|a|todo|0\n");
+        read("Tasks, final\ntitle\nA\n", "null|A|todo|0\n");
+        read("run\nmake a, b\n", "null|make a, b|todo|0\n");
         read("tasks:\ntitle,status\nA,To Do\n", "null|A|todo|0\n");
     }
 
