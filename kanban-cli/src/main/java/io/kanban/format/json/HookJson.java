@@ -14,7 +14,7 @@ public final class HookJson {
         Json.strings(out, "on", hook.kinds());
         Json.string(out, "lane", hook.lane());
         Json.string(out, "label", hook.label());
-        Json.seconds(out, "gather", hook.gather().orElse(null));
+        Json.seconds(out, "gather_seconds", hook.gather().orElse(null));
         Json.string(out, "url", hook.url());
         Json.string(out, "secret_file", hook.secretFile().map(Path::toString));
         Json.string(out, "to_lane", hook.toLane());

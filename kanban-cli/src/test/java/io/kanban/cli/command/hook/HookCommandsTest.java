@@ -64,7 +64,7 @@ class HookCommandsTest extends CommandTest {
         Tree listed = quiet("hook", "list", "--json").ok().json();
         assertEquals(List.of(receiver.origin()), listed.each("url"));
         assertEquals(List.of(file("secret").toString()), listed.each("secret_file"));
-        assertEquals(List.of(300L), listed.each("gather"));
+        assertEquals(List.of(300L), listed.each("gather_seconds"));
 
         quiet("hook", "test", "team").ok().says("Delivered");
         assertEquals("test", Tree.parse(receiver.posts().get(0).body()).get("type"));

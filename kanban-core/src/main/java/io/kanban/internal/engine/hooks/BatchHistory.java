@@ -1,6 +1,7 @@
 package io.kanban.internal.engine.hooks;
 
 import io.kanban.TaskStatus;
+import io.kanban.internal.engine.batches.BatchReader;
 import io.kanban.internal.store.ColumnValues;
 import io.kanban.internal.store.hooks.HistoryDao;
 import io.kanban.internal.store.hooks.StatusChange;
@@ -147,7 +148,9 @@ final class BatchHistory {
     }
 
     private Settling settling() {
-        String verdict = needsAPerson() ? "blocked" : count(TaskStatus.DONE) == statuses.size() ? "done" : "failed";
+        String verdict = needsAPerson()
+                ? BatchReader.BLOCKED
+                : count(TaskStatus.DONE) == statuses.size() ? BatchReader.DONE : BatchReader.FAILED;
         List<Map.Entry<Long, TaskStatus>> causes = statuses.entrySet().stream()
                 .filter(task -> task.getValue() == TaskStatus.FAILED
                         || task.getValue() == TaskStatus.CANCELLED

@@ -1,9 +1,11 @@
 package io.kanban.internal.engine.hooks;
 
 import io.kanban.Event;
+import io.kanban.EventKinds;
 import io.kanban.Run;
 import io.kanban.RunLog;
 import io.kanban.TaskStatus;
+import io.kanban.internal.engine.batches.BatchReader;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.model.RunRow;
@@ -23,17 +25,30 @@ import org.jspecify.annotations.Nullable;
 final class MatchDescriber {
     private static final int LOG_LINES = 20;
     private static final int LOG_BYTES = 2_048;
+    private static final int MOST_LABELS = 50;
     private static final int MOST_TITLE_CHARS = 120;
 
     private final Engine engine;
     private final Function<Run, RunLog> logs;
 
-    /** @param run the run that the event ended, with its token */
-    private record TaskFacts(
+    /** A task with one of its events, and the run that the event ended. */
+    private record TaskEvent(
             TaskRow task,
             Map<String, Object> details,
             @Nullable Run run,
-            @Nullable String token) {}
+            @Nullable String token) {
+        /** The error, or the question if the task became blocked. */
+        @Nullable
+        String cause(TaskStatus status) {
+            Object said = details.get(status == TaskStatus.BLOCKED ? "reason" : "error");
+            return said == null ? null : withoutToken(said.toString());
+        }
+
+        /** A worker that prints its environment prints its token. */
+        String withoutToken(String text) {
+            return token == null ? text : text.replace(token, "[token]");
+        }
+    }
 
     MatchDescriber(Engine engine, Function<Run, RunLog> logs) {
         this.engine = engine;
@@ -44,53 +59,41 @@ final class MatchDescriber {
     Optional<Notice> describe(HookMatch match) {
         BatchHistory.Settling settling = match.settling();
         if (settling != null) {
-            return Optional.of(engine.read(context -> ofBatch(context, match, settling)));
+            return Optional.of(ofBatch(match, settling));
         }
         long eventId = match.event().eventId();
         return match.event().taskId() == 0
-                ? engine.read(context -> event(context, eventId)).map(event -> ofSchedule(match, event.data()))
-                : engine.read(context -> event(context, eventId).map(event -> facts(context, event)))
-                        .map(facts -> ofTask(match, facts));
+                ? engine.read(context -> events(context).find(eventId)).map(event -> ofSchedule(match, event.data()))
+                : engine.read(context -> events(context).find(eventId).map(event -> withTask(context, event)))
+                        .map(event -> ofTask(match, event));
     }
 
-    private static Optional<Event> event(ReadContext context, long id) {
-        return context.transaction.dao(EventDao.class).find(id);
+    private static EventDao events(ReadContext context) {
+        return context.transaction.dao(EventDao.class);
     }
 
-    private static TaskFacts facts(ReadContext context, Event event) {
-        TaskRow task = context.task(event.taskId().orElseThrow());
+    private static TaskEvent withTask(ReadContext context, Event event) {
         Optional<RunRow> run = context.runs.byIds(event.runId().stream().boxed().toList()).stream()
                 .findFirst();
-        return new TaskFacts(
-                task,
+        return new TaskEvent(
+                context.task(event.taskId().orElseThrow()),
                 event.data(),
                 run.map(context::view).orElse(null),
                 run.map(row -> row.token).orElse(null));
     }
 
-    private Notice ofTask(HookMatch match, TaskFacts facts) {
-        TaskRow task = facts.task();
+    private Notice ofTask(HookMatch match, TaskEvent event) {
+        TaskRow task = event.task();
         TaskStatus status = Objects.requireNonNull(match.event().status());
-        Object said = facts.details().get(status == TaskStatus.BLOCKED ? "reason" : "error");
-        String cause = withoutToken(said == null ? null : said.toString(), facts.token());
-        Run run = facts.run();
-        String log =
-                run == null ? null : logs.apply(run).tail(LOG_LINES, LOG_BYTES).orElse(null);
-        Map<String, @Nullable Object> data = outline(task, status, cause);
-        data.put("lane", task.lane());
-        data.put("labels", task.definition.labels);
-        data.put("batch", task.definition.batch);
-        data.put("attempt", run == null ? null : run.number());
-        data.put("log_tail", log == null ? null : end(Objects.requireNonNull(withoutToken(log, facts.token()))));
         String batch = task.definition.batch == null ? "" : " of batch " + task.definition.batch;
         return new Notice(
                 match.kind(),
                 match.event().at(),
-                "Task " + name(task) + batch + " " + outcome(status, cause),
-                Map.of("task", data));
+                "Task " + name(task) + batch + " " + outcome(status, event.cause(status)),
+                Map.of("task", taskData(event, status)));
     }
 
-    private static Notice ofBatch(ReadContext context, HookMatch match, BatchHistory.Settling settling) {
+    private Notice ofBatch(HookMatch match, BatchHistory.Settling settling) {
         Map<String, Long> counts = new LinkedHashMap<>();
         List<String> counted = new ArrayList<>();
         for (TaskStatus status : TaskStatus.values()) {
@@ -101,20 +104,22 @@ final class MatchDescriber {
             }
         }
         String state = switch (settling.verdict()) {
-            case "done" -> "is done";
-            case "blocked" -> "waits for a person";
+            case BatchReader.DONE -> "is done";
+            case BatchReader.BLOCKED -> "waits for a person";
             default -> "failed";
         };
-        StringBuilder text =
-                new StringBuilder("Batch " + settling.batch() + " " + state + ": " + String.join(", ", counted));
+        String firstCause = "";
         List<Map<String, @Nullable Object>> causes = new ArrayList<>();
         for (Map.Entry<Long, TaskStatus> cause : settling.causes()) {
-            for (TaskRow task : context.tasks.read(List.of(cause.getKey()))) {
-                String error = errorAt(context, task, match.event().eventId(), cause.getValue());
+            TaskStatus status = cause.getValue();
+            TaskEvent event = engine.read(context -> lastMove(
+                            context, cause.getKey(), status, match.event().eventId()))
+                    .orElse(null);
+            if (event != null) {
                 if (causes.isEmpty()) {
-                    text.append(". Task ").append(name(task)).append(' ').append(outcome(cause.getValue(), error));
+                    firstCause = ". Task " + name(event.task()) + " " + outcome(status, event.cause(status));
                 }
-                causes.add(outline(task, cause.getValue(), error));
+                causes.add(taskData(event, status));
             }
         }
         Map<String, Object> data = new LinkedHashMap<>();
@@ -122,22 +127,16 @@ final class MatchDescriber {
         data.put("verdict", settling.verdict());
         data.put("counts", counts);
         data.put("causes", causes);
-        return new Notice(match.kind(), match.event().at(), text.toString(), Map.of("batch", data));
+        String text = "Batch " + settling.batch() + " " + state + ": " + String.join(", ", counted) + firstCause;
+        return new Notice(match.kind(), match.event().at(), text, Map.of("batch", data));
     }
 
-    /** The task's own error would not do, since a retry may have cleared it by now. */
-    private static @Nullable String errorAt(ReadContext context, TaskRow task, long eventId, TaskStatus status) {
-        List<Event> events =
-                context.transaction.dao(EventDao.class).withDataLike(task.id, "%\"status\":\"" + status + "\"%");
-        Optional<TaskFacts> facts = events.stream()
-                .filter(event -> event.id() <= eventId && !event.kind().equals("edited"))
-                .reduce((earlier, later) -> later)
-                .map(event -> facts(context, event));
-        Object said = facts.map(found -> found.details().get(status == TaskStatus.BLOCKED ? "reason" : "error"))
-                .orElse(null);
-        return said == null
-                ? null
-                : withoutToken(said.toString(), facts.orElseThrow().token());
+    /** The event that gave a task its status at that point. Its own error would not do, since a retry clears that. */
+    private static Optional<TaskEvent> lastMove(ReadContext context, long task, TaskStatus status, long upToEventId) {
+        return events(context).withDataLike(task, "%\"status\":\"" + status + "\"%").stream()
+                .filter(event -> event.id() <= upToEventId)
+                .reduce((earlier, later) -> later.kind().equals(EventKinds.EDITED) ? earlier : later)
+                .map(event -> withTask(context, event));
     }
 
     private static Notice ofSchedule(HookMatch match, Map<String, Object> details) {
@@ -154,14 +153,22 @@ final class MatchDescriber {
                 Map.of("schedule", data));
     }
 
-    private static Map<String, @Nullable Object> outline(TaskRow task, TaskStatus status, @Nullable String cause) {
+    private Map<String, @Nullable Object> taskData(TaskEvent event, TaskStatus status) {
+        TaskRow task = event.task();
+        Run run = event.run();
+        Optional<String> log = run == null ? Optional.empty() : logs.apply(run).tail(LOG_LINES, LOG_BYTES);
         Map<String, @Nullable Object> data = new LinkedHashMap<>();
         data.put("id", task.id);
         data.put("key", task.definition.key);
         data.put("title", task.definition.title);
         data.put("status", status.toString());
-        data.put("error", status == TaskStatus.BLOCKED ? null : cause);
-        data.put("question", status == TaskStatus.BLOCKED ? cause : null);
+        data.put("error", status == TaskStatus.BLOCKED ? null : event.cause(status));
+        data.put("question", status == TaskStatus.BLOCKED ? event.cause(status) : null);
+        data.put("lane", task.lane());
+        data.put("labels", task.definition.labels.stream().limit(MOST_LABELS).toList());
+        data.put("batch", task.definition.batch);
+        data.put("attempt", run == null ? null : run.number());
+        data.put("log_tail", log.map(text -> end(event.withoutToken(text))).orElse(null));
         return data;
     }
 
@@ -177,11 +184,6 @@ final class MatchDescriber {
             default -> "is " + status;
         };
         return cause == null || cause.isBlank() ? words : words + ": " + cause;
-    }
-
-    /** A worker that prints its environment prints its token. */
-    private static @Nullable String withoutToken(@Nullable String text, @Nullable String token) {
-        return text == null || token == null ? text : text.replace(token, "[token]");
     }
 
     /** A log can hold any bytes, and the part of it that a server stores is not cut to the number of bytes asked for. */

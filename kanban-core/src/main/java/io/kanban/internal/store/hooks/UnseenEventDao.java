@@ -11,17 +11,18 @@ import org.jdbi.v3.sqlobject.statement.SqlQuery;
 /** Tells {@code gc} what it must keep, because a hook may match it and has not yet seen it. */
 public interface UnseenEventDao {
     /**
-     * The name of such a hook, for each of these tasks that has one. A batch is matched by any of its tasks, so the lane
-     * and the label cannot rule a task of a batch out.
+     * Counts the events of the task {@code t} that the hook {@code h} may match. A batch is matched by any of its tasks,
+     * so a lane or a label cannot rule a task of a batch out. As a join, PostgreSQL may read every event for each task.
      */
-    @SqlQuery("SELECT t.id, min(h.name) AS hook FROM hooks h, tasks t JOIN events e ON e.task_id = t.id"
-            + " WHERE t.id IN (<ids>) AND e.id > h.seen_event_id AND " + HistoryDao.HAS_STATUS
-            + " AND (t.key IS NULL OR substr(t.key, 1, length('" + DeliveryNames.PREFIX + "')) <> '"
-            + DeliveryNames.PREFIX + "')"
+    String UNSEEN_MATCHES = "(SELECT count(*)" + HistoryDao.OF_TASK + " AND s.id + 0 > h.seen_event_id"
             + " AND ((t.batch IS NOT NULL AND h.kinds LIKE '%\nbatch-%')"
             + " OR (h.kinds LIKE '%\n' || " + HistoryDao.STATUS + " || '\n%' AND t.lane = coalesce(h.lane, t.lane)"
-            + " AND (h.label IS NULL OR replace(t.labels, '\n' || h.label || '\n', '') <> t.labels)))"
-            + " GROUP BY t.id")
+            + " AND (h.label IS NULL OR replace(t.labels, '\n' || h.label || '\n', '') <> t.labels))))";
+
+    /** The name of such a hook, for each of these tasks that has one. */
+    @SqlQuery("SELECT id, hook FROM (SELECT t.id, (SELECT min(h.name) FROM hooks h WHERE " + UNSEEN_MATCHES
+            + " > 0) AS hook FROM tasks t WHERE t.id IN (<ids>) AND (t.key IS NULL OR substr(t.key, 1, length('"
+            + DeliveryNames.PREFIX + "')) <> '" + DeliveryNames.PREFIX + "')) found WHERE hook IS NOT NULL")
     @KeyColumn("id")
     @ValueColumn("hook")
     Map<Long, String> hooksByTask(@BindList("ids") List<Long> ids);
