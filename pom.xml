@@ -15,11 +15,14 @@
     <module>kanban-core</module>
     <module>kanban-dispatcher</module>
     <module>kanban-cli</module>
+    <module>kanban-spring</module>
+    <module>examples/orders</module>
     <module>integration-tests</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <junit.version>5.14.5</junit.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Test JVMs are short-lived: the optimising compiler would cost more than it gives back. -->
     <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</test.jvm.options>
@@ -34,7 +37,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>${junit.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -209,6 +212,8 @@
               <!-- Linking each string concatenation at run time would slow the start of every command. -->
               <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
+            <!-- Tests are compiled and run on the class path. ArtefactIT tries the module path. -->
+            <useModulePath>false</useModulePath>
           </configuration>
         </plugin>
         <plugin>
@@ -217,6 +222,7 @@
           <configuration>
             <!-- Many tests mostly wait, for a process or a server. -->
             <forkCount>2</forkCount>
+            <useModulePath>false</useModulePath>
             <argLine>${test.jvm.options}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
@@ -232,6 +238,34 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <detectOfflineLinks>false</detectOfflineLinks>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-assembly-plugin</artifactId>
@@ -328,11 +362,25 @@
         </plugins>
       </build>
     </profile>
+    <!-- The launcher's build of the command needs no sources or Javadoc jars. -->
+    <profile>
+      <id>command-only</id>
+      <activation>
+        <property>
+          <name>maven.test.skip</name>
+        </property>
+      </activation>
+      <properties>
+        <maven.source.skip>true</maven.source.skip>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+      </properties>
+    </profile>
     <!-- The benchmark, in integration-tests, runs in place of the tests. -->
     <profile>
       <id>benchmark</id>
       <properties>
         <skipTests>true</skipTests>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
       </properties>
     </profile>
   </profiles>
