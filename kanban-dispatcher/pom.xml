@@ -48,6 +48,10 @@
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- On the class path, where the core's internal packages can be seen. -->
+          <legacyMode>true</legacyMode>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

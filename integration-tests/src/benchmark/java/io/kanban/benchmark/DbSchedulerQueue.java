@@ -25,7 +25,7 @@ import javax.sql.DataSource;
 import org.jdbi.v3.core.Jdbi;
 
 final class DbSchedulerQueue implements TaskQueue {
-    private static final String SCHEMA = """
+    static final String SCHEMA = """
             CREATE TABLE IF NOT EXISTS scheduled_tasks (
               task_name TEXT NOT NULL, task_instance TEXT NOT NULL, task_data BYTEA,
               execution_time TIMESTAMPTZ NOT NULL, picked BOOLEAN NOT NULL, picked_by TEXT,

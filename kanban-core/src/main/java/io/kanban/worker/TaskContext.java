@@ -57,7 +57,7 @@ public interface TaskContext {
 
     /**
      * Runs the body and stores its text, or returns the text that an earlier run of this task stored. A body that throws
-     * stores nothing. Steps are replayed until the task succeeds, or is retried {@linkplain RetryOptions#fresh afresh}.
+     * stores nothing. Steps are replayed until the task succeeds, or is retried {@linkplain io.kanban.RetryOptions#fresh afresh}.
      *
      * @throws ConflictException if this run has had a step of this name already, or the claim no longer holds
      */
