@@ -9,9 +9,15 @@ import io.kanban.NewTask;
 import io.kanban.Stats;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
+import io.kanban.internal.spi.Attempt;
+import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.workspace.Workspaces;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -120,6 +126,24 @@ abstract class BatchContract extends BoardContract {
         board.maintenance()
                 .fullGc(Duration.ZERO, TaskQuery.builder().batch("mixed").build());
         assertEquals(List.of(other, recent), ids(TaskQuery.builder()));
+    }
+
+    @Test
+    void aFilteredCleanupLeavesTheWorkspacesOfOtherTasks() throws Exception {
+        create(command().workspace("scratch").batch("b"));
+        create(command().workspace("scratch"));
+        List<Path> directories = new ArrayList<>();
+        for (Attempt attempt : dispatch(2)) {
+            directories.add(new Workspaces(board).prepare(attempt.task(), Path.of("/"), Map.of(), millis -> {}));
+            end(AttemptEnd.exited(attempt.run().id(), 0));
+        }
+
+        Cleanup cleanup = board.maintenance()
+                .fullGc(Duration.ZERO, TaskQuery.builder().batch("b").build());
+
+        assertEquals(1, cleanup.tasks());
+        assertEquals(
+                List.of(false, true), directories.stream().map(Files::exists).toList());
     }
 
     private static NewTask.Builder in(String batch) {

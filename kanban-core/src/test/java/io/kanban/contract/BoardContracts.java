@@ -90,6 +90,14 @@ public abstract class BoardContracts {
     }
 
     @Nested
+    class DownstreamRetries extends DownstreamContract {
+        @Override
+        protected BoardOpener freshBoard(Path directory) {
+            return BoardContracts.this.freshBoard(directory);
+        }
+    }
+
+    @Nested
     class BulkChanges extends BulkContract {
         @Override
         protected BoardOpener freshBoard(Path directory) {

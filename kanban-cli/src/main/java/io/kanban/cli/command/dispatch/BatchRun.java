@@ -110,8 +110,13 @@ final class BatchRun {
                     } else if (late) {
                         timedOut = true;
                     }
-                    // Count a large batch less often, so that counting does not slow down running it.
-                    countAt = began + Math.max(LOOK_MILLIS, busy || growing ? 20 * (MonotonicClock.now() - began) : 0);
+                    // Count a large batch less often, so that counting does not slow down running it. The limit by
+                    // size keeps one slow count, such as the first, from freezing a small batch's progress.
+                    long size = result.counts().values().stream()
+                            .mapToLong(Long::longValue)
+                            .sum();
+                    long rest = Math.min(20 * (MonotonicClock.now() - began), size / 10);
+                    countAt = began + Math.max(LOOK_MILLIS, rest);
                     progress.show(batch, result.counts());
                     explainStall();
                 } catch (TryLaterException | BoardDamagedException passing) {

@@ -17,9 +17,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -75,16 +77,20 @@ final class MapTasks {
                 repeats.clear();
             }
         }
+        // If the board is busy, the caller comes again with the same items, so these count only once all is written.
+        Map<String, Integer> newRepeats = new HashMap<>();
+        Set<Long> newlyTaken = new HashSet<>();
         List<Long> ids = new ArrayList<>(Collections.nCopies(definitions.size(), 0L));
         List<Long> unsuccessful = new ArrayList<>();
         List<Integer> open = IntStream.range(0, definitions.size()).boxed().toList();
         while (!open.isEmpty()) {
-            List<CreatedTask> found = tasks.createAll(
-                    open.stream().map(index -> numbered(definitions.get(index))).toList());
+            List<CreatedTask> found = tasks.createAll(open.stream()
+                    .map(index -> numbered(definitions.get(index), newRepeats))
+                    .toList());
             List<Integer> again = new ArrayList<>();
             for (int i = 0; i < open.size(); i++) {
                 CreatedTask task = found.get(i);
-                if (!taken.add(task.id())) {
+                if (taken.contains(task.id()) || !newlyTaken.add(task.id())) {
                     again.add(open.get(i));
                     continue;
                 }
@@ -101,6 +107,8 @@ final class MapTasks {
         if (!unsuccessful.isEmpty()) {
             tasks.retryAll(only(unsuccessful), RetryOptions.none());
         }
+        repeats.putAll(newRepeats);
+        newlyTaken.forEach(taken::add);
         return ids;
     }
 
@@ -119,9 +127,10 @@ final class MapTasks {
         });
     }
 
-    private NewTask numbered(NewTask task) {
+    private NewTask numbered(NewTask task, Map<String, Integer> newRepeats) {
         String key = Objects.requireNonNull(Definition.of(task).key);
-        int count = repeats.merge(key, 1, Integer::sum);
+        int count = newRepeats.getOrDefault(key, repeats.getOrDefault(key, 0)) + 1;
+        newRepeats.put(key, count);
         return count == 1 ? task : task.toBuilder().key(key + "#" + count).build();
     }
 

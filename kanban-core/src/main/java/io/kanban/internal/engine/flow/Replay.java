@@ -10,6 +10,8 @@ import io.kanban.internal.store.flow.StepDao;
 import io.kanban.internal.store.flow.SubtaskDao;
 import io.kanban.internal.store.flow.WaitDao;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Decides what a later run of a task replays. Steps, answers and subtasks belong to a <i>round</i>, which lasts until
@@ -33,8 +35,12 @@ public final class Replay {
      */
     public static void endIfSucceeded(WriteContext write, TaskRow task) {
         if (task.flow.has(FlowState.SUCCEEDED)) {
-            write.transaction.dao(SubtaskDao.class).deleteEnded(task.id);
+            SubtaskDao subtasks = write.transaction.dao(SubtaskDao.class);
+            Set<Long> forgotten = new TreeSet<>(subtasks.all(task.id));
+            subtasks.deleteEnded(task.id);
+            subtasks.all(task.id).forEach(forgotten::remove);
             beginRound(write, task);
+            write.afterFlush(() -> SubtaskTree.leaveBatch(write, List.copyOf(forgotten)));
         }
     }
 
@@ -50,10 +56,12 @@ public final class Replay {
         if (fresh) {
             SubtaskDao subtasks = write.transaction.dao(SubtaskDao.class);
             List<Long> unfinished = subtasks.unfinishedOrSpawners(task.id);
+            List<Long> forgotten = subtasks.all(task.id);
             subtasks.deleteAll(task.id);
             write.transaction.dao(WaitDao.class).deleteSignals(task.id);
             beginRound(write, task);
             write.afterFlush(() -> SubtaskTree.cancelWithSubtasks(write, unfinished));
+            write.afterFlush(() -> SubtaskTree.leaveBatch(write, forgotten));
         } else {
             endIfSucceeded(write, task);
             write.afterFlush(() -> SubtaskTree.restoreBelow(write, List.of(task.id)));

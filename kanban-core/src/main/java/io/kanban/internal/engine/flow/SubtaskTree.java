@@ -1,5 +1,6 @@
 package io.kanban.internal.engine.flow;
 
+import io.kanban.EventKinds;
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
@@ -11,6 +12,7 @@ import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.Readiness;
+import io.kanban.internal.store.dao.BatchDao;
 import io.kanban.internal.store.flow.SubtaskDao;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -83,6 +85,24 @@ public final class SubtaskTree {
                 level = next(write, level, task -> true, SubtaskDao::unfinishedOrSpawners)) {
             for (List<Long> chunk : chunks(level)) {
                 cancel(write, chunk);
+            }
+        }
+    }
+
+    /**
+     * Takes those of these forgotten subtasks, and of theirs, that ended without success out of their batch. Others
+     * replace them, and the batch could otherwise never succeed. Nothing may be left to flush.
+     */
+    static void leaveBatch(WriteContext write, List<Long> forgotten) {
+        List<Long> all = new ArrayList<>(forgotten);
+        all.addAll(below(write, forgotten, task -> true, SubtaskDao::all));
+        BatchDao batches = write.transaction.dao(BatchDao.class);
+        for (List<Long> chunk : chunks(all)) {
+            List<Long> unsuccessful = batches.unsuccessfulMembers(chunk);
+            if (!unsuccessful.isEmpty()) {
+                write.tasks.lockOutlines(unsuccessful);
+                batches.leave(unsuccessful, write.now);
+                unsuccessful.forEach(id -> write.event(id, null, EventKinds.EDITED, Map.of("fields", "batch")));
             }
         }
     }

@@ -2,10 +2,12 @@ package io.kanban.internal.store.dao;
 
 import java.util.List;
 import org.jdbi.v3.sqlobject.config.RegisterConstructorMapper;
+import org.jdbi.v3.sqlobject.customizer.BindList;
 import org.jdbi.v3.sqlobject.customizer.Define;
 import org.jdbi.v3.sqlobject.statement.SqlQuery;
+import org.jdbi.v3.sqlobject.statement.SqlUpdate;
 
-/** Questions about batches. All of them are answered through the index {@code tasks_batch}. */
+/** The statements about batches. Those that name a batch go through the index {@code tasks_batch}. */
 public interface BatchDao {
     /** A batch's tasks of one status, as users see it. {@code lastEnd} means something only for a final status. */
     record StatusGroup(String seen, long tasks, long firstId, long firstCreation, long lastEnd) {}
@@ -36,4 +38,12 @@ public interface BatchDao {
      */
     @SqlQuery("SELECT id FROM tasks WHERE batch = :batch AND <moving> ORDER BY id DESC LIMIT 1")
     List<Long> lastMoving(String batch, @Define String moving);
+
+    @SqlQuery(
+            "SELECT id FROM tasks WHERE id IN (<ids>) AND batch IS NOT NULL AND status || '' IN ('failed', 'skipped', 'cancelled')")
+    List<Long> unsuccessfulMembers(@BindList("ids") List<Long> ids);
+
+    /** Takes tasks out of their batches. The caller holds their locks. */
+    @SqlUpdate("UPDATE tasks SET batch = NULL, version = version + 1, updated_at = :now WHERE id IN (<ids>)")
+    void leave(@BindList("ids") List<Long> ids, long now);
 }
