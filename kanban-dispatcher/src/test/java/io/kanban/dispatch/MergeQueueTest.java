@@ -39,7 +39,7 @@ class MergeQueueTest extends GitTestBase {
         assertStatus(child, TaskStatus.TODO);
         runAll();
 
-        assertEquals("a\nb\n", log(child));
+        assertEquals("a\nb\n[kanban] committing\n", log(child));
         assertEquals(
                 "Merge branch 'kanban-task-1': Add a\nMerge branch 'kanban-task-2': Add b\nfirst",
                 git("git log --first-parent --format=%s"));
