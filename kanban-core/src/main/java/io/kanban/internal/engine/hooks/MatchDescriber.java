@@ -146,11 +146,7 @@ final class MatchDescriber {
             data.put(field, details.get(field));
         }
         return new Notice(
-                match.kind(),
-                match.event().at(),
-                "Schedule " + details.get("schedule") + " skipped a firing: "
-                        + details.getOrDefault("message", details.get("reason")),
-                Map.of("schedule", data));
+                match.kind(), match.event().at(), String.valueOf(details.get("message")), Map.of("schedule", data));
     }
 
     private Map<String, @Nullable Object> taskData(TaskEvent event, TaskStatus status) {

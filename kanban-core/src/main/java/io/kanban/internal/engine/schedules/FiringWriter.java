@@ -65,7 +65,7 @@ final class FiringWriter {
                         "reason",
                         reason,
                         "message",
-                        "schedule " + row.name + " " + row.lastSkip));
+                        "Schedule " + row.name + " " + row.lastSkip));
     }
 
     /** Skips the instants of a range, if it has any. */

@@ -39,8 +39,10 @@ public final class ScheduleFirer implements DueWork {
             return OptionalLong.empty();
         }
         long dueAt = Objects.requireNonNullElse(all.dueAt(), NEVER);
-        boolean due = dueAt <= context.now
-                || isAhead(context, all.handledUntil())
+        if (dueAt <= context.now) {
+            return OptionalLong.of(dueAt);
+        }
+        boolean due = isAhead(context, all.handledUntil())
                 || (all.anyBacklog() && !withRoom(context, 1).isEmpty());
         return OptionalLong.of(due ? NOW : dueAt);
     }

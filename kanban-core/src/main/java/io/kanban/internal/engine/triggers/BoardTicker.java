@@ -5,10 +5,12 @@ import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.spi.ChangeWatcher;
 import io.kanban.internal.spi.Ticker;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
@@ -17,22 +19,25 @@ import java.util.function.BooleanSupplier;
 
 /** Works through a list of {@link TickerWork}. It takes the write lock only after a read has found something due. */
 public final class BoardTicker implements Ticker {
-    private static final Pace IN_USE = new Pace(50, 1_000);
-    private static final Pace UNUSED = new Pace(200, 5_000);
+    /** The least time between two reads, however many commits there are. */
+    private static final long REST_MILLIS = 50;
+
+    /** The same on a board that has nothing for the ticker. */
+    private static final long UNUSED_REST_MILLIS = 200;
+
+    /** The most time between two reads, since a wake-up can be lost. */
+    private static final long POLL_MILLIS = 5_000;
+
+    /** How often a sleeping ticker glances at the clock, which it can do without reading the board. */
+    private static final long GLANCE_MILLIS = 1_000;
+
+    private static final long CLOCK_TOLERANCE_MILLIS = 50;
+
     /** Keeps the thread from spinning if something stays due although a step has just been taken. */
     private static final long OVERDUE_PAUSE_MILLIS = 10;
 
     private final Engine engine;
     private final List<TickerWork> work;
-
-    /**
-     * How often the board is read while nothing is due.
-     *
-     * @param restMillis the least time between two reads, however many commits there are
-     * @param pollMillis the most. A wake-up can be lost, and a sleep does not notice that the clock has been set, or
-     *     that the machine was suspended.
-     */
-    private record Pace(long restMillis, long pollMillis) {}
 
     /** What one read found: the board's time, and each kind of work's {@link TickerWork#dueAt}. */
     private record DueTimes(long now, List<OptionalLong> times) {
@@ -44,8 +49,16 @@ public final class BoardTicker implements Ticker {
             return times.stream().flatMapToLong(OptionalLong::stream).min().orElse(TickerWork.NEVER);
         }
 
-        Pace pace() {
-            return times.stream().anyMatch(OptionalLong::isPresent) ? IN_USE : UNUSED;
+        long restMillis() {
+            return times.stream().anyMatch(OptionalLong::isPresent) ? REST_MILLIS : UNUSED_REST_MILLIS;
+        }
+
+        /** On a busy board hooks are always due, since they have new events to see. They get a rest, and no more. */
+        long waitMillis() {
+            return times.stream()
+                    .flatMapToLong(OptionalLong::stream)
+                    .map(time -> time > now ? time - now : time == TickerWork.NOW ? REST_MILLIS : OVERDUE_PAUSE_MILLIS)
+                    .reduce(POLL_MILLIS, Math::min);
         }
     }
 
@@ -68,15 +81,27 @@ public final class BoardTicker implements Ticker {
         ChangeWatcher changes = new ChangeWatcher(engine.store().wakeups());
         BooleanSupplier goOn = () -> !Thread.currentThread().isInterrupted() && wanted.getAsBoolean();
         while (wanted.getAsBoolean()) {
-            DueTimes due = doWhatIsDue(goOn);
-            // On a busy board hooks always have new events to see, and each look at them ends in a commit.
-            long overdue = due.earliest() == TickerWork.NOW ? due.pace().restMillis() : OVERDUE_PAUSE_MILLIS;
-            long untilDue = due.earliest() > due.now() ? due.earliest() - due.now() : overdue;
-            long wait = Math.min(untilDue, due.pace().pollMillis());
-            long rest = Math.min(wait, due.pace().restMillis());
-            TimeUnit.MILLISECONDS.sleep(rest);
-            changes.await(Duration.ofMillis(wait - rest));
+            sleep(doWhatIsDue(goOn), changes);
         }
+    }
+
+    /**
+     * Sleeps until something is due or the board changes. A timer does not notice that the clock has been set, or that
+     * the machine was suspended, so it also ends when the clock has moved by more or less than the time slept.
+     */
+    private void sleep(DueTimes due, ChangeWatcher changes) throws InterruptedException {
+        Clock clock = Objects.requireNonNullElse(engine.store().settings().clock(), Clock.systemUTC());
+        long start = clock.millis();
+        long wait = due.waitMillis();
+        long slept = Math.min(wait, due.restMillis());
+        TimeUnit.MILLISECONDS.sleep(slept);
+        do {
+            long slice = Math.min(wait - slept, GLANCE_MILLIS);
+            if (changes.await(Duration.ofMillis(slice))) {
+                return;
+            }
+            slept += slice;
+        } while (slept < wait && Math.abs(clock.millis() - start - slept) <= CLOCK_TOLERANCE_MILLIS);
     }
 
     /** The kinds take turns, so that neither a long backlog nor a failure of one keeps the others from their work. */
