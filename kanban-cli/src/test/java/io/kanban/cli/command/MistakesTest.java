@@ -45,15 +45,10 @@ class MistakesTest extends CommandTest {
         Files.writeString(folder.resolve("jobs.jsonl"), "{\"key\":\"k\",\"title\":\"t\"}");
         kanban("import", "jobs.jsonl", "--batch", "b").ok();
         kanban("cancel", "b/k").ok();
-        Result cancelled = kanban("run", "jobs.jsonl", "--batch", "b")
-                .fails(4, "kanban retry $(kanban list --batch b --status cancelled --ids)");
+        Result cancelled = kanban("run", "jobs.jsonl", "--batch", "b").fails(4, "kanban retry --batch b`");
         assertFalse(cancelled.err().contains("--failed"), cancelled::err);
 
-        kanban(
-                        "retry",
-                        kanban("list", "--batch", "b", "--status", "cancelled", "--ids")
-                                .id())
-                .ok();
+        kanban("retry", "--batch", "b").ok();
         kanban("complete", "b/k").ok();
         Result done = kanban("run", "jobs.jsonl", "--batch", "b").fails(4, "another --batch");
         assertFalse(done.err().contains("retry"), done::err);

@@ -33,6 +33,13 @@ public class CreateCommandTest extends CommandTest {
     }
 
     @Test
+    void envWithoutAValueCopiesTheCallers() {
+        long id = shell.with("DAY", "monday").run("create", "x", "--env", "DAY").id();
+
+        assertEquals(Map.of("DAY", "monday"), board.tasks().get(id).env());
+    }
+
+    @Test
     void everyFieldIsPresentEvenWhenUnset() {
         Tree task = kanban("create", "bare", "--json").ok().json();
 
