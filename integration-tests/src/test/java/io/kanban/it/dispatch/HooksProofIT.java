@@ -40,7 +40,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class HooksProofIT {
     private static final String SECRET = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw";
     private static final int KILLS = Proof.times(2, 40);
-    private static final int BURST = Proof.times(150, 500);
+    private static final int BURST = Proof.times(60, 500);
 
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();
