@@ -109,7 +109,9 @@ class DispatchingTest extends CommandTest {
             awaitStatus("k", TaskStatus.RUNNING);
             awaitHealthy();
             Tree status = kanban("status", "--json").json();
-            assertEquals(List.of("healthy", "problem", "running", "stopping", "lock", "dispatchers"), status.names());
+            assertEquals(
+                    List.of("healthy", "problem", "running", "stopping", "lock", "dispatchers", "workers"),
+                    status.names());
             assertEquals(List.of("l"), status.get("dispatchers.0.lanes"));
             assertEquals("HELD", status.get("lock.state"));
             kanban("dispatch").fails(4, "pid " + ProcessHandle.current().pid());
