@@ -153,7 +153,9 @@ public class ViewCommandsTest extends CommandTest {
 
         Tree stats = kanban("stats", "--json").ok().json();
 
-        assertEquals(List.of("counts", "lanes", "oldest_ready_age_seconds", "dispatchers", "workers"), stats.names());
+        assertEquals(
+                List.of("counts", "lanes", "oldest_ready_age_seconds", "dispatchers", "workers", "longest_queues"),
+                stats.names());
         assertEquals(10, stats.at("counts").names().size());
         assertEquals(
                 List.of(1L, 90L, 2L),
