@@ -20,7 +20,7 @@ public interface Explanation {
     /** The reason, for people. */
     String message();
 
-    /** The tasks that hold it up. */
+    /** The tasks that hold it up. Where there are more than 100 subtasks among them, it may list only the first. */
     List<Long> waitingFor();
 
     /** When the wait will end by itself, if that is known. */

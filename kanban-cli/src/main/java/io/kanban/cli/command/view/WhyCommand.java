@@ -19,6 +19,7 @@ import picocli.CommandLine.Parameters;
         footer = {"kanban why 7", "kanban why deploy --json | jq -r .reason"})
 public final class WhyCommand extends Subcommand {
     private static final int MOST_SHOWN = 10;
+    private static final int LONG_LIST = 100;
 
     @Parameters(paramLabel = "ID", description = "The task's id or key.")
     private String task = "";
@@ -39,7 +40,9 @@ public final class WhyCommand extends Subcommand {
                 .filter(other -> other != id)
                 .forEach(other -> out.line("  " + sentence(tasks.why(other), out.style())));
         if (why.waitingFor().size() > MOST_SHOWN) {
-            out.line("  … and " + (why.waitingFor().size() - MOST_SHOWN) + " more");
+            // A long list of subtasks is cut.
+            String about = why.waitingFor().size() < LONG_LIST ? "" : "at least ";
+            out.line("  … and " + about + (why.waitingFor().size() - MOST_SHOWN) + " more");
         }
         return ExitCode.OK;
     }

@@ -58,7 +58,7 @@ public final class FlowExplainer {
         String lead = state.broken > 0
                 ? "is done, but not all of its subtasks succeeded: "
                 : "is done, but its subtasks have not all ended: ";
-        return new Reason("done", lead + names(subtasks), ids(subtasks), null);
+        return new Reason("done", lead + names(subtasks, task.id), ids(subtasks), null);
     }
 
     /** Where a reason lists parents that are done, it puts in their place the subtasks that they stand for. */
@@ -68,7 +68,7 @@ public final class FlowExplainer {
             return parents;
         }
         List<TaskRow> causes = behind(parents.waitingFor(), broken);
-        return new Reason(parents.code(), lead + names(causes), ids(causes), null);
+        return new Reason(parents.code(), lead + names(causes, 0), ids(causes), null);
     }
 
     public Optional<Progress> progress(TaskRow task) {
@@ -110,7 +110,7 @@ public final class FlowExplainer {
         List<TaskRow> causes = behind(stuck.isEmpty() ? subtasks.open(wait.taskId(), MOST_LISTED) : stuck, false);
         waitingFor.addAll(ids(causes));
         String count = open == 1 ? "until its last subtask ends" : "until " + open + " more of its subtasks end";
-        return count + (stuck.isEmpty() ? ": " : ", which needs a person for ") + names(causes);
+        return count + (stuck.isEmpty() ? ": " : ", which needs a person for ") + names(causes, wait.taskId());
     }
 
     /** These tasks, with each that is done replaced by its subtasks that are unfinished, or that did not succeed. */
@@ -134,10 +134,14 @@ public final class FlowExplainer {
         return List.copyOf(found.values());
     }
 
-    private String names(List<TaskRow> tasks) {
+    /** It names each task's spawner, unless that is the one that goes without saying. */
+    private String names(List<TaskRow> tasks, long plainSpawner) {
         List<String> names = tasks.stream()
                 .map(task -> task.id + " (" + task.statusAt(context.now)
-                        + (task.flow.spawnerId() == null ? "" : ", a subtask of " + task.flow.spawnerId()) + ")")
+                        + (task.flow.spawnerId() == null || task.flow.spawnerId() == plainSpawner
+                                ? ""
+                                : ", a subtask of " + task.flow.spawnerId())
+                        + ")")
                 .toList();
         // The list may have been cut, and then its length is not the number that there are.
         return names.size() < MOST_LISTED
