@@ -24,7 +24,7 @@ public class CreateCommandTest extends CommandTest {
     private static final String TASK_FIELDS =
             "id key title body lane status priority labels batch command cwd payload result after after_any"
                     + " attempts max_attempts backoff_seconds timeout_seconds not_before env resources review verify workspace"
-                    + " last_error archived version created_at updated_at finished_at";
+                    + " last_error archived version created_at updated_at finished_at setup copy commit type";
 
     @Test
     void printsOnlyTheId() {
