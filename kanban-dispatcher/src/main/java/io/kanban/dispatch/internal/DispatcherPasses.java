@@ -189,9 +189,14 @@ final class DispatcherPasses {
         }
         start(pass.claimed(), askedAt);
         for (Task task : pass.ended()) {
-            String error =
-                    task.status() == TaskStatus.DONE ? "" : task.lastError().orElse("");
-            LOG.info("task {} is {}{}", task.id(), task.status(), error.isEmpty() ? "" : ": " + error);
+            String error = task.status() == TaskStatus.DONE || task.suspended()
+                    ? ""
+                    : task.lastError().orElse("");
+            LOG.info(
+                    "task {} is {}{}",
+                    task.id(),
+                    task.suspended() ? "suspended" : task.status(),
+                    error.isEmpty() ? "" : ": " + error);
             if (!DeliveryNames.isDeliveryKey(task.key().orElse(null))) {
                 onEnd.accept(task);
             }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -26,13 +27,16 @@ final class RunSummary {
     int report(CommandContext call) {
         Map<TaskStatus, Long> counts = new EnumMap<>(TaskStatus.class);
         List<Long> unsuccessful = new ArrayList<>();
+        List<Long> suspended = new ArrayList<>();
         new TreeMap<>(statuses).forEach((id, seen) -> {
             // Another claimer or a person may have moved it on since.
-            TaskStatus status = succeeded(seen)
-                    ? seen
-                    : call.board().tasks().find(id.toString()).map(Task::status).orElse(seen);
+            Optional<Task> now =
+                    succeeded(seen) ? Optional.empty() : call.board().tasks().find(id.toString());
+            TaskStatus status = now.map(Task::status).orElse(seen);
             counts.merge(status, 1L, Long::sum);
-            if (!succeeded(status)) {
+            if (now.filter(Task::suspended).isPresent()) {
+                suspended.add(id);
+            } else if (!succeeded(status)) {
                 unsuccessful.add(id);
             }
         });
@@ -41,6 +45,7 @@ final class RunSummary {
                 out.writeStartObject().writeNumberProperty("ran", statuses.size());
                 BoardJson.counts(out, counts);
                 Json.ids(out, "unsuccessful", unsuccessful);
+                Json.ids(out, "suspended", suspended);
                 out.writeEndObject();
             });
         } else {
@@ -50,6 +55,7 @@ final class RunSummary {
                                     ? "Nothing to run."
                                     : "Ran "
                                             + SafeText.counts(counts, call.err().style())
+                                            + (suspended.isEmpty() ? "" : " (" + suspended.size() + " suspended)")
                                             + (unsuccessful.isEmpty() ? "" : ". See `kanban report`."));
         }
         return unsuccessful.isEmpty() ? ExitCode.OK : ExitCode.NOT_ALL_WELL;
