@@ -62,7 +62,7 @@ final class Description {
 
     static List<String> faults(String place, Map<?, ?> schema, Object value) {
         if (schema.get("oneOf") instanceof List<?> choices) {
-            return faults(place, map(choices.get(value instanceof List ? 1 : 0)), value);
+            return faults(place, map(choices.get(value instanceof List || value == null ? 1 : 0)), value);
         }
         List<?> types = schema.get("type") instanceof List<?> several
                 ? several

@@ -29,12 +29,10 @@ import io.kanban.testing.MovableClock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 /**
  * The rules once more, written naively and without the engine's counts: every status is worked out afresh from the
@@ -85,78 +83,12 @@ final class BoardModel {
 
     private final Board board;
     private final MovableClock clock;
-    private final List<Card> cards = new ArrayList<>();
+    private final List<ModelCard> cards = new ArrayList<>();
     private final GateInvariant gates = new GateInvariant();
     private final List<ClaimRef> spentTokens = new ArrayList<>();
 
     /** Time moves a day at once, which ends every lease and every pause. */
     private int day;
-
-    final class Card {
-        final FlowModel flow = new FlowModel();
-        long id;
-        int priority;
-        boolean review;
-        boolean archived;
-        int attempts;
-        int dueDay;
-        int claimedDay;
-        ClaimRef claim;
-        final Map<Card, Boolean> parents = new HashMap<>();
-
-        /** Null while the status follows from parents and time. */
-        TaskStatus held;
-
-        TaskStatus status() {
-            if (held != null) {
-                return held;
-            }
-            TaskStatus status = byParents();
-            return status == TaskStatus.READY && (dueDay > day || flow.isSuspended(day)) ? TaskStatus.TODO : status;
-        }
-
-        TaskStatus byParents() {
-            boolean waits = false;
-            for (Map.Entry<Card, Boolean> parent : parents.entrySet()) {
-                if (parent.getValue() && FlowModel.isBroken(parent.getKey())) {
-                    return TaskStatus.SKIPPED;
-                }
-                waits |= FlowModel.isOpen(parent.getKey());
-            }
-            return waits ? TaskStatus.TODO : TaskStatus.READY;
-        }
-
-        boolean is(TaskStatus... any) {
-            return List.of(any).contains(status());
-        }
-
-        boolean descendsFrom(Card other) {
-            return equals(other)
-                    || Stream.concat(parents.keySet().stream(), flow.subtasks.stream())
-                            .anyMatch(parent -> parent.descendsFrom(other));
-        }
-
-        void become(TaskStatus status) {
-            if (claim != null) {
-                spentTokens.add(claim);
-            }
-            claim = null;
-            held = status;
-            dueDay = 0;
-            flow.suspendedFor = null;
-            flow.stepsOfThisRun.clear();
-            flow.succeeded |= status == TaskStatus.DONE || status == TaskStatus.REVIEW;
-        }
-
-        void succeed() {
-            become(review ? TaskStatus.REVIEW : TaskStatus.DONE);
-        }
-
-        void fail(boolean pause) {
-            become(++attempts >= 2 ? TaskStatus.FAILED : null);
-            dueDay = pause ? day + 1 : 0;
-        }
-    }
 
     BoardModel(Board board, MovableClock clock) {
         this.board = board;
@@ -174,10 +106,11 @@ final class BoardModel {
     }
 
     private void apply(Step step) {
-        Card card = cards.get(step.one() % cards.size());
-        Card other = cards.get(step.two() % cards.size());
-        List<Card> running = cards.stream().filter(one -> one.claim != null).toList();
-        Card mine = running.isEmpty() ? card : running.get(step.one() % running.size());
+        ModelCard card = cards.get(step.one() % cards.size());
+        ModelCard other = cards.get(step.two() % cards.size());
+        List<ModelCard> running =
+                cards.stream().filter(one -> one.claim != null).toList();
+        ModelCard mine = running.isEmpty() ? card : running.get(step.one() % running.size());
         ClaimRef claim = mine.claim != null ? mine.claim : ClaimRef.of(mine.id, "wrong");
         boolean holds = mine.claim != null;
         List<Long> ids = List.of(card.id);
@@ -295,8 +228,8 @@ final class BoardModel {
         }
     }
 
-    private void create(int options, Card parent) {
-        Card card = new Card();
+    private void create(int options, ModelCard parent) {
+        ModelCard card = new ModelCard(() -> day, spentTokens);
         card.priority = options % 2;
         card.review = options % 5 == 1;
         card.held = options % 7 == 1 ? TaskStatus.TRIAGE : null;
@@ -310,12 +243,12 @@ final class BoardModel {
         cards.add(card);
     }
 
-    private void spawn(Card spawner, ClaimRef claim, int options, Card parent) {
+    private void spawn(ModelCard spawner, ClaimRef claim, int options, ModelCard parent) {
         String key = "k" + options % 3;
-        Card known = spawner.flow.byKey.get(key);
+        ModelCard known = spawner.flow.byKey.get(key);
         NewTask.Builder task = NewTask.titled("t").key(key);
         NewTask asked = (parent == null ? task : task.after(parent.id)).build();
-        Card card = known != null ? known : new Card();
+        ModelCard card = known != null ? known : new ModelCard(() -> day, spentTokens);
         boolean closesCycle = known == null && parent != null && parent.descendsFrom(spawner);
         expect(
                 spawner.claim != null && !closesCycle,
@@ -335,7 +268,7 @@ final class BoardModel {
                 });
     }
 
-    private void await(Card card, ClaimRef claim, int options) {
+    private void await(ModelCard card, ClaimRef claim, int options) {
         Duration hour = Duration.ofHours(1);
         List<Wait> kinds = List.of(
                 Wait.forSubtasks(),
@@ -362,22 +295,22 @@ final class BoardModel {
 
     private void claim() {
         boolean room = settleLeases();
-        Optional<Card> expected = cards.stream()
+        Optional<ModelCard> expected = cards.stream()
                 .filter(card -> room && card.is(TaskStatus.READY))
-                .min(Comparator.<Card>comparingInt(card -> -card.priority).thenComparingLong(card -> card.id));
+                .min(Comparator.<ModelCard>comparingInt(card -> -card.priority).thenComparingLong(card -> card.id));
         Optional<Claim> actual = board.claims().claim(ClaimRequest.any());
         assertEquals(
                 expected.map(card -> card.id), actual.map(claim -> claim.task().id()));
         expected.ifPresent(card -> start(card, actual.get()));
     }
 
-    private void start(Card card, Claim claim) {
+    private void start(ModelCard card, Claim claim) {
         card.become(TaskStatus.RUNNING);
         card.claim = claim.ref();
         card.claimedDay = day;
     }
 
-    private void link(Card parent, Card child, boolean mustSucceed) {
+    private void link(ModelCard parent, ModelCard child, boolean mustSucceed) {
         boolean repeated = Boolean.valueOf(mustSucceed).equals(child.parents.get(parent));
         boolean allowed = repeated
                 || (!parent.descendsFrom(child) && !child.is(TaskStatus.RUNNING, TaskStatus.REVIEW, TaskStatus.DONE));
@@ -388,7 +321,7 @@ final class BoardModel {
                 () -> child.parents.put(parent, mustSucceed));
     }
 
-    private static void retry(Card card) {
+    private static void retry(ModelCard card) {
         card.flow.endIfSucceeded();
         card.flow.restore();
         card.become(null);
@@ -413,7 +346,7 @@ final class BoardModel {
                 .toList();
         gates.check(step.move(), stored);
         Map<TaskStatus, Long> counts = StatsQueries.zeroes();
-        for (Card card : cards) {
+        for (ModelCard card : cards) {
             card.archived &= card.status().isFinal();
             // A task that has been woken stays awake, even if a subtask is then retried.
             if (card.is(TaskStatus.SKIPPED) || !card.flow.isSuspended(day)) {

@@ -13,9 +13,9 @@ import java.util.function.Predicate;
 /** One card's subtasks, steps, waits and signals in {@link BoardModel}, with no counts: each question walks the whole tree. */
 final class FlowModel {
     /** The subtasks that the card has not forgotten. */
-    final List<BoardModel.Card> subtasks = new ArrayList<>();
+    final List<ModelCard> subtasks = new ArrayList<>();
 
-    final Map<String, BoardModel.Card> byKey = new HashMap<>();
+    final Map<String, ModelCard> byKey = new HashMap<>();
     final Map<String, String> steps = new HashMap<>();
     final Set<String> stepsOfThisRun = new HashSet<>();
 
@@ -33,18 +33,18 @@ final class FlowModel {
     boolean succeeded;
 
     /** Whether a card, or a subtask that it stands for, has a status that passes the test. */
-    static boolean standsFor(BoardModel.Card card, Predicate<TaskStatus> test) {
+    static boolean standsFor(ModelCard card, Predicate<TaskStatus> test) {
         TaskStatus status = card.status();
         return status == TaskStatus.DONE
                 ? card.flow.subtasks.stream().anyMatch(subtask -> !subtask.flow.awaited && standsFor(subtask, test))
                 : test.test(status);
     }
 
-    static boolean isOpen(BoardModel.Card card) {
+    static boolean isOpen(ModelCard card) {
         return standsFor(card, status -> !status.isFinal());
     }
 
-    static boolean isBroken(BoardModel.Card card) {
+    static boolean isBroken(ModelCard card) {
         return standsFor(card, TaskStatus::isFinal);
     }
 
@@ -85,11 +85,11 @@ final class FlowModel {
     }
 
     /** A level at a time, since cancelling one may skip tasks of the next. */
-    static void cancel(List<BoardModel.Card> level) {
+    static void cancel(List<ModelCard> level) {
         if (level.isEmpty()) {
             return;
         }
-        List<BoardModel.Card> unfinished =
+        List<ModelCard> unfinished =
                 level.stream().filter(card -> !card.status().isFinal()).toList();
         level.forEach(card -> card.flow.cancelledWithSpawner |=
                 card.is(TaskStatus.DONE) || (unfinished.contains(card) && !card.is(TaskStatus.TRIAGE)));
@@ -98,7 +98,7 @@ final class FlowModel {
     }
 
     void restore() {
-        for (BoardModel.Card subtask : subtasks) {
+        for (ModelCard subtask : subtasks) {
             if (subtask.flow.cancelledWithSpawner) {
                 subtask.flow.cancelledWithSpawner = false;
                 if (subtask.is(TaskStatus.CANCELLED) && !subtask.archived) {
@@ -118,7 +118,7 @@ final class FlowModel {
     }
 
     void forget() {
-        List<BoardModel.Card> old = List.copyOf(subtasks);
+        List<ModelCard> old = List.copyOf(subtasks);
         subtasks.clear();
         signals.clear();
         beginRound();

@@ -2,17 +2,27 @@ package io.kanban.internal.maintenance.upgrade;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.Board;
+import io.kanban.ClaimRef;
+import io.kanban.ClaimRequest;
 import io.kanban.ConflictException;
 import io.kanban.Kanban;
+import io.kanban.NewTask;
+import io.kanban.RetryOptions;
+import io.kanban.Task;
+import io.kanban.TaskQuery;
+import io.kanban.Tasks;
 import io.kanban.contract.StoredBoard;
 import io.kanban.internal.engine.Boards;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.store.dao.UpgradeDao;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -66,6 +76,28 @@ class FirstNeedTest {
                     }));
             assertEquals("upgrade_needed", refusal.code());
             assertEquals(1, StoredBoard.format(board));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"file", "postgres"})
+    void readingFlowsNeedsNoUpgradeAndAStepUnderAnOpenClaimMakesOne(String database) throws IOException {
+        try (Board board = StoredBoard.empty(1, database, home).opener().open()) {
+            Tasks tasks = board.tasks();
+            long id = tasks.create(NewTask.titled("order").build()).id();
+            long child = tasks.create(NewTask.titled("child").after(id).build()).id();
+            tasks.cancel(List.of(id));
+            tasks.retry(List.of(id), RetryOptions.none().fresh());
+            assertEquals(List.of(id), tasks.parents(child).map(Task::id).toList());
+            assertEquals(0, tasks.subtasks(id).count());
+            assertEquals(List.of(), tasks.context(id).flow().steps());
+            assertTrue(tasks.await(TaskQuery.builder().ids(List.of(child)).build(), Duration.ZERO)
+                    .timedOut());
+            ClaimRef claim = board.claims().claimTask(id, ClaimRequest.any()).ref();
+            assertEquals(1, StoredBoard.format(board));
+
+            assertEquals("receipt", board.claims().step(claim, "charge", key -> "receipt"));
+            assertEquals(2, StoredBoard.format(board));
         }
     }
 
