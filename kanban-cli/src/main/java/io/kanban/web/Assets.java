@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** Serves the files in the jar: the page, its scripts and styles, and openapi.json. */
 final class Assets {
-    private static final Pattern NAME = Pattern.compile("[a-z]+\\.(js|css|svg)");
+    private static final Pattern NAME = Pattern.compile("[a-z-]+\\.(js|css|svg)");
     private static final Map<String, String> TYPES = Map.of(
             "html", "text/html; charset=utf-8",
             "js", "text/javascript; charset=utf-8",

@@ -1,4 +1,5 @@
 import { recall, remember } from './storage.js';
+import { plainHint, plainMessage } from './words.js';
 
 // The token is kept in storage that only this origin can read. A cookie would also go to other ports of this host.
 const given = new URLSearchParams(location.search).get('token');
@@ -10,8 +11,8 @@ if (given) {
 /** An answer that is not a success, or no answer: then the status is 0. */
 export class Refusal extends Error {
   constructor(status, { code, message, hint }) {
-    super(message);
-    Object.assign(this, { status, code, hint });
+    super(plainMessage(message));
+    Object.assign(this, { status, code, hint: plainHint(code, hint) });
   }
 }
 

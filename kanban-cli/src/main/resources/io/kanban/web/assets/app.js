@@ -1,4 +1,5 @@
 import { get } from './api.js';
+import { batches } from './batches.js';
 import { board } from './board.js';
 import { h, render } from './dom.js';
 import { watchDrags } from './drag.js';
@@ -7,13 +8,17 @@ import { graph } from './graph.js';
 import { banner, filterBar, header, needingAPerson } from './header.js';
 import { health } from './health.js';
 import { inbox } from './inbox.js';
-import { keepingCardFocus, watchKeys } from './keys.js';
+import { watchKeys } from './keys.js';
 import { follow } from './live.js';
 import { loadDetail, panel } from './panel.js';
 import { empty } from './parts.js';
-import { app, filters, readRoute, state } from './state.js';
+import { app, readRoute, state } from './state.js';
+import { drawSteadily, watchPointer } from './steady.js';
+import { triggers } from './triggers.js';
 
-const views = { board, inbox, graph, health };
+/** A view has `load()` and `draw(data)`. It may have `filters: false`, and `screen()`, which names what it loads. */
+const views = { board, inbox, batches, graph, triggers, health };
+const GESTURES = ['click', 'keydown', 'change', 'submit', 'hashchange'];
 // Time alone readies tasks and ages dispatchers, and no event says so.
 const TICK_MS = 5000;
 const HIDDEN_TICK_MS = 30_000;
@@ -25,28 +30,35 @@ let restUntil = 0;
 let loading = null;
 let stale = false;
 let loadedRoute = null;
+let askedFor = false;
 
-app.draw = () => {
+app.draw = () => draw(GESTURES.includes(window.event?.type));
+
+/** `asked` tells what the user brought about from a live update. */
+function draw(asked) {
   const { route, overview, data, problem } = state;
   const waiting = needingAPerson();
   document.title = `${waiting ? `(${waiting}) ` : ''}${overview ? `${overview.name} · ` : ''}kanban`;
   const content = problem
     ? empty('alert', 'This view could not be loaded', sentence(problem.message), problem.hint)
     : overview && data && views[route.view].draw(data);
-  keepingCardFocus(() =>
-    render(
-      document.getElementById('app'),
-      header(),
-      banner(),
-      route.view !== 'health' && filterBar(),
-      h('main', { key: route.view, class: `view-${route.view}`, 'aria-busy': loadedRoute !== route }, content),
-      route.task && panel(),
-    ),
-  );
+  const page = [
+    header(),
+    banner(),
+    route.view !== 'health' && views[route.view].filters !== false && filterBar(),
+    h('main', { key: route.view, class: `view-${route.view}`, tabindex: -1, 'aria-busy': loadedRoute !== route }, content),
+    route.task && panel(),
+  ];
+  drawSteadily(() => render(document.getElementById('app'), page), asked);
+}
+
+app.refresh = () => {
+  askedFor = true;
+  return reload();
 };
 
 /** Loads until what is shown is no older than this call. Calls made during a load share the next one. */
-app.refresh = () => {
+function reload() {
   stale = true;
   loading ??= (async () => {
     const started = performance.now();
@@ -57,13 +69,15 @@ app.refresh = () => {
   })().finally(() => {
     loading = null;
     refreshIn(document.hidden ? HIDDEN_TICK_MS : TICK_MS);
-    return stale && app.refresh();
+    return stale && reload();
   });
   return loading;
-};
+}
 
 async function load() {
   const route = state.route;
+  const asked = askedFor;
+  askedFor = false;
   const [overview, data, detail] = await Promise.allSettled([
     get('/page/overview'),
     document.hidden ? state.data : views[route.view].load(),
@@ -84,7 +98,7 @@ async function load() {
     state.data = data.value ?? null;
     state.detail = detail.reason ? { problem: detail.reason } : detail.value;
   }
-  app.draw();
+  draw(asked);
 }
 
 function refreshIn(delay) {
@@ -94,7 +108,7 @@ function refreshIn(delay) {
   timer = setTimeout(() => {
     dueAt = Infinity;
     if (loading) loading.then(changed);
-    else app.refresh();
+    else reload();
   }, delay);
 }
 
@@ -114,11 +128,10 @@ function listenFrom(eventId) {
 
 addEventListener('hashchange', () => {
   const before = state.route;
-  const filtersBefore = JSON.stringify(filters());
+  const screen = () => `${state.route.view} ${views[state.route.view].screen?.()}`;
+  const screenBefore = screen();
   state.route = readRoute();
-  const otherView = before.view !== state.route.view;
-  if (otherView) Object.assign(state, { data: null, problem: null });
-  if (otherView || filtersBefore !== JSON.stringify(filters())) state.pages = {};
+  if (screen() !== screenBefore) Object.assign(state, { data: null, problem: null });
   if (before.task !== state.route.task) state.detail = null;
   app.draw();
   if (before.task && !state.route.task) document.querySelector(`main [data-id="${CSS.escape(before.task)}"]`)?.focus();
@@ -135,6 +148,7 @@ document.addEventListener('visibilitychange', () => {
 // Keeps the clocks of running tasks moving between loads.
 setInterval(() => !document.hidden && state.overview?.stats.counts.running && app.draw(), 1000);
 
+watchPointer(app.draw);
 watchKeys();
 watchDrags();
 app.draw();

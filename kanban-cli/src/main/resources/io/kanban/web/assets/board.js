@@ -27,7 +27,7 @@ export const board = {
     if (sum(Object.values(data.counts)) === 0) return filtered() ? noMatch() : welcome();
     return [
       h('nav.jumps', { 'aria-label': 'Columns' }, STACKS.flat().map((status) => jump(status, data.counts[status]))),
-      h('div.stacks', { drawn: startAtFirstCard }, STACKS.map((stack) => h('div.stack', null, stack.map((status) => column(status, data))))),
+      h('div.stacks', { drawn: startAtFirstCard }, STACKS.map((stack) => h('div.stack', { 'data-steady': true }, stack.map((status) => column(status, data))))),
     ];
   },
 };

@@ -1,32 +1,12 @@
 import { get, send, taskPath } from './api.js';
-import { formDialog } from './dialogs.js';
 import { h } from './dom.js';
+import { FLAG, LIST, NAME, NUMBER, TEXT, TIME, VARIABLES, inputs, seconds } from './fields.js';
 import { STATUSES, shellText } from './format.js';
+import { recordForm } from './forms.js';
 import { app, state } from './state.js';
 import { announce, complain } from './toast.js';
 
-const orNull = (text) => (text.trim() ? text : null);
-const words = (text) => text.split(',').map((word) => word.trim()).filter(Boolean);
-const TEXT = { show: (value) => value ?? '', read: orNull };
-const NAME = { ...TEXT, read: (text) => text.trim() || null };
-const LIST = { show: (value) => (value ?? []).join(', '), read: words };
-const PARENTS = { ...LIST, read: (text) => words(text).map((word) => word.replace(/^#(?=\d+$)/, '')) };
-const NUMBER = { type: 'number', show: (value) => String(value ?? ''), read: (text) => (text ? Number(text) : null) };
-const FLAG = { type: 'checkbox', show: Boolean, read: Boolean };
-const seconds = (from) => ({ ...NAME, from, show: (value) => (value == null ? '' : `${value}s`) });
-const TIME = {
-  type: 'datetime-local',
-  show: (time) => (time ? new Date(Date.parse(time) - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 16) : ''),
-  read: (text) => (text ? new Date(text).toISOString() : null),
-};
-const VARIABLES = {
-  show: (env) => Object.entries(env ?? {}).map((pair) => pair.join('=')).join('\n'),
-  // The server merges variables, so one that was deleted is sent as null.
-  read: (text, task) => Object.fromEntries([
-    ...Object.keys(task.env ?? {}).map((name) => [name, null]),
-    ...text.split('\n').filter(orNull).map(variable),
-  ]),
-};
+const PARENTS = { ...LIST, read: (text) => LIST.read(text).map((word) => word.replace(/^#(?=\d+$)/, '')) };
 
 const MAIN = [
   { name: 'title', label: 'Title', ...NAME, wide: true, autofocus: true },
@@ -59,80 +39,42 @@ const MORE = [
   { name: 'payload', label: 'Payload', ...TEXT, rows: 2, code: true },
 ];
 
-function variable(line) {
-  const at = line.indexOf('=');
-  if (at < 1) throw new Error(`the environment line '${line}' is not NAME=value`);
-  return [line.slice(0, at).trim(), line.slice(at + 1)];
-}
-
-function shownIn(field, task) {
-  return field.show(task[field.from ?? field.name]);
-}
-
-function input(field, task) {
-  const { name, label, type, rows, hint, list, autofocus } = field;
-  if (type === 'checkbox') return h('label.check', null, h('input', { name, type, checked: shownIn(field, task) }), label);
-  const props = { name, type, rows, list, autofocus, placeholder: hint, autocomplete: 'off', value: shownIn(field, task) };
-  const control = h(rows ? 'textarea' : 'input', field.code ? { ...props, class: 'mono', spellcheck: 'false' } : props);
-  return h('label.field', { class: (rows || field.wide) && 'wide' }, label, control);
-}
-
 function form(task) {
-  const inputs = (fields) => h('div.grid', null, fields.filter((field) => !(task.id && field.onlyNew)).map((field) => input(field, task)));
-  return [
-    inputs(MAIN),
-    h('details', null, h('summary', null, 'More settings'), inputs(MORE)),
+  const main = MAIN.filter((field) => !(task.id && field.onlyNew));
+  const layout = [
+    inputs(main, task),
+    h('details', null, h('summary', null, 'More settings'), inputs(MORE, task)),
     h('datalist', { id: 'lane-names' }, state.overview?.stats.lanes.map((lane) => h('option', { value: lane.name }))),
   ];
-}
-
-/** Only what was touched is sent, so that a lane's defaults do not become the task's own. */
-function touched(elements, task) {
-  return [...MAIN, ...MORE]
-    .filter((field) => elements[field.name])
-    .map((field) => ({ field, typed: elements[field.name][field.type === 'checkbox' ? 'checked' : 'value'] }))
-    .filter(({ field, typed }) => String(typed) !== String(shownIn(field, task)).replace(/\r\n?/g, '\n'));
-}
-
-function toJson(changes, task = {}) {
-  return Object.fromEntries(changes.map(({ field, typed }) => [field.name, field.read(typed, task)]));
+  return { kind: 'editor', fields: [...main, ...MORE], record: task, layout };
 }
 
 export async function createTask(preset = {}) {
   // The filters are filled in, so that the new card is among those shown.
   const { lane, batch, label } = state.route;
-  const task = await formDialog({
-    title: 'New task',
-    kind: 'editor',
-    verb: 'Create',
-    fields: form({ lane, batch, labels: label ? [label] : [], ...preset }),
-    save: (elements) => send('POST', '/api/v1/tasks', toJson(touched(elements, {}))),
-  });
+  const given = { ...(lane && { lane }), ...(batch && { batch }), ...(label && { labels: [label] }), ...(preset.triage && preset) };
+  async function save(changes) {
+    const task = await send('POST', '/api/v1/tasks', { ...given, ...changes });
+    if (!task.created) throw new Error(`nothing was created: #${task.id}, “${task.title}”, already has the key ${task.key}. Give this task another key, or none`);
+    return task;
+  }
+  const task = await recordForm({ title: 'New task', verb: 'Create', ...form(given), save });
   if (!task) return;
-  announce(task.created ? `Created #${task.id} in ${STATUSES[task.status].name}` : `#${task.id} already has that key`);
+  announce(`Created #${task.id} in ${STATUSES[task.status].name}`);
   app.refresh();
 }
 
 export async function editTask(id) {
+  const load = () => get(taskPath(id));
   let task;
   try {
-    task = await get(taskPath(id));
+    task = await load();
   } catch (error) {
     return complain(`#${id} cannot be edited`, error);
   }
-  const opened = task;
-  async function save(elements) {
-    const changes = touched(elements, opened);
-    const current = await get(taskPath(id));
-    const clashes = changes.filter(({ field }) => shownIn(field, current) !== shownIn(field, task));
-    task = current;
-    if (clashes.length) {
-      const names = clashes.map(({ field }) => field.label.toLowerCase()).join(' and ');
-      throw new Error(`someone else changed its ${names} meanwhile. Save again to replace their change`);
-    }
-    return send('PATCH', taskPath(id), { ...toJson(changes, current), if_version: current.version });
-  }
-  if (await formDialog({ title: `Edit #${id}`, kind: 'editor', verb: 'Save', fields: form(task), save })) {
+  // Only what was touched is sent, so that a lane's defaults do not become the task's own.
+  const save = (changes, current) => send('PATCH', taskPath(id), { ...changes, if_version: current.version });
+  if (await recordForm({ title: `Edit #${id}`, verb: 'Save', ...form(task), load, save })) {
     announce(`Saved #${id}`);
     app.refresh();
   }

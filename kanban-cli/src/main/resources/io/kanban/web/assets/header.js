@@ -4,11 +4,11 @@ import { number, plural, sum } from './format.js';
 import { icon } from './icons.js';
 import { showKeys } from './keys.js';
 import { iconButton } from './parts.js';
-import { NO_FILTERS, VIEWS, filtered, go, link, state } from './state.js';
+import { NO_FILTERS, VIEWS, filtered, go, link, state, viewLink } from './state.js';
 import { recall, remember } from './storage.js';
 
 export const NEEDS_A_PERSON = ['blocked', 'review', 'failed'];
-const VIEW_NAMES = { board: 'Board', inbox: 'Needs you', graph: 'Graph', health: 'Health' };
+const VIEW_NAMES = { board: 'Board', inbox: 'Needs you', batches: 'Batches', graph: 'Graph', triggers: 'Triggers', health: 'Health' };
 const CONNECTIONS = { connecting: 'Connecting', live: 'Live', offline: 'Offline', locked: 'Locked' };
 const suggestions = { batch: new Set(), label: new Set() };
 const typing = new Map();
@@ -36,7 +36,7 @@ function tab(view) {
   const waiting = view === 'inbox' && needingAPerson();
   return h(
     'a',
-    { href: link({ view, task: '', around: '' }), 'aria-current': view === state.route.view ? 'page' : null },
+    { href: viewLink(view), 'aria-current': view === state.route.view ? 'page' : null },
     icon(view),
     VIEW_NAMES[view],
     waiting > 0 && h('span.badge', null, number(waiting)),

@@ -19,7 +19,7 @@ export const inbox = {
       const title = filtered() ? 'Nothing that matches needs you' : 'Nothing needs you';
       return empty('done', title, 'Tasks that are blocked, await review or have failed show up here.');
     }
-    return h('div.sheet', null, NEEDS_A_PERSON.filter((status) => data.counts[status]).map((status) => group(status, data)));
+    return h('div.sheet', { 'data-steady': true }, NEEDS_A_PERSON.filter((status) => data.counts[status]).map((status) => group(status, data)));
   },
 };
 

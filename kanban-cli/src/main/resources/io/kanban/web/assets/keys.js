@@ -3,7 +3,7 @@ import { h } from './dom.js';
 import { taskOf } from './drag.js';
 import { createTask, editTask } from './editor.js';
 import { chooseMove } from './moves.js';
-import { VIEWS, go, state } from './state.js';
+import { VIEWS, go, state, viewLink } from './state.js';
 
 const HELP = [
   [['↑', '↓', '←', '→'], 'Go to a card (or k, j, h, l)'],
@@ -12,7 +12,7 @@ const HELP = [
   [['e'], 'Edit it'],
   [['n'], 'New task'],
   [['/'], 'Search'],
-  [['1', '2', '3', '4'], 'Switch view'],
+  [['1', '…', '6'], 'Switch view'],
   [['Ctrl', 'Enter'], 'Send a form'],
   [['Esc'], 'Close'],
 ];
@@ -25,7 +25,7 @@ export function showKeys() {
 
 export function watchKeys() {
   addEventListener('keydown', (event) => {
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog')) return;
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]')) return;
     if (event.target.matches('input, textarea, select')) {
       if (event.key === 'Escape') event.target.blur();
       return;
@@ -41,7 +41,7 @@ export function watchKeys() {
 function actionFor({ key, target }) {
   const task = taskOf(target.closest('main [data-id]')) ?? (state.route.task ? state.detail?.task : null);
   if (STEPS[key]) return state.route.view === 'board' && !target.closest('.panel') && (() => step(...STEPS[key]));
-  if (VIEWS[key - 1]) return () => go({ view: VIEWS[key - 1], task: '', around: '' });
+  if (VIEWS[key - 1]) return () => (location.hash = viewLink(VIEWS[key - 1]));
   return {
     n: () => createTask(),
     '/': () => document.getElementById('search')?.focus(),
@@ -60,11 +60,4 @@ function step(across, down) {
   if (down) return stacks[at][stacks[at].indexOf(current) + down]?.focus();
   const distance = (card) => Math.abs(card.getBoundingClientRect().top - current.getBoundingClientRect().top);
   stacks[at + across]?.reduce((best, card) => (distance(card) < distance(best) ? card : best)).focus();
-}
-
-/** A card that changes column is a new element: the focus follows it there. */
-export function keepingCardFocus(draw) {
-  const id = document.activeElement?.closest('.card')?.dataset.id;
-  draw();
-  if (id && document.activeElement === document.body) document.querySelector(`.card[data-id="${id}"]`)?.focus();
 }

@@ -1,47 +1,30 @@
-// An attempt's output, followed while it grows.
+// The section of a task's panel that shows an attempt's output.
 
-import { download, query, request, taskPath } from './api.js';
+import { download, query, taskPath } from './api.js';
 import { h } from './dom.js';
 import { section } from './facts.js';
-import { app, state } from './state.js';
+import { app } from './state.js';
+import { TextLog } from './textlog.js';
 import { complain } from './toast.js';
 
-const KEPT = 128 * 1024;
-const POLL_MS = 700;
-// Colours, cursor movements and window titles: a terminal's business.
-const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[@-Z\\-_])/g;
-
+/** The attempt that the user picked. The choice ends when the task gets a newer one. */
 let chosen = null;
-let tail = null;
+let shown = null;
 
 export function log(task) {
   if (!task.runs.length) return null;
-  const attempt = chosen?.id === task.id ? chosen.attempt : task.runs.at(-1).number;
-  if (tail?.id !== task.id || tail.attempt !== attempt) {
-    tail = { id: task.id, attempt, text: '', offset: null, decoder: new TextDecoder(), cut: false, pinned: true };
-  }
-  const open = task.runs.some((run) => run.number === attempt && !run.outcome);
-  // A worker may go on writing after it has reported, so a settled log is read again too, at leisure.
-  if (!tail.reading && (open || tail.open || !(performance.now() < tail.readAt + 4000))) read(tail);
-  tail.open = open;
-  if (tail.missing && task.runs.length === 1) return null;
-  const current = tail;
-  const text = tail.missing ?? (plain(tail.text) || (tail.offset == null ? '' : 'No output.'));
-  const onscroll = ({ target }) => (current.pinned = target.scrollHeight - target.scrollTop - target.clientHeight < 24);
-  const drawn = (element) => current.pinned && element.scrollTo(0, element.scrollHeight);
-  return text && section(
-    'Log',
-    [
-      h('pre.log', { tabindex: 0, class: !tail.text && 'quiet', onscroll, drawn }, text),
-      tail.cut && h('p.aside', null, 'This is the end of the log. Download it for the rest.'),
-    ],
-    controls(task, attempt, open),
-  );
+  const latest = task.runs.at(-1).number;
+  const attempt = chosen?.id === task.id && chosen.latest === latest ? chosen.attempt : latest;
+  const path = taskPath(task.id, 'log');
+  if (shown?.path !== path || shown.parameters.attempt !== attempt) shown = new TextLog(path, { attempt });
+  const growing = task.runs.some((run) => run.number === attempt && !run.outcome);
+  const text = shown.draw(growing);
+  return !(shown.missing && task.runs.length === 1) && section('Log', text, controls(task, attempt, growing));
 }
 
-function controls(task, attempt, open) {
+function controls(task, attempt, growing) {
   const onchange = ({ target }) => {
-    chosen = { id: task.id, attempt: Number(target.value) };
+    chosen = { id: task.id, attempt: Number(target.value), latest: task.runs.at(-1).number };
     app.draw();
   };
   const save = () => download(taskPath(task.id, 'log') + query({ attempt }), `task-${task.id}-attempt-${attempt}.log`)
@@ -50,38 +33,8 @@ function controls(task, attempt, open) {
   return h(
     'span.controls',
     null,
-    open && !tail.missing && h('span.line.working', { 'data-tone': 'running' }, h('i.pulse'), 'Live'),
+    growing && !shown.missing && h('span.line.working', { 'data-tone': 'running' }, h('i.pulse'), 'Live'),
     options.length > 1 && h('select', { 'aria-label': 'Attempt', value: attempt, onchange }, options),
-    tail.text && h('button.link', { onclick: save }, 'Download'),
+    !shown.isEmpty && [h('button.link', { onclick: () => shown.copy() }, 'Copy'), h('button.link', { onclick: save }, 'Download')],
   );
-}
-
-async function read(log) {
-  log.reading = true;
-  const before = [log.offset, log.missing].join();
-  try {
-    const parameters = { attempt: log.attempt, offset: log.offset, tail_bytes: KEPT };
-    const response = await request('GET', taskPath(log.id, 'log') + query(parameters));
-    const added = await response.arrayBuffer();
-    const end = Number(response.headers.get('kanban-log-offset'));
-    const start = end - added.byteLength;
-    if (start !== log.offset) Object.assign(log, { text: '', cut: start > 0, decoder: new TextDecoder() });
-    const text = log.text + log.decoder.decode(added, { stream: true });
-    Object.assign(log, { text: text.slice(-KEPT), cut: log.cut || text.length > KEPT, offset: end, missing: null });
-  } catch (error) {
-    if (error.status === 404) log.missing = error.message;
-  }
-  log.readAt = performance.now();
-  if (before !== [log.offset, log.missing].join()) app.draw();
-  setTimeout(() => {
-    log.reading = false;
-    const watched = log === tail && state.route.task && state.detail?.task?.id === log.id && !document.hidden;
-    if (watched && log.open && !log.missing) read(log);
-  }, POLL_MS);
-}
-
-/** As a terminal would leave it: a progress bar shows only its last state. */
-function plain(text) {
-  const lastState = (line) => line.split('\r').findLast(Boolean) ?? '';
-  return text.replace(ESCAPES, '').split('\n').map(lastState).join('\n');
 }

@@ -1,9 +1,10 @@
 // Which request a gesture means. Whether the move is legal is the board's to say, and its reason is shown.
 
 import { send, taskPath } from './api.js';
-import { formDialog, modal } from './dialogs.js';
+import { modal } from './dialogs.js';
 import { h } from './dom.js';
 import { STATUSES } from './format.js';
+import { formDialog } from './forms.js';
 import { icon } from './icons.js';
 import { app } from './state.js';
 import { announce, complain } from './toast.js';

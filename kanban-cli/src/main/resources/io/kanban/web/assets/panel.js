@@ -1,5 +1,5 @@
 import { download, get, request, send, taskPath } from './api.js';
-import { submitOnCtrlEnter } from './dialogs.js';
+import { submitOnCtrlEnter } from './forms.js';
 import { h } from './dom.js';
 import { editTask } from './editor.js';
 import { facts, history, runs, section } from './facts.js';

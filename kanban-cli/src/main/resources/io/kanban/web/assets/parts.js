@@ -3,7 +3,7 @@
 import { h } from './dom.js';
 import { STATUSES, ago, hue, number } from './format.js';
 import { icon } from './icons.js';
-import { app, link, state } from './state.js';
+import { go, link, state } from './state.js';
 
 export function statusPill(status) {
   return h('span.pill', { 'data-tone': status }, icon(status), STATUSES[status].name);
@@ -37,7 +37,7 @@ export function empty(iconName, title, ...content) {
 }
 
 export function pageParameters() {
-  return Object.entries(state.pages).map(([status, page]) => `${status}:${page}`);
+  return state.route.page.split(',').filter((each) => /^[a-z]+:\d{1,9}$/.test(each));
 }
 
 /** Buttons that turn a column's pages, if it has more than one. */
@@ -45,15 +45,14 @@ export function pager(status, { counts, columns, page_size: size }) {
   if (counts[status] <= size) return null;
   const { page } = columns[status];
   const last = Math.min((page + 1) * size, counts[status]);
-  const turn = (step) => async (event) => {
-    const cards = event.currentTarget.closest('section').querySelector('.cards');
-    state.pages[status] = page + step;
-    await app.refresh();
-    cards?.scrollTo(0, 0);
+  const turn = (step) => (event) => {
+    const others = pageParameters().filter((each) => !each.startsWith(`${status}:`));
+    go({ page: [...others, ...(page + step > 0 ? [`${status}:${page + step}`] : [])].join() });
+    event.currentTarget.closest('section').querySelector('.cards')?.scrollTo(0, 0);
   };
   return h(
     'footer.pager',
-    null,
+    { 'data-repeats': true },
     iconButton('left', 'Previous page', turn(-1), { disabled: page === 0 }),
     h('span', null, `${number(page * size + 1)}–${number(last)} of ${number(counts[status])}`),
     iconButton('right', 'Next page', turn(1), { disabled: last >= counts[status] }),

@@ -10,6 +10,10 @@ export function announce(title) {
   show({ tone: 'done', title }, 3500);
 }
 
+export function warn(title, text) {
+  show({ tone: 'blocked', title, text }, 8000);
+}
+
 /** Says why something was refused. `remedy` is an optional { label, run }. */
 export function complain(title, { message, hint }, remedy) {
   show({ tone: 'failed', title, text: sentence(message), hint, remedy }, 12_000);
