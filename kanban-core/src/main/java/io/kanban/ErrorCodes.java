@@ -188,6 +188,12 @@ public final class ErrorCodes {
     /** A program is adding work to the source of a copy. */
     public static final String SOURCE_IN_USE = "source_in_use";
 
+    /** The task's repository has no such commit. */
+    public static final String NO_COMMIT = "no_commit";
+
+    /** The task's worktree has changed since that commit. */
+    public static final String STALE_COMMIT = "stale_commit";
+
     /** The task has changed since that version. */
     public static final String STALE_VERSION = "stale_version";
 

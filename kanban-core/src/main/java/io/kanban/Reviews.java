@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Looking at what a task did in its git worktree, and giving the verdict. These methods run the {@code git} program. An
@@ -12,6 +13,9 @@ import java.util.Optional;
 public interface Reviews {
     /** The task's workspace. Empty until a dispatcher has made one. */
     Optional<Workspace> workspace(long id);
+
+    /** What the task's worktree holds now. It must be on this host. */
+    Revision revision(long id);
 
     /**
      * Writes git's diff of the task's work, including what is uncommitted or untracked. The worktree must be on this
@@ -29,6 +33,13 @@ public interface Reviews {
      *     keeps the reason quotes those lines
      */
     Task requestChanges(long id, String reason, List<String> places);
+
+    /**
+     * The same, unless the work has changed since it was read.
+     *
+     * @param ifCommit the {@link Revision#commit} or {@link Revision#snapshot} that the reviewer saw; null for any
+     */
+    Task requestChanges(long id, String reason, List<String> places, @Nullable String ifCommit);
 
     /** The task's latest approval to merge. */
     Optional<Merge> merge(long id);

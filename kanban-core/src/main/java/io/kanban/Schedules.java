@@ -23,6 +23,15 @@ public interface Schedules {
     /** Every schedule, by name. */
     List<Schedule> list();
 
+    /** Up to 1,000 schedules whose names come after this one, by name. The empty name starts at the first. */
+    List<Schedule> list(String after, int limit);
+
+    /** Up to 1,000 of its latest firings, newest first. Their batches may have been removed since. */
+    List<Firing> firings(String name, int limit);
+
+    /** Up to 1,000 of its latest {@code schedule-skipped} events, newest first. */
+    List<Event> skips(String name, int limit);
+
     /** Stops the clock from firing it. The firings that exist go on. */
     Schedule pause(String name);
 

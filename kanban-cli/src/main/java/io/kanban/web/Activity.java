@@ -125,16 +125,26 @@ final class Activity implements AutoCloseable {
             if (knownFrom == null) {
                 knownFrom = minuteOf(event.at()) + 1;
             }
-            if (event.runId().isPresent() && outcomes.containsKey(event.kind()) && minuteOf(event.at()) >= oldest) {
+            if (minuteOf(event.at()) < oldest) {
+                return;
+            }
+            if (completesTask(event)) {
+                minute(minuteOf(event.at())).completed++;
+            }
+            if (event.runId().isPresent() && outcomes.containsKey(event.kind())) {
                 count(event);
             }
         });
         minutes.headMap(oldest).clear();
     }
 
+    /** A run that ends in review completes no task, and an approval does. A task that is imported as done was done earlier. */
+    private static boolean completesTask(Event event) {
+        return "done".equals(event.data().get("status")) && !event.kind().equals("created");
+    }
+
     private void count(Event end) {
         Minute minute = minute(minuteOf(end.at()));
-        minute.completed += end.kind().equals("completed") ? 1 : 0;
         minute.failed += FAILURES.contains(end.kind()) ? 1 : 0;
         if (end.id() >= firstOwnEvent) {
             outcomes.merge(end.kind(), 1L, Long::sum);

@@ -6,6 +6,7 @@ import io.kanban.DiffOptions;
 import io.kanban.NotFoundException;
 import io.kanban.Run;
 import io.kanban.RunLog;
+import io.kanban.format.json.ReviewJson;
 import io.kanban.format.json.TaskJson;
 import io.kanban.format.summary.ContextDocument;
 import io.kanban.internal.spi.RunOrigin;
@@ -37,7 +38,10 @@ final class FileRoutes {
                 Route.of("PUT", ATTACHMENT, FileRoutes::attach),
                 Route.get(ATTACHMENT, transfers.counted(FileRoutes::download)),
                 Route.get(TASK + "/log", transfers.counted(FileRoutes::log), "attempt", "offset", "tail_bytes"),
-                Route.get(TASK + "/diff", transfers.counted(FileRoutes::diff), "stat", "since_review"),
+                Route.get(TASK + "/diff", transfers.counted(FileRoutes::diff), "stat", "since_review", "commit"),
+                Route.get(
+                        TASK + "/revision",
+                        call -> call.reply(call.board().reviews().revision(call.id()), ReviewJson::revision)),
                 Route.get(TASK + "/context", FileRoutes::context, "max_bytes"));
     }
 
@@ -62,7 +66,8 @@ final class FileRoutes {
     private static void diff(Exchange call) throws IOException {
         DiffOptions options = DiffOptions.defaults()
                 .stat(call.query().flag("stat"))
-                .sinceReview(call.query().flag("since_review"));
+                .sinceReview(call.query().flag("since_review"))
+                .commit(call.query().text("commit"));
         call.board().reviews().diff(call.id(), options, call.open(TEXT));
     }
 

@@ -32,8 +32,15 @@ final class MoveRoutes {
                 move("cancel", (tasks, id, body) -> tasks.cancel(List.of(id)).get(0)),
                 move("retry", MoveRoutes::retry, "force", "downstream", "fresh"),
                 move("archive", (tasks, id, body) -> tasks.archive(List.of(id)).get(0)),
-                Route.post(Route.TASK + "/approve", MoveRoutes::approve, "merge", "squash", "into", "comment"),
-                Route.post(Route.TASK + "/request-changes", MoveRoutes::requestChanges, "reason", "at"));
+                Route.post(
+                        Route.TASK + "/approve",
+                        MoveRoutes::approve,
+                        "merge",
+                        "squash",
+                        "into",
+                        "comment",
+                        "if_commit"),
+                Route.post(Route.TASK + "/request-changes", MoveRoutes::requestChanges, "reason", "at", "if_commit"));
     }
 
     private static Route move(String verb, Move move, String... fields) {
@@ -55,7 +62,8 @@ final class MoveRoutes {
 
     private static void approve(Exchange call) throws IOException {
         long id = call.id();
-        Approval approval = Approvals.read(call.body());
+        RequestArguments body = call.body();
+        Approval approval = Approvals.read(body).ifCommit(body.text("if_commit").orElse(null));
         call.reply(call.board().reviews().approve(List.of(id), approval).get(0), TaskJson::task);
     }
 
@@ -63,7 +71,13 @@ final class MoveRoutes {
         long id = call.id();
         RequestArguments body = call.body();
         call.reply(
-                call.board().reviews().requestChanges(id, body.requiredText("reason"), body.texts("at")),
+                call.board()
+                        .reviews()
+                        .requestChanges(
+                                id,
+                                body.requiredText("reason"),
+                                body.texts("at"),
+                                body.text("if_commit").orElse(null)),
                 TaskJson::task);
     }
 }

@@ -7,6 +7,7 @@ import io.kanban.NewSchedule;
 import io.kanban.Schedule;
 import io.kanban.Schedules;
 import io.kanban.format.field.RequestArguments;
+import io.kanban.format.json.BoardJson;
 import io.kanban.format.json.Json;
 import io.kanban.format.schedule.ScheduleJson;
 import io.kanban.format.schedule.ScheduleTimes;
@@ -37,11 +38,7 @@ final class ScheduleRoutes {
 
     static List<Route> all() {
         return List.of(
-                Route.get(
-                        API + "/schedules",
-                        call -> call.replyAll(
-                                schedules(call).list(),
-                                (out, schedule) -> ScheduleJson.schedule(out, schedule, call.tasks()))),
+                Route.get(API + "/schedules", ScheduleRoutes::list, "start_after", "limit"),
                 Route.get(ONE, call -> reply(call, schedules(call).get(name(call)))),
                 new Route(
                         "PUT",
@@ -54,6 +51,11 @@ final class ScheduleRoutes {
                 change("resume", Schedules::resume),
                 Route.post(ONE + "/fire", ScheduleRoutes::fire),
                 Route.post(ONE + "/backfill", ScheduleRoutes::backfill, "from", "to"),
+                Route.get(ONE + "/firings", ScheduleRoutes::firings, "limit"),
+                Route.get(
+                        ONE + "/skips",
+                        call -> call.replyAll(schedules(call).skips(name(call), limit(call)), BoardJson::event),
+                        "limit"),
                 Route.get(ONE + "/next", ScheduleRoutes::next, "after", "count"),
                 Route.get(API + "/cron", ScheduleRoutes::preview, "expression", "zone", "after", "count"));
     }
@@ -63,6 +65,24 @@ final class ScheduleRoutes {
             call.body();
             reply(call, change.apply(schedules(call), name(call)));
         });
+    }
+
+    private static void list(Exchange call) throws IOException {
+        Optional<String> after = parameter(call, "start_after");
+        List<Schedule> listed = after.isEmpty() && parameter(call, "limit").isEmpty()
+                ? schedules(call).list()
+                : schedules(call).list(after.orElse(""), limit(call));
+        call.replyAll(listed, (out, schedule) -> ScheduleJson.schedule(out, schedule, call.tasks()));
+    }
+
+    private static void firings(Exchange call) throws IOException {
+        call.replyAll(
+                schedules(call).firings(name(call), limit(call)),
+                (out, firing) -> ScheduleJson.result(out, firing, call.tasks()));
+    }
+
+    private static int limit(Exchange call) {
+        return (int) call.query().limit();
     }
 
     private static void set(Exchange call) throws IOException {

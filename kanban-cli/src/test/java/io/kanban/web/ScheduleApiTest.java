@@ -1,6 +1,7 @@
 package io.kanban.web;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.cli.testing.Tree;
 import io.kanban.format.field.JsonValues;
@@ -37,6 +38,9 @@ class ScheduleApiTest extends ServedTest {
         Tree resumed = post("schedules/n/resume", "").ok();
         assertEquals(List.of(2L, "running"), List.of(resumed.get("queued"), resumed.get("last_verdict")));
         assertEquals(List.of(resumed.value()), get("schedules").ok().value());
+        assertEquals(List.of(), get("schedules?start_after=n").ok().value());
+        assertTrue(get("schedules/n/firings?limit=1").is(200).raw().body().contains("\"verdict\":\"running\""));
+        assertEquals(List.of(), get("schedules/n/skips").ok().value());
 
         send("DELETE", "schedules/n", "").ok();
         get("schedules/n").refuses(404, "no schedule");

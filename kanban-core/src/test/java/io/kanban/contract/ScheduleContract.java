@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.Board;
 import io.kanban.Diagnosis;
+import io.kanban.Firing;
 import io.kanban.NewSchedule;
 import io.kanban.NewTask;
 import io.kanban.Schedule;
@@ -35,6 +36,31 @@ import org.junit.jupiter.api.Test;
 
 /** When schedules fire: on time, after downtime, through edits and steps of the clock, and in a race. */
 abstract class ScheduleContract extends ScheduleContractBase {
+    @Test
+    void listsEachSchedulesOwnFiringsAndSkipsNewestFirst() {
+        set(hourly());
+        board.schedules().set("S", hourly().overlap("allow").build());
+        board.schedules().set("t", hourly().overlap("allow").build());
+        IntStream.of(1, 2, 3).forEach(hour -> tickAt(hour(hour)));
+
+        assertEquals(
+                List.of("t@" + hour(3), "t@" + hour(2)),
+                board.schedules().firings("t", 2).stream().map(Firing::batch).toList());
+        assertEquals(
+                List.of(hour(3).toString(), hour(2).toString()),
+                board.schedules().skips("s", 9).stream()
+                        .map(skip -> skip.data().get("scheduled_at"))
+                        .toList());
+        assertEquals(List.of(), board.schedules().skips("S", 9));
+        List<String> names =
+                board.schedules().list().stream().map(Schedule::name).toList();
+        assertEquals(
+                names.subList(1, 2),
+                board.schedules().list(names.get(0), 1).stream()
+                        .map(Schedule::name)
+                        .toList());
+    }
+
     @Test
     void aFiringIsTheTaskInABatchOfItsInstant() {
         NewTask task = NewTask.titled("report")

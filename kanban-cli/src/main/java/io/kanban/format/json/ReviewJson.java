@@ -1,6 +1,7 @@
 package io.kanban.format.json;
 
 import io.kanban.Merge;
+import io.kanban.Revision;
 import io.kanban.Workspace;
 import java.util.Optional;
 import tools.jackson.core.JsonGenerator;
@@ -16,6 +17,17 @@ public final class ReviewJson {
         Json.string(out, "workspace_path", workspace.map(Workspace::path));
         out.writeName("merge");
         merge.ifPresentOrElse(present -> merge(out, present), out::writeNull);
+    }
+
+    public static void revision(JsonGenerator out, Revision revision) {
+        out.writeStartObject();
+        out.writeStringProperty("base", revision.base());
+        out.writeStringProperty("commit", revision.commit());
+        out.writeStringProperty("snapshot", revision.snapshot());
+        Json.strings(out, "uncommitted", revision.uncommitted());
+        Json.string(out, "target", revision.target());
+        Json.string(out, "reviewed", revision.reviewed());
+        out.writeEndObject();
     }
 
     public static void merge(JsonGenerator out, Merge merge) {

@@ -1,14 +1,17 @@
 package io.kanban.format.schedule;
 
 import io.kanban.Backfill;
+import io.kanban.Batch;
 import io.kanban.Firing;
 import io.kanban.NewSchedule;
 import io.kanban.NotFoundException;
 import io.kanban.Schedule;
 import io.kanban.Tasks;
+import io.kanban.format.json.BoardJson;
 import io.kanban.format.json.Json;
 import io.kanban.format.json.TaskJson;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import tools.jackson.core.JsonGenerator;
 
@@ -48,6 +51,18 @@ public final class ScheduleJson {
         out.writeEndObject();
     }
 
+    /** A firing with what became of its batch, which it reads. */
+    public static void result(JsonGenerator out, Firing firing, Tasks tasks) {
+        Optional<Batch> batch = batch(firing, tasks);
+        out.writeStartObject();
+        out.writeStringProperty("batch", firing.batch());
+        Json.time(out, "scheduled_at", firing.scheduledAt());
+        Json.string(out, "verdict", batch.map(Batch::verdict));
+        Json.seconds(out, "duration_seconds", batch.map(Batch::duration).orElse(null));
+        BoardJson.counts(out, batch.map(Batch::counts).orElse(Map.of()));
+        out.writeEndObject();
+    }
+
     public static void backfill(JsonGenerator out, Backfill backfill) {
         out.writeStartObject();
         Json.array(out, "firings", backfill.firings(), ScheduleJson::firing);
@@ -58,8 +73,12 @@ public final class ScheduleJson {
 
     /** Empty if it has never fired, or if that batch has been removed. */
     public static Optional<String> lastVerdict(Schedule schedule, Tasks tasks) {
+        return schedule.lastFiring().flatMap(last -> batch(last, tasks)).map(Batch::verdict);
+    }
+
+    private static Optional<Batch> batch(Firing firing, Tasks tasks) {
         try {
-            return schedule.lastFiring().map(last -> tasks.batch(last.batch()).verdict());
+            return Optional.of(tasks.batch(firing.batch()));
         } catch (NotFoundException removed) {
             return Optional.empty();
         }

@@ -29,6 +29,14 @@ public final class WorkspaceChecks {
                 .toList();
     }
 
+    /** A commit's whole id, which git can take neither for an option nor for a name that may move. */
+    public static String commit(String field, String id) {
+        if (!id.matches("[0-9a-f]{40}|[0-9a-f]{64}")) {
+            throw Checks.invalid(field + " must be the whole id of a commit, in lower case");
+        }
+        return id;
+    }
+
     /** A path that stays inside a project and outside its {@code .git}, without spare slashes and dots. */
     public static String innerPath(String field, String path) {
         List<String> parts = Stream.of(path.split("/", -1))

@@ -3,6 +3,7 @@ package io.kanban.internal.workspace;
 import io.kanban.BoardUnusableException;
 import io.kanban.ConflictException;
 import io.kanban.NotFoundException;
+import io.kanban.Revision;
 import io.kanban.TryLaterException;
 import io.kanban.Workspace;
 import io.kanban.internal.files.FileErrors;
@@ -35,6 +36,15 @@ public final class LocalWorkspaces {
 
     private record Described(String path, Optional<String> branch, Optional<String> base) implements Workspace {}
 
+    private record ReadRevision(
+            String base,
+            String commit,
+            String snapshot,
+            List<String> uncommitted,
+            Optional<String> target,
+            Optional<String> reviewed)
+            implements Revision {}
+
     private interface GitWork<T> {
         T run() throws CannotStart, IOException, InterruptedException;
     }
@@ -57,10 +67,28 @@ public final class LocalWorkspaces {
         return worktree.map(found -> translated(found::state));
     }
 
-    /** A commit of all that is in the task's worktree. Empty if git cannot make one, which must not stop a verdict. */
-    public Optional<String> snapshot(long taskId) {
+    public Revision revision(long taskId, Optional<String> reviewed) {
+        TaskWorktree worktree = require(taskId);
+        WorktreeState state = translated(worktree::state);
+        return new ReadRevision(
+                state.base(),
+                state.head(),
+                translated(() -> worktree.snapshot(state)),
+                state.uncommitted(),
+                Optional.ofNullable(state.target()),
+                reviewed);
+    }
+
+    /**
+     * Keeps the commit that a reviewer saw, and returns it. Empty if git cannot, which must not stop a verdict.
+     *
+     * @param seen null for all that is in the task's worktree
+     */
+    public Optional<String> keepReviewed(long taskId, @Nullable String seen) {
         try {
-            return find(taskId).map(found -> translated(found::snapshot));
+            return find(taskId)
+                    .map(found ->
+                            translated(() -> found.keepReviewed(seen != null ? seen : found.snapshot(found.state()))));
         } catch (ConflictException brokenWorktree) {
             return Optional.empty();
         }
@@ -78,11 +106,13 @@ public final class LocalWorkspaces {
 
     /** With no {@code out}, git gets this process's terminal. */
     public void diff(long taskId, WorktreeDiff.Request request, @Nullable OutputStream out) throws IOException {
-        TaskWorktree worktree = find(taskId)
-                .orElseThrow(() -> new ConflictException(
-                        "no_worktree",
-                        "task " + taskId + " has no worktree, so it has no diff",
-                        "A task with --workspace worktree gets one at its first attempt."));
+        TaskWorktree worktree = require(taskId);
+        String commit = request.commit();
+        if (commit != null
+                && translated(() -> git.commit(worktree.repository(), commit)).isEmpty()) {
+            throw new NotFoundException(
+                    "no_commit", "there is no commit " + commit + " in " + worktree.repository(), null);
+        }
         translatedButIo(() -> {
             new WorktreeDiff(worktree).write(request, out);
             return true;
@@ -131,6 +161,14 @@ public final class LocalWorkspaces {
             throw Checks.invalid("at: " + file + " is over 8 MiB, which is too large to quote from");
         }
         return new String(Files.readAllBytes(real), StandardCharsets.UTF_8);
+    }
+
+    private TaskWorktree require(long taskId) {
+        return find(taskId)
+                .orElseThrow(() -> new ConflictException(
+                        "no_worktree",
+                        "task " + taskId + " has no worktree, so it has no diff",
+                        "A task with --workspace worktree gets one at its first attempt."));
     }
 
     private Optional<TaskWorktree> find(long taskId) {

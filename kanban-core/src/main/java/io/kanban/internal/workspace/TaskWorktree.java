@@ -12,6 +12,7 @@ import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -19,6 +20,15 @@ import java.util.stream.Stream;
 /** A worktree that kanban has made for a task. Its directory may have been removed since, leaving only the branch. */
 record TaskWorktree(Git git, Path directory, WorkspaceMarker.Worktree known) {
     private static final int MOST_NAMED = 10;
+
+    /** With a fixed name and time, the same files always give the same commit. */
+    private static final Map<String, String> SNAPSHOT_AUTHOR = Map.of(
+            "GIT_AUTHOR_NAME", "kanban",
+            "GIT_AUTHOR_EMAIL", "kanban@localhost",
+            "GIT_AUTHOR_DATE", "2000-01-01T00:00:00Z",
+            "GIT_COMMITTER_NAME", "kanban",
+            "GIT_COMMITTER_EMAIL", "kanban@localhost",
+            "GIT_COMMITTER_DATE", "2000-01-01T00:00:00Z");
 
     /** Empty unless this host has made the task a worktree. */
     static Optional<TaskWorktree> find(Git git, Path workspaces, long taskId) throws IOException {
@@ -85,23 +95,28 @@ record TaskWorktree(Git git, Path directory, WorkspaceMarker.Worktree known) {
                 .toList();
     }
 
-    /** A commit of everything in the worktree. If that is not the head, it is a new commit that no branch has. */
-    String snapshot() throws CannotStart, IOException, InterruptedException {
-        String head = head();
-        if (uncommitted().isEmpty()) {
-            return head;
+    /** A commit of everything in the worktree. If that is not the head, it is a commit that no branch has. */
+    String snapshot(WorktreeState state) throws CannotStart, IOException, InterruptedException {
+        if (state.uncommitted().isEmpty()) {
+            return state.head();
         }
         Path index = copyOfIndex();
         try {
             git.withIndex(index).must(directory, "add", "--all");
             String tree = git.withIndex(index).must(directory, "write-tree");
-            String commit =
-                    git.withIdentity(directory).must(directory, "commit-tree", "-p", head, "-m", "As reviewed", tree);
-            git.must(directory, "update-ref", known.reviewedRef(), commit);
-            return commit;
+            return new Git(git.environment(), git.scratch(), git.pause(), SNAPSHOT_AUTHOR)
+                    .must(directory, "commit-tree", "--no-gpg-sign", "-p", state.head(), "-m", "As reviewed", tree);
         } finally {
             Files.deleteIfExists(index);
         }
+    }
+
+    /** Keeps git from pruning a commit that later diffs start from. */
+    String keepReviewed(String commit) throws CannotStart, IOException, InterruptedException {
+        if (!commit.equals(head())) {
+            git.must(repository(), "update-ref", known.reviewedRef(), commit);
+        }
+        return commit;
     }
 
     /** An index to change without disturbing the worker. The caller deletes it. */

@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs {@code git diff} on a task's work. */
 public final class WorktreeDiff {
+    /** Overrides the settings that would hide a change, or keep a program from reading the patch. */
+    private static final List<String> STANDARD_FORM = List.of(
+            "--src-prefix=a/", "--dst-prefix=b/", "--no-textconv", "--submodule=short", "--ignore-submodules=none");
+
     private final TaskWorktree worktree;
     private final Git git;
 
@@ -20,11 +24,13 @@ public final class WorktreeDiff {
      * What to show.
      *
      * @param reviewed the commit to start from; null for all of the work
+     * @param commit the commit to end at; null for what is in the worktree
      * @param merge the task's latest approval to merge
      */
     public record Request(
             boolean stat,
             @Nullable String reviewed,
+            @Nullable String commit,
             @Nullable MergeRow merge) {}
 
     WorktreeDiff(TaskWorktree worktree) {
@@ -34,7 +40,7 @@ public final class WorktreeDiff {
 
     /** With no {@code out}, git gets this process's terminal. */
     void write(Request request, @Nullable OutputStream out) throws CannotStart, IOException, InterruptedException {
-        String head = worktree.head();
+        String head = request.commit() != null ? request.commit() : worktree.head();
         List<String> arguments = new ArrayList<>(List.of("diff"));
         if (out != null) {
             arguments.addAll(List.of("--no-color", "--no-ext-diff"));
@@ -42,8 +48,11 @@ public final class WorktreeDiff {
         if (request.stat()) {
             arguments.add("--stat");
         }
+        if (request.commit() != null) {
+            arguments.addAll(STANDARD_FORM);
+        }
         arguments.add(from(request, head));
-        if (!worktree.isCheckedOut()) {
+        if (request.commit() != null || !worktree.isCheckedOut()) {
             arguments.addAll(List.of(head, "--"));
             run(git.command(worktree.repository(), arguments), out);
             return;

@@ -4,6 +4,7 @@ import io.kanban.Approval;
 import io.kanban.ConflictException;
 import io.kanban.DiffOptions;
 import io.kanban.Merge;
+import io.kanban.Revision;
 import io.kanban.Task;
 import io.kanban.Workspace;
 import io.kanban.internal.engine.context.Engine;
@@ -18,6 +19,7 @@ import io.kanban.internal.store.merge.MergeDao;
 import io.kanban.internal.store.merge.WorktreeDao;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
+import io.kanban.internal.text.WorkspaceChecks;
 import io.kanban.internal.workspace.LocalWorkspaces;
 import io.kanban.internal.workspace.SourceLines;
 import io.kanban.internal.workspace.WorktreeDiff;
@@ -31,6 +33,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The use cases of {@link Reviews}. Git runs before each transaction, and never inside one. */
 public final class ReviewsFacet implements ReviewBackend {
@@ -73,6 +76,12 @@ public final class ReviewsFacet implements ReviewBackend {
     }
 
     @Override
+    public Revision revision(long id) {
+        requireHere(id);
+        return local.revision(id, lastReviewed(id));
+    }
+
+    @Override
     public void diff(long id, DiffOptions options, OutputStream out) throws IOException {
         Required.argument("options", options);
         Required.argument("out", out);
@@ -92,12 +101,21 @@ public final class ReviewsFacet implements ReviewBackend {
         Map<Long, Verdicts.Work> work = new HashMap<>();
         if (approval.merges()) {
             fixed.forEach(id -> work.put(id, workToMerge(id, approval)));
+        } else {
+            approval.ifCommit()
+                    .ifPresent(seen ->
+                            fixed.forEach(id -> requireUnchanged(checked(id, Verdicts::requireApprovable), seen)));
         }
         return changed(fixed, verdicts -> verdicts.approve(fixed, approval, work));
     }
 
     @Override
     public Task requestChanges(long id, String reason, List<String> places) {
+        return requestChanges(id, reason, places, null);
+    }
+
+    @Override
+    public Task requestChanges(long id, String reason, List<String> places, @Nullable String ifCommit) {
         Required.argument("reason", reason);
         Required.argument("places", places);
         Checks.someText("reason", reason);
@@ -106,13 +124,16 @@ public final class ReviewsFacet implements ReviewBackend {
         }
         List<SourceLines> lines = places.stream().map(SourceLines::parse).toList();
         TaskRow task = checked(id, Verdicts::requireReturnable);
+        if (ifCommit != null) {
+            requireUnchanged(task, WorkspaceChecks.commit("if_commit", ifCommit));
+        }
         StringBuilder comment = new StringBuilder(reason);
         for (SourceLines place : lines) {
             comment.append("\n\nAt ").append(place).append(isHere(task) ? local.quote(id, place) : "");
         }
         String text = Checks.text("the reason with its lines", comment.toString());
         String reviewed = isHere(task)
-                ? local.snapshot(id).orElse(null)
+                ? local.keepReviewed(id, ifCommit).orElse(null)
                 : recordedWorktree(id).map(WorktreeState::head).orElse(null);
         return changed(List.of(id), verdicts -> verdicts.requestChanges(id, reason, text, reviewed))
                 .get(0);
@@ -183,6 +204,9 @@ public final class ReviewsFacet implements ReviewBackend {
                         "no_worktree",
                         "task " + id + " has no worktree, so there is nothing to merge",
                         "Approve it without --merge."));
+        if (approval.ifCommit().filter(seen -> !seen.equals(worktree.head())).isPresent()) {
+            throw staleCommit(id, worktree.head(), approval.ifCommit().orElseThrow());
+        }
         String target = approval.into().orElse(worktree.target());
         if (target == null) {
             throw new ConflictException(
@@ -205,18 +229,46 @@ public final class ReviewsFacet implements ReviewBackend {
         return new Verdicts.Work(task.version, worktree, target);
     }
 
+    private void requireUnchanged(TaskRow task, String seen) {
+        Optional<String> head =
+                (isHere(task) ? local.state(task.id) : recordedWorktree(task.id)).map(WorktreeState::head);
+        if (head.isEmpty()) {
+            throw new ConflictException(
+                    "no_worktree", "task " + task.id + " has no worktree, so it has no commit", null);
+        }
+        if (!head.get().equals(seen)
+                && !(isHere(task) && revision(task.id).snapshot().equals(seen))) {
+            throw staleCommit(task.id, head.get(), seen);
+        }
+    }
+
+    private static ConflictException staleCommit(long id, String head, String seen) {
+        return new ConflictException(
+                "stale_commit",
+                "the work of task " + id + " is not " + seen + ": its last commit is " + head,
+                "Read its diff again, and repeat the verdict if it still holds.");
+    }
+
     private WorktreeDiff.Request diffRequest(long id, DiffOptions options) {
+        requireHere(id);
+        return new WorktreeDiff.Request(
+                options.stat(),
+                options.sinceReview() ? lastReviewed(id).orElse(null) : null,
+                options.commit().orElse(null),
+                mergeRow(id).orElse(null));
+    }
+
+    private Optional<String> lastReviewed(long id) {
+        return eventValues(id, Verdicts.REVIEWED).stream().map(Object::toString).reduce((earlier, later) -> later);
+    }
+
+    private void requireHere(long id) {
         if (!isHere(engine.read(context -> context.task(id)))) {
             throw new ConflictException(
                     "other_host",
                     "the worktree of task " + id + " is on another host",
                     "Ask there: `kanban show " + id + "` names the host of each run.");
         }
-        List<Object> reviewed = options.sinceReview() ? eventValues(id, Verdicts.REVIEWED) : List.of();
-        return new WorktreeDiff.Request(
-                options.stat(),
-                reviewed.isEmpty() ? null : reviewed.get(reviewed.size() - 1).toString(),
-                mergeRow(id).orElse(null));
     }
 
     private List<Object> eventValues(long id, String field) {

@@ -2,17 +2,22 @@ package io.kanban.internal.engine.schedules;
 
 import io.kanban.Backfill;
 import io.kanban.ConflictException;
+import io.kanban.Event;
 import io.kanban.Firing;
 import io.kanban.NewSchedule;
 import io.kanban.NotFoundException;
 import io.kanban.Schedule;
 import io.kanban.Schedules;
+import io.kanban.internal.cron.FiringName;
 import io.kanban.internal.cron.Timing;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.model.ScheduleDefinition;
 import io.kanban.internal.model.ScheduleRow;
+import io.kanban.internal.store.FlatJson;
+import io.kanban.internal.store.dao.EventDao;
+import io.kanban.internal.store.schedules.FiringDao;
 import io.kanban.internal.store.schedules.ScheduleDao;
 import io.kanban.internal.store.schedules.StoredSchedule;
 import io.kanban.internal.text.Checks;
@@ -27,6 +32,7 @@ import java.util.function.BiFunction;
 /** The use cases of {@link Schedules}. */
 public final class SchedulesFacet implements Schedules {
     private static final int FORMAT = 2;
+    private static final int MOST_LISTED = 1_000;
 
     private final Engine engine;
 
@@ -61,6 +67,43 @@ public final class SchedulesFacet implements Schedules {
                 : context.transaction.dao(ScheduleDao.class).all().stream()
                         .map(row -> ScheduleView.of(context, parse(row)))
                         .toList());
+    }
+
+    @Override
+    public List<Schedule> list(String after, int limit) {
+        Required.argument("after", after);
+        Checks.text("after", after);
+        checkLimit(limit);
+        return engine.read(context -> context.transaction.format() < FORMAT
+                ? List.of()
+                : context.transaction.dao(ScheduleDao.class).page(after, limit).stream()
+                        .map(row -> ScheduleView.of(context, parse(row)))
+                        .toList());
+    }
+
+    @Override
+    public List<Firing> firings(String name, int limit) {
+        Required.argument("name", name);
+        checkLimit(limit);
+        return engine.read(context -> {
+            find(context, name);
+            return context.transaction.dao(FiringDao.class).newest(name, limit).stream()
+                    .map(Instant::ofEpochMilli)
+                    .<Firing>map(at -> new FiringWriter.FiringView(FiringName.batch(name, at), at, false))
+                    .toList();
+        });
+    }
+
+    @Override
+    public List<Event> skips(String name, int limit) {
+        Required.argument("name", name);
+        checkLimit(limit);
+        return engine.read(context -> {
+            find(context, name);
+            return context.transaction
+                    .dao(EventDao.class)
+                    .newestOfBoard("schedule-skipped", "\"schedule\":" + FlatJson.quoted(name), limit);
+        });
     }
 
     @Override
@@ -130,6 +173,12 @@ public final class SchedulesFacet implements Schedules {
         }
         write.transaction.dao(ScheduleDao.class).updateState(row);
         return new BackfillView(List.copyOf(result.created()), result.existing(), remaining);
+    }
+
+    private static void checkLimit(int limit) {
+        if (limit < 1 || limit > MOST_LISTED) {
+            throw Checks.invalid("limit must be from 1 to 1,000, not " + limit);
+        }
     }
 
     private Schedule setPaused(String name, boolean paused) {

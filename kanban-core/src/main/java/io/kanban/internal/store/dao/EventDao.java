@@ -60,6 +60,14 @@ public interface EventDao {
     @SqlQuery("SELECT " + COLUMNS + ", data FROM events WHERE task_id = :taskId AND data LIKE :pattern ORDER BY id")
     List<Event> withDataLike(long taskId, String pattern);
 
+    /**
+     * The newest events of no task whose data holds the text. LIKE would ignore case on SQLite. Ordering by the task too
+     * makes PostgreSQL use the index, and so read no task's events.
+     */
+    @SqlQuery("SELECT " + COLUMNS + ", data FROM events WHERE task_id IS NULL AND kind = :kind"
+            + " AND replace(data, :text, '') <> data ORDER BY task_id DESC, id DESC LIMIT :most")
+    List<Event> newestOfBoard(String kind, String text, int most);
+
     /** The events of comments, with their data, and those that can follow or come between them, without. */
     @SqlQuery("SELECT " + COLUMNS
             + ", CASE WHEN kind = 'commented' THEN data END AS data FROM events WHERE task_id = :taskId"

@@ -44,6 +44,9 @@ public interface FiringDao {
     @SqlQuery("SELECT scheduled_at FROM firings WHERE schedule = :schedule ORDER BY scheduled_at DESC LIMIT 1")
     Optional<Long> latest(String schedule);
 
+    @SqlQuery("SELECT scheduled_at FROM firings WHERE schedule = :schedule ORDER BY scheduled_at DESC LIMIT :most")
+    List<Long> newest(String schedule, int most);
+
     @SqlUpdate("DELETE FROM firings WHERE schedule = :schedule AND scheduled_at <= (SELECT scheduled_at FROM firings"
             + " WHERE schedule = :schedule ORDER BY scheduled_at DESC LIMIT 1 OFFSET :kept)")
     void forgetAllBut(String schedule, int kept);

@@ -41,6 +41,9 @@ public interface ScheduleDao {
     @SqlQuery(SELECT + " ORDER BY name")
     List<ScheduleRow> all();
 
+    @SqlQuery(SELECT + " WHERE name > :after ORDER BY name LIMIT :most")
+    List<ScheduleRow> page(String after, int most);
+
     @SqlQuery("SELECT name FROM schedules WHERE due_at <= :now ORDER BY due_at LIMIT :most")
     List<String> due(long now, int most);
 
