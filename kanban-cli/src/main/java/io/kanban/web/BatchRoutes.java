@@ -16,6 +16,7 @@ import io.kanban.format.json.BatchJson;
 import io.kanban.format.json.BoardJson;
 import io.kanban.format.json.Json;
 import io.kanban.internal.spi.Batches;
+import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Durations;
 import java.io.IOException;
@@ -23,7 +24,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
@@ -54,7 +54,7 @@ final class BatchRoutes {
 
     List<Route> all() {
         return List.of(
-                Route.get(API + "/batches", BatchRoutes::list, "start_after", "limit"),
+                Route.get(API + "/batches", BatchRoutes::list, "pipeline", "start_after", "limit"),
                 Route.get(
                         API + "/batches/{name}",
                         call -> call.reply(call.tasks().batch(call.http().pathParam("name")), BatchJson::batch)),
@@ -116,9 +116,12 @@ final class BatchRoutes {
     }
 
     private static void list(Exchange call) throws IOException {
-        OptionalLong after = call.query().number("start_after", 1, Long.MAX_VALUE);
+        long after = call.query().number("start_after", 1, Long.MAX_VALUE).orElse(Long.MAX_VALUE);
+        String pipeline = call.query().text("pipeline");
         call.replyPage(
-                call.tasks().batches(after.orElse(Long.MAX_VALUE)),
+                pipeline == null
+                        ? call.tasks().batches(after)
+                        : BoardInternals.of(call.board()).overviews().batchesOf(pipeline, after),
                 call.query().limit(),
                 "start_after",
                 Batch::firstTaskId,

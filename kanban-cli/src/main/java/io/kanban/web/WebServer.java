@@ -47,6 +47,7 @@ public final class WebServer implements AutoCloseable {
                         new BatchRoutes(waiters).all(),
                         new WorkerRoutes(waiters).all(),
                         FlowRoutes.all(),
+                        new OverviewRoutes(board).all(),
                         FileRoutes.all(transfers),
                         new EventRoutes(waiters).all(),
                         BoardRoutes.all(activity),

@@ -7,6 +7,14 @@ import org.junit.jupiter.api.Nested;
 /** The HTTP API again, on PostgreSQL. */
 class PostgresApiTest {
     @Nested
+    class OverviewApiOnServer extends OverviewApiTest {
+        @Override
+        protected Route route() {
+            return new PostgresRoute();
+        }
+    }
+
+    @Nested
     class TaskApiOnServer extends TaskApiTest {
         @Override
         protected Route route() {

@@ -3,6 +3,7 @@ package io.kanban.format.json;
 import io.kanban.Batch;
 import io.kanban.BulkChange;
 import io.kanban.Cleanup;
+import io.kanban.internal.spi.Batches;
 import java.util.List;
 import tools.jackson.core.JsonGenerator;
 
@@ -13,6 +14,7 @@ public final class BatchJson {
     public static void batch(JsonGenerator out, Batch batch) {
         out.writeStartObject();
         out.writeStringProperty("name", batch.name());
+        out.writeStringProperty("pipeline", Batches.pipelineOf(batch.name()));
         out.writeStringProperty("verdict", batch.verdict());
         out.writeBooleanProperty("settled", batch.isSettled());
         out.writeNumberProperty(

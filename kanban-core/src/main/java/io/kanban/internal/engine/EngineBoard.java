@@ -16,6 +16,7 @@ import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.hooks.DeliveriesFacet;
 import io.kanban.internal.engine.hooks.HooksFacet;
 import io.kanban.internal.engine.lanes.LanesFacet;
+import io.kanban.internal.engine.overview.OverviewFacet;
 import io.kanban.internal.engine.query.StatsReader;
 import io.kanban.internal.engine.review.ReviewsFacet;
 import io.kanban.internal.engine.schedules.SchedulesFacet;
@@ -26,6 +27,7 @@ import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.Deliveries;
 import io.kanban.internal.spi.FlowBackend;
+import io.kanban.internal.spi.Overviews;
 import io.kanban.internal.spi.ReviewBackend;
 import io.kanban.internal.spi.Supervision;
 import io.kanban.internal.spi.TaskImporter;
@@ -186,6 +188,11 @@ final class EngineBoard implements Board, BoardInternals {
     @Override
     public FlowBackend flows() {
         return new FlowFacet(engine);
+    }
+
+    @Override
+    public Overviews overviews() {
+        return new OverviewFacet(engine);
     }
 
     @Override

@@ -4,10 +4,20 @@ import io.kanban.NotFoundException;
 import io.kanban.TaskQuery;
 import io.kanban.Tasks;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Tells a mistyped batch from one in which nothing matches. A batch exists while it has a task, archived or not. */
 public final class Batches {
+    /** What a schedule adds to its name, what {@code run} adds to a file's, or a number or a date. */
+    private static final Pattern RUN_SUFFIX =
+            Pattern.compile("(?<=.)(@\\d{4}-.*|-\\d{8}-\\d{6}-[0-9a-f]{5}|[-_./ ]\\d[-_./:\\dTZ]*+)$");
+
     private Batches() {}
+
+    /** The name that the runs of one pipeline share: {@code nightly} for {@code nightly-42} or {@code nightly@…}. */
+    public static String pipelineOf(String batch) {
+        return RUN_SUFFIX.matcher(batch).replaceFirst("");
+    }
 
     /** Throws {@link NotFoundException} unless the batch exists. */
     public static void require(Tasks tasks, String batch) {

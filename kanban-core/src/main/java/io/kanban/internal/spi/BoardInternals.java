@@ -49,6 +49,8 @@ public interface BoardInternals {
 
     FlowBackend flows();
 
+    Overviews overviews();
+
     Schedules schedules();
 
     Hooks hooks();

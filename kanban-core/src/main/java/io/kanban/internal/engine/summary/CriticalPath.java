@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the chain of dependent tasks whose runs took longest in sum. More workers would not have shortened it. */
-final class CriticalPath {
+public final class CriticalPath {
     private static final Set<TaskStatus> UNSTARTED =
             Set.of(TaskStatus.TRIAGE, TaskStatus.TODO, TaskStatus.READY, TaskStatus.SKIPPED);
 
@@ -46,23 +46,34 @@ final class CriticalPath {
         }
     }
 
-    private final Tasks tasks;
     private final Map<Long, Node> nodes = new LinkedHashMap<>();
 
     /** The subtasks that have run, by their spawners. */
     private final Map<Long, List<Long>> subtasks = new HashMap<>();
 
-    private CriticalPath(Tasks tasks) {
-        this.tasks = tasks;
+    static List<Report.PathEntry> among(Tasks tasks, TaskQuery query, Instant now) {
+        CriticalPath critical = new CriticalPath();
+        tasks.list(query).forEachOrdered(task -> critical.addIfRun(tasks, task, now));
+        return critical.longest();
     }
 
-    static List<Report.PathEntry> among(Tasks tasks, TaskQuery query, Instant now) {
-        CriticalPath critical = new CriticalPath(tasks);
-        tasks.list(query).forEachOrdered(task -> critical.add(task, now));
-        critical.addEndsOfSpawners();
+    /** Adds a task that has run. {@code spawner} is 0 if it has none. */
+    public void add(long id, LongStream parents, long spawner, long millis) {
+        // A task follows the end of each parent, and a subtask also follows its spawner's own work.
+        LongStream follows = parents.map(parent -> -parent);
+        if (spawner != 0) {
+            follows = LongStream.concat(follows, LongStream.of(spawner));
+            subtasks.computeIfAbsent(spawner, first -> new ArrayList<>()).add(id);
+        }
+        nodes.put(id, new Node(id, follows.toArray(), millis));
+    }
+
+    /** The path through the tasks that were added, first to last. Call it once. */
+    public List<Report.PathEntry> longest() {
+        addEndsOfSpawners();
         Node last = null;
-        for (Node node : critical.nodes.values()) {
-            critical.measure(node);
+        for (Node node : nodes.values()) {
+            measure(node);
             if (node.id > 0 && (last == null || node.longest >= last.longest)) {
                 last = node;
             }
@@ -76,25 +87,18 @@ final class CriticalPath {
         return List.copyOf(path);
     }
 
-    private void add(Task task, Instant now) {
+    private void addIfRun(Tasks tasks, Task task, Instant now) {
         if (task.attempts() == 0 && UNSTARTED.contains(task.status()) && !task.suspended()) {
             return; // Spares a query for each task of a long queue.
         }
         List<Run> runs = tasks.runs(task.id());
         if (!runs.isEmpty()) {
-            // A task follows the end of each parent, and a subtask also follows its spawner's own work.
-            LongStream ends = Stream.concat(task.after().stream(), task.afterAny().stream())
-                    .mapToLong(parent -> -parent);
-            long[] parents = LongStream.concat(ends, task.spawner().stream()).toArray();
-            task.spawner()
-                    .ifPresent(spawner -> subtasks.computeIfAbsent(spawner, id -> new ArrayList<>())
-                            .add(task.id()));
-            nodes.put(
+            add(
                     task.id(),
-                    new Node(
-                            task.id(),
-                            parents,
-                            runs.stream().mapToLong(run -> millisOf(run, now)).sum()));
+                    Stream.concat(task.after().stream(), task.afterAny().stream())
+                            .mapToLong(Long::longValue),
+                    task.spawner().orElse(0),
+                    runs.stream().mapToLong(run -> millisOf(run, now)).sum());
         }
     }
 
