@@ -35,10 +35,16 @@ public interface Overviews {
      */
     record Holder(Outline task, long holds) {}
 
-    /** @param kind {@code after}, {@code after_any}, {@code spawn}, or {@code subtask} from a subtask to its spawner's child */
+    /**
+     * An arrow between two nodes.
+     *
+     * @param kind {@code after}, {@code after_any}, {@code spawn}, or {@code subtask} from a subtask to its spawner's child
+     */
     record Link(String parent, String child, String kind) {}
 
     /**
+     * The part of the dependency graph that is drawn.
+     *
      * @param outside the nodes that do not match the filter
      * @param drawnAs for each holder, and the task that the graph is around, the node that stands for it
      */
@@ -55,6 +61,8 @@ public interface Overviews {
             Instant start, @Nullable Instant end, @Nullable String outcome) {}
 
     /**
+     * A line of a timeline.
+     *
      * @param place what the same work is called in each batch of the pipeline
      * @param depth how many spawners it has above it
      * @param took the time of a task's runs, or the time in which any member of a fold ran
@@ -63,10 +71,10 @@ public interface Overviews {
 
     record PathTask(Outline task, Duration took) {}
 
-    /** @param tasks the first of the path's {@code length} tasks */
+    /** A critical path, with the first of its {@code length} tasks. */
     record Path(List<PathTask> tasks, int length, Duration took) {}
 
-    /** @param causes the first failures, and then whatever else keeps the batch from succeeding until a person acts */
+    /** A page of a batch's rows. Its causes are the first failures, and then whatever else needs a person. */
     record Timeline(Batch batch, List<Row> rows, int rowCount, Path criticalPath, List<Holder> causes) {}
 
     int MOST_COUNTED = 1_000;
