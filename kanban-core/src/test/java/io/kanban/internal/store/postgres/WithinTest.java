@@ -56,6 +56,26 @@ class WithinTest extends PostgresTestBase {
         cluster.query("CREATE SCHEMA app_%s; CREATE TABLE app_%s.orders (name text)".formatted(schema, schema));
     }
 
+    @Test
+    void typedTasksTakeTheirPlacesAtAnOrderedResourceWhenTheyCommit() throws Exception {
+        board.lanes().setResource("customer:", customer -> customer.prefix(true).ordered(true));
+        NewTask.Builder mail = NewTask.titled("mail").type("mail").resource("customer:7");
+        ClaimRequest request = ClaimRequest.builder().type("mail").build();
+        Connection connection = transaction(READ_COMMITTED);
+        long first = board.tasks().within(connection).create(mail.build()).id();
+        long urgent = board.tasks()
+                .within(connection)
+                .create(mail.priority(1).build())
+                .id();
+        connection.commit();
+
+        Claim claim = board.claims().claim(request).orElseThrow();
+        assertEquals(first, claim.task().id());
+        assertEquals(Optional.empty(), board.claims().claim(request));
+        board.claims().complete(claim.ref(), null);
+        assertEquals(urgent, board.claims().claim(request).orElseThrow().task().id());
+    }
+
     /** Cached plans and lanes make a board's first call differ from its later ones, so a test that matters does two. */
     @ParameterizedTest
     @ValueSource(ints = {READ_COMMITTED, REPEATABLE_READ, SERIALIZABLE})
