@@ -44,6 +44,16 @@ public interface Board extends AutoCloseable {
     Board actingAs(String actor);
 
     /**
+     * A view of this board for one change that must apply to the task as you read it, such as a verdict or an answer:
+     * {@code board.ifVersion(task.id(), task.version()).tasks().approve(task.id())}. If the task is at another {@link
+     * Task#version}, a change to tasks through the view does nothing, and throws {@link ConflictException} with the code
+     * {@code stale_version}. Closing the view does nothing.
+     */
+    default Board ifVersion(long id, long version) {
+        return BoardInternals.of(this).ifVersion(id, version);
+    }
+
+    /**
      * For kanban's own use: it lets workers, dispatchers and {@link Kanban#copy} reach the real board behind a proxy or
      * a wrapper. A wrapper needs to forward this call only if it also wraps {@link #events()}.
      */

@@ -30,6 +30,9 @@ final class Cards {
     static void card(JsonGenerator out, Task task, Tasks tasks) {
         List<Long> parents = parentsOf(task);
         identity(out.writeStartObject(), task);
+        out.writeNumberProperty("version", task.version());
+        Json.string(out, "type", task.type());
+        Json.string(out, "workspace", task.workspace());
         out.writeStringProperty("lane", task.lane());
         out.writeNumberProperty("priority", task.priority());
         Json.strings(out, "labels", task.labels());

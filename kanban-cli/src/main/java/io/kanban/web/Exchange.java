@@ -80,6 +80,13 @@ final class Exchange {
         return board;
     }
 
+    /** The board for a change to the path's task. It refuses the change if the body's {@code if_version} is stale. */
+    Board boardAsSeen(RequestArguments body) {
+        return body.whole("if_version", 0, Long.MAX_VALUE)
+                .map(version -> board.ifVersion(id(), version))
+                .orElse(board);
+    }
+
     Tasks tasks() {
         return board.tasks();
     }

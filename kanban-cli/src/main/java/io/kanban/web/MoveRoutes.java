@@ -9,6 +9,7 @@ import io.kanban.format.field.RequestArguments;
 import io.kanban.format.json.TaskJson;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The routes that change a task's status for an operator, such as cancel and retry. Each answers with the changed task.
@@ -39,15 +40,25 @@ final class MoveRoutes {
                         "squash",
                         "into",
                         "comment",
-                        "if_commit"),
-                Route.post(Route.TASK + "/request-changes", MoveRoutes::requestChanges, "reason", "at", "if_commit"));
+                        "if_commit",
+                        "if_version"),
+                Route.post(
+                        Route.TASK + "/request-changes",
+                        MoveRoutes::requestChanges,
+                        "reason",
+                        "at",
+                        "if_commit",
+                        "if_version"));
     }
 
     private static Route move(String verb, Move move, String... fields) {
         return Route.post(
                 Route.TASK + "/" + verb,
-                call -> call.reply(move.make(call.tasks(), call.id(), call.body()), TaskJson::task),
-                fields);
+                call -> {
+                    RequestArguments body = call.body();
+                    call.reply(move.make(call.boardAsSeen(body).tasks(), call.id(), body), TaskJson::task);
+                },
+                Stream.concat(Stream.of(fields), Stream.of("if_version")).toArray(String[]::new));
     }
 
     private static Task retry(Tasks tasks, long id, RequestArguments body) {
@@ -64,14 +75,15 @@ final class MoveRoutes {
         long id = call.id();
         RequestArguments body = call.body();
         Approval approval = Approvals.read(body).ifCommit(body.text("if_commit").orElse(null));
-        call.reply(call.board().reviews().approve(List.of(id), approval).get(0), TaskJson::task);
+        call.reply(
+                call.boardAsSeen(body).reviews().approve(List.of(id), approval).get(0), TaskJson::task);
     }
 
     private static void requestChanges(Exchange call) throws IOException {
         long id = call.id();
         RequestArguments body = call.body();
         call.reply(
-                call.board()
+                call.boardAsSeen(body)
                         .reviews()
                         .requestChanges(
                                 id,

@@ -5,6 +5,7 @@ import io.kanban.Event;
 import io.kanban.Explanation;
 import io.kanban.Stats;
 import io.kanban.Task;
+import io.kanban.TaskStatus;
 import io.kanban.format.json.BoardJson;
 import io.kanban.format.json.Json;
 import io.kanban.format.json.TaskJson;
@@ -15,12 +16,15 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import tools.jackson.core.JsonGenerator;
 
 /** The routes from which the web board loads its views. They are not part of the API, and may change with the page. */
 final class PageRoutes {
     private static final int RELATIVES_SHOWN = 50;
+    private static final int NAMES_SUGGESTED = 200;
+    private static final int BATCHES_SEARCHED = 2_000;
     private static final int EVENTS_SHOWN = 30;
     private static final Map<Long, Integer> STEP_MINUTES_BY_HOURS = Map.of(1L, 1, 6L, 5, 24L, 15);
 
@@ -40,6 +44,8 @@ final class PageRoutes {
                 Route.get("/page/columns", columns::answer, "lane", "batch", "label", "q", "status", "page"),
                 Route.get("/page/graph", GraphSlice::answer, "lane", "batch", "label", "q", "around"),
                 Route.get("/page/tasks/{id}", this::task),
+                Route.get("/page/tasks/{id}/waiting", this::waiting),
+                Route.get("/page/names", this::names, "of", "part"),
                 Route.get("/page/history", this::history, "hours"));
     }
 
@@ -49,6 +55,7 @@ final class PageRoutes {
         call.reply(out -> {
             out.writeStartObject().writeStringProperty("name", name(board.location()));
             Json.time(out, "now", BoardInternals.of(board).now());
+            out.writeStringProperty("home", System.getenv().getOrDefault("HOME", System.getProperty("user.home")));
             out.writeNumberProperty("event_id", event);
             BoardJson.stats(out.writeName("stats"), stats);
             Json.array(out, "resources", board.lanes().resources(), BoardJson::resource);
@@ -85,6 +92,42 @@ final class PageRoutes {
             Json.array(out, "events", latest, BoardJson::event);
             out.writeNumberProperty("earlier_events", earlier.get()).writeEndObject();
         });
+    }
+
+    /** The children that wait for this task and no other, so that the page can say what its ending will start. */
+    private void waiting(Exchange call) throws IOException {
+        long id = call.id();
+        List<Long> children = board.tasks().children(id);
+        List<Task> next = some(children).stream()
+                .filter(child -> child.status() == TaskStatus.TODO
+                        && board.tasks().why(child.id()).waitingFor().equals(List.of(id)))
+                .toList();
+        call.reply(out -> {
+            Json.array(out.writeStartObject(), "after_success", next, Cards::brief);
+            Json.array(
+                    out,
+                    "after_failure",
+                    next.stream().filter(child -> child.afterAny().contains(id)).toList(),
+                    Cards::brief);
+            out.writeNumberProperty("unchecked", Math.max(0, children.size() - RELATIVES_SHOWN));
+            out.writeEndObject();
+        });
+    }
+
+    /** Suggestions for the filters. */
+    private void names(Exchange call) throws IOException {
+        String part =
+                Checks.text("part", Objects.requireNonNullElse(call.query().text("part"), ""));
+        BoardInternals internals = BoardInternals.of(board);
+        List<String> names = "batch".equals(call.query().text("of"))
+                ? internals
+                        .batchNames()
+                        .limit(BATCHES_SEARCHED)
+                        .filter(name -> name.contains(part))
+                        .limit(NAMES_SUGGESTED)
+                        .toList()
+                : internals.labelsContaining(part, NAMES_SUGGESTED);
+        call.replyAll(names, JsonGenerator::writeString);
     }
 
     private List<Task> some(List<Long> ids) {

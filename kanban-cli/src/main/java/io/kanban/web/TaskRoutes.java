@@ -65,7 +65,7 @@ final class TaskRoutes {
                 Route.get(TASK + "/why", call -> call.reply(call.tasks().why(call.id()), TaskJson::explanation)),
                 Route.post(TASK + "/comments", TaskRoutes::comment, "text"),
                 new Route("PUT", TASK + "/parents/{parent}", List.of(), List.of("any"), TaskRoutes::link),
-                Route.of("DELETE", TASK + "/parents/{parent}", TaskRoutes::unlink),
+                new Route("DELETE", TASK + "/parents/{parent}", List.of(), List.of("if_version"), TaskRoutes::unlink),
                 Route.get(
                         API + "/search",
                         TaskRoutes::search,
@@ -196,7 +196,7 @@ final class TaskRoutes {
     }
 
     private static void unlink(Exchange call) throws IOException {
-        call.reply(call.tasks().unlink(call.id("parent"), call.id()), TaskJson::task);
+        call.reply(call.boardAsSeen(call.body()).tasks().unlink(call.id("parent"), call.id()), TaskJson::task);
     }
 
     private static void search(Exchange call) throws IOException {

@@ -35,10 +35,18 @@ final class WorkerRoutes {
                 Route.post(API + "/claims", this::claimAny, "lanes", "types", "wait", "lease", "worker"),
                 Route.post(TASK + "/claim", this::claimThis, "wait", "lease", "worker"),
                 Route.post(TASK + "/heartbeat", WorkerRoutes::heartbeat, "token", "force", "lease", "note"),
-                Route.post(TASK + "/complete", WorkerRoutes::complete, "token", "force", "result", "successors"),
-                Route.post(TASK + "/fail", WorkerRoutes::fail, "token", "force", "error", "permanent"),
-                Route.post(TASK + "/release", WorkerRoutes::release, "token", "force", "for", "pause_lane"),
-                Route.post(TASK + "/block", WorkerRoutes::block, "token", "force", "reason"));
+                Route.post(
+                        TASK + "/complete",
+                        WorkerRoutes::complete,
+                        "token",
+                        "force",
+                        "result",
+                        "successors",
+                        "if_version"),
+                Route.post(TASK + "/fail", WorkerRoutes::fail, "token", "force", "error", "permanent", "if_version"),
+                Route.post(
+                        TASK + "/release", WorkerRoutes::release, "token", "force", "for", "pause_lane", "if_version"),
+                Route.post(TASK + "/block", WorkerRoutes::block, "token", "force", "reason", "if_version"));
     }
 
     private void claimAny(Exchange call) throws IOException {
@@ -138,12 +146,12 @@ final class WorkerRoutes {
         Completion completion = Completion.of(claimOf(call, body))
                 .withResult(body.textOrJson("result").orElse(null))
                 .withSuccessors(TaskRoutes.definitions(call.taskFields(), body.list("successors")));
-        call.reply(call.board().claims().complete(completion), TaskJson::task);
+        call.reply(call.boardAsSeen(body).claims().complete(completion), TaskJson::task);
     }
 
     private static void fail(Exchange call) throws IOException {
         RequestArguments body = call.body();
-        Claims claims = call.board().claims();
+        Claims claims = call.boardAsSeen(body).claims();
         ClaimRef claim = claimOf(call, body);
         String error = body.text("error").orElse(null);
         call.reply(
@@ -153,7 +161,7 @@ final class WorkerRoutes {
 
     private static void release(Exchange call) throws IOException {
         RequestArguments body = call.body();
-        Claims claims = call.board().claims();
+        Claims claims = call.boardAsSeen(body).claims();
         ClaimRef claim = claimOf(call, body);
         Duration delay = body.duration("for").orElse(null);
         call.reply(Releases.release(claims, claim, delay, body.flag("pause_lane")), TaskJson::task);
@@ -161,6 +169,8 @@ final class WorkerRoutes {
 
     private static void block(Exchange call) throws IOException {
         RequestArguments body = call.body();
-        call.reply(call.board().claims().block(claimOf(call, body), body.requiredText("reason")), TaskJson::task);
+        call.reply(
+                call.boardAsSeen(body).claims().block(claimOf(call, body), body.requiredText("reason")),
+                TaskJson::task);
     }
 }

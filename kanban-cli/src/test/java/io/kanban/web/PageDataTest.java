@@ -26,6 +26,47 @@ class PageDataTest extends ServedTest {
     }
 
     @Test
+    void everyMoveIsRefusedForAVersionThatIsNotTheCardsAnyMore() {
+        createMany(2, NewTask.titled("t"));
+        Object seen = get("/page/columns?status=ready")
+                .ok()
+                .at("columns.ready.cards")
+                .each("version")
+                .get(0);
+        board.tasks().edit(1, task -> task.review(true));
+        String stale = "'if_version': " + seen + "}";
+
+        for (String move :
+                List.of("promote", "unblock", "cancel", "retry", "archive", "approve", "complete", "fail", "release")) {
+            post("tasks/1/" + move, "{" + stale).refuses(409, "is at version");
+        }
+        post("tasks/1/block", "{'reason': 'r', " + stale).refuses(409, "is at version");
+        post("tasks/2/cancel", "{" + stale).ok();
+    }
+
+    @Test
+    void namesWhatATaskWillStartAndSuggestsFilters() {
+        createMany(2, NewTask.titled("parent").label("100%").label("docs").batch("night"));
+        createMany(1, NewTask.titled("next").after(1).label("big docs"));
+        createMany(1, NewTask.titled("clean up").afterAny(1));
+        createMany(1, NewTask.titled("waits for both").after(1).after(2));
+
+        assertEquals(
+                List.of(3L, 4L),
+                get("/page/tasks/1/waiting").ok().at("after_success").each("id"));
+        assertEquals(
+                List.of(4L),
+                get("/page/tasks/1/waiting").ok().at("after_failure").each("id"));
+        assertEquals(
+                "[\"big docs\",\"docs\"]\n",
+                get("/page/names?of=label&part=oc").raw().body());
+        assertEquals(
+                "[\"100%\",\"big docs\",\"docs\"]\n",
+                get("/page/names?of=label").raw().body());
+        assertEquals("[\"night\"]\n", get("/page/names?of=batch&part=ig").raw().body());
+    }
+
+    @Test
     void pagesHoldEveryTaskOnceWithTheLastFinishedFirst() {
         createMany(130, NewTask.titled("t"));
         board.tasks().cancel(LongStream.rangeClosed(2, 130).boxed().toList());

@@ -3,7 +3,10 @@ package io.kanban.contract;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.kanban.Board;
 import io.kanban.Claim;
+import io.kanban.ClaimRef;
+import io.kanban.ClaimRequest;
 import io.kanban.Completion;
 import io.kanban.NewTask;
 import io.kanban.Task;
@@ -17,6 +20,31 @@ import org.junit.jupiter.api.Test;
 
 /** Edits that meet other edits, and references and queries that could mean more than was meant. */
 public abstract class EditContract extends BoardContract {
+    @Test
+    void aVerdictOrAnAnswerAppliesOnlyToTheVersionThatWasRead() {
+        long id = create(NewTask.titled("t").review(true));
+        long asked = claims.block(claims.claimTask(id, ClaimRequest.any()).ref(), "First?")
+                .version();
+        tasks.unblock(List.of(id), "Yes");
+        long askedAgain = claims.block(claims.claimTask(id, ClaimRequest.any()).ref(), "Second?")
+                .version();
+
+        Board stale = board.ifVersion(id, asked).actingAs("late");
+        assertRefused("stale_version", "version", () -> stale.tasks().unblock(List.of(id), "To the first"));
+        assertRefused("stale_version", "version", () -> stale.tasks().cancel(List.of(id)));
+        assertRefused("stale_version", "version", () -> stale.claims().complete(ClaimRef.forced(id), null));
+        assertEquals(1, tasks.comments(id).size());
+
+        board.ifVersion(id, askedAgain).tasks().unblock(List.of(id), "To the second");
+        long finished = claims.complete(claims.claimTask(id, ClaimRequest.any()).ref(), null)
+                .version();
+        assertRefused("stale_version", "version", () -> stale.tasks().approve(id));
+        assertRefused("stale_version", "version", () -> stale.tasks().requestChanges(id, "No"));
+        assertEquals(
+                TaskStatus.DONE,
+                board.ifVersion(id, finished).tasks().approve(id).status());
+    }
+
     @Test
     void anEditThatIsOvertakenOnItsOwnFieldRunsAgain() {
         long id = create("t");

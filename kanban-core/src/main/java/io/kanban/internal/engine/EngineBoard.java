@@ -13,6 +13,7 @@ import io.kanban.TaskQuery;
 import io.kanban.Tasks;
 import io.kanban.internal.engine.batches.BatchReader;
 import io.kanban.internal.engine.context.Engine;
+import io.kanban.internal.engine.flow.SubtaskTree;
 import io.kanban.internal.engine.hooks.DeliveriesFacet;
 import io.kanban.internal.engine.hooks.HooksFacet;
 import io.kanban.internal.engine.lanes.LanesFacet;
@@ -21,6 +22,7 @@ import io.kanban.internal.engine.query.StatsReader;
 import io.kanban.internal.engine.review.ReviewsFacet;
 import io.kanban.internal.engine.schedules.SchedulesFacet;
 import io.kanban.internal.engine.tasks.TaskCreator;
+import io.kanban.internal.engine.tasks.TaskEditor;
 import io.kanban.internal.engine.triggers.BoardTicker;
 import io.kanban.internal.maintenance.MaintenanceFacet;
 import io.kanban.internal.spi.BoardInternals;
@@ -34,6 +36,7 @@ import io.kanban.internal.spi.TaskImporter;
 import io.kanban.internal.spi.Ticker;
 import io.kanban.internal.spi.Wakeups;
 import io.kanban.internal.spi.WorkerBackend;
+import io.kanban.internal.store.NameList;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.dao.TaskDao;
@@ -121,6 +124,16 @@ final class EngineBoard implements Board, BoardInternals {
     public Board actingAs(String actor) {
         Required.argument("actor", actor);
         return new EngineBoard(engine.actingAs(Checks.name("actor", actor)), patience, false, closed);
+    }
+
+    @Override
+    public Board ifVersion(long id, long version) {
+        Engine checking = engine.requiring(write -> {
+            // The change may be a cancel, which must lock the subtasks before their spawner.
+            SubtaskTree.lockBeforeCancel(write, List.of(id));
+            TaskEditor.requireVersion(id, write.lock(id).version, version);
+        });
+        return new EngineBoard(checking, patience, false, closed);
     }
 
     @Override
@@ -213,6 +226,17 @@ final class EngineBoard implements Board, BoardInternals {
     @Override
     public List<String> keysStartingWith(String prefix, int most) {
         return engine.read(context -> context.transaction.dao(TaskDao.class).keysStartingWith(prefix, most));
+    }
+
+    @Override
+    public List<String> labelsContaining(String part, int most) {
+        return engine.read(context -> context.transaction.dao(TaskDao.class).labelListsContaining(part, most)).stream()
+                .flatMap(list -> NameList.decode(list).stream())
+                .filter(label -> label.contains(part))
+                .distinct()
+                .sorted()
+                .limit(most)
+                .toList();
     }
 
     @Override

@@ -70,6 +70,12 @@ public interface BoardInternals {
     /** The keys of the newest tasks that are not archived, of those that start with the prefix. */
     List<String> keysStartingWith(String prefix, int most);
 
+    /** Some of the labels that contain the text, of tasks that are not archived, in order. */
+    List<String> labelsContaining(String part, int most);
+
+    /** See {@link Board#ifVersion}. */
+    Board ifVersion(long id, long version);
+
     /** The name of every batch, newest first. Unlike {@link Tasks#batches()}, it counts nothing. */
     Stream<String> batchNames();
 

@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,7 @@ public final class Engine {
     private final OutageMemory outages;
     private final HoldCache dispatchersCache;
     private final HoldCache claimersCache;
+    private final Consumer<WriteContext> precondition;
 
     /** @param ownClock whether the program has given the board a clock, in place of the machine's or the server's */
     public Engine(Store store, String actor, boolean ownClock) {
@@ -43,9 +45,11 @@ public final class Engine {
         outages = new OutageMemory();
         dispatchersCache = new HoldCache();
         claimersCache = new HoldCache();
+        precondition = write -> {};
     }
 
-    private Engine(Engine shared, String actor) {
+    private Engine(Engine shared, String actor, Consumer<WriteContext> precondition) {
+        this.precondition = precondition;
         this.actor = actor;
         store = shared.store;
         hostName = shared.hostName;
@@ -58,7 +62,12 @@ public final class Engine {
     }
 
     public Engine actingAs(String other) {
-        return new Engine(this, other);
+        return new Engine(this, other, precondition);
+    }
+
+    /** An engine that begins each write with the check, which throws to refuse it. */
+    public Engine requiring(Consumer<WriteContext> check) {
+        return new Engine(this, actor, precondition.andThen(check));
     }
 
     public <T> T read(Function<ReadContext, T> useCase) {
@@ -72,7 +81,7 @@ public final class Engine {
     /** A write that callers of the same kind, at the same time, may share. The use case answers each input in turn. */
     public <I, R> R writeMerging(Object kind, I input, BiFunction<WriteContext, List<I>, List<R>> useCase) {
         return upgradingIfNeeded(lockTime -> store.write(new MergeableWrite<I, R>(
-                List.of(actor, kind),
+                List.of(actor, precondition, kind),
                 input,
                 (transaction, inputs) -> run(transaction, lockTime, write -> useCase.apply(write, inputs)))));
     }
@@ -99,6 +108,7 @@ public final class Engine {
         long beganAt = System.nanoTime();
         WriteContext write = new WriteContext(this, transaction, lockTime);
         clockStepRepair.observe(write.now);
+        precondition.accept(write);
         T result = useCase.apply(write);
         write.flush();
         LockTime.giveBack(write, beganAt);

@@ -43,7 +43,7 @@ public final class TaskEditor {
             throw new ConflictException(
                     "stale_version",
                     "task " + id + " is at version " + actual + ", not " + expected,
-                    "Read it again, and repeat the edit if it still makes sense.");
+                    "Read it again, and repeat the change if it still makes sense.");
         }
     }
 
