@@ -198,6 +198,65 @@ class MergeQueueTest extends GitTestBase {
     }
 
     @Test
+    void aFileThatAKillCutShortIsCompletedAndAPersonsEditIsNot() throws Exception {
+        git("mkdir -p dir/sub && touch dir/sub/x && echo old > edited && git add . && git commit -qm second");
+        git("echo 'added text eol=crlf' > .git/info/attributes");
+        long id = inReview(work("seq 9 > added; seq 50 90 > file; echo new > edited; rm -r dir; echo now > dir"))
+                .get(0);
+        hook("reference-transaction", "if [ $1 = committed ] && grep -q refs/heads/main; then " + pause() + "; fi");
+        merge(id);
+        killLanding(id);
+        git("printf '1\\r\\n2' > added; printf '50\\n5' > file; echo mine > edited");
+        runAll();
+
+        assertStatus(id, TaskStatus.DONE);
+        assertEquals("now\nmine\n M edited", git("cat dir edited; git status --porcelain"));
+    }
+
+    @Test
+    void filesThatCannotBeWrittenBlockTheTaskUntilTheyCan() throws Exception {
+        long id = inReview(work("echo new > added")).get(0);
+        git("echo 'added filter=broken' > .git/info/attributes && git config filter.broken.required true"
+                + " && git config filter.broken.clean cat && git config filter.broken.smudge 'test ! -e broken && cat'"
+                + " && touch broken");
+        merge(id);
+        runAll();
+        assertContains(task(id).lastError().orElseThrow(), "the branch has the work, but git cannot write");
+
+        git("rm broken");
+        board.tasks().unblock(List.of(id), null);
+        runAll();
+        assertEquals(List.of("completed", "blocked", "merged"), outcomes(id));
+        assertEquals("new\n3", git("cat added; git rev-list --count main; git status --porcelain"));
+    }
+
+    @Test
+    void nothingThatGitIgnoresIsReplaced() throws Exception {
+        long id = inReview(work("mkdir parent; touch link folder parent/x")).get(0);
+        git("ln -s file link; mkdir folder; touch folder/mine parent; printf 'link\\nfolder\\nparent' > .gitignore");
+        merge(id);
+        runAll();
+
+        assertContains(task(id).lastError().orElseThrow(), ": folder/mine, link, parent. Move them away");
+    }
+
+    @Test
+    void workDoesNotLandWithABaseWhoseApprovalWasWithdrawn() throws Exception {
+        long base = inReview(work("touch a")).get(0);
+        long stacked =
+                inReview(work("touch b").workspace("worktree:task:" + base)).get(0);
+        merge(base, stacked);
+        board.tasks().requestChanges(base, "on second thoughts");
+        runAll();
+        assertEquals("file", git("ls"));
+        assertContains(task(stacked).lastError().orElseThrow(), "task " + base + ", which is no longer approved");
+
+        merge(base, stacked);
+        runAll();
+        assertEquals("a\nb\nfile", git("ls"));
+    }
+
+    @Test
     void theLocksOfAForgottenLandingDoNotStopTheNextMerge() throws Exception {
         List<Long> ids = inReview(work("touch a"), work("touch b"));
         hook("reference-transaction", "if [ $1 = prepared ] && grep -q refs/heads/main; then " + pause() + "; fi");

@@ -9,7 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Finds the cards in a JSON object. It is one card, or it wraps a list of them, as an API's answer does. */
 public final class JsonCards {
@@ -25,7 +26,9 @@ public final class JsonCards {
             "nodes",
             "results",
             "value");
-    private static final int DEEPEST_WRAPPER = 3;
+
+    /** How many objects deep a list of cards may lie. */
+    public static final int DEEPEST_WRAPPER = 3;
 
     private JsonCards() {}
 
@@ -34,50 +37,86 @@ public final class JsonCards {
         return !lists(object, map).isEmpty();
     }
 
-    public static Iterator<Card> in(Map<?, ?> object, String place, ColumnMap map) {
-        Map<String, List<?>> lists = lists(object, map);
-        if (lists.isEmpty()) {
-            return List.of(card(object, place)).iterator();
-        }
-        if (lists.size() > 1) {
-            throw InputErrors.invalid(
-                    place + ": the object holds several lists of cards: " + BacklogNotices.listed(lists.keySet()),
-                    "Choose one, like: jq ." + lists.keySet().iterator().next() + " FILE | kanban import -");
-        }
-        List<?> items = lists.values().iterator().next();
-        BoardExport board = new BoardExport(object);
-        return IntStream.range(0, items.size())
-                .mapToObj(i -> {
-                    String where = place + ", item " + (i + 1);
-                    if (!(items.get(i) instanceof Map<?, ?> item)) {
-                        throw InputErrors.invalid(where + ": a card must be a JSON object", null);
-                    }
-                    return card(board.completed(item), where);
-                })
-                .iterator();
+    /** Whether the cards need this item of the wrapper's list called {@code name}, as a board's cards need its lists. */
+    public static boolean describesCards(String name, Map<?, ?> item) {
+        return name.equals("lists") || name.equals("checklists") || (name.equals("actions") && isComment(item));
     }
 
-    private static Map<String, List<?>> lists(Map<?, ?> object, ColumnMap map) {
-        Map<String, List<?>> found = new LinkedHashMap<>();
+    public static Iterator<Card> in(Map<?, ?> object, String place, ColumnMap map) {
+        Map<List<String>, List<?>> lists = lists(object, map);
+        return lists.isEmpty()
+                ? List.of(card(object, place)).iterator()
+                : cards(
+                        object,
+                        place,
+                        lists.getOrDefault(onlyPath(lists, place), List.of()).iterator());
+    }
+
+    /** The cards of a wrapper whose list was left out. {@code items} reads that list, given the names that lead to it. */
+    public static Iterator<Card> in(
+            Map<?, ?> wrapper, String place, ColumnMap map, Function<List<String>, Iterator<?>> items) {
+        return cards(wrapper, place, items.apply(onlyPath(lists(wrapper, map), place)));
+    }
+
+    private static List<String> onlyPath(Map<List<String>, List<?>> lists, String place) {
+        if (lists.size() > 1) {
+            List<String> paths =
+                    lists.keySet().stream().map(path -> String.join(".", path)).toList();
+            throw InputErrors.invalid(
+                    place + ": the object holds several lists of cards: " + BacklogNotices.listed(paths),
+                    "Choose one, like: jq ." + paths.get(0) + " FILE | kanban import -");
+        }
+        return lists.keySet().iterator().next();
+    }
+
+    private static Iterator<Card> cards(Map<?, ?> wrapper, String place, Iterator<?> items) {
+        BoardExport board = new BoardExport(wrapper);
+        return new Iterator<>() {
+            private int number;
+
+            @Override
+            public boolean hasNext() {
+                return items.hasNext();
+            }
+
+            @Override
+            public Card next() {
+                String where = place + ", item " + ++number;
+                if (!(items.next() instanceof Map<?, ?> item)) {
+                    throw InputErrors.invalid(where + ": a card must be a JSON object", null);
+                }
+                return card(board.completed(item), where);
+            }
+        };
+    }
+
+    private static Map<List<String>, List<?>> lists(Map<?, ?> object, ColumnMap map) {
+        Map<List<String>, List<?>> found = new LinkedHashMap<>();
         if (object.get("cards") instanceof List<?> cards && object.containsKey("lists")) {
-            found.put("cards", cards);
+            found.put(List.of("cards"), cards);
         } else {
-            collect(object, "", 1, map, found);
+            collect(object, List.of(), map, found);
         }
         return found;
     }
 
-    private static void collect(Map<?, ?> object, String path, int depth, ColumnMap map, Map<String, List<?>> found) {
-        if (depth > DEEPEST_WRAPPER || object.containsKey("fields") || isOurs(object) || isCard(object, map)) {
+    private static void collect(Map<?, ?> object, List<String> path, ColumnMap map, Map<List<String>, List<?>> found) {
+        if (path.size() >= DEEPEST_WRAPPER || object.containsKey("fields") || isOurs(object) || isCard(object, map)) {
             return;
         }
         object.forEach((name, value) -> {
+            List<String> longer = Stream.concat(path.stream(), Stream.of(String.valueOf(name)))
+                    .toList();
             if (value instanceof List<?> items && LISTS.contains(String.valueOf(name))) {
-                found.put(path + name, items);
+                found.put(longer, items);
             } else if (value instanceof Map<?, ?> inner) {
-                collect(inner, path + name + ".", depth + 1, map, found);
+                collect(inner, longer, map, found);
             }
         });
+    }
+
+    private static boolean isComment(Map<?, ?> action) {
+        return "commentCard".equals(action.get("type"));
     }
 
     /** A list inside one of our own rows, as in its payload, is never a list of cards. */
@@ -118,7 +157,7 @@ public final class JsonCards {
             objects(export, "lists").forEach(list -> lists.put(CardValues.firstText(list, List.of("id", "_id")), list));
             objects(export, "checklists").forEach(list -> add(checklists, list.get("idCard") + "", list));
             for (Map<?, ?> action : objects(export, "actions")) {
-                if ("commentCard".equals(action.get("type"))
+                if (isComment(action)
                         && action.get("data") instanceof Map<?, ?> data
                         && data.get("card") instanceof Map<?, ?> card) {
                     Map<Object, Object> comment = new HashMap<>(action);

@@ -1,5 +1,6 @@
 package io.kanban.format.file;
 
+import io.kanban.InvalidInputException;
 import io.kanban.format.backlog.Backlog;
 import io.kanban.format.backlog.Card;
 import io.kanban.format.backlog.CardReader;
@@ -24,6 +25,9 @@ final class BacklogFile implements CardReader.Opener {
     private final ColumnMap map;
     private boolean wrapped;
 
+    /** The first object without its cards, if it is a wrapper. Each pass streams those, since they may be many. */
+    private JsonObjects.@Nullable Row outline;
+
     /** {@code start} is the beginning of the text. */
     BacklogFile(Supplier<Reader> text, FileFormat format, String start, ImportOptions options) {
         this.text = text;
@@ -39,10 +43,27 @@ final class BacklogFile implements CardReader.Opener {
         boolean backlog = switch (format) {
             case MARKDOWN -> true;
             case CSV -> Survey.isBacklog(open(notYet -> {}), rows, true, map);
-            case JSON, JSONL -> Survey.isBacklog(open(notYet -> {}), rows, false, map) || wrapped;
+            case JSON, JSONL -> {
+                outline = outlineOfWrapper();
+                yield outline != null || Survey.isBacklog(open(notYet -> {}), rows, false, map) || wrapped;
+            }
             case YAML, LINES, HERMES -> false;
         };
         return backlog ? new Backlog(this, map, options.board()) : null;
+    }
+
+    private JsonObjects.@Nullable Row outlineOfWrapper() {
+        JsonObjects objects = new JsonObjects(text.get());
+        try {
+            JsonObjects.Row first = objects.nextOutline();
+            return first != null && JsonCards.isWrapper(first.members(), map) ? first : null;
+        } catch (InvalidInputException malformed) {
+            // The reader of rows names the field at fault, but further on than this it would only report the length.
+            if (objects.charactersRead() > RowLimit.MAX_ROW_BYTES) {
+                throw malformed;
+            }
+            return null;
+        }
     }
 
     @Override
@@ -56,7 +77,9 @@ final class BacklogFile implements CardReader.Opener {
         }
         JsonObjects objects = new JsonObjects(text.get());
         return new CardReader() {
-            private Iterator<Card> cards = Collections.emptyIterator();
+            private Iterator<Card> cards = outline == null
+                    ? Collections.emptyIterator()
+                    : JsonCards.in(outline.members(), "line " + outline.line(), map, objects::itemsOfNext);
 
             @Override
             public @Nullable Card next() {

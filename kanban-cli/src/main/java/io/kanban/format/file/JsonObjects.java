@@ -7,8 +7,11 @@ import io.kanban.format.field.JsonValues;
 import io.kanban.internal.text.Checks;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -31,6 +34,7 @@ final class JsonObjects {
     private final RowLimit text;
     private final JsonParser parser;
     private boolean inArray;
+    private long line;
 
     /** An object, and the line on which it starts. */
     record Row(long line, Map<String, @Nullable Object> members) {}
@@ -43,28 +47,68 @@ final class JsonObjects {
     /** The next object, or null after the last. */
     @Nullable
     Row next() {
-        long line = 0;
+        return located(() -> enterObject() ? new Row(line, members()) : null);
+    }
+
+    /** The next object, without the items of its lists; see {@link JsonWrapper#outline}. */
+    @Nullable
+    Row nextOutline() {
+        return located(() -> enterObject() ? new Row(line, new JsonWrapper(parser, text).outline()) : null);
+    }
+
+    /** Streams the items of the list at {@code path} in the next object. After the last, that object has been read. */
+    Iterator<@Nullable Object> itemsOfNext(List<String> path) {
+        JsonWrapper wrapper = new JsonWrapper(parser, text);
+        return new Iterator<>() {
+            private boolean more = Boolean.TRUE.equals(located(() -> enterObject() && wrapper.enterList(path)));
+
+            @Override
+            public boolean hasNext() {
+                return more;
+            }
+
+            @Override
+            public @Nullable Object next() {
+                Object item = located(wrapper::item);
+                more = Boolean.TRUE.equals(located(wrapper::advance));
+                return item;
+            }
+        };
+    }
+
+    long charactersRead() {
+        return parser.currentLocation().getCharOffset();
+    }
+
+    /** Moves to the start of the next object, and tells whether there is one. */
+    private boolean enterObject() {
+        line = 0;
+        text.startRow();
+        JsonToken token = parser.nextToken();
+        while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
+            inArray = !inArray;
+            token = parser.nextToken();
+        }
+        if (token == null) {
+            return false;
+        }
+        line = parser.currentTokenLocation().getLineNr();
+        if (token != JsonToken.START_OBJECT) {
+            throw InputErrors.invalid("a row must be a JSON object", "Write it like {\"title\": \"Buy milk\"}.");
+        }
+        return true;
+    }
+
+    /** Runs a step of the reading, and gives its errors their line. */
+    private <T> @Nullable T located(Supplier<@Nullable T> step) {
         try {
-            text.startRow();
-            JsonToken token = parser.nextToken();
-            while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
-                inArray = !inArray;
-                token = parser.nextToken();
-            }
-            if (token == null) {
-                return null;
-            }
-            line = parser.currentTokenLocation().getLineNr();
-            if (token != JsonToken.START_OBJECT) {
-                throw InputErrors.invalid("a row must be a JSON object", "Write it like {\"title\": \"Buy milk\"}.");
-            }
-            return new Row(line, members());
+            return step.get();
         } catch (JacksonIOException e) {
             throw new UncheckedIOException(e.getCause());
         } catch (JacksonException e) {
-            throw InputErrors.at(place(line), InputErrors.invalid(complaint(e), null));
+            throw InputErrors.at(place(), InputErrors.invalid(complaint(e), null));
         } catch (InvalidInputException e) {
-            throw InputErrors.at(place(line), e);
+            throw InputErrors.at(place(), e);
         }
     }
 
@@ -86,8 +130,8 @@ final class JsonObjects {
     }
 
     /** The line on which the row starts; between rows, the line that was reached. */
-    private String place(long rowLine) {
-        return "line " + (rowLine > 0 ? rowLine : parser.currentLocation().getLineNr());
+    private String place() {
+        return "line " + (line > 0 ? line : parser.currentLocation().getLineNr());
     }
 
     private static String complaint(JacksonException error) {

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,8 +26,6 @@ record TargetBranch(Git git, Path repository, String name) {
 
     /** The script's exit code if git refused to move the branch. */
     static final int NOT_MOVED = 13;
-
-    private static final int PATHS_A_CALL = 100;
 
     /** A working tree that has the branch checked out. */
     record Checkout(Path directory, Path gitDirectory) {}
@@ -59,10 +56,7 @@ record TargetBranch(Git git, Path repository, String name) {
                         checkout.directory() + " is in the middle of a merge, a cherry-pick or the like; finish that");
             }
         }
-        // Git would overwrite an ignored file without a word.
-        List<String> inTheWay = changed(onto, result, "A").stream()
-                .filter(path -> Files.isRegularFile(checkout.directory().resolve(path), LinkOption.NOFOLLOW_LINKS))
-                .toList();
+        List<String> inTheWay = new LandingFiles(git, checkout.directory(), onto, result).inTheWay();
         if (!inTheWay.isEmpty() && tip().equals(onto)) {
             throw CannotStart.ever("it would overwrite uncommitted files in " + checkout.directory() + ": "
                     + String.join(", ", TaskWorktree.firstOf(inTheWay)) + ". Move them away");
@@ -87,7 +81,7 @@ record TargetBranch(Git git, Path repository, String name) {
         Path lock = checkout.gitDirectory().resolve("index.lock");
         Files.deleteIfExists(Path.of(oldIndex + ".lock"));
         if (landed && Files.exists(oldIndex)) {
-            finishFiles(checkout.directory(), oldIndex, onto, result);
+            new LandingFiles(git, checkout.directory(), onto, result).finish(oldIndex);
         } else if (Files.exists(oldIndex) && holds(lock, result)) {
             // The copy may be cut short, in which case git refuses it, and the index has not been touched yet.
             git.withIndex(oldIndex)
@@ -116,34 +110,6 @@ record TargetBranch(Git git, Path repository, String name) {
             firstLine(checkout.gitDirectory().resolve("index.lock")).ifPresent(lines::add);
         }
         return lines;
-    }
-
-    /** Writes or deletes the files that still are as they were. One that somebody has edited since is left alone. */
-    private void finishFiles(Path directory, Path oldIndex, String onto, String result)
-            throws CannotStart, IOException, InterruptedException {
-        Set<String> differing = new HashSet<>(
-                git.withIndex(oldIndex).entries(directory, "diff", "--name-only", "-z", "--no-renames", onto, "--"));
-        for (String path : changed(onto, result, "D")) {
-            if (!differing.contains(path) && !Files.isDirectory(directory.resolve(path), LinkOption.NOFOLLOW_LINKS)) {
-                Files.deleteIfExists(directory.resolve(path));
-            }
-        }
-        Set<String> added = new HashSet<>(changed(onto, result, "A"));
-        // Git deletes a file and then writes it, so a kill can leave it missing or empty.
-        List<String> unwritten = changed(onto, result, "AMT").stream()
-                .filter(path -> directory.resolve(path).toFile().length() == 0
-                        || !(differing.contains(path) || added.contains(path)))
-                .toList();
-        for (int from = 0; from < unwritten.size(); from += PATHS_A_CALL) {
-            List<String> arguments = new ArrayList<>(List.of("checkout-index", "--force", "--quiet", "--"));
-            arguments.addAll(unwritten.subList(from, Math.min(unwritten.size(), from + PATHS_A_CALL)));
-            git.ask(directory, arguments.toArray(String[]::new));
-        }
-    }
-
-    private List<String> changed(String onto, String result, String kinds)
-            throws CannotStart, IOException, InterruptedException {
-        return git.entries(repository, "diff-tree", "-r", "--name-only", "-z", "--diff-filter=" + kinds, onto, result);
     }
 
     // The lock is held for the block, and not otherwise used.

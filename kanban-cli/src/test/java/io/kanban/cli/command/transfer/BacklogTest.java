@@ -130,6 +130,23 @@ class BacklogTest extends TransferTest {
     }
 
     @Test
+    void aWrapperMayBeLongerThanARow() throws IOException {
+        String moves = ("{'type':'updateCard','data':{'old':'" + "x".repeat(900_000) + "'}},").repeat(10);
+        String export = ("{'name':'Shop','limits':{'cards':{'most':[1]}},'actions':[" + moves
+                        + "{'type':'commentCard','data':{'text':'Seen','card':{'id':'c9'}}}],"
+                        + "'cards':[{'id':'c1','name':'A','idList':'l'},{'id':'c9','name':'B','idList':'l'}],"
+                        + "'lists':[{'id':'l','name':'Done'}],'labels':[]}")
+                .replace('\'', '"');
+        importText("cut.json", export.substring(0, 8_900_000)).fails(2, "not valid JSON");
+        importText("board.json", export + "\n{\"data\":{\"items\":[{\"name\":\"Next page\"}]}}")
+                .ok()
+                .prints("imported 3 tasks");
+
+        assertEquals(TaskStatus.DONE, task("c9").status());
+        assertEquals("Seen", board.tasks().comments(task("c9").id()).get(0).text());
+    }
+
+    @Test
     void aCardsOwnPayloadIsNotChanged() throws IOException {
         importText("s.csv", "key,title,payload,Owner\nk,a,in.txt,ann\n").ok();
 

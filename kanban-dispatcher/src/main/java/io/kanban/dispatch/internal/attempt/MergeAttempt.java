@@ -1,8 +1,11 @@
 package io.kanban.dispatch.internal.attempt;
 
+import io.kanban.Task;
+import io.kanban.TaskStatus;
 import io.kanban.dispatch.internal.attempt.MergeEnds.Ended;
 import io.kanban.dispatch.internal.support.MonotonicClock;
 import io.kanban.dispatch.internal.support.ProblemLog;
+import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.MergeRow;
 import io.kanban.internal.process.CannotStart;
 import io.kanban.internal.process.Pause;
@@ -175,6 +178,7 @@ final class MergeAttempt {
         if (commands.run.current().filter(now -> now.run().outcome().isEmpty()).isEmpty()) {
             return ends(merge).end(Kind.MERGE_UNFINISHED, "it was stopped");
         }
+        requireBaseApproved();
         String moving = "moving " + merge.target() + " to " + candidate.result();
         List<String> argv = checkout.landCommand(candidate);
         commands.log.note(moving);
@@ -193,6 +197,32 @@ final class MergeAttempt {
                         overtaken
                                 ? merge.target() + " moved meanwhile, so the merge runs again"
                                 : "it was interrupted");
+    }
+
+    /** The branch carries the commits of the task that it started from, whose approval may have ended since. */
+    private void requireBaseApproved() throws CannotStart, InterruptedException {
+        String kind = attempt.task().workspace().orElse("");
+        if (!kind.startsWith(Definition.TASK_WORKTREE)) {
+            return;
+        }
+        String base = kind.substring(Definition.TASK_WORKTREE.length());
+        if (!commands.run.ask(() -> isApproved(base), false)) {
+            throw CannotStart.ever("it would bring along the commits of task " + base
+                    + ", which is no longer approved. Approve that task first");
+        }
+    }
+
+    /** The merge is read before the status, so a task whose merge ends in between is seen to be done. */
+    private boolean isApproved(String reference) {
+        return board.tasks()
+                .find(reference)
+                .map(Task::id)
+                .map(id -> board.reviewBackend()
+                                .mergeRow(id)
+                                .filter(MergeRow::isQueued)
+                                .isPresent()
+                        || board.tasks().get(id).status() == TaskStatus.DONE)
+                .orElse(true);
     }
 
     private CommandEnd execute(
