@@ -5,6 +5,7 @@ import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.Tasks;
+import io.kanban.format.json.FlowJson;
 import io.kanban.format.json.Json;
 import io.kanban.format.json.TaskJson;
 import java.util.Collection;
@@ -51,6 +52,9 @@ final class Cards {
         List<Run> runs = task.status() == TaskStatus.RUNNING ? tasks.runs(task.id()) : List.of();
         if (!runs.isEmpty()) {
             TaskJson.run(out.writeName("run"), runs.get(runs.size() - 1));
+        }
+        if (task.status() == TaskStatus.RUNNING || task.suspended()) {
+            FlowJson.standing(out.writeName("flow"), tasks.flow(task.id()));
         }
         out.writeEndObject();
     }

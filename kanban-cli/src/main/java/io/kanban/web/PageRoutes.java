@@ -42,7 +42,6 @@ final class PageRoutes {
         return List.of(
                 Route.get("/page/overview", this::overview),
                 Route.get("/page/columns", columns::answer, "lane", "batch", "label", "q", "status", "page"),
-                Route.get("/page/graph", GraphSlice::answer, "lane", "batch", "label", "q", "around"),
                 Route.get("/page/tasks/{id}", this::task),
                 Route.get("/page/tasks/{id}/waiting", this::waiting),
                 Route.get("/page/names", this::names, "of", "part"),

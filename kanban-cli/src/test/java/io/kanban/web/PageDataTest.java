@@ -1,10 +1,8 @@
 package io.kanban.web;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.NewTask;
-import io.kanban.cli.testing.Tree;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -106,27 +104,6 @@ class PageDataTest extends ServedTest {
         assertEquals(List.of(2L), column("ready", "&q=%232"));
         assertEquals(List.of(), column("ready", "&q=%231&lane=mail"));
         assertEquals(List.of(), column("ready", "&q=%2399999999999999999999"));
-    }
-
-    @Test
-    void theGraphIsBoundedAndSaysSo() {
-        create("alone");
-        create("root");
-        create(NewTask.titled("middle").after(2));
-        create(NewTask.titled("last").afterAny(3));
-        Tree small = get("/page/graph").ok();
-        assertEquals(List.of(2L, 3L, 4L), small.at("nodes").each("id"));
-        assertEquals(List.of(false, true), small.at("edges").each("any"));
-        assertEquals(true, small.get("complete"));
-
-        createMany(200, NewTask.titled("fan").after(2));
-
-        for (String query : List.of("", "?around=2", "?q=fan")) {
-            Tree large = get("/page/graph" + query).ok();
-            assertTrue(large.at("nodes").each("id").size() <= 150, query);
-            assertEquals(false, large.get("complete"), query);
-        }
-        assertEquals(small, get("/page/graph?around=4").ok());
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.kanban.it.web;
 
 import io.kanban.it.Sandbox;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,9 +34,44 @@ class WebBenchmark {
         requests.put("Filtered by label", OPEN_COLUMNS + "&label=team-3");
         requests.put("Search", OPEN_COLUMNS + "&q=invoice+777");
         requests.put("A task's panel", "/page/tasks/500");
-        requests.put("Graph", "/page/graph");
+        requests.put("Graph", "/api/v1/graph");
+        requests.put("Batches", "/api/v1/batches?limit=21");
+        requests.put("A timeline", "/api/v1/batches/night-7/timeline");
+        requests.put("What holds a task up", "/api/v1/tasks/1000/holders");
         requests.put("Health", "/page/history");
-        List<Served> servers = List.of(serve(1_000), serve(100_000));
+        compare(requests, List.of(serve(1_000), serve(100_000)));
+    }
+
+    /** The worst case for these views, since counting a batch or a fold reads all of its tasks. */
+    @Test
+    void comparesAMatrixOfOneThousandCellsWithOneOfOneHundredThousand() {
+        Map<String, String> requests = new LinkedHashMap<>();
+        requests.put("Batches, with one matrix", "/api/v1/batches?limit=21");
+        requests.put("The matrix's timeline", "/api/v1/batches/matrix/timeline");
+        requests.put("The matrix's graph", "/api/v1/graph");
+        compare(requests, List.of(serveMatrix(1), serveMatrix(100)));
+    }
+
+    private Served serveMatrix(int thousands) {
+        String board = sandbox.dir().resolve("matrix-" + thousands).toString();
+        Path file = sandbox.write(
+                "matrix.yaml",
+                String.format(
+                        Locale.ROOT,
+                        """
+                tasks:
+                  test: {run: "true", matrix: {A: %s, B: %s}}
+                  publish: {run: "true", after: test}
+                """,
+                        IntStream.range(0, thousands).boxed().toList(),
+                        IntStream.range(0, 1_000).boxed().toList()));
+        sandbox.kanban("init", "--board", board).ok();
+        sandbox.kanban("import", file.toString(), "--batch", "matrix", "--board", board)
+                .ok();
+        return Served.start(sandbox, "--port", "0", "--board", board);
+    }
+
+    private void compare(Map<String, String> requests, List<Served> servers) {
         Map<String, List<Double>> medians = new LinkedHashMap<>();
         try (Browser browser = new Browser(sandbox.home())) {
             for (Served server : servers) {
@@ -73,12 +109,13 @@ class WebBenchmark {
         String rows = IntStream.rangeClosed(1, tasks)
                 .mapToObj(id -> String.format(
                         Locale.ROOT,
-                        "{\"id\":%d,\"title\":\"Render invoice %d\",\"lane\":\"lane-%d\",\"labels\":[\"team-%d\"],\"priority\":%d,%s}%n",
+                        "{\"id\":%d,\"title\":\"Render invoice %d\",\"lane\":\"lane-%d\",\"labels\":[\"team-%d\"],\"priority\":%d,\"batch\":\"night-%d\",%s}%n",
                         id,
                         id,
                         id % 5,
                         id % 7,
                         id % 3,
+                        id / 100,
                         id <= tasks / 2 ? "\"status\":\"done\"" : "\"after\":[" + (id % 5 == 0 ? id - 1 : "") + "]"))
                 .collect(Collectors.joining());
         sandbox.kanban("init", "--board", board).ok();

@@ -27,6 +27,22 @@ public final class FlowJson {
         progress(out.writeName("progress"), flow.progress().orElse(null));
     }
 
+    /** How far a task has come and what it waits for now, without its past. */
+    public static void standing(JsonGenerator out, TaskFlow flow) {
+        out.writeStartObject().writeObjectPropertyStart("subtasks");
+        flow.subtasks().forEach((status, count) -> out.writeNumberProperty(status.toString(), count));
+        out.writeEndObject();
+        Json.array(
+                out,
+                "waits",
+                flow.waits().stream()
+                        .filter(wait -> wait.state().equals("pending"))
+                        .toList(),
+                FlowJson::storedWait);
+        progress(out.writeName("progress"), flow.progress().orElse(null));
+        out.writeEndObject();
+    }
+
     /** A result is given only once it is accepted. */
     public static void result(JsonGenerator out, Task task) {
         out.writeStartObject().writeNumberProperty("id", task.id());

@@ -1,4 +1,5 @@
 import { h } from './dom.js';
+import { flowNote } from './flow.js';
 import { ago, duration, plural, secondsSince } from './format.js';
 import { icon } from './icons.js';
 import { labelChip } from './parts.js';
@@ -25,6 +26,7 @@ export function card(task) {
     ),
     h('div.title', null, task.title),
     note(task),
+    flowNote(task),
     task.labels.length > 0 && h('div.chips', null, task.labels.map(labelChip)),
   );
 }
@@ -52,6 +54,7 @@ function note(task) {
     case 'review':
       return task.result && h('div.reason', null, h('span', null, task.result));
     case 'todo':
+      if (task.flow) return null;
       if (task.attempts > 0) return line('again', attempt);
       if (task.not_before === '9999-01-01T00:00:01.000Z') return line('todo', 'Queued behind an earlier firing');
       if (task.not_before && secondsSince(task.not_before) < 0) return line('todo', `Starts ${ago(task.not_before)}`);

@@ -39,7 +39,8 @@ export function facts(task) {
   const time = (at) => at && when(at);
   const rows = [
     ['Lane', filter('lane')],
-    ['Batch', filter('batch')],
+    ['Batch', task.batch && [filter('batch'), ' · ', h('a', { href: link({ view: 'batches', name: task.batch, page: '', task: '' }) }, 'Timeline')]],
+    ['Subtask of', task.spawner && h('a', { href: link({ task: task.spawner }) }, `#${task.spawner}`)],
     ['Key', code(task.key)],
     ['Priority', String(task.priority)],
     ['Attempts used', `${task.attempts} of ${task.max_attempts}`],

@@ -1,127 +1,126 @@
+// The Graph view: the unfinished work, opened on what holds it up.
+
 import { get } from './api.js';
 import { h } from './dom.js';
-import { STATUSES, number } from './format.js';
-import { iconPath } from './icons.js';
+import { STATUSES } from './format.js';
+import { arrow, nodeBox } from './graphparts.js';
+import { holdsText } from './holders.js';
 import { NODE, layOut } from './layout.js';
-import { empty, iconButton } from './parts.js';
+import { empty, iconButton, taskLink } from './parts.js';
 import { app, filtered, filters, link, state } from './state.js';
+import { Viewport } from './viewport.js';
 
-const MARGIN = 28;
-const ruler = document.createElement('canvas').getContext('2d');
-/** Null fits the graph to the window, as far as it stays legible. */
-let zoom = null;
+const viewport = new Viewport();
+/** The nodes and edges that are drawn, and their places. */
+let drawing = null;
+let opened = null;
 let pointedAt = null;
-let laidOut = {};
-let centred = null;
+
+const subject = () => JSON.stringify([filters(), state.route.around]);
+const middleOf = (name, { corners } = drawing) => [corners.get(name)[0] + NODE.width / 2, corners.get(name)[1] + NODE.height / 2];
+const nodeFor = (id) => drawing.nodes.find((node) => node.stands_for.includes(Number(id)) || node.name === String(id))?.name;
 
 export const graph = {
-  load() {
-    return get('/page/graph', { ...filters(), around: state.route.around });
+  async load() {
+    const asked = subject();
+    return { ...(await get('/api/v1/graph', { ...filters(), around: state.route.around })), subject: asked };
   },
 
-  draw({ nodes, edges, complete }) {
-    if (!nodes.length) {
-      const title = filtered() || !complete ? 'No dependencies among these tasks' : 'No task depends on another';
+  draw(data) {
+    if (!data.nodes.length) {
+      drawing = null;
+      const title = filtered() || !data.complete ? 'No dependencies among these tasks' : 'No task depends on another';
       return empty('graph', title, 'Make one task wait for another, and the plan is drawn here.', h('pre.code', null, 'kanban create "Deploy" --after 1'));
     }
-    const ids = nodes.map((node) => node.id);
-    const shape = JSON.stringify([ids, edges]);
-    if (laidOut.shape !== shape) laidOut = { shape, titles: new Map(), ...layOut(ids, edges) };
-    const [width, height] = [laidOut.width + 2 * MARGIN, laidOut.height + 2 * MARGIN];
-    const scale = zoom ?? Math.min(1.1, Math.max(0.7, (innerWidth - 40) / width));
-    const marked = pointedAt ?? Number(state.route.task || state.route.around);
+    update(data);
+    const holding = new Set(data.holders.map((holder) => nodeFor(holder.id)));
+    const marked = pointedAt ?? nodeFor(state.route.task || state.route.around);
+    const box = (node) => nodeBox(node, drawing.corners.get(node.name), {
+      class: [node.name === marked && 'marked', holding.has(node.name) && 'holding', !node.matches && 'outside'].filter(Boolean).join(' '),
+      onpointerenter: (event) => point(event.pointerType === 'touch' ? null : node.name),
+      onpointerleave: () => point(null),
+      drawn: (element) => element.addEventListener('focus', reveal),
+    });
     return [
+      holderStrip(data.holders),
       h(
         'div.canvas',
-        { onpointermove: pan, drawn: centreOnce },
-        h(
-          'svg.graph',
-          { viewBox: `${-MARGIN} ${-MARGIN} ${width} ${height}`, width: width * scale, height: height * scale },
-          edges.map((edge, index) => arrow(edge, laidOut.lines[index], marked)),
-          nodes.map((task) => box(task, laidOut.corners.get(task.id), marked)),
-        ),
+        { ...viewport.props, tabindex: 0, role: 'group', 'aria-label': 'Dependencies. Arrows move, plus and minus zoom, and 0 fits.', drawn: (canvas) => show(canvas, data) },
+        h('svg.graph', null, h('g', null, drawing.edges.map((edge, index) => arrow(edge, drawing.lines[index], marked)), drawing.nodes.map(box))),
       ),
-      toolbar(scale, nodes.length, complete),
+      toolbar(data),
     ];
   },
 };
 
-function centreOnce(canvas) {
-  const node = canvas.querySelector(`[data-id="${CSS.escape(state.route.around)}"]`);
-  if (node !== centred) node?.scrollIntoView({ block: 'center', inline: 'center' });
-  centred = node;
+/** While a node is pointed at, only the statuses change. A new layout keeps the node nearest the middle in its place. */
+function update({ nodes, edges, subject: about }) {
+  const shape = JSON.stringify([nodes.map((node) => node.name), edges]);
+  const before = drawing?.about === about && opened?.isConnected ? drawing : null;
+  if (before && (before.shape === shape || pointedAt)) {
+    const fresh = new Map(nodes.map((node) => [node.name, node]));
+    drawing.nodes = before.nodes.map((node) => fresh.get(node.name) ?? node);
+    return;
+  }
+  drawing = { about, shape, nodes, edges, ...layOut(nodes.map((node) => node.name), edges) };
+  pointedAt = null;
+  const remoteness = (name) => viewport.remoteness(middleOf(name, before));
+  const [anchor] = nodes.map((node) => node.name).filter((name) => before?.corners.has(name)).sort((a, b) => remoteness(a) - remoteness(b));
+  if (anchor) viewport.follow(middleOf(anchor, before), middleOf(anchor));
+  else opened = null;
 }
 
-function pan(event) {
-  if (event.buttons === 1 && event.pointerType === 'mouse') event.currentTarget.scrollBy(-event.movementX, -event.movementY);
+function show(canvas, { holders }) {
+  viewport.attach(canvas, drawing);
+  if (opened === canvas) return;
+  opened = canvas;
+  viewport.open(middleOf(nodeFor(state.route.around) ?? nodeFor(holders[0]?.id) ?? drawing.nodes.at(-1).name));
 }
 
-function toolbar(scale, count, complete) {
-  const zoomBy = (factor) => () => {
-    zoom = Math.min(2, Math.max(0.15, scale * factor));
-    app.draw();
+function point(name) {
+  pointedAt = name;
+  app.draw();
+}
+
+function reveal({ currentTarget: node }) {
+  const middle = middleOf(node.dataset.node);
+  if (node.matches(':focus-visible') && viewport.remoteness(middle) > 0.8) viewport.centre(middle, true);
+}
+
+function holderStrip(holders) {
+  const goTo = (holder) => () => {
+    // The panel that the link opens decides where the middle is.
+    addEventListener('hashchange', () => centreOn(holder), { once: true, signal: AbortSignal.timeout(500) });
+    centreOn(holder);
   };
+  const item = (holder) => h(
+    'li',
+    { key: holder.id, 'data-tone': holder.status, onclick: goTo(holder) },
+    taskLink(holder),
+    h('span.aside', null, [STATUSES[holder.status].name, holdsText(holder)].filter(Boolean).join(' · ')),
+  );
+  return h(
+    'section.holding-up',
+    { 'aria-label': 'What holds the work up' },
+    h('h2', null, holders.length ? 'Held up by' : 'No task here is held up by another'),
+    h('ul', { 'data-steady': true }, holders.map(item)),
+  );
+}
+
+function centreOn(holder) {
+  const name = drawing && nodeFor(holder.id);
+  if (name) viewport.centre(middleOf(name), true);
+}
+
+function toolbar({ complete }) {
   return h(
     'div.toolbar',
-    null,
-    !complete && h('span.note', null, `Only ${number(count)} tasks are drawn. Filter, or start from one task.`),
+    { 'data-repeats': true },
+    iconButton('minus', 'Zoom out', () => viewport.zoom(0.8)),
+    iconButton('plus', 'Zoom in', () => viewport.zoom(1.25)),
+    h('button.link', { id: 'fit', title: 'Show the whole graph (0)', onclick: () => viewport.fit() }, 'Fit'),
+    h('span.legend.wide-only', null, h('i'), 'must be done', h('i.any'), 'any outcome', h('i.spawn'), 'subtasks'),
     state.route.around && h('a', { href: link({ around: '' }) }, `Around #${state.route.around}: show all`),
-    h('span.legend.wide-only', null, h('i'), 'must be done', h('i.any'), 'any outcome'),
-    iconButton('minus', 'Zoom out', zoomBy(0.8)),
-    iconButton('plus', 'Zoom in', zoomBy(1.25)),
+    !complete && h('span.note', null, 'Only a part is drawn. Filter, or start from one task.'),
   );
-}
-
-function arrow({ parent, child, any }, points, marked) {
-  const curves = points.slice(1).map(([x, y], index) => {
-    const [fromX, fromY] = points[index];
-    return `C${(fromX + x) / 2} ${fromY} ${(fromX + x) / 2} ${y} ${x} ${y}`;
-  });
-  const [x, y] = points.at(-1);
-  return h(
-    'g.edge',
-    { key: `${parent}>${child}`, class: (parent === marked || child === marked) && 'marked' },
-    h('path', { class: any ? 'any' : 'needed', d: `M${points[0].join(' ')}${curves.join('')}` }),
-    h('path.head', { d: `M${x} ${y}l-7 -4v8z` }),
-  );
-}
-
-function box(task, [x, y], marked) {
-  const point = (id) => () => {
-    pointedAt = id;
-    app.draw();
-  };
-  return h(
-    'a.node',
-    {
-      key: task.id,
-      href: link({ task: task.id }),
-      class: task.id === marked && 'marked',
-      'data-id': task.id,
-      'data-tone': task.status,
-      transform: `translate(${x} ${y})`,
-      onpointerenter: point(task.id),
-      onpointerleave: point(null),
-    },
-    h('title', null, task.title),
-    h('rect', { ...NODE, rx: 9 }),
-    h('path.icon', { d: iconPath(task.status), transform: 'translate(11 9) scale(.875)' }),
-    h('text.status', { x: 30, y: 20 }, STATUSES[task.status].name),
-    h('text.id', { x: NODE.width - 12, y: 20 }, `#${task.id}`),
-    h('text', { x: 12, y: 41 }, fittedTitle(task.title)),
-  );
-}
-
-function fittedTitle(title) {
-  if (!laidOut.titles.has(title)) laidOut.titles.set(title, fitted(title, NODE.width - 24));
-  return laidOut.titles.get(title);
-}
-
-/** SVG has no ellipsis of its own. */
-function fitted(text, width) {
-  ruler.font = `500 13px ${getComputedStyle(document.body).fontFamily}`;
-  if (ruler.measureText(text).width <= width) return text;
-  const letters = [...text].slice(0, 60);
-  while (ruler.measureText(`${letters.join('')}…`).width > width) letters.pop();
-  return `${letters.join('').trimEnd()}…`;
 }

@@ -6,6 +6,7 @@ import { section } from './facts.js';
 import { app } from './state.js';
 import { TextLog } from './textlog.js';
 import { complain } from './toast.js';
+import { stackTrace } from './trace.js';
 
 /** The attempt that the user picked. The choice ends when the task gets a newer one. */
 let chosen = null;
@@ -19,7 +20,7 @@ export function log(task) {
   if (shown?.path !== path || shown.parameters.attempt !== attempt) shown = new TextLog(path, { attempt });
   const growing = task.runs.some((run) => run.number === attempt && !run.outcome);
   const text = shown.draw(growing);
-  return !(shown.missing && task.runs.length === 1) && section('Log', text, controls(task, attempt, growing));
+  return !(shown.missing && task.runs.length === 1) && [stackTrace(shown.text), section('Log', text, controls(task, attempt, growing))];
 }
 
 function controls(task, attempt, growing) {

@@ -3,11 +3,13 @@ import { submitOnCtrlEnter } from './forms.js';
 import { h } from './dom.js';
 import { editTask } from './editor.js';
 import { facts, history, runs, section } from './facts.js';
+import { flowSections, signals, withFlow } from './flow.js';
 import { bytes, hue, number, sentence, shellText } from './format.js';
 import { icon } from './icons.js';
 import { log } from './log.js';
 import { chooseMove, moveButtons } from './moves.js';
 import { empty, iconButton, labelChip, statusPill, taskLink, when } from './parts.js';
+import { rerunButton } from './rerun.js';
 import { app, go, link, state } from './state.js';
 import { complain } from './toast.js';
 
@@ -16,7 +18,7 @@ const drafts = new Map();
 let focused;
 
 export function loadDetail(id) {
-  return get(`/page/tasks/${encodeURIComponent(id)}`);
+  return get(`/page/tasks/${encodeURIComponent(id)}`).then(withFlow);
 }
 
 export function panel() {
@@ -53,7 +55,8 @@ function body(detail) {
   return [
     h('h2', null, task.title),
     task.labels.length > 0 && h('div.chips', null, task.labels.map((label) => h('a', { href: link({ label, task: '' }) }, labelChip(label)))),
-    h('div.why', { 'data-tone': task.status }, h('p', null, sentence(why.message)), h('div.actions', null, moveButtons(task))),
+    h('div.why', { 'data-tone': task.status }, h('p', null, sentence(why.message)), h('div.actions', null, moveButtons(task), rerunButton(task))),
+    flowSections(detail),
     task.body && section('Description', h('p.prose', null, task.body)),
     code('Result', task.result),
     code('Command', shellText(task.command)),
@@ -61,6 +64,7 @@ function body(detail) {
     log(task),
     runs(task.runs, task.result),
     dependencies(detail),
+    signals(task),
     attachments(task),
     comments(task),
     facts(task),

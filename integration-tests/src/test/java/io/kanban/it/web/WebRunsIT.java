@@ -1,0 +1,364 @@
+package io.kanban.it.web;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.kanban.Board;
+import io.kanban.ClaimRef;
+import io.kanban.ClaimRequest;
+import io.kanban.Kanban;
+import io.kanban.NewTask;
+import io.kanban.TaskStatus;
+import io.kanban.Wait;
+import io.kanban.it.Background;
+import io.kanban.it.Command;
+import io.kanban.it.Json;
+import io.kanban.it.Sandbox;
+import io.kanban.testing.PostgresCluster;
+import io.kanban.worker.Worker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.openqa.selenium.Keys;
+
+/**
+ * The Batches and Graph views and a task's flow, in one browser, with a server and a dispatcher on each database. With
+ * {@code -Dscreens=DIRECTORY} it saves a picture of each screen, wide and light, and narrow and dark.
+ */
+@ParameterizedClass
+@ValueSource(strings = {"file", "postgres"})
+class WebRunsIT {
+    private static final Sandbox HOME = new Sandbox();
+    private static final String MARKUP = "<img src=x onerror=alert(1)>";
+    private static final String MIDDLE_OF = """
+            const middle = (selector) => {
+              const { x, y, width, height } = document.querySelector(selector).getBoundingClientRect();
+              return [x + width / 2, y + height / 2];
+            };
+            const [[x, y], [boxX, boxY]] = [middle(arguments[0]), middle('.canvas')];
+            return [Math.round(x - boxX), Math.round(y - boxY)];
+            """;
+    private static final String NODES_OUT_OF_VIEW = """
+            const box = document.querySelector('.canvas').getBoundingClientRect();
+            return [...document.querySelectorAll(arguments[0])].map((node) => node.getBoundingClientRect())
+              .filter((at) => at.left < box.left || at.right > box.right || at.top < box.top || at.bottom > box.bottom).length;
+            """;
+
+    private static Browser browser;
+    private static Sandbox sandbox;
+    private static Board board;
+    private static Served server;
+
+    @Parameter
+    String database;
+
+    @BeforeAll
+    static void startBrowser() {
+        browser = new Browser(HOME.home());
+    }
+
+    @AfterAll
+    static void stopBrowser() {
+        try (HOME) {
+            Optional.ofNullable(browser).ifPresent(Browser::close);
+        }
+    }
+
+    @BeforeParameterizedClassInvocation
+    static void start(String database) {
+        sandbox = new Sandbox();
+        String state = sandbox.board().toString();
+        Map<String, String> environment = database.equals("file")
+                ? Map.of("KANBAN_BOARD", state)
+                : Map.of("KANBAN_BOARD", PostgresCluster.shared().newBoardUrl(), "KANBAN_STATE_DIR", state);
+        board = Kanban.at(environment.get("KANBAN_BOARD"))
+                .environment(environment)
+                .openOrCreate();
+        launch(environment, "dispatch", "--workers", "4");
+        Background serve = launch(environment, "serve", "--json", "--port", "0").awaitOutput("\"token\"");
+        Json started = Json.parse(serve.out());
+        server = new Served(
+                serve, started.get("url").text(), started.get("token").text());
+    }
+
+    private static Background launch(Map<String, String> environment, String... arguments) {
+        Command command = sandbox.kanban(arguments);
+        for (Map.Entry<String, String> variable : environment.entrySet()) {
+            command = command.env(variable.getKey(), variable.getValue());
+        }
+        return command.start();
+    }
+
+    @AfterParameterizedClassInvocation(injectArguments = false)
+    static void stop() {
+        browser.open("about:blank");
+        Optional.ofNullable(board).ifPresent(Board::close);
+        sandbox.close();
+    }
+
+    @AfterEach
+    void neitherSideComplained() {
+        assertEquals(List.of(), browser.errors());
+        assertEquals("", server.process().err());
+    }
+
+    private static long create(NewTask.Builder task) {
+        return board.tasks().create(task.build()).id();
+    }
+
+    private static NewTask.Builder step(String batch, String key) {
+        return NewTask.titled(key).key(key).batch(batch).maxAttempts(1);
+    }
+
+    private static NewTask.Builder script(String batch, String key, String text) {
+        return step(batch, key).command(List.of("sh", "-c", text)).cwd(sandbox.dir());
+    }
+
+    private static ClaimRef claim(long id) {
+        return board.claims().claimTask(id, ClaimRequest.any()).ref();
+    }
+
+    private static void awaitVerdict(String batch, String verdict) {
+        Browser.patiently()
+                .untilAsserted(
+                        () -> assertEquals(verdict, board.tasks().batch(batch).verdict()));
+    }
+
+    private static void open(String route) {
+        browser.open(server.page(route));
+        browser.counts("main[aria-busy=false]", 1);
+    }
+
+    private static String node(Object name) {
+        return ".node[data-node='" + name + "']";
+    }
+
+    private void inspect(String screen) throws IOException {
+        String folder = System.getProperty("screens");
+        if (folder != null && database.equals("file")) {
+            Files.write(Path.of(folder, screen + ".png"), browser.screenshot());
+            browser.resize(390, 800, 1);
+            browser.script("document.documentElement.dataset.theme = 'dark'; document.querySelector('#fit')?.click()");
+            Files.write(Path.of(folder, screen + "-phone.png"), browser.screenshot());
+            browser.resize(1440, 900, 1);
+            browser.script("document.documentElement.dataset.theme = ''");
+        }
+    }
+
+    /** Returns the id of the task called load. */
+    private static long runNight(String batch, String load, String verdict) {
+        long fetch = create(script(batch, "fetch", "true"));
+        create(script(batch, "lint", "true").after(fetch));
+        long middle = create(script(batch, "load", load).after(fetch));
+        create(script(batch, "publish", "true").title(MARKUP).after(middle));
+        awaitVerdict(batch, verdict);
+        return middle;
+    }
+
+    @Test
+    void aFailedNightIsFoundComparedRetriedAndRerun() throws IOException {
+        String night = "etl@2027-01-31T02:00:00Z";
+        runNight("etl@2027-01-30T02:00:00Z", "true", "done");
+        long load = runNight(night, "sleep 0.3; test -e mended || { echo no such table; exit 3; }", "failed");
+        open("batches");
+        browser.sees(".batch[data-batch='" + night + "']", "Failed");
+        inspect("batches");
+
+        browser.click(".batch[data-batch='" + night + "'] .others");
+        browser.counts(".batch", 2);
+        browser.click(".ranges a:last-child");
+        browser.counts(".nights tbody tr", 4);
+        browser.counts(".nights .cell[data-tone=done]", 6);
+        browser.counts(".nights .cell[data-tone=failed][data-id='" + load + "']", 1);
+        inspect("nights");
+
+        browser.click(".nights thead a");
+        browser.sees(".causes", "1 task skipped");
+        browser.sees(".causes .log", "no such table");
+        browser.sees(".timeline", MARKUP);
+        assertEquals(
+                board.tasks().report(night).criticalPath().stream()
+                        .map(entry -> Long.toString(entry.taskId()))
+                        .toList(),
+                browser.script("return [...document.querySelectorAll('.critical')].map((row) => row.dataset.row)"));
+        inspect("batch");
+
+        sandbox.write("mended", "");
+        browser.click("#retry-failed");
+        browser.sees("dialog", "1 failed task will run again");
+        browser.click("dialog [type=submit]");
+        browser.sees(".standing", "Succeeded");
+        browser.counts("[data-row='" + load + "'] .span", 2);
+
+        browser.click("[data-row='" + load + "'] .rerun");
+        browser.sees("dialog .affected", MARKUP);
+        browser.counts("dialog .affected li", 1);
+        inspect("rerun");
+        browser.click("dialog [type=submit]");
+        browser.counts("[data-row='" + (load + 1) + "'] .span", 2);
+        awaitVerdict(night, "done");
+        assertEquals(1, board.tasks().runs(load - 1).size());
+    }
+
+    @Test
+    void aBatchIsCancelledAfterAQuestionAndTakenUpAgain() {
+        long first = create(script("long/1", "first", "exec sleep 600"));
+        create(step("long/1", "second").after(first));
+        open("batches?name=long%2F1");
+        browser.counts(".span[data-tone=running]", 1);
+
+        browser.click("#cancel-batch");
+        browser.sees("dialog", "2 unfinished tasks");
+        assertEquals(TaskStatus.RUNNING, board.tasks().get(first).status());
+        browser.click("dialog [type=submit]");
+        browser.sees(".standing", "2 cancelled");
+
+        browser.click("#retry-cancelled");
+        browser.click("dialog [type=submit]");
+        browser.sees(".standing", "1 to do");
+    }
+
+    @Test
+    void aTaskShowsItsProgressStepsSubtasksAndWaitsAndTakesASignal() throws IOException {
+        long order = create(step("order", "ship the order"));
+        long invoice = create(step("order", "send the invoice").after(order));
+        ClaimRef first = claim(order);
+        board.claims().step(first, "charge", key -> "receipt");
+        board.claims().progress(first, 3, 10L, MARKUP);
+        List<NewTask> parcels = IntStream.range(0, 60)
+                .mapToObj(i -> NewTask.titled("parcel " + i).build())
+                .toList();
+        long stuck = board.claims().spawnAll(first, parcels).get(55).id();
+        open("board?batch=order");
+        browser.sees(".card[data-id='" + order + "'] .progress", "3 of 10 · " + MARKUP);
+        inspect("cards");
+
+        board.claims().await(first, Wait.forSignal("paid"));
+        browser.sees(".card[data-id='" + order + "']", "Waits for signal paid");
+        browser.click(".card[data-id='" + order + "']");
+        browser.sees("[aria-label=Steps]", "charge");
+        browser.sees("[aria-label=Subtasks]", "60 ready");
+        inspect("flow");
+        browser.click("[aria-label=Waits] button");
+        browser.type("dialog [name=payload]", "42 EUR", Keys.chord(Keys.CONTROL, Keys.ENTER));
+        browser.sees("[aria-label=Waits]", "It has come");
+        ClaimRef second = claim(order);
+        assertEquals(
+                Optional.of("42 EUR"),
+                board.claims().await(second, Wait.forSignal("paid")).payload());
+
+        browser.click("#signal");
+        browser.type("dialog [name=name]", "paid", Keys.ENTER);
+        browser.sees("dialog .error", "Only the first counts");
+        browser.click("dialog footer [type=button]");
+
+        board.claims().await(second, Wait.forSubtasks());
+        board.claims().block(claim(stuck), "which address?");
+        open("board?batch=order&task=" + invoice);
+        browser.sees("[aria-label='Held up by'] li:first-child", "which address?");
+        inspect("held");
+        browser.click("[aria-label='Held up by'] header a");
+        browser.sees(node("subtasks:" + order), "1 blocked, 59 ready");
+        browser.counts(".node", 4);
+        inspect("subtasks");
+    }
+
+    @Test
+    void aJavaJobsLogAndStackTraceAreShown() throws IOException {
+        long id = create(NewTask.titled("charge").lane("java").maxAttempts(1));
+        try (Worker worker = Worker.on(board).lane("java").start(job -> {
+            job.log("calling the bank");
+            throw new IllegalStateException("declined\n" + MARKUP, new IOException("connection reset"));
+        })) {
+            open("board?lane=java&task=" + id);
+            browser.sees(".panel .log", "calling the bank");
+            browser.sees(".exceptions li:first-child pre", "IllegalStateException: declined\n" + MARKUP);
+            browser.sees(".exceptions li:first-child .own", "WebRunsIT.java");
+            browser.sees(".exceptions li:last-child pre", "Caused by: java.io.IOException: connection reset");
+            inspect("trace");
+        }
+    }
+
+    @Test
+    void theGraphOpensOnTheHolderAndFitsAndZoomsAboutItsCentre() throws IOException {
+        long last = create(step("chain", "link 0"));
+        long holder = last + 14;
+        for (int i = 1; i < 30; i++) {
+            last = create(step("chain", "link " + i).after(last));
+        }
+        for (long id = holder - 14; id < holder; id++) {
+            board.claims().complete(claim(id), "ok");
+        }
+        board.claims().block(claim(holder), "which key?");
+        long other = create(step("other", "elsewhere").after(holder));
+        open("graph?batch=chain");
+
+        assertEquals(List.of(0L, 0L), browser.script(MIDDLE_OF, node(holder)));
+        browser.sees(".holding-up", "Blocked · holds up 16 tasks");
+        inspect("graph");
+        browser.click("#fit");
+        assertEquals(0L, browser.script(NODES_OUT_OF_VIEW, ".node"));
+        browser.click(".holding-up a");
+        browser.sees(".panel h2", "link 14");
+        assertEquals(List.of(-280L, 0L), browser.script(MIDDLE_OF, node(holder)));
+        Object neighbour = browser.script(MIDDLE_OF, node(holder + 1));
+        browser.click("[aria-label='Zoom in']");
+        assertEquals(List.of(-280L, 0L), browser.script(MIDDLE_OF, node(holder)));
+        assertTrue(!neighbour.equals(browser.script(MIDDLE_OF, node(holder + 1))));
+
+        open("board?task=" + last);
+        browser.sees("[aria-label='Held up by']", "link 14");
+        open("graph?around=" + holder);
+        browser.counts(node(other), 1);
+        browser.type("#batch", "chain");
+        browser.counts(node(other), 0);
+        browser.counts(".node", 30);
+    }
+
+    @Test
+    void aMatrixIsOneNodeThatListsItsCells() throws IOException {
+        long fetch = create(step("matrix", "fetch"));
+        NewTask.Builder publish = step("matrix", "publish");
+        board.tasks()
+                .createAll(IntStream.range(0, 1_200)
+                        .mapToObj(i ->
+                                step("matrix", "test[" + i + "]").after(fetch).build())
+                        .toList())
+                .forEach(cell -> publish.after(cell.id()));
+        create(publish);
+        board.claims().complete(claim(fetch), "ok");
+        board.claims().fail(claim(fetch + 700), "segfault");
+        open("graph?batch=matrix");
+
+        browser.counts(".node", 4);
+        browser.counts(node(fetch + 700) + ".holding", 1);
+        browser.sees(".node.folded", "1,200 × test");
+        browser.click(".node.folded");
+        browser.sees("dialog .rows", "segfault");
+        browser.click("dialog [data-tone=ready]");
+        browser.counts("dialog li", 50);
+        inspect("fold");
+        browser.click("dialog .small");
+        browser.counts("dialog li", 100);
+        browser.click("dialog li a");
+        browser.sees(".panel h2", "test[0]");
+
+        open("batches?name=matrix");
+        browser.counts(".timeline li", 3);
+        browser.sees(".timeline [data-fold]", "×1,200");
+        inspect("matrix");
+    }
+}
