@@ -279,17 +279,19 @@ class WebRunsIT {
     @Test
     void aJavaJobsLogAndStackTraceAreShown() throws IOException {
         long id = create(NewTask.titled("charge").lane("java").maxAttempts(1));
-        try (Worker worker = Worker.on(board).lane("java").start(job -> {
-            job.log("calling the bank");
-            throw new IllegalStateException("declined\n" + MARKUP, new IOException("connection reset"));
-        })) {
-            open("board?lane=java&task=" + id);
-            browser.sees(".panel .log", "calling the bank");
-            browser.sees(".exceptions li:first-child pre", "IllegalStateException: declined\n" + MARKUP);
-            browser.sees(".exceptions li:first-child .own", "WebRunsIT.java");
-            browser.sees(".exceptions li:last-child pre", "Caused by: java.io.IOException: connection reset");
-            inspect("trace");
-        }
+        Worker.on(board)
+                .lane("java")
+                .handle(job -> {
+                    job.log("calling the bank");
+                    throw new IllegalStateException("declined\n" + MARKUP, new IOException("connection reset"));
+                })
+                .runReady();
+        open("board?lane=java&task=" + id);
+        browser.sees(".panel .log", "calling the bank");
+        browser.sees(".exceptions li:first-child pre", "IllegalStateException: declined\n" + MARKUP);
+        browser.sees(".exceptions li:first-child .own", "WebRunsIT.java");
+        browser.sees(".exceptions li:last-child pre", "Caused by: java.io.IOException: connection reset");
+        inspect("trace");
     }
 
     @Test
