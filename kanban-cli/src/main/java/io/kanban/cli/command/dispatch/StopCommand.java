@@ -116,12 +116,17 @@ public final class StopCommand extends Subcommand {
                     "`kill " + dispatcher.pid() + "` ends the dispatcher too.",
                     failed);
         }
-        OptionalLong pid = OptionalLong.of(dispatcher.pid());
-        return LockFile.poll(
-                        timeout,
-                        () -> Optional.of(file.status())
-                                .filter(lock -> !lock.pid().equals(pid)))
+        return LockFile.poll(timeout, () -> hasEnded(file, dispatcher) ? Optional.of(true) : Optional.empty())
                 .isPresent();
+    }
+
+    /** The pid alone does not tell, because the same process may start another dispatcher between two looks. */
+    private static boolean hasEnded(LockFile file, DispatcherStatus dispatcher) throws IOException {
+        LockStatus lock = file.status();
+        return !dispatcher.holds(lock)
+                || DispatcherStatus.read(file.stateDirectory(), lock)
+                        .filter(present -> !present.instance().equals(dispatcher.instance()))
+                        .isPresent();
     }
 
     /** Adopts the workers that have no dispatcher, just for as long as it takes to see them end. */

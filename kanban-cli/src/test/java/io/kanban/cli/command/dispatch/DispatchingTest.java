@@ -13,12 +13,14 @@ import io.kanban.cli.testing.Result;
 import io.kanban.cli.testing.Running;
 import io.kanban.cli.testing.Tree;
 import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.process.DispatcherStatus;
 import io.kanban.internal.spi.BoardInternals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -225,6 +227,28 @@ class DispatchingTest extends CommandTest {
             kanban("stop", "--kill").ok().says("1 worker ended");
         }
         assertEquals(TaskStatus.READY, board.tasks().get("b/k").status());
+    }
+
+    @Test
+    void stopReturnsWhenTheSameProcessHasStartedAnotherDispatcher() throws IOException {
+        DispatcherLock lock = DispatcherLock.acquire(lockFile(), DispatcherLock.DISPATCHER);
+        try (lock) {
+            writeStatusOf("first");
+            try (Running stop = shell.start("stop", "--timeout", "1m")) {
+                await().atMost(Duration.ofMinutes(2))
+                        .until(() -> Files.exists(lockFile().resolveSibling("dispatcher.stop")));
+                writeStatusOf("second");
+                stop.result().ok();
+            }
+        }
+    }
+
+    private void writeStatusOf(String instance) throws IOException {
+        long pid = ProcessHandle.current().pid();
+        DispatcherStatus status =
+                new DispatcherStatus(instance, pid, false, 1, 0, List.of(), null, Instant.now(), 0, null);
+        DispatcherStatus.file(BoardInternals.of(board).boardLocation().stateDirectory())
+                .writeEvenIfFull(status.fields());
     }
 
     @Test
