@@ -30,9 +30,11 @@ final class PlanTools {
             List.of("promote", "unblock", "request_changes", "retry", "cancel", "archive", "approve", "signal");
 
     private final McpSession session;
+    private final TriggerGuard triggers;
 
     PlanTools(McpSession session) {
         this.session = session;
+        triggers = new TriggerGuard(session);
     }
 
     List<Tool> tools() {
@@ -132,8 +134,10 @@ final class PlanTools {
                 if (!(item instanceof Map<?, ?> members)) {
                     throw Checks.invalid("a task must be an object, like {\"title\": \"…\"}");
                 }
-                tasks.add(fields.create(ToolParameter.check(members, TaskParameters.TO_CREATE, session.permits())
-                        .all()));
+                NewTask task = fields.create(ToolParameter.check(members, TaskParameters.TO_CREATE, session.permits())
+                        .all());
+                triggers.checkCreate(task);
+                tasks.add(task);
             } catch (InvalidInputException e) {
                 throw InputErrors.at("tasks[" + tasks.size() + "]", e);
             }
@@ -159,6 +163,8 @@ final class PlanTools {
 
     private String edit(RequestArguments given) {
         long id = session.id(given);
+        triggers.checkEdit(session.tasks().get(id));
+        given.text("lane").ifPresent(triggers::checkLane);
         Optional<String> parent = given.text("unlink");
         if (parent.isPresent()) {
             if (!given.except("id", "unlink").isEmpty()) {
@@ -244,6 +250,9 @@ final class PlanTools {
         long id = session.id(given);
         List<Long> ids = List.of(id);
         Tasks tasks = session.tasks();
+        if (MOVES.contains(action)) {
+            triggers.checkLane(tasks.get(id).lane());
+        }
         return ToolReplies.changed(
                 switch (action) {
                     case "promote" -> tasks.promote(ids).get(0);

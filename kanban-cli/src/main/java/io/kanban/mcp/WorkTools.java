@@ -32,9 +32,11 @@ final class WorkTools {
             ToolParameter.text("lease", "How long the claim lasts without a heartbeat, like 30m. Default: 15m.");
 
     private final McpSession session;
+    private final TriggerGuard triggers;
 
     WorkTools(McpSession session) {
         this.session = session;
+        triggers = new TriggerGuard(session);
     }
 
     List<Tool> tools() {
@@ -153,6 +155,10 @@ final class WorkTools {
 
     private String claim(RequestArguments given) {
         ClaimRequest.Builder request = ClaimRequest.builder();
+        given.texts("lanes").forEach(triggers::checkLane);
+        given.text("id")
+                .ifPresent(id ->
+                        triggers.checkLane(session.tasks().get(session.id(id)).lane()));
         given.texts("lanes").forEach(request::lane);
         given.texts("types").forEach(request::type);
         given.duration(WAIT).ifPresent(request::maxWait);

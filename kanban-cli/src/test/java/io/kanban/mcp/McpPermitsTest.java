@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.ClaimRequest;
+import io.kanban.NewSchedule;
 import io.kanban.NewTask;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
@@ -51,6 +52,42 @@ class McpPermitsTest extends AgentTest {
         assertTrue(offered.contains("title={") && !offered.contains("force") && !offered.contains("approve"));
         assertEquals(version, board.tasks().get(id).version());
         assertEquals(1, board.tasks().list(TaskQuery.all()).count());
+    }
+
+    @Test
+    void byDefaultAnAgentCannotActInTheNameOfAHookOrASchedule() throws IOException {
+        board.hooks().set("team", hook -> hook.on("failed").command(List.of("true")));
+        board.hooks().set("app", hook -> hook.on("failed").toLane("alerts"));
+        board.schedules()
+                .set(
+                        "nightly",
+                        NewSchedule.cron("@daily")
+                                .task(NewTask.titled("night").build())
+                                .build());
+        long own = board.hooks().test("team").id();
+        long toLane = board.hooks().test("app").id();
+        long plain = create(NewTask.titled("Plain"));
+        Agent agent = agent();
+
+        for (String names : List.of(
+                "'lane': 'kanban.hook.team'",
+                "'key': 'kanban.hook.team/msg_1'",
+                "'batch': 'kanban.hook.team', 'key': 'msg_1'",
+                "'batch': 'nightly@2040-01-01T00:00:00Z'",
+                "'key': 'nightly@2040-01-01T00:00:00Z/publish'")) {
+            assertSays(agent.error("create_tasks", "{'tasks': [{'title': 'x', " + names + "}]}"), "--allow-commands");
+        }
+        assertSays(agent.error("edit_task", "{'id': " + plain + ", 'lane': 'kanban.hook.team'}"), "not_allowed");
+        assertSays(agent.error("edit_task", "{'id': " + own + ", 'payload': 'x'}"), "not_allowed");
+        assertSays(agent.error("edit_task", "{'id': " + toLane + ", 'payload': 'x'}"), "not_allowed");
+        assertSays(agent.error("move_task", "{'id': " + own + ", 'action': 'cancel'}"), "not_allowed");
+        assertSays(agent.error("claim_task", "{'id': " + own + "}"), "not_allowed");
+        assertSays(agent.error("claim_task", "{'lanes': ['kanban.hook.team']}"), "not_allowed");
+        assertEquals(3, board.tasks().list(TaskQuery.all()).count());
+
+        agent.call("claim_task", "{'id': " + toLane + "}");
+        agent.call("create_tasks", "{'tasks': [{'title': 'x', 'batch': 'other@2040-01-01T00:00:00Z'}]}");
+        agent("--allow-commands").call("move_task", "{'id': " + own + ", 'action': 'cancel'}");
     }
 
     @Test
