@@ -98,7 +98,7 @@ final class MapTasks {
                 if (!task.created() && task.status() != TaskStatus.DONE) {
                     unsuccessful.add(task.id());
                     if (task.differs()) {
-                        update(task);
+                        update(task, Definition.of(definitions.get(open.get(i))).command);
                     }
                 }
             }
@@ -116,12 +116,11 @@ final class MapTasks {
         return TaskQuery.builder().ids(ids).includeArchived(true).build();
     }
 
-    /** A repeat often comes with other options, such as a longer timeout. A job that is running keeps its own. */
-    private void update(CreatedTask task) {
+    /** A repeat often comes with other options, such as a longer timeout, and under {@code --key} with a mended command. A job that is running keeps its own. */
+    private void update(CreatedTask task, List<String> command) {
         tasks.editAll(only(List.of(task.id())), draft -> {
-            DefinitionField.ALL.stream()
-                    .filter(field -> field != DefinitionField.COMMAND)
-                    .forEach(field -> field.reset(draft));
+            DefinitionField.ALL.forEach(field -> field.reset(draft));
+            draft.command(command);
             settings.forEach(setting -> setting.accept(draft));
             draft.key(task.key().orElseThrow());
         });

@@ -129,6 +129,16 @@ class MapCommandTest extends CommandTest {
     }
 
     @Test
+    void jobsThatAreNamedByTheirItemsAreRepeatedWithTheNewCommand() {
+        kanban("map", "--batch", "m", "--key", "k-{}", "--", "test", "a", "=", ":::", "a", "b")
+                .exits(1);
+
+        Result again = kanban("map", "--batch", "m", "--key", "k-{}", "--", "echo", "mended", ":::", "a", "b");
+
+        assertEquals("mended b\n", again.ok().out());
+    }
+
+    @Test
     void aTerminalGetsABarAndNoControlCharacters() {
         Result result = shell.withTerminal(80).run("map", "--", "sh", "-c", "sleep 0.5; printf '\\033[2J'", ":::", "x");
 
