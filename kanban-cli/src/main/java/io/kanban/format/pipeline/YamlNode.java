@@ -45,7 +45,7 @@ sealed interface YamlNode {
         if (isNull()) {
             return List.of();
         }
-        throw mismatch(what, "a mapping", fix);
+        throw YamlSyntax.noBreakSpace(at(), at().line()).orElseGet(() -> mismatch(what, "a mapping", fix));
     }
 
     /** The items of a list. Any other value is a list of one. */

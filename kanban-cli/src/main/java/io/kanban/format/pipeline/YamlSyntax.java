@@ -1,6 +1,7 @@
 package io.kanban.format.pipeline;
 
 import io.kanban.InvalidInputException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -33,6 +34,22 @@ final class YamlSyntax {
         return explain(Objects.toString(marked.getContext(), ""), marked.getProblem(), opened, at);
     }
 
+    /** The error for a colon that looks like a key's and is none, between a line and the place of a complaint. */
+    static Optional<InvalidInputException> noBreakSpace(Position at, int fromLine) {
+        List<String> lines = at.source().text().lines().limit(at.line()).toList();
+        for (int line = fromLine; line <= lines.size(); line++) {
+            String text = lines.get(line - 1);
+            int colon = text.indexOf(":\u00a0");
+            if (colon >= 0) {
+                return Optional.of(new Position(at.source(), line, text.codePointCount(0, colon) + 2)
+                        .error(
+                                "a no-break space follows this colon, as in text from a web page",
+                                "Type a plain space."));
+            }
+        }
+        return Optional.empty();
+    }
+
     /** @param opened where the construct starts that the parser was in */
     private static InvalidInputException explain(String context, String problem, Position opened, Position at) {
         String line = at.lineText();
@@ -43,10 +60,9 @@ final class YamlSyntax {
         if (line.startsWith("```")) {
             return at.error("this is a Markdown code fence", "Remove it, and the one that closes it.");
         }
-        int pasted = at.source().text().indexOf(":\u00a0");
-        if (pasted >= 0 && position(at.source(), pasted).line() <= at.line()) {
-            return position(at.source(), pasted + 1)
-                    .error("a no-break space follows this colon, as in text from a web page", "Type a plain space.");
+        Optional<InvalidInputException> pasted = noBreakSpace(at, 1);
+        if (pasted.isPresent()) {
+            return pasted.get();
         }
         if (problem.contains("escape")) {
             return at.error(

@@ -58,6 +58,7 @@ class PipelineErrorsTest {
                 refused(TASK + "    run: a\u001bb", "3:11", "U+001B"),
                 refused("```yaml\ntasks: {}\n```", "1:1", "code fence"),
                 refused(TASK + "    run:\u00a0x\n    lane: y", "3:9", "no-break space"),
+                refused("params:\n  A:\u00a0 1\ntasks: {a: {run: x}}", "2:5", "no-break space"),
                 refused("tasks: {}\n---\ntasks: {}", "3:1", "second document"),
                 refused("tasks:\n\u00a0\u00a0a: {run: x}", "2:1", "no-break spaces"));
     }
