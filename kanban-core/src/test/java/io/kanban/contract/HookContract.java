@@ -206,6 +206,33 @@ abstract class HookContract extends BoardContract {
         assertEquals(List.of("batch-failed", "batch-done"), types("team"));
     }
 
+    @Test
+    void batchesThatWaitForABlockedTaskOutsideThemSettle() {
+        hook("team", "batch-failed");
+        set("elsewhere", hook -> hook.on("batch-failed").lane("gates"));
+        long gate = create(NewTask.titled("gate").lane("gates"));
+        long between = createAfter(gate);
+        create(NewTask.titled("first").batch("a").after(gate));
+        create(NewTask.titled("second").batch("b").after(between));
+        create(NewTask.titled("third").batch("c").after(gate));
+        long free = create(NewTask.titled("free").batch("c"));
+        tick();
+
+        claims.block(claim(gate).ref(), "which one?");
+        assertEquals(2, types("team").size());
+        finish(free);
+
+        List<String> texts = fields("team", "text").stream().sorted().toList();
+        assertEquals(3, texts.size());
+        for (int i = 0; i < texts.size(); i++) {
+            String text = texts.get(i);
+            assertTrue(
+                    text.startsWith("Batch " + "abc".charAt(i) + " waits for a person") && text.contains("which one?"),
+                    text);
+        }
+        assertEquals(List.of(), types("elsewhere"));
+    }
+
     /** The board's own verdict after each write is the model. One hook looks after each write, the other only at the end. */
     @Test
     void settlingsAgreeWithTheVerdictsOfRandomBatches() {
@@ -218,8 +245,12 @@ abstract class HookContract extends BoardContract {
             String batch = "b" + round;
             List<Long> ids = new ArrayList<>();
             for (int i = 0; i < 4; i++) {
-                NewTask.Builder task = NewTask.titled("t").batch(batch).review(random.nextInt(5) == 0);
-                if (i > 0 && random.nextBoolean()) {
+                NewTask.Builder task = NewTask.titled("t").review(random.nextInt(5) == 0);
+                // In every other round, the first two tasks are outside the batch.
+                if (round % 2 == 0 || i > 1) {
+                    task.batch(batch);
+                }
+                if (i > 0 && random.nextInt(4) > 0) {
                     task.after(ids.get(random.nextInt(i)));
                 }
                 ids.add(create(task));

@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * not do: it may have failed, been retried and succeeded since a hook last looked. Deciding in the write that ends a
  * task would not do either, because on PostgreSQL the last two tasks can end without seeing each other. In the event
  * log, one of them always comes last.
+ *
+ * <p>A task outside the batch that needs a person can hold it up too, so the tasks that it depends on are replayed with it.
  */
 final class BatchHistory {
     static final String DONE = "batch-done";
@@ -36,7 +40,9 @@ final class BatchHistory {
     private final HistoryDao history;
     private final String batch;
     private final Map<Long, TaskStatus> statuses = new HashMap<>();
+    private final Map<Long, TaskStatus> outside = new HashMap<>();
     private final Map<TaskStatus, Long> counts = new EnumMap<>(TaskStatus.class);
+    private long outsideNeedingAPerson;
     private @Nullable Map<Long, List<HistoryDao.Link>> links;
 
     /**
@@ -53,19 +59,35 @@ final class BatchHistory {
         this.batch = batch;
     }
 
+    /** Whether the change gave a task to a person or took it back, which can settle the batches behind it. */
+    static boolean involvesAPerson(StatusChange change) {
+        return NEEDS_A_PERSON.contains(change.status()) || NEEDS_A_PERSON.contains(change.previous());
+    }
+
     /**
-     * @param changes all of the batch's changes of status that come after one event, up to some later one
-     * @param upToDate whether the log holds no later event than those that were searched for the changes
+     * @param changes every change of status that comes after one event, up to some later one
+     * @param mayBeStuck false if no task that needed a person can have held the batch up during those changes
      */
-    List<HookMatch> settlings(long afterEventId, List<StatusChange> changes, boolean upToDate) {
+    List<HookMatch> settlings(long afterEventId, List<StatusChange> changes, BooleanSupplier mayBeStuck) {
         List<HookMatch> matches = new ArrayList<>();
-        if (neverSettled(afterEventId, changes, upToDate)) {
+        if (neverSettled(afterEventId, changes, mayBeStuck)) {
             return matches;
         }
         history.statusesAfter(batch, afterEventId).forEach((task, status) -> set(task, ColumnValues.status(status)));
+        if (mayBeStuck.getAsBoolean()) {
+            history.outsideStatusesAfter(batch, afterEventId)
+                    .forEach((task, status) -> setOutside(task, ColumnValues.status(status)));
+        }
         String before = kind();
         for (StatusChange change : changes) {
-            set(change.taskId(), Objects.requireNonNull(change.status()));
+            TaskStatus status = Objects.requireNonNull(change.status());
+            if (batch.equals(change.batch())) {
+                set(change.taskId(), status);
+            } else if (outside.containsKey(change.taskId())) {
+                setOutside(change.taskId(), status);
+            } else {
+                continue;
+            }
             String kind = kind();
             if (kind != null && !kind.equals(before) && !change.initial()) {
                 // A completion is recorded before the successors that it creates.
@@ -81,17 +103,14 @@ final class BatchHistory {
     }
 
     /** Saves reading the whole of a large batch at each look, for as long as it plainly has work left. */
-    private boolean neverSettled(long afterEventId, List<StatusChange> changes, boolean upToDate) {
-        if (changes.stream().allMatch(change -> change.initial() || isActive(change.status()))) {
+    private boolean neverSettled(long afterEventId, List<StatusChange> changes, BooleanSupplier mayBeStuck) {
+        if (changes.stream()
+                .filter(change -> batch.equals(change.batch()) || involvesAPerson(change))
+                .allMatch(change -> change.initial() || isActive(change.status()))) {
             return true;
         }
-        boolean noneStuck = upToDate
-                && changes.stream()
-                        .noneMatch(change ->
-                                NEEDS_A_PERSON.contains(change.status()) || NEEDS_A_PERSON.contains(change.previous()))
-                && !history.anyWaitingForAPerson(batch);
         long lastEventId = changes.get(changes.size() - 1).eventId();
-        return history.anyUnchanged(batch, noneStuck ? "todo" : "ready", afterEventId, lastEventId);
+        return history.anyUnchanged(batch, mayBeStuck.getAsBoolean() ? "ready" : "todo", afterEventId, lastEventId);
     }
 
     private static boolean isActive(@Nullable TaskStatus status) {
@@ -106,12 +125,22 @@ final class BatchHistory {
         counts.merge(status, 1L, Long::sum);
     }
 
+    private void setOutside(long task, TaskStatus status) {
+        outsideNeedingAPerson -= NEEDS_A_PERSON.contains(outside.put(task, status)) ? 1 : 0;
+        outsideNeedingAPerson += NEEDS_A_PERSON.contains(status) ? 1 : 0;
+    }
+
+    private @Nullable TaskStatus statusOf(long task) {
+        return statuses.getOrDefault(task, outside.get(task));
+    }
+
     private long count(TaskStatus status) {
         return counts.getOrDefault(status, 0L);
     }
 
     private boolean needsAPerson() {
-        return NEEDS_A_PERSON.stream().anyMatch(status -> count(status) > 0);
+        return NEEDS_A_PERSON.stream().anyMatch(status -> count(status) > 0)
+                || (outsideNeedingAPerson > 0 && count(TaskStatus.TODO) > 0);
     }
 
     /** The kind that a settling would have now; null if the batch can still go on by itself. */
@@ -125,19 +154,19 @@ final class BatchHistory {
         return count(TaskStatus.DONE) == statuses.size() ? DONE : FAILED;
     }
 
-    /** Counts the todo tasks that wait, directly or not, for a task of the batch that needs a person. */
+    /** Counts the todo tasks that wait, directly or not, for a task that needs a person. */
     private long countStuck() {
         if (links == null) {
             links = history.links(batch).stream().collect(Collectors.groupingBy(HistoryDao.Link::fromId));
         }
         Deque<Long> causes = new ArrayDeque<>();
         links.keySet().stream()
-                .filter(task -> NEEDS_A_PERSON.contains(statuses.get(task)))
+                .filter(task -> NEEDS_A_PERSON.contains(statusOf(task)))
                 .forEach(causes::add);
         Set<Long> heldUp = new HashSet<>();
         while (!causes.isEmpty()) {
             for (HistoryDao.Link link : links.getOrDefault(causes.remove(), List.of())) {
-                if (statuses.get(link.toId()) == ColumnValues.status(link.status()) && heldUp.add(link.toId())) {
+                if (statusOf(link.toId()) == ColumnValues.status(link.status()) && heldUp.add(link.toId())) {
                     causes.add(link.toId());
                 }
             }
@@ -151,7 +180,10 @@ final class BatchHistory {
         String verdict = needsAPerson()
                 ? BatchReader.BLOCKED
                 : count(TaskStatus.DONE) == statuses.size() ? BatchReader.DONE : BatchReader.FAILED;
-        List<Map.Entry<Long, TaskStatus>> causes = statuses.entrySet().stream()
+        List<Map.Entry<Long, TaskStatus>> causes = Stream.concat(
+                        statuses.entrySet().stream(),
+                        outside.entrySet().stream()
+                                .filter(task -> count(TaskStatus.TODO) > 0 && NEEDS_A_PERSON.contains(task.getValue())))
                 .filter(task -> task.getValue() == TaskStatus.FAILED
                         || task.getValue() == TaskStatus.CANCELLED
                         || NEEDS_A_PERSON.contains(task.getValue()))

@@ -10,10 +10,10 @@ import io.kanban.internal.store.hooks.HookRow;
 import io.kanban.internal.store.hooks.StatusChange;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The next events after a given one, and what hooks match among them. Use it only in the read that made it. */
@@ -23,6 +23,7 @@ final class EventPage {
     private final List<StatusChange> events;
     private final boolean upToDate;
     private @Nullable List<HookMatch> settlings;
+    private @Nullable Set<String> behindAPerson;
 
     EventPage(ReadContext context, long afterId) {
         this.afterId = afterId;
@@ -56,7 +57,7 @@ final class EventPage {
         }
         if (kinds.contains(BatchHistory.DONE) || kinds.contains(BatchHistory.FAILED)) {
             settlings().stream()
-                    .filter(match -> kinds.contains(match.kind()) && coversBatch(hook, match.event()))
+                    .filter(match -> kinds.contains(match.kind()) && coversBatch(hook, match))
                     .forEach(matches::add);
             matches.sort(Comparator.comparingLong(match -> match.event().eventId()));
         }
@@ -82,28 +83,43 @@ final class EventPage {
                 && (hook.label() == null || event.labels().contains(hook.label()));
     }
 
-    private boolean coversBatch(HookRow hook, StatusChange event) {
-        return covers(hook, event)
+    private boolean coversBatch(HookRow hook, HookMatch match) {
+        String batch = Objects.requireNonNull(match.settling()).batch();
+        return (batch.equals(match.event().batch()) && covers(hook, match.event()))
                 || history.batchHas(
-                        Objects.requireNonNull(event.batch()),
+                        batch,
                         Objects.requireNonNullElse(hook.lane(), ""),
                         hook.label() == null ? "" : NameList.needle(hook.label()));
     }
 
     private List<HookMatch> settlings() {
         if (settlings == null) {
-            Map<String, List<StatusChange>> byBatch = new HashMap<>();
-            for (StatusChange event : events) {
-                if (event.batch() != null && event.status() != null) {
-                    byBatch.computeIfAbsent(event.batch(), batch -> new ArrayList<>())
-                            .add(event);
-                }
-            }
-            settlings = byBatch.entrySet().stream()
-                    .flatMap(batch -> new BatchHistory(history, batch.getKey())
-                            .settlings(afterId, batch.getValue(), upToDate).stream())
+            List<StatusChange> changes =
+                    events.stream().filter(event -> event.status() != null).toList();
+            List<Long> withAPerson = changes.stream()
+                    .filter(change -> !change.initial() && BatchHistory.involvesAPerson(change))
+                    .map(StatusChange::taskId)
+                    .toList();
+            Set<String> behindThose = withAPerson.isEmpty() ? Set.of() : history.batchesBehind(withAPerson);
+            settlings = Stream.concat(
+                            changes.stream().map(StatusChange::batch).filter(Objects::nonNull), behindThose.stream())
+                    .distinct()
+                    .flatMap(batch -> new BatchHistory(history, batch)
+                                    .settlings(afterId, changes, () -> behindThose.contains(batch) || mayBeStuck(batch))
+                                    .stream())
                     .toList();
         }
         return settlings;
+    }
+
+    /** The board's present state speaks for the page only if nothing has happened since. */
+    private boolean mayBeStuck(String batch) {
+        if (!upToDate) {
+            return true;
+        }
+        if (behindAPerson == null) {
+            behindAPerson = history.batchesBehindAPerson();
+        }
+        return behindAPerson.contains(batch);
     }
 }

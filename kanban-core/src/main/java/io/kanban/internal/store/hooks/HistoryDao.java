@@ -8,12 +8,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.sqlobject.config.KeyColumn;
 import org.jdbi.v3.sqlobject.config.RegisterConstructorMapper;
 import org.jdbi.v3.sqlobject.config.RegisterRowMapper;
 import org.jdbi.v3.sqlobject.config.ValueColumn;
+import org.jdbi.v3.sqlobject.customizer.BindList;
 import org.jdbi.v3.sqlobject.statement.SqlQuery;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +46,28 @@ public interface HistoryDao {
     String STATUS_THEN = "CASE WHEN EXISTS (SELECT 1" + OF_TASK + " AND s.id > :eventId) THEN (SELECT " + STATUS
             + OF_TASK + " AND s.id <= :eventId ORDER BY s.id DESC LIMIT 1) ELSE t.status END";
 
-    String SUBTASKS = " FROM tasks t JOIN subtasks s ON s.spawner_id = t.id WHERE t.batch = :batch";
+    /** PostgreSQL allows only one recursive SELECT, so this makes one follow both dependencies and subtasks. */
+    String BOTH_WAYS = " CROSS JOIN (SELECT 0 AS subtask UNION ALL SELECT 1) way";
+
+    /** Names as {@code above} the tasks of a batch and all that can hold them up, in whichever batch those are. */
+    String ABOVE = "WITH RECURSIVE above (id) AS (SELECT id FROM tasks WHERE batch = :batch"
+            + " UNION SELECT coalesce(e.parent_id, s.task_id) FROM above" + BOTH_WAYS
+            + " LEFT JOIN edges e ON way.subtask = 0 AND e.child_id = above.id"
+            + " LEFT JOIN subtasks s ON way.subtask = 1 AND s.spawner_id = above.id"
+            + " WHERE coalesce(e.parent_id, s.task_id) IS NOT NULL) ";
+
+    String BELOW = "WITH RECURSIVE below (id) AS (SELECT id FROM tasks WHERE ";
+
+    /** Follows {@link #BELOW} and its condition: the batches of those tasks and of all that they can hold up. */
+    String BATCHES_BELOW = " UNION SELECT coalesce(e.child_id, s.spawner_id) FROM below" + BOTH_WAYS
+            + " LEFT JOIN edges e ON way.subtask = 0 AND e.parent_id = below.id"
+            + " LEFT JOIN subtasks s ON way.subtask = 1 AND s.task_id = below.id"
+            + " WHERE coalesce(e.child_id, s.spawner_id) IS NOT NULL)"
+            + " SELECT DISTINCT batch FROM tasks WHERE id IN (SELECT id FROM below) AND batch || '' IS NOT NULL";
+
+    String IS_ABOVE = " WHERE t.id IN (SELECT id FROM above)";
+
+    String SUBTASKS = " FROM tasks t JOIN subtasks s ON s.spawner_id = t.id" + IS_ABOVE;
 
     /** The kind of the event that records a firing which a schedule left out. Hooks match it under the same name. */
     String SCHEDULE_SKIPPED = "schedule-skipped";
@@ -71,9 +94,11 @@ public interface HistoryDao {
             + " AND s.id > :eventId AND s.id <= :lastEventId) < 1 ORDER BY t.id DESC LIMIT 1) found")
     boolean anyUnchanged(String batch, String otherStatus, long eventId, long lastEventId);
 
-    @SqlQuery("SELECT EXISTS (SELECT 1 FROM tasks WHERE status IN ('triage', 'blocked', 'review') AND "
-            + DeliveryDao.ASIDE + " AND batch || '' = :batch)")
-    boolean anyWaitingForAPerson(String batch);
+    @SqlQuery(BELOW + "status IN ('triage', 'blocked', 'review') AND " + DeliveryDao.ASIDE + BATCHES_BELOW)
+    Set<String> batchesBehindAPerson();
+
+    @SqlQuery(BELOW + "id IN (<tasks>)" + BATCHES_BELOW)
+    Set<String> batchesBehind(@BindList("tasks") List<Long> tasks);
 
     @SqlQuery("SELECT id, status FROM (SELECT t.id, " + STATUS_THEN + " AS status FROM tasks t"
             + " WHERE t.batch = :batch) past WHERE status IS NOT NULL")
@@ -81,12 +106,19 @@ public interface HistoryDao {
     @ValueColumn("status")
     Map<Long, String> statusesAfter(String batch, long eventId);
 
+    /** The tasks outside a batch that can hold it up. One that did not exist yet counts as todo. */
+    @SqlQuery(ABOVE + "SELECT t.id, coalesce(" + STATUS_THEN + ", 'todo') AS status FROM tasks t" + IS_ABOVE
+            + " AND coalesce(t.batch, '') <> :batch")
+    @KeyColumn("id")
+    @ValueColumn("status")
+    Map<Long, String> outsideStatusesAfter(String batch, long eventId);
+
     /**
      * A parent holds up its child. A subtask holds up a spawner that waits for it without a timeout, or has done so; and
      * if it was not awaited, the children of a spawner that is done.
      */
-    @SqlQuery("SELECT e.parent_id AS from_id, t.id AS to_id, 'todo' AS status"
-            + " FROM tasks t JOIN edges e ON e.child_id = t.id WHERE t.batch = :batch"
+    @SqlQuery(ABOVE + "SELECT e.parent_id AS from_id, t.id AS to_id, 'todo' AS status"
+            + " FROM tasks t JOIN edges e ON e.child_id = t.id" + IS_ABOVE
             + " UNION ALL SELECT s.task_id, t.id, 'done'" + SUBTASKS + " AND s.awaited = 0"
             + " UNION ALL SELECT s.task_id, t.id, 'todo'" + SUBTASKS
             + " AND (((t.flow & " + FlowState.AWAITS_SUBTASKS + ") > 0 AND t.wake_at = " + FlowState.NEVER + ")"
