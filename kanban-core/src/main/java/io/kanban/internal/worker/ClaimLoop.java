@@ -163,7 +163,7 @@ final class ClaimLoop {
     /** Whoever waits for the worker to be idle expects the hooks' posts that are due to have been made. */
     private boolean awaitsWebhooks(long question) {
         return !status.isIdle(question)
-                && board.deliveries().anyUntriedSince(Instant.ofEpochMilli(Long.MAX_VALUE), false);
+                && board.deliveries().anyUntriedSince(Instant.ofEpochMilli(Long.MAX_VALUE), false, Instant.EPOCH);
     }
 
     private List<Claim> record(List<ClaimReport> reports, List<Claim> held, int starting, int prefetching) {

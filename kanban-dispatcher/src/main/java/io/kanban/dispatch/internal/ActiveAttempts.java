@@ -1,7 +1,7 @@
 package io.kanban.dispatch.internal;
 
 import io.kanban.Board;
-import io.kanban.TaskStatus;
+import io.kanban.dispatch.internal.ActiveAttempt.Watch;
 import io.kanban.dispatch.internal.attempt.AttemptControl;
 import io.kanban.dispatch.internal.attempt.AttemptSupervisor;
 import io.kanban.dispatch.internal.attempt.CommandStarter;
@@ -12,7 +12,6 @@ import io.kanban.dispatch.internal.support.ProblemLog;
 import io.kanban.dispatch.internal.support.Threads;
 import io.kanban.dispatch.internal.support.WakeSignal;
 import io.kanban.internal.model.DeliveryNames;
-import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.RunFile;
 import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.AttemptEnd;
@@ -27,13 +26,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,66 +40,24 @@ import org.slf4j.LoggerFactory;
 final class ActiveAttempts {
     private static final Logger LOG = LoggerFactory.getLogger(ActiveAttempts.class);
     private static final long LEAVING_MILLIS = 10_000;
-    private static final long AFTER_A_BUG_MILLIS = 1_000;
 
     private final BoardInternals board;
-
     private final DispatcherSettings settings;
     private final CommandStarter starter;
     private final WakeSignal loop;
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("attempt"));
-    private final Map<Long, Entry> entries = new ConcurrentHashMap<>();
+    private final Map<Long, ActiveAttempt> entries = new ConcurrentHashMap<>();
     private final ProblemLog bugs = new ProblemLog(LOG);
     private volatile boolean killing;
 
-    /** One attempt. It occupies a worker slot until the board has recorded its end. */
-    static final class Entry {
-        final long runId;
-        final long taskId;
-        /**
-         * Identifies the run, because run ids repeat after a board is restored or replaced. Null if the attempt is
-         * known only from its run file.
-         */
-        final @Nullable String token;
-
-        final String mark;
-        final AttemptControl control;
-        private final CountDownLatch threadEnded = new CountDownLatch(1);
-        volatile @Nullable AttemptEnd end;
-        /** The board has no record of this run, so only this entry stops the task from starting again on this host. */
-        boolean forgotten;
-        /** True if this dispatcher claimed the attempt, false if it adopted it. */
-        boolean fresh;
-
-        @Nullable
-        ProcessIdentity recordedWorker;
-
-        /** The lane, if it is a hook's own. Such an attempt takes one of that hook's slots, and none of the workers'. */
-        @Nullable
-        String hookLane;
-
-        private Entry(long runId, long taskId, @Nullable String token, String mark, AttemptControl control) {
-            this.token = token;
-            this.mark = mark;
-            this.runId = runId;
-            this.taskId = taskId;
-            this.control = control;
-        }
-    }
-
-    private interface Watch {
-        AttemptEnd run() throws InterruptedException;
-    }
-
     ActiveAttempts(Board board, DispatcherSettings settings, CommandStarter starter, WakeSignal loop) {
         this.board = BoardInternals.of(board);
-
         this.settings = settings;
         this.starter = starter;
         this.loop = loop;
     }
 
-    Entry start(Attempt attempt) {
+    ActiveAttempt start(Attempt attempt) {
         LOG.info("{} starts: {}", attempt, attempt.task().title());
         return supervise(attempt, true);
     }
@@ -127,25 +81,13 @@ final class ActiveAttempts {
                 LOG.info("adopting {}", attempt);
                 supervise(attempt, false).recordedWorker = attempt.supervisor();
             }
-            Entry entry = find(attempt).orElse(null);
+            ActiveAttempt entry = find(attempt).orElse(null);
             if (entry != null) {
                 held.add(entry.runId);
-            }
-            String outcome = attempt.run().outcome().orElse(null);
-            if (entry != null && outcome != null) {
-                if (outcome.equals("cancelled") || attempt.task().status() == TaskStatus.CANCELLED) {
-                    entry.control.stop(StopCause.CANCEL);
-                } else if (outcome.equals("expired") || outcome.equals("interrupted")) {
-                    entry.control.stop(StopCause.FORGOTTEN);
-                } else if (outcome.equals("suspended")) {
-                    entry.control.stop(StopCause.SUSPENDED);
-                } else if (attempt.overruled()) {
-                    entry.control.stop(StopCause.OVERRULED);
-                }
-                entry.control.settled();
+                entry.follow(attempt);
             }
         }
-        for (Entry entry : entries.values()) {
+        for (ActiveAttempt entry : entries.values()) {
             if (!held.contains(entry.runId)) {
                 entry.forgotten = true;
                 entry.control.stop(StopCause.FORGOTTEN);
@@ -173,7 +115,8 @@ final class ActiveAttempts {
                 continue;
             }
             RunFile.Header header = run.get().header();
-            Entry entry = new Entry(runId, header.taskId(), null, header.mark(), new AttemptControl(loop::signal));
+            ActiveAttempt entry =
+                    new ActiveAttempt(runId, header.taskId(), null, header.mark(), new AttemptControl(loop::signal));
             entry.forgotten = true;
             Watch watch = () -> {
                 AttemptSupervisor.endStray(boardLocation, settings, starter, file, run.get(), entry.control);
@@ -183,11 +126,11 @@ final class ActiveAttempts {
         }
     }
 
-    Collection<Entry> entries() {
+    Collection<ActiveAttempt> entries() {
         return entries.values();
     }
 
-    Optional<Entry> find(Attempt attempt) {
+    Optional<ActiveAttempt> find(Attempt attempt) {
         return Optional.ofNullable(entries.get(attempt.run().id()))
                 .filter(entry -> attempt.token().equals(entry.token));
     }
@@ -203,7 +146,7 @@ final class ActiveAttempts {
     /** How many attempts may still have processes. */
     int running() {
         int running = 0;
-        for (Entry entry : entries.values()) {
+        for (ActiveAttempt entry : entries.values()) {
             running += entry.end == null ? 1 : 0;
         }
         return running;
@@ -212,7 +155,7 @@ final class ActiveAttempts {
     /** How many entries take a hook's slot. */
     int deliveries() {
         int deliveries = 0;
-        for (Entry entry : entries.values()) {
+        for (ActiveAttempt entry : entries.values()) {
             deliveries += entry.hookLane == null ? 0 : 1;
         }
         return deliveries;
@@ -233,7 +176,7 @@ final class ActiveAttempts {
      * Drops the entry and its files. If the board did not know the run, the board may have been replaced, so the files
      * are kept if they belong to another run with the same id.
      */
-    void remove(Entry entry, boolean knownToBoard) {
+    void remove(ActiveAttempt entry, boolean knownToBoard) {
         entries.remove(entry.runId);
         if (knownToBoard
                 || !RunFile.of(board.boardLocation().runState(), entry.runId).isAnothers(entry.mark)) {
@@ -252,12 +195,12 @@ final class ActiveAttempts {
     }
 
     /** Stops watching these attempts. Those that have ended stay, so that their ends can still be recorded. */
-    void leave(Predicate<Entry> which) throws InterruptedException {
-        List<Entry> left = entries.values().stream().filter(which).toList();
+    void leave(Predicate<ActiveAttempt> which) throws InterruptedException {
+        List<ActiveAttempt> left = entries.values().stream().filter(which).toList();
         left.forEach(entry -> entry.control.leave());
         long giveUpAt = MonotonicClock.now() + LEAVING_MILLIS;
-        for (Entry entry : left) {
-            if (!entry.threadEnded.await(giveUpAt - MonotonicClock.now(), TimeUnit.MILLISECONDS) || entry.end == null) {
+        for (ActiveAttempt entry : left) {
+            if (!entry.awaitThreadEnd(giveUpAt - MonotonicClock.now()) || entry.end == null) {
                 entries.remove(entry.runId);
             }
         }
@@ -267,8 +210,8 @@ final class ActiveAttempts {
         threads.shutdown();
     }
 
-    private Entry supervise(Attempt attempt, boolean fresh) {
-        Entry entry = new Entry(
+    private ActiveAttempt supervise(Attempt attempt, boolean fresh) {
+        ActiveAttempt entry = new ActiveAttempt(
                 attempt.run().id(),
                 attempt.task().id(),
                 attempt.token(),
@@ -284,41 +227,23 @@ final class ActiveAttempts {
         return entry;
     }
 
-    private void enter(Entry entry, Watch first, Watch again) {
+    private void enter(ActiveAttempt entry, Watch first, Watch again) {
         entries.put(entry.runId, entry);
         if (killing) {
             entry.control.stop(StopCause.SHUTDOWN);
         }
         try {
-            threads.execute(() -> watch(entry, first, again));
+            threads.execute(() -> {
+                try {
+                    entry.watch(first, again, bugs);
+                } finally {
+                    loop.signal();
+                }
+            });
         } catch (RuntimeException | OutOfMemoryError noThread) {
             // The next call of reconcile() will adopt the attempt.
             entries.remove(entry.runId);
             throw new IllegalStateException("cannot start a thread: " + noThread.getMessage(), noThread);
-        }
-    }
-
-    /**
-     * If supervising throws, the state of the processes is unknown, so the attempt is adopted again from its run file.
-     */
-    private void watch(Entry entry, Watch first, Watch again) {
-        try {
-            for (Watch watch = first; entry.end == null; watch = again) {
-                try {
-                    entry.end = watch.run();
-                } catch (RuntimeException | OutOfMemoryError bug) {
-                    LOG.debug("supervising task {} failed", entry.taskId, bug);
-                    String problem = "supervising task " + entry.taskId + " failed: " + ProblemLog.describe(bug);
-                    bugs.raise(problem);
-                    entry.control.problem(problem);
-                    entry.control.pause(AFTER_A_BUG_MILLIS);
-                }
-            }
-        } catch (InterruptedException left) {
-            LOG.debug("leaving task {} to the next dispatcher", entry.taskId);
-        } finally {
-            entry.threadEnded.countDown();
-            loop.signal();
         }
     }
 }

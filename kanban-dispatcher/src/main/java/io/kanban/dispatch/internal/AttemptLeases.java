@@ -63,7 +63,7 @@ final class AttemptLeases {
      * Tells an attempt when its lease ends, and schedules the next renewal. {@code askedAt} must be read before the
      * board set the lease, so that the local deadline is never later than the board's.
      */
-    void watch(ActiveAttempts.Entry entry, Attempt attempt, long askedAt, Instant boardTime) {
+    void watch(ActiveAttempt entry, Attempt attempt, long askedAt, Instant boardTime) {
         if (board.boardLocation().spansHosts()) {
             Optional<Instant> end = attempt.run().leaseExpiresAt();
             long remaining = end.map(time -> Duration.between(boardTime, time).toMillis())

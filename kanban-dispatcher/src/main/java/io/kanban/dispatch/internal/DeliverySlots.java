@@ -27,6 +27,7 @@ final class DeliverySlots {
     private final Deliveries deliveries;
     private final ActiveAttempts attempts;
     private @Nullable Instant firstLook;
+    private @Nullable Instant waitUntil;
     private long lookAt = MonotonicClock.now();
     private int runningAtLook;
     private boolean held;
@@ -65,15 +66,22 @@ final class DeliverySlots {
     /**
      * For a dispatcher that has nothing else to do, and that somebody waits for: whether every delivery that can start
      * has had one attempt from it. From then on it starts no command for a retry, or it might never be idle.
+     *
+     * @param exiting whether the dispatcher ends once this is true, which makes a short pause worth waiting for
      */
-    boolean areAllTried() {
-        held = !deliveries.anyUntriedSince(firstLook == null ? board.now() : firstLook, true);
+    boolean areAllTried(boolean exiting) {
+        if (exiting && waitUntil == null) {
+            waitUntil = board.now().plus(Deliveries.PATIENCE);
+        }
+        held = !deliveries.anyUntriedSince(
+                firstLook == null ? board.now() : firstLook, true, waitUntil == null ? Instant.EPOCH : waitUntil);
         return held && attempts.deliveries() == 0;
     }
 
     /** Undoes {@link #areAllTried}, once nobody waits any more or there is other work. */
     void carryOn() {
         held = false;
+        waitUntil = null;
     }
 
     private int free(String lane) {

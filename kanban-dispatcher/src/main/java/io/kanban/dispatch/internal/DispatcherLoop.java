@@ -3,7 +3,6 @@ package io.kanban.dispatch.internal;
 import io.kanban.Board;
 import io.kanban.KanbanException;
 import io.kanban.Task;
-import io.kanban.dispatch.internal.attempt.AttemptLog;
 import io.kanban.dispatch.internal.attempt.CommandStarter;
 import io.kanban.dispatch.internal.attempt.StopCause;
 import io.kanban.dispatch.internal.support.DispatcherSettings;
@@ -12,8 +11,6 @@ import io.kanban.dispatch.internal.support.WakeSignal;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.process.DispatcherStatus;
 import io.kanban.internal.spi.BoardInternals;
-import io.kanban.internal.spi.ChangeWatcher;
-import io.kanban.internal.spi.Deliveries;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,13 +29,11 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A running dispatcher. Its main thread repeats a pass, which records the attempts that have ended and claims new
- * tasks. That thread never waits for a process, because each attempt has its own. Another thread serves
- * {@code kanban stop} and {@code kanban status}, so they work even while a pass is blocked on the board.
+ * tasks. That thread never waits for a process, because each attempt has its own. Whatever else must go on while a pass
+ * is blocked is in {@link BackgroundThreads}.
  */
 public final class DispatcherLoop {
     private static final Logger LOG = LoggerFactory.getLogger(DispatcherLoop.class);
-    private static final Duration CONTROL_INTERVAL = Duration.ofMillis(250);
-    private static final Duration TRIM_INTERVAL = Duration.ofMinutes(1);
     private static final long FIRST_RETRY_MILLIS = 50;
     private static final long AWAITING_DELIVERIES_MILLIS = 100;
 
@@ -55,12 +50,7 @@ public final class DispatcherLoop {
     private final PeriodicMaintenance maintenance;
     private final ControlFiles controlFiles;
     private final ProblemLog problems = new ProblemLog(LOG);
-    private final PeriodicTasks control = new PeriodicTasks("control");
-    private final PeriodicTasks listener = new PeriodicTasks("listener");
-    private final PeriodicTasks renewer = new PeriodicTasks("leases");
-    private final PeriodicTasks ticker = new PeriodicTasks("ticker");
-    private final PeriodicTasks webhooks = new PeriodicTasks("webhooks");
-    private final PeriodicTasks housekeeping = new PeriodicTasks("housekeeping");
+    private final BackgroundThreads background;
     private final CountDownLatch ended = new CountDownLatch(1);
     private final Queue<CompletableFuture<Boolean>> idleWaiters = new ConcurrentLinkedQueue<>();
     private volatile @Nullable StopMode stopMode;
@@ -84,6 +74,7 @@ public final class DispatcherLoop {
         maintenance = new PeriodicMaintenance(board, settings.environment());
         health = new HealthPublisher(this.board, settings);
         controlFiles = new ControlFiles(this.board.boardLocation(), ownership, health, this::status, this::stop);
+        background = new BackgroundThreads(this.board);
     }
 
     /** The log file of a dispatcher started with {@code --detach}. */
@@ -92,28 +83,13 @@ public final class DispatcherLoop {
     }
 
     public DispatcherLoop start() {
-        // Both share one timer, because waking up is most of what an idle dispatcher costs.
-        control.every(
-                Duration.ZERO, CONTROL_INTERVAL, "read stop requests or write the status file", controlFiles::poll);
-        listener.every(Duration.ZERO, CONTROL_INTERVAL, "listen for changes", this::listen);
-        housekeeping.every(TRIM_INTERVAL, TRIM_INTERVAL, "dismiss spare keepers", starter::dismissSpareKeepers);
-        AttemptLog ownLog =
-                AttemptLog.ofDispatcher(detachedLog(board.boardLocation().stateDirectory()));
-        housekeeping.every(TRIM_INTERVAL, TRIM_INTERVAL, "cap the dispatcher's log", () -> ownLog.enforceLimit(true));
+        background.serve(controlFiles);
+        background.signalChanges(wakeSignal);
+        background.keepHouse(starter, detachedLog(board.boardLocation().stateDirectory()));
         if (board.boardLocation().spansHosts()) {
-            renewer.every(Duration.ZERO, Duration.ofMillis(FIRST_RETRY_MILLIS), "renew leases", leases::keep);
+            background.renew(leases);
         }
-        ticker.every(
-                Duration.ZERO,
-                CONTROL_INTERVAL,
-                "fire schedules and hooks",
-                () -> board.ticker().tickWhile(() -> stopMode == null && ownership.isHeld()));
-        Deliveries sender = board.deliveries();
-        webhooks.every(
-                Duration.ZERO,
-                CONTROL_INTERVAL,
-                "send hooks' deliveries",
-                () -> sender.sendWhile(() -> stopMode == null && ownership.isHeld()));
+        background.fireSchedulesAndHooksWhile(() -> stopMode == null && ownership.isHeld());
         if (!settings.scratchBoard()) {
             maintenance.start();
         }
@@ -228,7 +204,7 @@ public final class DispatcherLoop {
                 }
                 if (!idle) {
                     deliveries.carryOn();
-                } else if (!deliveries.areAllTried()) {
+                } else if (!deliveries.areAllTried(untilIdle)) {
                     idle = false;
                     wait = Math.min(wait, AWAITING_DELIVERIES_MILLIS);
                 }
@@ -268,7 +244,7 @@ public final class DispatcherLoop {
             if (hold == LockOwnership.Hold.GONE) {
                 endWithoutBoard();
             }
-            return CONTROL_INTERVAL.toMillis();
+            return BackgroundThreads.INTERVAL.toMillis();
         } else if (hold == LockOwnership.Hold.TAKEN_OVER) {
             passes.handOver();
             return DispatcherPasses.POLL_MILLIS;
@@ -325,8 +301,7 @@ public final class DispatcherLoop {
             LOG.warn("the last pass failed: {}", ProblemLog.describe(failure));
         } finally {
             try {
-                List.of(control, listener, renewer, ticker, webhooks, housekeeping)
-                        .forEach(PeriodicTasks::close);
+                background.close();
                 maintenance.close();
                 attempts.close();
                 starter.close(left > 0 || !ownership.isHeld());
@@ -338,14 +313,5 @@ public final class DispatcherLoop {
                 idleWaiters.forEach(waiter -> waiter.complete(false));
             }
         }
-    }
-
-    private void listen() throws InterruptedException {
-        ChangeWatcher changes = new ChangeWatcher(board.wakeups());
-        // This ends on a timeout, and at once on a closed board. It is called again after an interval, so it cannot
-        // spin.
-        do {
-            wakeSignal.signal();
-        } while (changes.await(TRIM_INTERVAL));
     }
 }

@@ -153,8 +153,8 @@ final class DispatcherPasses {
 
     /** Records the ends and refills their slots, in one transaction. False if no attempt has ended. */
     boolean recordEnds(int slots) {
-        List<ActiveAttempts.Entry> ended = new ArrayList<>();
-        for (ActiveAttempts.Entry entry : attempts.entries()) {
+        List<ActiveAttempt> ended = new ArrayList<>();
+        for (ActiveAttempt entry : attempts.entries()) {
             AttemptEnd end = entry.end;
             if (end != null) {
                 ended.add(entry);
@@ -173,9 +173,9 @@ final class DispatcherPasses {
         return !ended.isEmpty();
     }
 
-    private int exchange(List<ActiveAttempts.Entry> ended, DispatchRequest request) {
+    private int exchange(List<ActiveAttempt> ended, DispatchRequest request) {
         List<AttemptEnd> ends = new ArrayList<>();
-        for (ActiveAttempts.Entry entry : ended) {
+        for (ActiveAttempt entry : ended) {
             if (entry.token != null) {
                 ends.add(Objects.requireNonNull(entry.end).withToken(entry.token));
             }
@@ -262,8 +262,8 @@ final class DispatcherPasses {
      * Stores workers' pids on the board. They are only for display and may arrive late: adoption uses the run files.
      */
     private void recordWorkers() {
-        Map<ActiveAttempts.Entry, Supervision.Start> starts = new HashMap<>();
-        for (ActiveAttempts.Entry entry : attempts.entries()) {
+        Map<ActiveAttempt, Supervision.Start> starts = new HashMap<>();
+        for (ActiveAttempt entry : attempts.entries()) {
             ProcessIdentity worker = entry.control.worker();
             if (worker != null && !worker.equals(entry.recordedWorker) && entry.end == null && !entry.forgotten) {
                 starts.put(entry, new Supervision.Start(entry.runId, Objects.requireNonNull(entry.token), worker));
@@ -282,7 +282,7 @@ final class DispatcherPasses {
     /** The tasks that still have a process on this host, even if the board thinks that they are free. */
     private Set<Long> excludedTasks() {
         Set<Long> excluded = new HashSet<>();
-        for (ActiveAttempts.Entry entry : attempts.entries()) {
+        for (ActiveAttempt entry : attempts.entries()) {
             if (entry.end == null && (entry.forgotten || board.boardLocation().spansHosts())) {
                 excluded.add(entry.taskId);
             }

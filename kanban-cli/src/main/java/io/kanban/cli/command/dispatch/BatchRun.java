@@ -17,6 +17,7 @@ import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.process.DispatcherStatus;
 import io.kanban.internal.process.LockStatus;
 import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.Deliveries;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -147,9 +148,10 @@ final class BatchRun {
         }
         BoardInternals internals = BoardInternals.of(board);
         internals.ticker().tick();
+        Instant waitUntil = internals.now().plus(Deliveries.PATIENCE);
         while (dispatch == null
                 && host.signal().isEmpty()
-                && internals.deliveries().anyUntriedSince(Instant.EPOCH, true)) {
+                && internals.deliveries().anyUntriedSince(Instant.EPOCH, true, waitUntil)) {
             Optional<DispatcherLock> taken = lock.tryAcquire(DispatcherLock.DISPATCHER);
             if (taken.isPresent()) {
                 dispatch = host.start(settings, taken.get(), task -> {}, unstarted -> {});

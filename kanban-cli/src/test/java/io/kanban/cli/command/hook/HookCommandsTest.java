@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
@@ -174,6 +175,22 @@ class HookCommandsTest extends CommandTest {
 
         assertTrue(Files.exists(file("tried")));
         assertEquals(100, board.hooks().get("chat").pending());
+    }
+
+    @Test
+    void runWaitsOutAShortRetryAfterButNotALongOne() {
+        kanban("hook", "set", "chat", "--on", "failed", "--url", receiver.url()).ok();
+        kanban("lane", "set", "kanban.hook.chat", "--backoff", "1h").ok();
+        receiver.answer(429, Map.of("Retry-After", "2"));
+        kanban("hook", "test", "chat").exits(1);
+
+        receiver.answer(429, Map.of("Retry-After", "600"));
+        shell.withStdin(FAILING).run("run", "-").exits(1);
+        assertEquals(2, receiver.posts().size());
+
+        shell.withStdin(FAILING).run("run", "-").exits(1);
+        assertEquals(2, receiver.posts().size());
+        assertEquals(3, board.hooks().get("chat").pending());
     }
 
     @Test

@@ -50,10 +50,12 @@ public final class DeliveriesFacet implements Deliveries {
     }
 
     @Override
-    public boolean anyUntriedSince(Instant since, boolean withCommands) {
+    public boolean anyUntriedSince(Instant since, boolean withCommands, Instant waitUntil) {
         return engine.read(context -> HookRows.all(context).stream()
                 .filter(hook -> hook.url() != null || (withCommands && hook.runsCommand()))
                 .filter(hook -> canStart(context, hook))
+                .filter(hook ->
+                        !isResting(context, hook, context.now) || isWorthWaitingFor(context, hook, since, waitUntil))
                 .anyMatch(hook -> context.transaction
                         .dao(DeliveryDao.class)
                         .anyUntried(
@@ -63,11 +65,21 @@ public final class DeliveriesFacet implements Deliveries {
                                 context.boardLocation().hostId())));
     }
 
+    /** A receiver that has let a post time out in every slot would cost a timeout for each few of its deliveries. */
+    private static boolean isWorthWaitingFor(ReadContext context, HookRow hook, Instant since, Instant waitUntil) {
+        return !isResting(context, hook, waitUntil.toEpochMilli())
+                && context.transaction.dao(DeliveryDao.class).countTimedOut(hook.deliveryLane(), since.toEpochMilli())
+                        < WebhookLoop.SLOTS_OF_A_HOOK;
+    }
+
+    private static boolean isResting(ReadContext context, HookRow hook, long time) {
+        return DeliveryMoves.isResting(context.lane(hook.deliveryLane()), time);
+    }
+
     private static boolean canStart(ReadContext context, HookRow hook) {
         LaneRow lane = context.lane(hook.deliveryLane());
         return !hook.paused()
                 && !lane.paused
-                && !DeliveryMoves.isResting(lane, context.now)
                 && !Integer.valueOf(0).equals(lane.limit)
                 && hook.runsCommand() != lane.command.isEmpty();
     }

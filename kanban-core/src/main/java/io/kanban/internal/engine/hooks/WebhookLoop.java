@@ -28,7 +28,7 @@ final class WebhookLoop {
     /** Named after the public interface, which is what users configure. */
     private static final Logger LOG = LoggerFactory.getLogger("io.kanban.Hooks");
 
-    private static final int SLOTS_OF_A_HOOK = 8;
+    static final int SLOTS_OF_A_HOOK = 8;
 
     /** How long the posts under way get to end when the loop stops. Aborting one may make its receiver get it twice. */
     private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(1_500);

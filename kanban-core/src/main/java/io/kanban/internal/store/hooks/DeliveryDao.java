@@ -59,6 +59,12 @@ public interface DeliveryDao {
             + " AND lane = :lane LIMIT 200")
     List<Long> someUnfinishedIn(String lane);
 
+    /** The attempts that have timed out since a time, at deliveries that wait for another. */
+    @SqlQuery("SELECT count(*) FROM runs WHERE outcome = 'timed_out' AND ended_at >= :since AND task_id IN"
+            + " (SELECT id FROM tasks WHERE status = 'ready' AND lane = :lane"
+            + " UNION ALL SELECT id FROM tasks WHERE status = 'todo' AND " + ASIDE + " AND lane = :lane)")
+    long countTimedOut(String lane, long since);
+
     @SqlQuery("SELECT EXISTS (SELECT 1 FROM tasks WHERE status = 'ready' AND lane = :lane AND has_command = 0"
             + UNTRIED + ")"
             + " OR EXISTS (SELECT 1 FROM tasks WHERE status = 'todo' AND ready_at <= :now AND lane = :lane"
