@@ -34,6 +34,9 @@ public interface Hook {
     /** Its command; empty if it has a URL or a lane instead. */
     List<String> command();
 
+    /** Where its deliveries' commands start. */
+    Path cwd();
+
     /** Whether it is paused, by a person or because its URL answered 410. */
     boolean paused();
 

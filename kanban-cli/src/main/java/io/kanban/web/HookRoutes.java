@@ -30,7 +30,17 @@ final class HookRoutes {
                         "PUT",
                         HOOK,
                         List.of(),
-                        List.of("on", "lane", "label", "gather", "url", "secret_file", "to_lane", "command", "shell"),
+                        List.of(
+                                "on",
+                                "lane",
+                                "label",
+                                "gather",
+                                "url",
+                                "secret_file",
+                                "to_lane",
+                                "command",
+                                "shell",
+                                "cwd"),
                         call -> set(call, directory)),
                 Route.of("DELETE", HOOK, call -> call.reply(hooks(call).remove(name(call)), HookJson::hook)),
                 change("pause", Hooks::pause),
@@ -56,7 +66,9 @@ final class HookRoutes {
             throw Checks.invalid("give command or shell, not both");
         }
         Hook hook = hooks(call).set(name(call), settings -> {
-            settings.cwd(directory);
+            settings.cwd(body.text("cwd")
+                    .map(path -> call.taskFields().path("cwd", path))
+                    .orElse(directory));
             body.texts("on").forEach(settings::on);
             body.text("lane").ifPresent(settings::lane);
             body.text("label").ifPresent(settings::label);

@@ -57,7 +57,6 @@ final class PageRoutes {
             out.writeStringProperty("home", System.getenv().getOrDefault("HOME", System.getProperty("user.home")));
             out.writeNumberProperty("event_id", event);
             BoardJson.stats(out.writeName("stats"), stats);
-            Json.array(out, "resources", board.lanes().resources(), BoardJson::resource);
             out.writeEndObject();
         });
     }

@@ -4,6 +4,7 @@ import static io.kanban.web.Route.API;
 
 import io.kanban.Firing;
 import io.kanban.NewSchedule;
+import io.kanban.NewTask;
 import io.kanban.Schedule;
 import io.kanban.Schedules;
 import io.kanban.format.field.RequestArguments;
@@ -44,7 +45,7 @@ final class ScheduleRoutes {
                         "PUT",
                         ONE,
                         List.of(),
-                        List.of("cron", "every", "zone", "missed", "overlap", "keep", "file", "task"),
+                        List.of("cron", "every", "zone", "missed", "overlap", "keep", "file", "directory", "task"),
                         ScheduleRoutes::set),
                 Route.of("DELETE", ONE, call -> reply(call, schedules(call).remove(name(call)))),
                 change("pause", Schedules::pause),
@@ -103,7 +104,10 @@ final class ScheduleRoutes {
                         "task", body.value("task").orElse(Map.of()))
                 .all();
         task.putIfAbsent("title", name);
-        NewSchedule definition = draft.task(call.taskFields().create(task)).build();
+        NewTask.Builder template = call.taskFields().create(task).toBuilder();
+        body.text("directory")
+                .ifPresent(path -> template.createdFrom(call.taskFields().path("directory", path)));
+        NewSchedule definition = draft.task(template.build()).build();
         Path scratch = BoardInternals.of(call.board()).boardLocation().stateDirectory();
         new ScheduledFile(call.board(), scratch, notice -> {}).check(name, definition);
         reply(call, schedules(call).set(name, definition));

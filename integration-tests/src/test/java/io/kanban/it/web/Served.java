@@ -1,14 +1,18 @@
 package io.kanban.it.web;
 
 import io.kanban.it.Background;
+import io.kanban.it.Command;
 import io.kanban.it.Json;
 import io.kanban.it.Sandbox;
 
 /** The packaged {@code kanban serve}, on the sandbox's board. */
 record Served(Background process, String url, String token) {
     static Served start(Sandbox sandbox, String... options) {
-        Background process =
-                sandbox.kanban("serve", "--json").with(options).start().awaitOutput("\"token\"");
+        return start(sandbox.kanban("serve").with(options));
+    }
+
+    static Served start(Command serve) {
+        Background process = serve.with("--json").start().awaitOutput("\"token\"");
         Json started = Json.parse(process.out());
         return new Served(
                 process, started.get("url").text(), started.get("token").text());

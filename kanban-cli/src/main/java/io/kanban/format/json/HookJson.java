@@ -23,6 +23,7 @@ public final class HookJson {
         } else {
             Json.strings(out, "command", hook.command());
         }
+        out.writeStringProperty("cwd", hook.cwd().toString());
         out.writeBooleanProperty("paused", hook.paused());
         out.writeNumberProperty("pending", hook.pending());
         out.writeNumberProperty("failed", hook.failed());

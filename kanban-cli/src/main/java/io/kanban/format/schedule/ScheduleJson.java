@@ -10,6 +10,7 @@ import io.kanban.Tasks;
 import io.kanban.format.json.BoardJson;
 import io.kanban.format.json.Json;
 import io.kanban.format.json.TaskJson;
+import io.kanban.internal.model.Definition;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +33,7 @@ public final class ScheduleJson {
         out.writeStringProperty("overlap", definition.overlap());
         Json.number(out, "keep", definition.keep());
         Json.string(out, "file", definition.file().map(Path::toString));
+        out.writeStringProperty("directory", Definition.of(definition.task()).createdFrom);
         TaskJson.definition(out.writeName("task"), definition.task());
         out.writeBooleanProperty("paused", schedule.paused());
         Json.time(out, "next_at", schedule.nextAt().orElse(null));

@@ -82,6 +82,8 @@ function create(parent, view) {
 
 function patch(node, view) {
   const before = shown.get(node);
+  // A view that keeps a large description, such as a diff's, pays nothing for drawing it again.
+  if (before === view) return;
   shown.set(node, view);
   if (!view.tag) {
     if (before?.text === view.text) return;

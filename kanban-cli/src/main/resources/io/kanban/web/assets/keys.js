@@ -10,6 +10,7 @@ const HELP = [
   [['Enter'], 'Open it'],
   [['m'], 'Move it'],
   [['e'], 'Edit it'],
+  [['[', ']'], 'Previous or next file of a diff'],
   [['n'], 'New task'],
   [['/'], 'Search'],
   [['1', '…', '6'], 'Switch view'],

@@ -6,6 +6,7 @@ import { h } from './dom.js';
 import { STATUSES } from './format.js';
 import { formDialog } from './forms.js';
 import { icon } from './icons.js';
+import { reviewLink } from './merge-queue.js';
 import { app } from './state.js';
 import { announce, complain } from './toast.js';
 
@@ -37,7 +38,7 @@ const OFFERED = {
   skipped: ['archive'],
   cancelled: ['retry', 'archive'],
 };
-const LEADING = new Set(['promote', 'approve', 'unblock', 'retry']);
+const LEADING = new Set(['promote', 'unblock', 'retry']);
 
 const TO_THE_QUEUE = { triage: 'promote', running: 'release', review: 'changes', blocked: 'unblock', done: 'rerun', failed: 'retry', skipped: 'retry', cancelled: 'retry' };
 const NO_REQUEST = {
@@ -73,6 +74,12 @@ function offered(task) {
 }
 
 export function moveButtons(task) {
+  const inReview = task.status === 'review';
+  const review = h('a.button', { key: 'review', class: inReview && 'primary', href: reviewLink(task.id), 'data-review': true }, inReview ? 'Review' : 'Changes');
+  return [(inReview || task.branch) && review, offeredButtons(task)];
+}
+
+function offeredButtons(task) {
   // The second half of a double click would land on whichever task has taken this one's place.
   const once = (name) => (event) => event.detail < 2 && perform(task, name);
   return offered(task).map((name) =>

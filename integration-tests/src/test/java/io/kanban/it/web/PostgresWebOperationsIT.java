@@ -1,0 +1,8 @@
+package io.kanban.it.web;
+
+class PostgresWebOperationsIT extends OperationsInBrowser {
+    @Override
+    boolean onPostgres() {
+        return true;
+    }
+}

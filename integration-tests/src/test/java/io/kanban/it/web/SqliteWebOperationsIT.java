@@ -1,0 +1,8 @@
+package io.kanban.it.web;
+
+class SqliteWebOperationsIT extends OperationsInBrowser {
+    @Override
+    boolean onPostgres() {
+        return false;
+    }
+}

@@ -1,0 +1,96 @@
+// The merge queue, and what became of one task's merge.
+
+import { get, send, taskPath } from './api.js';
+import { h } from './dom.js';
+import { number, sentence } from './format.js';
+import { confirm } from './forms.js';
+import { icon } from './icons.js';
+import { when } from './parts.js';
+import { app, link, state } from './state.js';
+
+const SHOWN = 20;
+const STATES = {
+  queued: ['ready', 'Queued'],
+  merging: ['running', 'Merging'],
+  blocked: ['blocked', 'Blocked'],
+  merged: ['done', 'Merged'],
+  sent_back: ['failed', 'Sent back'],
+  withdrawn: ['cancelled', 'Withdrawn'],
+};
+
+/** A title is read once, when its task joins the part of the queue that is shown. */
+let titles = new Map();
+
+export function reviewLink(id) {
+  return link({ view: 'inbox', review: id, task: '', since: '', uncommitted: '' });
+}
+
+export function shortCommit(commit) {
+  return h('code', { title: commit }, commit.slice(0, 8));
+}
+
+export function isUnderWay(merge) {
+  return ['queued', 'merging', 'blocked'].includes(merge?.state);
+}
+
+export async function loadMergeQueue() {
+  const all = await get('/api/v1/merges');
+  const merges = all.slice(0, SHOWN);
+  titles = new Map(await Promise.all(merges.map(async ({ task_id: id }) => [id, titles.get(id) ?? (await get(taskPath(id))).title])));
+  return { count: all.length, merges: merges.map((merge) => ({ ...merge, title: titles.get(merge.task_id) })) };
+}
+
+function statePill(merge) {
+  const [tone, name] = STATES[merge.state];
+  return h('span.pill', { 'data-tone': tone }, icon(tone), name);
+}
+
+export function mergeQueue({ count, merges }) {
+  const row = (merge) => h(
+    'li',
+    { key: merge.task_id },
+    h('a.task-link', { href: reviewLink(merge.task_id) }, h('span.id', null, `#${merge.task_id}`), h('span.name', null, merge.title)),
+    h('span.aside', null, merge.squash ? 'squash into ' : 'into ', h('code', null, merge.target)),
+    statePill(merge),
+  );
+  return count > 0 && h(
+    'section.group.merge-queue',
+    { key: 'merge queue', 'data-tone': 'ready' },
+    h('h2', null, icon('graph'), 'Merge queue', h('span.count', null, number(count))),
+    h(
+      'ol.box.rows',
+      null,
+      merges.map(row),
+      count > merges.length && h('li.aside', null, `And ${number(count - merges.length)} more.`),
+      state.overview.stats.dispatchers.length === 0 && h('li.problem', null, 'No dispatcher is running, so nothing is merged.'),
+    ),
+  );
+}
+
+export function mergeState(task, why) {
+  const { merge } = task;
+  const error = merge.state === 'sent_back' && task.runs.findLast((run) => run.outcome === 'sent_back')?.error;
+  const unblock = () => confirm({
+    title: `Try the merge of #${task.id} again`,
+    subject: task.title,
+    says: `The approved commit is merged into ${merge.target} when its turn comes.`,
+    verb: 'Try again',
+    run: () => send('POST', taskPath(task.id, 'unblock'), { if_version: task.version }),
+  }).then(app.refresh);
+  return h(
+    'section.notice.merge-state',
+    { 'data-tone': STATES[merge.state][0], 'aria-label': 'Merge' },
+    h(
+      'p',
+      null,
+      statePill(merge),
+      ' Commit ', shortCommit(merge.commit), ' was approved for ', h('code', null, merge.target), ' ', when(merge.approved_at),
+      merge.landed && [', and landed as ', shortCommit(merge.landed)],
+      '. ',
+      merge.state === 'merging' && h('a', { href: link({ task: task.id }) }, 'Follow its log'),
+    ),
+    ['queued', 'blocked'].includes(merge.state) && h('p.prose', null, sentence(why.message)),
+    error && h('pre.code', { tabindex: 0 }, error),
+    merge.state === 'blocked' && h('div.actions', null, h('button.small', { onclick: unblock }, 'Try again')),
+  );
+}
