@@ -33,7 +33,7 @@ final class Cards {
         identity(out.writeStartObject(), task);
         out.writeNumberProperty("version", task.version());
         Json.string(out, "type", task.type());
-        Json.string(out, "workspace", task.workspace());
+        Json.string(out, "verify", task.verify().map(Cards::excerpt));
         out.writeStringProperty("lane", task.lane());
         out.writeNumberProperty("priority", task.priority());
         Json.strings(out, "labels", task.labels());

@@ -6,32 +6,70 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.security.auth.module.UnixSystem;
 import io.kanban.it.Programs;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.logging.Level;
 import org.awaitility.core.ConditionFactory;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.firefox.FirefoxDriver;
+import org.openqa.selenium.firefox.FirefoxOptions;
+import org.openqa.selenium.firefox.GeckoDriverService;
 import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
+import org.openqa.selenium.remote.RemoteWebDriver;
 
-/** Headless Chromium. Selenium is given both programs' paths, so it downloads nothing. */
+/** Headless Chromium or Firefox. Selenium is given both programs' paths, so it downloads nothing. */
 final class Browser implements AutoCloseable {
     /** Held, or the level would go with it. Selenium warns that it has no DevTools bindings, which nothing here uses. */
     private static final java.util.logging.Logger SELENIUM = java.util.logging.Logger.getLogger("org.openqa.selenium");
 
-    private final ChromeDriver driver;
+    private final RemoteWebDriver driver;
+
+    static {
+        SELENIUM.setLevel(Level.SEVERE);
+    }
 
     Browser(Path folder) {
-        SELENIUM.setLevel(Level.SEVERE);
+        this(chromium(folder));
+        resize(1440, 900, 1);
+    }
+
+    private Browser(RemoteWebDriver driver) {
+        this.driver = driver;
+        driver.manage().timeouts().scriptTimeout(Duration.ofMinutes(2));
+    }
+
+    /** It cannot be resized, and does not tell its script errors. */
+    static Browser firefox(Path folder) {
+        FirefoxOptions options = new FirefoxOptions()
+                .setBinary(Programs.require("firefox-esr"))
+                .addArguments("--headless", "--width=1440", "--height=900")
+                .addPreference("ui.prefersReducedMotion", 1);
+        GeckoDriverService service = new GeckoDriverService.Builder()
+                .usingDriverExecutable(Programs.require("geckodriver").toFile())
+                .withEnvironment(Map.of("HOME", folder.toString()))
+                .withProfileRoot(folder.toFile())
+                .withTimeout(Duration.ofMinutes(2))
+                .build();
+        return new Browser(new FirefoxDriver(service, options));
+    }
+
+    private static ChromeDriver chromium(Path folder) {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(Programs.require("chromium").toFile())
                 .addArguments(
@@ -55,22 +93,33 @@ final class Browser implements AutoCloseable {
                 .usingDriverExecutable(Programs.require("chromedriver").toFile())
                 .withTimeout(Duration.ofMinutes(2))
                 .build();
-        driver = new ChromeDriver(service, options);
-        resize(1440, 900, 1);
+        return new ChromeDriver(service, options);
     }
 
     void resize(int width, int height, double scale) {
-        driver.executeCdpCommand(
-                "Emulation.setDeviceMetricsOverride",
-                Map.of("width", width, "height", height, "deviceScaleFactor", scale, "mobile", false));
+        ((ChromeDriver) driver)
+                .executeCdpCommand(
+                        "Emulation.setDeviceMetricsOverride",
+                        Map.of("width", width, "height", height, "deviceScaleFactor", scale, "mobile", false));
     }
 
     void moveTo(String zone) {
-        driver.executeCdpCommand("Emulation.setTimezoneOverride", Map.of("timezoneId", zone));
+        ((ChromeDriver) driver).executeCdpCommand("Emulation.setTimezoneOverride", Map.of("timezoneId", zone));
     }
 
     void open(String address) {
         driver.get(address);
+    }
+
+    /** Goes to a route within the loaded page, and waits for its data. */
+    void go(String route) {
+        script("""
+                return location.hash === arguments[0] || new Promise((resolve) => {
+                  addEventListener('hashchange', () => resolve(), { once: true });
+                  location.hash = arguments[0];
+                });
+                """, "#/" + route);
+        counts("main[aria-busy=false]", 1);
     }
 
     String address() {
@@ -83,6 +132,63 @@ final class Browser implements AutoCloseable {
 
     void type(String selector, CharSequence... keys) {
         patiently().untilAsserted(() -> find(selector).sendKeys(keys));
+    }
+
+    void replace(String selector, String text) {
+        type(selector, Keys.chord(Keys.CONTROL, "a"), Keys.DELETE + text);
+    }
+
+    void pointAt(String selector) {
+        patiently()
+                .untilAsserted(() ->
+                        new Actions(driver).moveToElement(find(selector), 0, 0).perform());
+    }
+
+    void clickInPlace() {
+        new Actions(driver).click().perform();
+    }
+
+    void doubleClick(String selector) {
+        patiently()
+                .untilAsserted(
+                        () -> new Actions(driver).doubleClick(find(selector)).perform());
+    }
+
+    /** WebDriver cannot drag from outside the window, so this sends the event that ends such a drag. */
+    void drop(String selector, String name, String content) {
+        counts(selector, 1);
+        script("""
+                const dataTransfer = new DataTransfer();
+                dataTransfer.items.add(new File([arguments[2]], arguments[1]));
+                document.querySelector(arguments[0]).dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+                """, selector, name, content);
+    }
+
+    /** What axe-core finds on the screen against WCAG 2.1 A and AA. Contrast is checked in both themes. */
+    List<String> accessibilityFaults() {
+        if (script("return 'axe' in window").equals(false)) {
+            try (InputStream axe = Objects.requireNonNull(Browser.class.getResourceAsStream("/axe.min.js"))) {
+                script(new String(axe.readAllBytes(), StandardCharsets.UTF_8));
+            } catch (IOException unreadable) {
+                throw new UncheckedIOException(unreadable);
+            }
+        }
+        Object found = script("""
+                return (async () => {
+                  const { dataset } = document.documentElement;
+                  const before = dataset.theme;
+                  const found = [];
+                  for (const [theme, runOnly] of [['light', ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa']], ['dark', ['color-contrast']]]) {
+                    dataset.theme = theme;
+                    for (const { id, nodes } of (await axe.run({ runOnly, preload: false, resultTypes: ['violations'] })).violations) {
+                      found.push(...nodes.slice(0, 4).map((node) => `${id} (${theme}) at ${node.target}: ${node.failureSummary.split('\\n')[1]}`));
+                    }
+                  }
+                  dataset.theme = before;
+                  return found;
+                })();
+                """);
+        return ((List<?>) found).stream().map(String::valueOf).toList();
     }
 
     void press(CharSequence... keys) {
@@ -121,6 +227,9 @@ final class Browser implements AutoCloseable {
 
     /** Script errors and policy violations since the last call. A refused request is not one: the page shows those. */
     List<String> errors() {
+        if (driver instanceof FirefoxDriver) {
+            return List.of();
+        }
         return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
                 .filter(entry -> entry.getLevel().equals(Level.SEVERE))
                 .map(LogEntry::getMessage)

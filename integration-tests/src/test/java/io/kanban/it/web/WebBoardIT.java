@@ -128,12 +128,15 @@ class WebBoardIT {
         open("board", "");
 
         browser.drag(card(idea), column("done"));
-        browser.sees(".toast", "triage");
+        browser.click("dialog [type=submit]");
+        browser.sees("dialog .error", "triage");
+        browser.click("dialog footer button");
         browser.drag(card(idea), column("ready"));
+        browser.click("dialog [type=submit]");
         seesIn("ready", idea);
 
         browser.drag(card(busy), column("ready"));
-        browser.click(".toast button.small");
+        browser.sees("dialog", "from its worker");
         assertEquals(TaskStatus.RUNNING, board.tasks().get(busy).status());
         browser.click("dialog [type=submit]");
         seesIn("ready", busy);
@@ -154,8 +157,6 @@ class WebBoardIT {
         browser.press("e");
         browser.type("[name=title]", Keys.END, " try");
         board.tasks().edit(id, task -> task.title("theirs").priority(3));
-        browser.press(Keys.ESCAPE);
-        browser.sees("dialog .error", "Esc again");
         browser.press(Keys.ENTER);
         browser.sees("dialog .error", "changed its title");
         browser.press(Keys.ENTER);
@@ -268,8 +269,10 @@ class WebBoardIT {
         browser.type("dialog textarea", "The nearest", Keys.chord(Keys.CONTROL, Keys.ENTER));
         browser.counts(".request", 2);
         browser.click("[data-move=approve]");
+        browser.click("dialog [type=submit]");
         browser.counts(".request", 1);
         browser.click("[data-move=retry]");
+        browser.click("dialog [type=submit]");
 
         browser.sees(".empty", "needs you");
         assertEquals("The nearest", board.tasks().comments(blocked).get(0).text());
@@ -311,6 +314,7 @@ class WebBoardIT {
 
             browser.click("#move");
             browser.click("[data-target=done]");
+            browser.click("dialog [type=submit]");
             browser.sees(".panel > header", "Done");
             assertEquals(
                     375L,

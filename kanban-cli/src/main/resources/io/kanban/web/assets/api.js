@@ -12,7 +12,7 @@ if (given) {
 export class Refusal extends Error {
   constructor(status, { code, message, hint }) {
     super(plainMessage(message));
-    Object.assign(this, { status, code, hint: plainHint(code, hint) });
+    Object.assign(this, { status, code, hint: plainHint(hint) });
   }
 }
 

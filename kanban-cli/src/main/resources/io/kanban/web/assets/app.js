@@ -3,15 +3,18 @@ import { batches } from './batches.js';
 import { board } from './board.js';
 import { h, render } from './dom.js';
 import { watchDrags } from './drag.js';
+import { filterBar } from './filters.js';
 import { sentence } from './format.js';
 import { graph } from './graph.js';
-import { banner, filterBar, header, needingAPerson } from './header.js';
+import { banner, header, needingAPerson } from './header.js';
 import { health } from './health.js';
+import { watchDrops } from './importing.js';
 import { inbox } from './inbox.js';
 import { watchKeys } from './keys.js';
 import { follow } from './live.js';
 import { loadDetail, panel } from './panel.js';
 import { empty } from './parts.js';
+import { checkSelection } from './selection.js';
 import { app, readRoute, state } from './state.js';
 import { drawSteadily, watchPointer } from './steady.js';
 import { triggers } from './triggers.js';
@@ -37,6 +40,7 @@ app.draw = () => draw(GESTURES.includes(window.event?.type));
 /** `asked` tells what the user brought about from a live update. */
 function draw(asked) {
   const { route, overview, data, problem } = state;
+  checkSelection();
   const waiting = needingAPerson();
   document.title = `${waiting ? `(${waiting}) ` : ''}${overview ? `${overview.name} · ` : ''}kanban`;
   const content = problem
@@ -151,5 +155,6 @@ setInterval(() => !document.hidden && state.overview?.stats.counts.running && ap
 watchPointer(app.draw);
 watchKeys();
 watchDrags();
+watchDrops();
 app.draw();
 app.refresh();

@@ -1,6 +1,7 @@
 // Dragging by mouse or pen. A finger scrolls instead, and moves a card from its panel.
 
 import { moveTo, usualMove } from './moves.js';
+import { selection } from './selection.js';
 import { state } from './state.js';
 
 const THRESHOLD = 5;
@@ -15,7 +16,7 @@ export function taskOf(element) {
 export function watchDrags() {
   addEventListener('pointerdown', (down) => {
     const card = down.target.closest('.card');
-    if (card && down.button === 0 && down.pointerType !== 'touch') track(card, down);
+    if (card && taskOf(card) && !selection.on && down.button === 0 && down.pointerType !== 'touch') track(card, down);
   });
 }
 

@@ -7,6 +7,8 @@ import { app, state } from './state.js';
 import { announce, complain } from './toast.js';
 
 const PARENTS = { ...LIST, read: (text) => LIST.read(text).map((word) => word.replace(/^#(?=\d+$)/, '')) };
+// No shell sees this field, so the page does what a shell would do with a tilde.
+const DIRECTORY = { ...NAME, read: (text) => NAME.read(text)?.replace(/^~(?=\/|$)/, () => state.overview.home) ?? null };
 
 const MAIN = [
   { name: 'title', label: 'Title', ...NAME, wide: true, autofocus: true },
@@ -29,7 +31,7 @@ const MORE = [
   { name: 'resources', label: 'Resources', ...LIST, hint: 'gpu, staging' },
   { name: 'timeout', label: 'Timeout', ...seconds('timeout_seconds'), hint: '90s, 5m, 1h30m' },
   { name: 'backoff', label: 'Back-off', ...seconds('backoff_seconds'), hint: 'The lane’s, else 1s' },
-  { name: 'cwd', label: 'Directory', ...NAME, code: true },
+  { name: 'cwd', label: 'Directory', ...DIRECTORY, code: true, hint: 'On the server, such as ~/site' },
   { name: 'workspace', label: 'Workspace', ...NAME, hint: 'scratch, worktree or worktree:REF' },
   { name: 'copy', label: 'Copy into it', ...LIST, code: true, hint: '.env' },
   { name: 'setup', label: 'Set-up', ...TEXT, rows: 1, code: true, hint: 'Shell text that runs once in a new workspace' },
@@ -64,6 +66,12 @@ export async function createTask(preset = {}) {
   app.refresh();
 }
 
+function droppedParents({ after, after_any: afterAny }, task) {
+  const kept = [...(after ?? task.after), ...(afterAny ?? task.after_any)].map(String);
+  const dropped = [...task.after, ...task.after_any].filter((id) => !kept.includes(String(id)));
+  return ['todo', 'skipped'].includes(task.status) && dropped.map((id) => `#${id}`).join(', ');
+}
+
 export async function editTask(id) {
   const load = () => get(taskPath(id));
   let task;
@@ -73,7 +81,15 @@ export async function editTask(id) {
     return complain(`#${id} cannot be edited`, error);
   }
   // Only what was touched is sent, so that a lane's defaults do not become the task's own.
-  const save = (changes, current) => send('PATCH', taskPath(id), { ...changes, if_version: current.version });
+  let warned = null;
+  function save(changes, current) {
+    const dropped = droppedParents(changes, current);
+    if (dropped && dropped !== warned) {
+      warned = dropped;
+      throw new Error(`it will no longer wait for ${dropped}, so it may start at once. Save again to confirm`);
+    }
+    return send('PATCH', taskPath(id), { ...changes, if_version: current.version });
+  }
   if (await recordForm({ title: `Edit #${id}`, verb: 'Save', ...form(task), load, save })) {
     announce(`Saved #${id}`);
     app.refresh();

@@ -1,7 +1,7 @@
 // The read-only sections of a task's panel.
 
 import { h } from './dom.js';
-import { duration, number, secondsSince } from './format.js';
+import { duration, secondsSince } from './format.js';
 import { when } from './parts.js';
 import { link } from './state.js';
 
@@ -58,17 +58,4 @@ export function facts(task) {
   ];
   const shown = rows.filter(([, value]) => value).map(([name, value]) => [h('dt', null, name), h('dd', null, value)]);
   return section('Details', h('dl.facts', null, shown));
-}
-
-export function history({ events, earlier_events: earlier }) {
-  const row = ({ id, kind, actor, at, data }) => h(
-    'li',
-    { key: id },
-    h('span.name', null, h('strong', null, kind.replaceAll('_', ' ')), ` by ${actor}`, data?.note && `: ${data.note}`),
-    when(at),
-  );
-  return section('History', [
-    h('ol.rows.history', null, events.toReversed().map(row)),
-    earlier > 0 && h('p.aside', null, `And ${number(earlier)} earlier: see kanban events.`),
-  ]);
 }

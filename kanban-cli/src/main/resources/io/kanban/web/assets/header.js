@@ -4,14 +4,12 @@ import { number, plural, sum } from './format.js';
 import { icon } from './icons.js';
 import { showKeys } from './keys.js';
 import { iconButton } from './parts.js';
-import { NO_FILTERS, VIEWS, filtered, go, link, state, viewLink } from './state.js';
+import { VIEWS, link, state, viewLink } from './state.js';
 import { recall, remember } from './storage.js';
 
 export const NEEDS_A_PERSON = ['blocked', 'review', 'failed'];
 const VIEW_NAMES = { board: 'Board', inbox: 'Needs you', batches: 'Batches', graph: 'Graph', triggers: 'Triggers', health: 'Health' };
 const CONNECTIONS = { connecting: 'Connecting', live: 'Live', offline: 'Offline', locked: 'Locked' };
-const suggestions = { batch: new Set(), label: new Set() };
-const typing = new Map();
 
 document.documentElement.dataset.theme = recall('theme') ?? '';
 
@@ -59,64 +57,7 @@ export function banner() {
   return content && h('div.banner', { role: 'alert' }, icon('alert'), h('span', null, content));
 }
 
-export function filterBar() {
-  const { route, overview, data } = state;
-  const lanes = new Set([...(overview?.stats.lanes ?? []).map((lane) => lane.name), route.lane].filter(Boolean));
-  for (const card of Object.values(data?.columns ?? {}).flatMap((column) => column.cards)) {
-    if (card.batch) suggestions.batch.add(card.batch);
-    card.labels.forEach((label) => suggestions.label.add(label));
-  }
-  return h(
-    'div.filters',
-    { role: 'search' },
-    h(
-      'label.search',
-      null,
-      icon('search'),
-      h('input', { id: 'search', type: 'search', placeholder: 'Search, or #id', 'aria-label': 'Search', ...typed('q') }),
-      h('kbd.wide-only', null, '/'),
-    ),
-    h(
-      'select',
-      { id: 'lane', 'aria-label': 'Lane', value: route.lane, onchange: (event) => go({ lane: event.target.value }) },
-      h('option', { value: '' }, 'All lanes'),
-      [...lanes].map((name) => h('option', { key: `lane ${name}`, value: name }, name)),
-    ),
-    nameFilter('batch', 'Batch'),
-    nameFilter('label', 'Label'),
-    filtered() && h('a.clear', { href: link(NO_FILTERS) }, 'Clear'),
-    data?.search_limit && h('span.note', null, `Only the best ${number(data.search_limit)} matches are shown.`),
-    overview && dispatcherSummary(overview.stats),
-  );
-}
-
-/** Follows typing after a pause. While the field has the focus, the address does not write back into it. */
-function typed(name) {
-  return {
-    autocomplete: 'off',
-    drawn(input) {
-      if (document.activeElement !== input && !typing.has(name)) input.value = state.route[name];
-    },
-    oninput({ target }) {
-      const apply = () => {
-        go({ [name]: target.value.trim() }, { replace: true });
-        typing.delete(name);
-      };
-      clearTimeout(typing.get(name));
-      typing.set(name, setTimeout(apply, 180));
-    },
-  };
-}
-
-function nameFilter(name, label) {
-  const known = [...suggestions[name]].slice(-200).sort();
-  return [
-    h('input.name', { key: name, id: name, list: `${name}-names`, placeholder: label, 'aria-label': label, ...typed(name) }),
-    h('datalist', { id: `${name}-names` }, known.map((value) => h('option', { value }))),
-  ];
-}
-
-function dispatcherSummary({ dispatchers, workers: library }) {
+export function dispatcherSummary({ dispatchers, workers: library }) {
   const workers = plural(sum(dispatchers.map((each) => each.workers)), 'worker');
   const [tone, text] = dispatchers.some((each) => each.problem)
     ? ['failed', 'A dispatcher has a problem']

@@ -3,6 +3,7 @@ import { h } from './dom.js';
 import { taskOf } from './drag.js';
 import { createTask, editTask } from './editor.js';
 import { chooseMove } from './moves.js';
+import { select, selection, toggle } from './selection.js';
 import { VIEWS, go, state, viewLink } from './state.js';
 
 const HELP = [
@@ -11,6 +12,7 @@ const HELP = [
   [['m'], 'Move it'],
   [['e'], 'Edit it'],
   [['[', ']'], 'Previous or next file of a diff'],
+  [['x'], 'Select it (or Shift and a click)'],
   [['n'], 'New task'],
   [['/'], 'Search'],
   [['1', '…', '6'], 'Switch view'],
@@ -41,6 +43,7 @@ export function watchKeys() {
 
 function actionFor({ key, target }) {
   const task = taskOf(target.closest('main [data-id]')) ?? (state.route.task ? state.detail?.task : null);
+  const chosen = taskOf(target.closest('.card'));
   if (STEPS[key]) return state.route.view === 'board' && !target.closest('.panel') && (() => step(...STEPS[key]));
   if (VIEWS[key - 1]) return () => (location.hash = viewLink(VIEWS[key - 1]));
   return {
@@ -49,7 +52,9 @@ function actionFor({ key, target }) {
     '?': showKeys,
     m: task && (() => chooseMove(task)),
     e: task && (() => editTask(task.id)),
-    Escape: state.route.task && (() => go({ task: '' })),
+    x: chosen && (() => toggle(chosen)),
+    ' ': chosen && selection.on && (() => toggle(chosen)),
+    Escape: state.route.task ? () => go({ task: '' }) : selection.on && (() => select(false)),
   }[key];
 }
 

@@ -1,28 +1,31 @@
 // Which request a gesture means. Whether the move is legal is the board's to say, and its reason is shown.
 
-import { send, taskPath } from './api.js';
+import { get, taskPath } from './api.js';
 import { modal } from './dialogs.js';
 import { h } from './dom.js';
 import { STATUSES } from './format.js';
-import { formDialog } from './forms.js';
 import { icon } from './icons.js';
 import { reviewLink } from './merge-queue.js';
+import { askToMove } from './move-dialog.js';
+import { commandOf } from './parts.js';
 import { app } from './state.js';
 import { announce, complain } from './toast.js';
+import { plainMessage } from './words.js';
 
+/** `runs` marks a move that lets the task's command run, and `frees` names the children that the move lets start. */
 const MOVES = {
-  promote: { label: 'Promote' },
-  approve: { label: 'Approve' },
-  retry: { label: 'Retry' },
-  archive: { label: 'Archive' },
-  complete: { label: 'Mark done', forcible: true },
-  release: { label: 'Release', forcible: true },
-  fail: { label: 'Fail', forcible: true },
-  block: { label: 'Block', forcible: true, asks: { field: 'reason', label: 'What does it need?', required: true } },
-  unblock: { label: 'Unblock', asks: { field: 'comment', label: 'Your answer, for the next attempt (optional)' } },
-  changes: { label: 'Request changes', path: 'request-changes', asks: { field: 'reason', label: 'What should change?', required: true } },
-  rerun: { label: 'Run again', path: 'retry', body: { force: true }, warns: 'It runs again, and the tasks after it that have not started wait for it.' },
-  cancel: { label: 'Cancel task', warns: 'Its worker is stopped, if it has one, and the tasks that need it are skipped.' },
+  promote: { label: 'Promote', runs: true, says: 'It joins the queue, and can start as soon as nothing holds it up.' },
+  approve: { label: 'Approve', frees: 'after_success', says: 'It is done. Nothing is merged.' },
+  retry: { label: 'Retry', runs: true, says: 'It gets fresh attempts and can start at once. Tasks that were skipped because of it follow.' },
+  archive: { label: 'Archive', danger: true, says: 'It leaves the board. Only running it again brings it back.' },
+  complete: { label: 'Mark done', forcible: true, frees: 'after_success', says: 'Its work counts as complete.' },
+  release: { label: 'Release', forcible: true, runs: true, says: 'It returns to the queue, and can start again at once.' },
+  fail: { label: 'Fail', forcible: true, danger: true, says: 'This attempt fails. If it was the last, the tasks that need this one are skipped.' },
+  block: { label: 'Block', forcible: true, says: 'It waits until someone unblocks it.', asks: { field: 'reason', label: 'What does it need?', required: true } },
+  unblock: { label: 'Unblock', says: 'It returns to the queue, and can start at once.', asks: { field: 'comment', label: 'Your answer, for the next attempt (optional)' } },
+  changes: { label: 'Request changes', path: 'request-changes', says: 'It runs again, with your reason.', asks: { field: 'reason', label: 'What should change?', required: true } },
+  rerun: { label: 'Run again', path: 'retry', body: { force: true }, danger: true, runs: true, says: 'It runs again, and the tasks after it that have not started wait for it.' },
+  cancel: { label: 'Cancel task', danger: true, frees: 'after_failure', says: 'Its worker is stopped, if it has one, and the tasks that need it are skipped.' },
 };
 
 /** The buttons to offer in each status, the likeliest first. */
@@ -70,7 +73,7 @@ export function usualMove(task, target) {
 }
 
 function offered(task) {
-  return OFFERED[task.status].filter((name) => !(name === 'complete' && task.command?.length) && !(name === 'archive' && task.archived));
+  return OFFERED[task.status].filter((name) => !(name === 'complete' && (commandOf(task).length || task.verify)) && !(name === 'archive' && task.archived));
 }
 
 export function moveButtons(task) {
@@ -80,53 +83,33 @@ export function moveButtons(task) {
 }
 
 function offeredButtons(task) {
-  // The second half of a double click would land on whichever task has taken this one's place.
-  const once = (name) => (event) => event.detail < 2 && perform(task, name);
   return offered(task).map((name) =>
-    h('button', { key: name, 'data-move': name, class: LEADING.has(name) && 'primary', onclick: once(name) }, MOVES[name].label));
+    h('button', { key: name, 'data-move': name, class: LEADING.has(name) && 'primary', onclick: () => perform(task, name) }, MOVES[name].label));
 }
 
 export async function moveTo(task, target) {
   if (target === task.status) return;
   const name = moveFor(task, target);
   const refused = `#${task.id} cannot move to ${STATUSES[target].name}`;
-  // Asking for a reason and then refusing it would waste the typing, so that dialog offers the override at once.
-  if (name) return perform(task, name, { refused, force: name === 'block' && task.status === 'running' });
+  if (name === 'complete' && task.status !== 'running' && (commandOf(task).length || task.verify)) {
+    return complain(refused, { message: 'it has a command, which has to run' });
+  }
+  if (name) return perform(task, name, refused);
   try {
-    complain(refused, NO_REQUEST[target] ? { message: NO_REQUEST[target] } : await send('GET', taskPath(task.id, 'why')));
+    complain(refused, { message: NO_REQUEST[target] ?? plainMessage((await get(taskPath(task.id, 'why'))).message) });
   } catch (error) {
     complain(refused, error);
   }
 }
 
-async function perform(task, name, { refused = `#${task.id} was not changed`, force = false } = {}) {
-  const { label, path = name, body, asks, forcible } = MOVES[name];
-  const post = (more) => send('POST', taskPath(task.id, path), { ...body, ...more, ...(force && { force }) });
-  const overrides = forcible && task.status === 'running';
-  const warns = force ? 'This takes the task from its worker, whose own report will be refused. The override is recorded.' : MOVES[name].warns;
+async function perform(task, name, refused = `#${task.id} was not changed`) {
   try {
-    const moved = await (asks || warns ? ask(task, { label, asks, warns }, post) : post());
+    const moved = await askToMove(task, name, MOVES[name], MOVES[name].forcible && task.status === 'running');
     if (moved) announce(`#${moved.id} is ${moved.archived ? 'archived' : `in ${STATUSES[moved.status].name}`}`);
   } catch (error) {
-    const remedy = { label: `${label} anyway…`, run: () => perform(task, name, { force: true }) };
-    complain(refused, overrides ? { message: error.message } : error, overrides && error.status === 409 ? remedy : null);
+    complain(refused, error);
   }
   await app.refresh();
-}
-
-function ask(task, { label, asks, warns }, post) {
-  return formDialog({
-    title: `${label} #${task.id}`,
-    verb: label,
-    danger: Boolean(warns),
-    fields: [
-      h('p.subject', null, task.title),
-      task.status === 'blocked' && asks && task.last_error && h('blockquote', null, task.last_error),
-      warns && h('p.aside', null, warns),
-      asks && h('label.field', null, asks.label, h('textarea', { name: 'text', rows: 4, required: asks.required, autofocus: true })),
-    ],
-    save: (fields) => post(asks && fields.text.value.trim() ? { [asks.field]: fields.text.value } : {}),
-  });
 }
 
 /** The keyboard's and the finger's way to do what dragging does. */

@@ -31,6 +31,12 @@ export function taskLink(task) {
   );
 }
 
+/** What a dispatcher would run for the task: its own command, or else its lane's, which a typed task does not use. */
+export function commandOf(task) {
+  if (task.command?.length) return task.command;
+  return (!task.type && state.overview?.stats.lanes.find((lane) => lane.name === task.lane)?.command) || [];
+}
+
 export function empty(iconName, title, ...content) {
   const blocks = content.map((each) => (typeof each === 'string' ? h('p', null, each) : each));
   return h('div.empty', null, h('div.emblem', null, icon(iconName)), h('h2', null, title), blocks);

@@ -14,9 +14,9 @@ export function warn(title, text) {
   show({ tone: 'blocked', title, text }, 8000);
 }
 
-/** Says why something was refused. `remedy` is an optional { label, run }. */
-export function complain(title, { message, hint }, remedy) {
-  show({ tone: 'failed', title, text: sentence(message), hint, remedy }, 12_000);
+/** Says why something was refused. */
+export function complain(title, { message, hint }) {
+  show({ tone: 'failed', title, text: sentence(message), hint }, 12_000);
 }
 
 function show(toast, lifetime) {
@@ -36,11 +36,7 @@ function draw() {
 }
 
 function view(toast) {
-  const { key, tone, title, text, hint, remedy } = toast;
-  const useRemedy = () => {
-    dismiss(toast);
-    remedy.run();
-  };
+  const { key, tone, title, text, hint } = toast;
   return h(
     'div.toast',
     { key, 'data-tone': tone },
@@ -51,7 +47,6 @@ function view(toast) {
       h('strong', null, title),
       text && h('p', null, text),
       hint && h('p.aside', null, hint),
-      remedy && h('button.small', { onclick: useRemedy }, remedy.label),
     ),
     iconButton('close', 'Dismiss', () => dismiss(toast)),
   );

@@ -1,0 +1,14 @@
+package io.kanban.it.web;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.kanban.it.Programs;
+
+/** The main flows in Firefox. Debian has no package of its driver, so without one they are skipped, even in CI. */
+class FirefoxIT extends MainFlows {
+    @Override
+    Browser newBrowser() {
+        assumeTrue(Programs.find("geckodriver").isPresent(), "geckodriver is not installed; conda-forge has it");
+        return Browser.firefox(sandbox.home());
+    }
+}
