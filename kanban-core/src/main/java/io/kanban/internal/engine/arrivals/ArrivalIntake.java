@@ -22,11 +22,16 @@ import io.kanban.internal.rules.Readiness;
 import io.kanban.internal.store.FlatJson;
 import io.kanban.internal.store.dao.ArrivalDao;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** Finishes what callers have committed: it counts and links their tasks, and applies their signals and completions. */
@@ -82,13 +87,39 @@ public final class ArrivalIntake {
      * be a caller's open transaction, and every call of the board waits for this one.
      */
     private static List<Arrival> withoutLocked(WriteContext write, List<Arrival> page) {
-        Set<Long> others = new HashSet<>();
-        page.forEach(arrival -> others.addAll(otherTasks(arrival)));
+        Map<Long, Long> spawners = runningSpawners(write, ofKind(page, Arrival.COMPLETION));
+        Function<Arrival, Stream<Long>> needed =
+                arrival -> Stream.concat(otherTasks(arrival).stream(), Stream.ofNullable(spawners.get(arrival.id())));
+        Set<Long> others = page.stream().flatMap(needed).collect(Collectors.toCollection(HashSet::new));
         write.tasks.lockFreeOutlines(others).forEach(task -> others.remove(task.id));
         Set<Long> held = ReadContext.byId(write.tasks.readOutlines(others)).keySet();
         return page.stream()
-                .filter(arrival -> otherTasks(arrival).stream().noneMatch(held::contains))
+                .filter(arrival -> needed.apply(arrival).noneMatch(held::contains))
                 .toList();
+    }
+
+    /**
+     * The running task, if any, that each completion would go on to lock, by the arrival's id. The end of a subtask is
+     * counted in its spawner, and in that one's spawner if it is done. A caller's transaction can hold only a running one.
+     */
+    private static Map<Long, Long> runningSpawners(WriteContext write, List<Arrival> completions) {
+        Map<Long, Long> running = new HashMap<>();
+        Map<Long, Long> reached = completions.stream().collect(Collectors.toMap(Arrival::id, Arrival::taskId));
+        for (boolean own = true; !reached.isEmpty(); own = false) {
+            Map<Long, TaskRow> tasks = ReadContext.byId(write.tasks.readOutlines(reached.values()));
+            Map<Long, Long> above = new HashMap<>();
+            for (Map.Entry<Long, Long> each : reached.entrySet()) {
+                TaskRow task = tasks.get(each.getValue());
+                Long spawner = task == null ? null : task.flow.spawnerId();
+                if (task != null && !own && task.status() == TaskStatus.RUNNING) {
+                    running.put(each.getKey(), task.id);
+                } else if (spawner != null) {
+                    above.put(each.getKey(), spawner);
+                }
+            }
+            reached = above;
+        }
+        return running;
     }
 
     /** The tasks that were on the board before, and that this arrival needs to lock. */
@@ -101,18 +132,25 @@ public final class ArrivalIntake {
     private static void apply(WriteContext write, List<Arrival> arrivals) {
         addTasks(write, ofKind(arrivals, Arrival.TASK));
         for (Arrival signal : ofKind(arrivals, Arrival.SIGNAL)) {
-            SignalSender.send(write, signal.taskId(), Objects.requireNonNull(signal.name()), signal.text());
+            write.onBehalfOf(
+                    signal.actor(),
+                    () -> SignalSender.send(
+                            write, signal.taskId(), Objects.requireNonNull(signal.name()), signal.text()));
         }
-        List<ClaimReport> completions = ofKind(arrivals, Arrival.COMPLETION).stream()
-                .map(each -> new ClaimReport(
-                        ClaimRef.of(each.taskId(), Objects.requireNonNull(each.name())),
-                        RunEnd.of(RunOutcome.COMPLETED, null),
-                        each.text(),
-                        List.of()))
-                .toList();
-        if (!completions.isEmpty()) {
-            OutcomeRecorder.recordAll(write, completions);
-        }
+        ofKind(arrivals, Arrival.COMPLETION).stream()
+                .collect(Collectors.groupingBy(
+                        Arrival::actor,
+                        LinkedHashMap::new,
+                        Collectors.mapping(ArrivalIntake::report, Collectors.toList())))
+                .forEach((actor, reports) -> write.onBehalfOf(actor, () -> OutcomeRecorder.recordAll(write, reports)));
+    }
+
+    private static ClaimReport report(Arrival completion) {
+        return new ClaimReport(
+                ClaimRef.of(completion.taskId(), Objects.requireNonNull(completion.name())),
+                RunEnd.of(RunOutcome.COMPLETED, null),
+                completion.text(),
+                List.of());
     }
 
     private static void addTasks(WriteContext write, List<Arrival> arrivals) {

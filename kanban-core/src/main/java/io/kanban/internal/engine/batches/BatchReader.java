@@ -69,7 +69,9 @@ public final class BatchReader {
 
     /** Whether a task of the batch can go on without a person. While that is so, the answer usually takes a few rows. */
     public static boolean isRunning(ReadContext context, String name) {
-        TaskQuery members = TaskQuery.builder().batch(name).build();
+        // A task that a caller has just committed is archived until it has been taken in.
+        TaskQuery members =
+                TaskQuery.builder().batch(name).includeArchived(true).build();
         return !context.transaction
                         .dao(BatchDao.class)
                         .lastMoving(name, TaskFilter.moving(context.transaction.format()))

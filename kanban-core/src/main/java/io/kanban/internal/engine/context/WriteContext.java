@@ -37,10 +37,28 @@ public final class WriteContext extends ReadContext {
     final Cascade cascade = new Cascade();
     private final Deque<Runnable> followUps = new ArrayDeque<>(0);
     private boolean followingUp;
+    private String actor;
 
     WriteContext(Engine engine, Transaction transaction, LockTime lockTime) {
         super(engine, transaction);
         this.lockTime = lockTime;
+        actor = engine.actor();
+    }
+
+    /** Whom this write's events name. */
+    public String actor() {
+        return actor;
+    }
+
+    /** Does work that somebody else asked for, so that its events name them. */
+    public void onBehalfOf(String other, Runnable work) {
+        String own = actor;
+        actor = other;
+        try {
+            work.run();
+        } finally {
+            actor = own;
+        }
     }
 
     public static ConflictException wrongStatus(TaskRow task, long now, String wanted, @Nullable String hint) {
@@ -126,12 +144,12 @@ public final class WriteContext extends ReadContext {
     }
 
     public void event(@Nullable Long taskId, @Nullable Long runId, String kind, Map<String, ?> data) {
-        transaction.eventBuffer().append(taskId, runId, kind, engine.actor(), now, data);
+        transaction.eventBuffer().append(taskId, runId, kind, actor, now, data);
     }
 
     /** Adds a comment and its event. The caller holds the task's lock. */
     public Comment comment(long id, String text) {
-        Comment comment = transaction.dao(CommentDao.class).add(id, engine.actor(), text, now);
+        Comment comment = transaction.dao(CommentDao.class).add(id, actor, text, now);
         event(id, null, "commented", Map.of("comment_id", comment.id()));
         return comment;
     }

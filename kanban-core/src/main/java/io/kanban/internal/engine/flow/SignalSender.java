@@ -26,7 +26,7 @@ public final class SignalSender {
         TaskRow task = write.lock(taskId);
         write.requireFormat(2, "a signal");
         WaitDao waits = write.transaction.dao(WaitDao.class);
-        if (waits.insertSignal(task.id, name, write.engine.actor(), write.now, payload) == 0) {
+        if (waits.insertSignal(task.id, name, write.actor(), write.now, payload) == 0) {
             return false;
         }
         write.event(task.id, null, "signalled", Map.of("name", name));

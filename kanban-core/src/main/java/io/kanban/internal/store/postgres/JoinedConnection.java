@@ -184,7 +184,7 @@ final class JoinedConnection implements JoinedTransaction {
             if (connection.getAutoCommit()) {
                 throw Checks.invalid("the connection is in auto-commit mode, so it has no transaction to join");
             }
-            return work.get();
+            return target.server().state().pooled() ? Pooler.unprepared(connection, work) : work.get();
         } catch (SQLException closed) {
             throw error(new ServerFailure(closed));
         } catch (RuntimeException thrown) {

@@ -2,6 +2,7 @@ package io.kanban.internal.store.postgres;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.function.Supplier;
 import org.postgresql.PGConnection;
 
 /**
@@ -29,5 +30,15 @@ final class Pooler {
         int before = driver.getPrepareThreshold();
         driver.setPrepareThreshold(runs);
         return before;
+    }
+
+    /** Runs work that prepares no statement in the session, and then gives the connection its own setting back. */
+    static <T> T unprepared(Connection connection, Supplier<T> work) throws SQLException {
+        int before = setPrepareThreshold(connection, 0);
+        try {
+            return work.get();
+        } finally {
+            setPrepareThreshold(connection, before);
+        }
     }
 }

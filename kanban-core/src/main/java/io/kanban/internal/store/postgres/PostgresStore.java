@@ -50,7 +50,7 @@ public final class PostgresStore implements Store {
         StateDirectory state = StateDirectory.open(header.identity(), settings.environment());
         boardLocation =
                 new BoardLocation(server.location(), state.path(), state.hostId(), true, connections.password());
-        wakeups = new ServerWakeups(server, connections, header.boardId());
+        wakeups = new ServerWakeups(server, connections, header);
         horizon = new EventHorizon(server.quotedSchema());
         joinable = new JoinedConnection.Target(server, header, wakeups.channel(), clock);
     }
@@ -216,11 +216,11 @@ public final class PostgresStore implements Store {
         }
 
         private void passArrivals() {
+            arrivals.pass();
+            passedArrivals = true;
             if (++stopsForArrivals > MOST_STOPS_FOR_ARRIVALS) {
                 throw new ServerFailure(new SQLException("a completion is still to be taken in", "55P03"));
             }
-            arrivals.pass();
-            passedArrivals = true;
         }
 
         private T attempt() {

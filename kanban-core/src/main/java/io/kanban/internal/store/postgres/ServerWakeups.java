@@ -1,5 +1,6 @@
 package io.kanban.internal.store.postgres;
 
+import io.kanban.internal.model.Arrival;
 import io.kanban.internal.spi.Wakeups;
 import io.kanban.internal.store.ChangeCounter;
 import java.security.SecureRandom;
@@ -25,8 +26,13 @@ final class ServerWakeups implements Wakeups {
     private static final String LATEST_EVENTS =
             "SELECT sum(id) FROM (SELECT id FROM events ORDER BY id DESC LIMIT 100) AS latest";
 
+    /** A caller's commit writes no event, only arrivals. */
+    private static final String LATEST_EVENTS_AND_ARRIVALS =
+            "SELECT coalesce((" + LATEST_EVENTS + "), 0) - coalesce(max(id), 0) FROM arrivals";
+
     private final ServerCalls server;
     private final ConnectionSource connections;
+    private final TransactionHeader header;
     private final String channel;
     private final String sender = Long.toHexString(new SecureRandom().nextLong());
     private final Notifier notifier;
@@ -34,10 +40,11 @@ final class ServerWakeups implements Wakeups {
     private final CountDownLatch closed = new CountDownLatch(1);
     private final AtomicBoolean listening = new AtomicBoolean();
 
-    ServerWakeups(ServerCalls server, ConnectionSource connections, String boardId) {
+    ServerWakeups(ServerCalls server, ConnectionSource connections, TransactionHeader header) {
+        this.header = header;
         this.server = server;
         this.connections = connections;
-        channel = "kanban_" + boardId.replaceAll("[^0-9a-z]", "");
+        channel = "kanban_" + header.boardId().replaceAll("[^0-9a-z]", "");
         notifier = new Notifier(server, channel, sender);
     }
 
@@ -106,10 +113,11 @@ final class ServerWakeups implements Wakeups {
      * closed.
      */
     private boolean pollUntilListeningCanWork() throws InterruptedException {
-        AtomicLong seen = new AtomicLong(-1);
+        AtomicLong seen = new AtomicLong(Long.MIN_VALUE);
         while (server.state().pooled() || !server.state().takesWrites()) {
             boolean looked = server.tryOnce(sql -> {
-                long latest = sql.number(LATEST_EVENTS);
+                long latest =
+                        sql.number(header.lastFormat() < Arrival.FORMAT ? LATEST_EVENTS : LATEST_EVENTS_AND_ARRIVALS);
                 if (seen.getAndSet(latest) != latest) {
                     generation.advance();
                 }

@@ -61,6 +61,32 @@ class PgBouncerTest extends PostgresTestBase {
     }
 
     @Test
+    void aCallersCommitWakesAWaiterAndPreparesNoStatement() throws Exception {
+        PgBouncer bouncer = bouncer("default_pool_size = 1");
+        Board board = closing(at(bouncer.through(cluster.url(schema))).openOrCreate());
+        Wakeups wakeups = BoardInternals.of(board).wakeups();
+        Connection caller = closing(DriverManager.getConnection(bouncer.through(cluster.jdbcUrl())));
+        caller.setAutoCommit(false);
+
+        // More rounds than the driver needs to start preparing statements. Nothing else calls the board meanwhile.
+        for (int round = 0; round < 7; round++) {
+            long before = wakeups.generation();
+            board.tasks().within(caller).create(task("t"));
+            caller.commit();
+            wakeups.await(before, Duration.ofSeconds(20));
+            assertNotEquals(before, wakeups.generation());
+        }
+
+        assertEquals(7, board.stats().counts().get(TaskStatus.READY));
+        assertEquals(5, caller.unwrap(PGConnection.class).getPrepareThreshold());
+        try (Statement statement = caller.createStatement();
+                ResultSet left =
+                        statement.executeQuery("SELECT FROM pg_prepared_statements WHERE statement ~ 'tasks'")) {
+            assertFalse(left.next());
+        }
+    }
+
+    @Test
     void theCallersPoolNeedsNoSettingAndKeepsItsOwn() throws Exception {
         PgBouncer bouncer = bouncer("default_pool_size = 1");
         HikariDataSource pool = closing(new HikariDataSource());
