@@ -44,7 +44,7 @@ public final class Jobs {
 
     /**
      * A worker with the application's handlers and settings. A test sets {@code kanban.worker.enabled=false}, and calls
-     * {@link Worker.Builder#runReady()} on this.
+     * {@link Worker.Builder#runReady()} on this. It relays the outbox first, so call it again after each enqueue.
      */
     public Worker.Builder worker() {
         return worker.get();

@@ -55,7 +55,7 @@ public final class KanbanAutoConfiguration {
             JobRegistry registry) {
         return new Jobs(new TaskEnqueuer(setup, setup.board().tasks(), observations, relay::wake), payloads, () -> {
             relay.catchUp();
-            return registry.worker();
+            return registry.worker().listener(relay.catchingUpAfterEachJob());
         });
     }
 

@@ -1,6 +1,9 @@
 package io.kanban.spring;
 
 import io.kanban.Outbox;
+import io.kanban.worker.Outcome;
+import io.kanban.worker.TaskContext;
+import io.kanban.worker.WorkerListener;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
@@ -27,6 +30,16 @@ final class RelayLifecycle implements SmartLifecycle {
     /** Relays on this thread, so that a test's {@code runReady} finds what was committed before it. */
     void catchUp() {
         setup.outbox().ifPresent(outbox -> outbox.relay(setup.board()));
+    }
+
+    /** Likewise for what a handler has committed, which {@code runReady} would otherwise race the relay's thread for. */
+    WorkerListener catchingUpAfterEachJob() {
+        return new WorkerListener() {
+            @Override
+            public void jobEnded(TaskContext job, Outcome outcome, Duration duration) {
+                catchUp();
+            }
+        };
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.transaction.TransactionSystemException;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -54,22 +55,59 @@ final class TaskEnqueuer {
 
     private <T> T joining(Function<TransactionalTasks, T> inTransaction, Supplier<T> otherwise) {
         DataSource dataSource = setup.dataSource();
-        if (dataSource == null
-                || !TransactionSynchronizationManager.isActualTransactionActive()
-                // A @TransactionalEventListener runs when the transaction is over, but still counts as active.
-                || !TransactionSynchronizationManager.isSynchronizationActive()) {
+        if (dataSource == null || !TransactionSynchronizationManager.isActualTransactionActive()) {
+            return otherwise.get();
+        }
+        // A @TransactionalEventListener runs when the transaction is over, but still counts as active.
+        boolean over = !TransactionSynchronizationManager.isSynchronizationActive();
+        if (over && !TransactionSynchronizationManager.hasResource(dataSource)) {
             return otherwise.get();
         }
         Connection connection = DataSourceUtils.getConnection(dataSource);
         try {
+            if (over || wasCommittedByJpa(dataSource, connection)) {
+                return suitsAPlainWrite() ? commitAlone(connection, inTransaction) : otherwise.get();
+            }
             if (TransactionSynchronizationManager.getSynchronizations().stream()
                     .noneMatch(each -> each instanceof AfterCommit after && !after.commitIsAhead)) {
                 TransactionSynchronizationManager.registerSynchronization(new AfterCommit(connection));
             }
             Outbox outbox = setup.outbox().orElse(null);
             return inTransaction.apply(outbox == null ? direct.within(connection) : outbox.within(connection));
+        } catch (SQLException failed) {
+            throw new TransactionSystemException("the transaction's connection cannot be used", failed);
         } finally {
             DataSourceUtils.releaseConnection(connection, dataSource);
+        }
+    }
+
+    /**
+     * Hibernate turns auto-commit back on before Spring calls {@code afterCommit}. A connection also has it on if the
+     * transaction belongs to another database, which must stay an error. Spring marks such a one as synchronized.
+     */
+    private static boolean wasCommittedByJpa(DataSource dataSource, Connection connection) throws SQLException {
+        return connection.getAutoCommit()
+                && TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder
+                && !holder.isSynchronizedWithTransaction();
+    }
+
+    /** Whether the connection leads to the board, and has kept no setting of the transaction that could refuse a write. */
+    private boolean suitsAPlainWrite() {
+        return setup.sharesDatabase()
+                && !TransactionSynchronizationManager.isCurrentTransactionReadOnly()
+                && TransactionSynchronizationManager.getCurrentTransactionIsolationLevel() == null;
+    }
+
+    /** The thread still holds this connection. If it asked for another, enough such threads would exhaust the pool. */
+    private <T> T commitAlone(Connection connection, Function<TransactionalTasks, T> work) throws SQLException {
+        boolean autoCommit = connection.getAutoCommit();
+        connection.setAutoCommit(false);
+        try {
+            T result = work.apply(direct.within(connection));
+            connection.commit();
+            return result;
+        } finally {
+            connection.setAutoCommit(autoCommit);
         }
     }
 
@@ -96,7 +134,7 @@ final class TaskEnqueuer {
                 return;
             }
             try {
-                if (!commitIsAhead) {
+                if (!commitIsAhead && !connection.getAutoCommit()) {
                     connection.commit();
                 }
             } catch (SQLException failed) {

@@ -72,6 +72,14 @@ class Shop {
         seen.add(text);
     }
 
+    @KanbanJob("countdown")
+    @Transactional
+    void countdown(int left) {
+        if (left > 0) {
+            jobs.enqueue("countdown", left - 1);
+        }
+    }
+
     @KanbanJob("trace")
     String trace() {
         return tracer.getObject().currentSpan().context().traceId();

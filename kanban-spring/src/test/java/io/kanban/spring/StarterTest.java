@@ -149,6 +149,7 @@ class StarterTest {
                             () -> bean(TransactionTemplate.class).executeWithoutResult(transaction -> {
                                 allInside.awaitAdvance(allInside.arrive());
                                 bean(Shop.class).order(MAIL, () -> {});
+                                application.publishEvent(new Shop.Placed("from a listener"));
                             }),
                             requests))
                     .toList()
@@ -157,7 +158,39 @@ class StarterTest {
             requests.shutdownNow();
         }
 
-        assertEquals(12, bean(Jobs.class).worker().runReady());
+        assertEquals(24, bean(Jobs.class).worker().runReady());
+    }
+
+    /** The pool has one connection, so the calls after the commit must use the transaction's too. */
+    @Test
+    void workJoinsATransactionThatIsManagedAsJpasAre() {
+        start(onServer(BY_HAND, "spring.datasource.hikari.maximum-pool-size=1"), JpaLikeTransactions.class, Shop.class);
+        Jobs jobs = bean(Jobs.class);
+
+        bean(TransactionTemplate.class).executeWithoutResult(transaction -> {
+            jobs.enqueue("note", "never");
+            transaction.setRollbackOnly();
+        });
+        bean(Shop.class).order(MAIL, () -> {
+            application.publishEvent(new Shop.Placed("from a listener"));
+            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                @Override
+                public void afterCommit() {
+                    jobs.enqueue("note", "after the commit");
+                }
+            });
+        });
+
+        assertEquals(4, board().stats().counts().get(TaskStatus.READY));
+    }
+
+    @Test
+    void aTestRunsWhatHandlersPutInTheOutbox() {
+        start(withOutbox(BY_HAND), Shop.class);
+        bean(RelayLifecycle.class).stop();
+        bean(Jobs.class).enqueue("countdown", 3);
+
+        assertEquals(4, bean(Jobs.class).worker().runReady());
     }
 
     @Test
