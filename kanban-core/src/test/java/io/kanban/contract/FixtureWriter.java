@@ -81,7 +81,7 @@ class FixtureWriter {
                 .write(transaction -> transaction.handle().execute("INSERT INTO firings VALUES ('nightly', 3600000)"));
         board.lanes()
                 .set(
-                        "agents",
+                        "coders",
                         lane -> lane.workspace("worktree")
                                 .setup("make deps")
                                 .copy(List.of(".env"))
