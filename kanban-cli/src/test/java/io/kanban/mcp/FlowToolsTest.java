@@ -2,6 +2,7 @@ package io.kanban.mcp;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.kanban.ClaimRequest;
 import io.kanban.NewTask;
 import io.kanban.TaskStatus;
 import java.io.IOException;
@@ -67,6 +68,29 @@ class FlowToolsTest extends AgentTest {
                 agent.call("move_task", "{'id': 1, 'action': 'signal', 'signal': 'paid', 'payload': 'by card'}")
                         .get("status"));
         assertSays(agent.call("claim_task", "{}").text("context"), "by card");
+    }
+
+    @Test
+    void aRetryDownstreamOrAfreshNeedsThePermitToForce() throws IOException {
+        long extract = create(NewTask.titled("extract"));
+        long load = create(NewTask.titled("load").after(extract));
+        board.tasks().signal(load, "go", null);
+        for (long id : List.of(extract, load)) {
+            board.claims()
+                    .complete(board.claims().claimTask(id, ClaimRequest.any()).ref(), null);
+        }
+        String retry = "{'id': " + extract + ", 'action': 'retry', ";
+        Agent plain = agent();
+        assertSays(plain.error("move_task", retry + "'downstream': true}"), "--allow-force");
+        assertSays(plain.error("move_task", retry + "'fresh': true}"), "--allow-force");
+        Agent forcing = agent("--allow-force");
+        assertSays(forcing.error("move_task", retry + "'downstream': true}"), "needs force");
+        assertSays(forcing.error("move_task", "{'id': 1, 'action': 'archive', 'fresh': true}"), "only with retry");
+        assertEquals(TaskStatus.DONE, status(load));
+
+        forcing.call("move_task", retry + "'force': true, 'downstream': true, 'fresh': true}");
+        assertEquals(List.of(TaskStatus.READY, TaskStatus.TODO), List.of(status(extract), status(load)));
+        assertEquals(List.of(), board.tasks().flow(load).signals());
     }
 
     @Test

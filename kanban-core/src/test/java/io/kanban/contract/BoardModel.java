@@ -261,9 +261,8 @@ final class BoardModel {
                     if (known == null) {
                         card.priority = spawner.priority;
                         card.parents.putAll(parent == null ? Map.of() : Map.of(parent, true));
-                        spawner.flow.byKey.put(key, card);
-                        spawner.flow.subtasks.add(card);
                         cards.add(card);
+                        spawner.flow.add(key, card);
                     }
                 });
     }

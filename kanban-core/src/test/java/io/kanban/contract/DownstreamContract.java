@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import io.kanban.BulkChange;
 import io.kanban.Claim;
+import io.kanban.ClaimRef;
 import io.kanban.NewTask;
 import io.kanban.RetryOptions;
 import io.kanban.TaskQuery;
@@ -112,6 +113,27 @@ abstract class DownstreamContract extends BoardContract {
         assertStatus(DONE, discover);
         assertStatus(TODO, merge);
         assertStatus(READY, part, piece, planner);
+    }
+
+    @Test
+    void aSpawnerThatFailedWaitsAgainForASubtaskThatIsRetriedDownstream() {
+        long planner = create("planner");
+        ClaimRef run = claim(planner).ref();
+        claims.step(run, "charge", key -> "receipt");
+        long piece = claims.spawn(run, NewTask.titled("piece").build()).id();
+        ruin(piece);
+        assertEquals("failed", claims.await(run, Wait.forSubtasks()).state());
+        claims.release(run);
+        ruin(planner);
+
+        tasks.retry(List.of(piece), DOWNSTREAM);
+        assertEquals(
+                "pending",
+                claims.await(claim(planner).ref(), Wait.forSubtasks()).state());
+        finish(piece);
+        run = claim(planner).ref();
+        assertEquals("receipt", claims.step(run, "charge", key -> "charged twice"));
+        assertEquals("ok", claims.await(run, Wait.forSubtasks()).state());
     }
 
     private static NewTask.Builder member() {

@@ -28,6 +28,7 @@ final class FlowModel {
     /** The wait that the card is suspended for, or null. Every wait in the model has a name. */
     Wait suspendedFor;
 
+    private String key;
     boolean awaited;
     boolean cancelledWithSpawner;
     boolean succeeded;
@@ -115,6 +116,17 @@ final class FlowModel {
             subtasks.removeIf(subtask -> !isOpen(subtask));
             beginRound();
         }
+    }
+
+    /** Adds a subtask, in place of the one with its key that an earlier round left unfinished. */
+    void add(String subtaskKey, ModelCard subtask) {
+        List<ModelCard> replaced =
+                subtasks.stream().filter(old -> subtaskKey.equals(old.flow.key)).toList();
+        subtasks.removeAll(replaced);
+        subtask.flow.key = subtaskKey;
+        byKey.put(subtaskKey, subtask);
+        subtasks.add(subtask);
+        cancel(replaced);
     }
 
     void forget() {

@@ -258,6 +258,31 @@ abstract class SubtaskContract extends FlowContractBase {
     }
 
     @Test
+    void aRunAfterASuccessReplacesTheUnfinishedSubtasksThatItSpawnsAgain() {
+        ClaimRef first = claim(create(NewTask.titled("spawner").batch("b"))).ref();
+        long child = createAfter(first.taskId());
+        long running = spawn(first, NewTask.titled("a").key("a"));
+        long waiting = spawn(first, "b");
+        claim(running);
+        claims.complete(first, null);
+
+        tasks.forceRetry(List.of(first.taskId()));
+        ClaimRef second = again(first);
+        long newA = spawn(second, NewTask.titled("a").key("a"));
+        long newB = spawn(second, "b");
+        assertEquals(newB, spawn(second, "b"));
+        claims.complete(second, null);
+
+        assertStatus(CANCELLED, running, waiting);
+        assertEquals(List.of(first.taskId(), newA, newB), idsOf(tasks.parents(child)));
+        finish(newA);
+        assertStatus(TODO, child);
+        finish(newB);
+        assertStatus(READY, child);
+        assertEquals("done", tasks.batch("b").verdict());
+    }
+
+    @Test
     void theCriticalPathLeadsThroughTheSlowestSubtask() {
         ClaimRef spawner = start("spawner");
         long child = createAfter(spawner.taskId());

@@ -10,17 +10,20 @@ import io.kanban.Kanban;
 import io.kanban.NewTask;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
+import io.kanban.format.time.Zone;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.process.RunFile;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.it.Background;
 import io.kanban.it.Command;
-import io.kanban.it.Json;
 import io.kanban.it.Programs;
 import io.kanban.it.Sandbox;
 import io.kanban.it.storage.Proof;
 import io.kanban.testing.PostgresCluster;
+import io.kanban.web.AccessToken;
+import io.kanban.web.ListenAddress;
+import io.kanban.web.WebServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +36,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -91,16 +95,18 @@ class FlowProofIT {
         if (!database.equals("file")) {
             environment.put("KANBAN_STATE_DIR", sandbox.board().toString());
         }
+        String token = UUID.randomUUID().toString();
+        ListenAddress address = ListenAddress.of("127.0.0.1", 0, List.of());
+        // The server is never killed, so it needs no process of its own.
         try (Board opened = Kanban.at(environment.get("KANBAN_BOARD"))
-                .environment(environment)
-                .openOrCreate()) {
+                        .environment(environment)
+                        .openOrCreate();
+                WebServer server =
+                        WebServer.start(opened, address, AccessToken.fromVariable(token), sandbox.dir(), Zone.UTC)) {
             board = opened;
             board.lanes().setResource("printer", PRINTERS);
-            Json server = Json.parse(start(sandbox.kanban("serve", "--json", "--port", "0"))
-                    .awaitOutput("\"token\"")
-                    .out());
-            environment.put("API", server.get("url").text() + "/api/v1");
-            environment.put("API_TOKEN", server.get("token").text());
+            environment.put("API", address.url(server.port()) + "/api/v1");
+            environment.put("API_TOKEN", token);
             String kills = runUnderKills();
             assertFlowsAreWhole();
             assertLimitWasKept();

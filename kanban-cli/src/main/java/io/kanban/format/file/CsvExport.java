@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.QuoteMode;
@@ -29,9 +30,9 @@ public final class CsvExport {
         return RowField.EXPORTED.stream().map(RowField::toString).collect(Collectors.joining(","));
     }
 
-    public static String row(Task task) {
-        Map<?, ?> fields = (Map<?, ?>)
-                Objects.requireNonNull(JsonValues.parse("a task", Json.text(out -> TaskJson.exported(out, task))));
+    public static String row(Task task, UnaryOperator<List<Long>> parents) {
+        Map<?, ?> fields = (Map<?, ?>) Objects.requireNonNull(
+                JsonValues.parse("a task", Json.text(out -> TaskJson.exported(out, task, parents))));
         StringBuilder line = new StringBuilder();
         try {
             for (RowField column : RowField.EXPORTED) {

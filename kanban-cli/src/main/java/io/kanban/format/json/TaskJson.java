@@ -25,6 +25,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
@@ -50,13 +51,21 @@ public final class TaskJson {
         }
     }
 
-    /** What {@code export} prints. A setting that comes from the lane is null, so that an import leaves it to the lane. */
-    public static void exported(JsonGenerator out, Task task) {
+    /**
+     * What {@code export} prints. A setting that comes from the lane is null, so that an import leaves it to the lane.
+     *
+     * @param parents makes the list to print from each of the task's lists of parents
+     */
+    public static void exported(JsonGenerator out, Task task, UnaryOperator<List<Long>> parents) {
         Definition own = Definition.of(task.definition());
         out.writeStartObject();
         for (RowField field : RowField.EXPORTED) {
             DefinitionField defined = field.defines();
-            write(out, field.toString(), defined == null ? state(field, task) : defined.own(own));
+            if (field == RowField.AFTER || field == RowField.AFTER_ANY) {
+                write(out, field.toString(), parents.apply(field == RowField.AFTER ? task.after() : task.afterAny()));
+            } else {
+                write(out, field.toString(), defined == null ? state(field, task) : defined.own(own));
+            }
         }
         out.writeEndObject();
     }

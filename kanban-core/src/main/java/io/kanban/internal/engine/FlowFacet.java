@@ -16,6 +16,7 @@ import io.kanban.internal.engine.flow.SubtaskTree;
 import io.kanban.internal.engine.flow.Waits;
 import io.kanban.internal.engine.query.TaskLister;
 import io.kanban.internal.engine.tasks.SubtaskCreator;
+import io.kanban.internal.model.IdSet;
 import io.kanban.internal.spi.FlowBackend;
 import io.kanban.internal.spi.ImportRow;
 import io.kanban.internal.text.Checks;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Checks arguments, and runs each use case of {@link FlowBackend} in its transaction. */
@@ -120,5 +122,18 @@ final class FlowFacet implements FlowBackend {
     @Override
     public Map<Long, Progress> progressOfRunning() {
         return engine.read(FlowReader::progressOfRunning);
+    }
+
+    @Override
+    public UnaryOperator<List<Long>> parentsWithSubtasks() {
+        IdSet spawners = engine.read(FlowReader::spawnersOfUnawaited);
+        return parents -> parents.stream().anyMatch(spawners::contains)
+                ? engine.read(context -> SubtaskTree.withCountedSubtasks(context, parents))
+                : parents;
+    }
+
+    @Override
+    public long countUnderWay() {
+        return engine.read(FlowReader::countUnderWay);
     }
 }

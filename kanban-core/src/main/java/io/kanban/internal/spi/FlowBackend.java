@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,4 +67,13 @@ public interface FlowBackend {
 
     /** The progress of the running tasks that have reported any, by rising id. */
     Map<Long, Progress> progressOfRunning();
+
+    /**
+     * Gives a function from some parents to those parents and the subtasks that count as parents with them, by rising id.
+     * It reads the board only for a parent that has such subtasks now, so it suits a pass over every task.
+     */
+    UnaryOperator<List<Long>> parentsWithSubtasks();
+
+    /** The number of unfinished tasks whose next run relies on a stored subtask, step, wait or signal. */
+    long countUnderWay();
 }

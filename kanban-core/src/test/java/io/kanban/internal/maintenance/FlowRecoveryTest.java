@@ -10,12 +10,14 @@ import io.kanban.NewTask;
 import io.kanban.Recovery;
 import io.kanban.TaskStatus;
 import io.kanban.Wait;
+import java.nio.file.Path;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A flow that is under way survives a recovery, and one that has lost a part stops for a person. */
+/** A flow that is under way survives a restore and a recovery, and one that has lost a part stops for a person. */
 class FlowRecoveryTest extends MaintenanceTestBase {
     private long order;
     private long child;
@@ -45,6 +47,36 @@ class FlowRecoveryTest extends MaintenanceTestBase {
         assertTrue(recovered(true).tasks().get(order).suspended());
         board.claims().complete(claim(subtask), null);
         assertEquals("receipt", board.claims().step(claim(order), "charge", key -> "charged twice"));
+    }
+
+    @Test
+    void aRestoredFlowGoesOnFromItsBackup() {
+        board.tasks().signal(order, "shipped", "1Z999");
+        ClaimRef label = claim(subtask);
+        Path backup = board.maintenance().backup(folder.resolve("backup")).file();
+        String keyBefore = board.claims().step(label, "print", key -> key);
+        board.close();
+
+        opener().restore(backup);
+        board = opener().open();
+        assertHealthy(board.maintenance().doctor());
+        assertTrue(board.tasks().get(order).suspended());
+        board.lanes().resume("default");
+        label = claim(subtask);
+        assertEquals(keyBefore, board.claims().step(label, "print", key -> key));
+        board.claims().complete(label, null);
+
+        ClaimRef claim = claim(order);
+        assertEquals("receipt", board.claims().step(claim, "charge", key -> "charged twice"));
+        assertEquals(
+                subtask,
+                board.claims().spawn(claim, NewTask.titled("label").build()).id());
+        assertTrue(board.claims().await(claim, Wait.forSubtasks()).succeeded());
+        assertEquals(
+                Optional.of("1Z999"),
+                board.claims().await(claim, Wait.forSignal("shipped")).payload());
+        board.claims().complete(claim, null);
+        assertEquals(TaskStatus.READY, board.tasks().get(child).status());
     }
 
     @ParameterizedTest

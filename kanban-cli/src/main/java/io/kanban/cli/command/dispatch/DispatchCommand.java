@@ -49,7 +49,7 @@ public final class DispatchCommand extends Subcommand {
     @Option(
             names = "--until-idle",
             description =
-                    "End when nothing more can run: exit 0 if every task that it ran is done, in review or suspended, else 1.")
+                    "End when nothing more can run: exit 0 if every task that it ran is done or in review, else 1.")
     private boolean untilIdle;
 
     @Option(names = "--dry-run", description = "Print the tasks that it would start now, and change nothing.")

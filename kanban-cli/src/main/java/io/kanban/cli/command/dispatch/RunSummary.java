@@ -58,7 +58,7 @@ final class RunSummary {
                                             + (suspended.isEmpty() ? "" : " (" + suspended.size() + " suspended)")
                                             + (unsuccessful.isEmpty() ? "" : ". See `kanban report`."));
         }
-        return unsuccessful.isEmpty() ? ExitCode.OK : ExitCode.NOT_ALL_WELL;
+        return unsuccessful.isEmpty() && suspended.isEmpty() ? ExitCode.OK : ExitCode.NOT_ALL_WELL;
     }
 
     private static boolean succeeded(TaskStatus status) {

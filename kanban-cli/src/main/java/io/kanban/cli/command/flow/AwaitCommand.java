@@ -82,7 +82,7 @@ public final class AwaitCommand extends Subcommand {
                             ? "task " + claim.taskId() + " is suspended, and this claim has ended"
                             : answer.timedOut()
                                     ? "the wait has timed out"
-                                    : "not every subtask succeeded: `kanban result --subtasks --json` lists them");
+                                    : "not every subtask succeeded: `kanban result --subtasks --json` lists them, and `kanban retry ID --downstream` reruns one and then this task");
         }
         if (answer.isPending()) {
             return SUSPENDED;

@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         customSynopsis = "kanban result ID... | --parents [ID] | --subtasks [ID]",
         description =
-                "It prints each result whole and then a line feed, in the order of the ids. A task that is named must be done. --parents and --subtasks pass over the tasks that have no result, except that --subtasks --json lists every subtask.",
+                "It prints each result whole, in the order of the ids, and adds a line feed to one that does not end in one. A task that is named must be done. --parents and --subtasks pass over the tasks that have no result, except that --subtasks --json lists every subtask.",
         footer = {
             "version=$(kanban result build)",
             "kanban result --parents | sort -m",
@@ -51,7 +51,10 @@ public final class ResultCommand extends Subcommand {
             call.out().jsonArray(chosen, FlowJson::result);
         } else {
             chosen.forEachOrdered(task -> {
-                String text = task.result().orElse("");
+                String result = task.result().orElse("");
+                // What echo has written to KANBAN_RESULT_FILE is a line already, and must not be followed by an empty
+                // one.
+                String text = result.endsWith("\n") ? result.substring(0, result.length() - 1) : result;
                 call.out().line(call.out().isTerminal() ? SafeText.block(text) : text);
             });
         }

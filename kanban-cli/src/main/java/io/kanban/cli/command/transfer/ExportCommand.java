@@ -9,7 +9,11 @@ import io.kanban.format.ExitCode;
 import io.kanban.format.field.InputErrors;
 import io.kanban.format.file.CsvExport;
 import io.kanban.format.json.TaskJson;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.FlowBackend;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -35,6 +39,15 @@ public final class ExportCommand extends Subcommand {
         if (csv && call.json()) {
             throw InputErrors.invalid("--json and --format csv exclude each other", null);
         }
+        FlowBackend flows = BoardInternals.of(call.board()).flows();
+        long underWay = flows.countUnderWay();
+        if (underWay > 0) {
+            call.notice("the export leaves out the steps, waits, signals and ties to subtasks of "
+                    + InputErrors.count(underWay, "unfinished task")
+                    + ", so after an import that work is done again; `kanban copy` keeps them");
+        }
+        // An import makes no subtasks, so each that counts as a parent is written as one.
+        UnaryOperator<List<Long>> parents = flows.parentsWithSubtasks();
         Stream<Task> tasks = call.board()
                 .tasks()
                 .list(TaskQuery.builder().includeArchived(true).build());
@@ -42,8 +55,9 @@ public final class ExportCommand extends Subcommand {
         if (csv) {
             out.line(CsvExport.header());
         }
-        Consumer<Task> write =
-                csv ? task -> out.line(CsvExport.row(task)) : task -> out.json(json -> TaskJson.exported(json, task));
+        Consumer<Task> write = csv
+                ? task -> out.line(CsvExport.row(task, parents))
+                : task -> out.json(json -> TaskJson.exported(json, task, parents));
         if (out.isTerminal()) {
             tasks.forEachOrdered(write);
             return ExitCode.OK;

@@ -18,6 +18,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FlowCommandsTest extends CommandTest {
     /** A shell that holds the claim on this task. */
@@ -191,6 +193,41 @@ class FlowCommandsTest extends CommandTest {
                 List.of("id", "key", "status", "result"),
                 kanban("result", "order", "--json").json().at("0").names());
         assertFalse(shell.withTerminal(80).run("result", parts.get(0)).out().contains("\033"));
+    }
+
+    @Test
+    void aResultThatEndsItsLastLineGetsNoEmptyOne() {
+        for (String result : List.of("b\n", "a", "c\n\n")) {
+            kanban("complete", kanban("create", "t").id(), "--result", result).ok();
+        }
+        assertEquals("b\na\nc\n\n", kanban("result", 1, 2, 3).ok().out());
+        assertEquals("b\n", kanban("result", 1, "--json").json().get("0.result"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"jsonl", "csv"})
+    void dependantsStillWaitForSubtasksAfterAnExportAndAnImport(String format) {
+        Shell worker = workingOnANewTask();
+        long merge = kanban("create", "merge", "--after", "order").id();
+        long cleanUp = kanban("create", "clean up", "--after-any", "order").id();
+        long part = worker.run("spawn", "part").id();
+        kanban("export").ok().says("1 unfinished task", "kanban copy");
+        worker.run("complete").ok();
+        Shell partWorker = working(part);
+        long piece = partWorker.run("spawn", "piece").id();
+        partWorker.run("complete").ok();
+
+        Result export = kanban("export", "--format", format).ok();
+        assertEquals("", export.err());
+        shell.withStdin(export.out())
+                .run("import", "-", "--format", format, "--batch", "copy")
+                .ok();
+        assertEquals(
+                List.of(piece + 1, piece + part, piece + piece),
+                board.tasks().get(piece + merge).after());
+        assertEquals(
+                List.of(piece + 1, piece + part, piece + piece),
+                board.tasks().get(piece + cleanUp).afterAny());
     }
 
     @Test

@@ -11,9 +11,11 @@ import io.kanban.internal.model.Edge;
 import io.kanban.internal.model.IdSet;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.flow.SubtaskDao;
+import io.kanban.internal.store.flow.WaitDao;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -47,14 +49,16 @@ public final class DownstreamRetry {
         while (!generation.isEmpty()) {
             List<Long> next = new ArrayList<>();
             for (List<Long> parents : KeySlices.of(generation)) {
+                Set<Long> spawners = spawnersThatAwaited(parents, next);
                 List<Long> children = Stream.concat(
-                                write.edges.fromParents(parents).stream().map(Edge::child),
-                                spawnersThatAwaited(parents, next).stream())
+                                write.edges.fromParents(parents).stream().map(Edge::child), spawners.stream())
                         .filter(child -> !passed.contains(child))
                         .sorted()
                         .distinct()
                         .toList();
                 KeySlices.of(children).forEach(slice -> visit(slice, next));
+                // A spawner that has not succeeded replays its answers, and would go on without the new outcome.
+                spawners.forEach(id -> write.transaction.dao(WaitDao.class).deleteAnswersAboutSubtasks(id));
             }
             generation = next;
         }
@@ -75,8 +79,8 @@ public final class DownstreamRetry {
      * A spawner that awaited a subtask has used its outcome, and so depends on it. One that did not await it stays as it
      * is, but its dependants count the subtask as a parent, so it joins {@code next}.
      */
-    private List<Long> spawnersThatAwaited(List<Long> ids, List<Long> next) {
-        List<Long> spawners = new ArrayList<>();
+    private Set<Long> spawnersThatAwaited(List<Long> ids, List<Long> next) {
+        Set<Long> spawners = new TreeSet<>();
         SubtaskTree.spawnersOf(write, ids).forEach((subtask, spawner) -> {
             if (write.transaction.dao(SubtaskDao.class).awaited(subtask).orElse(0) > 0) {
                 spawners.add(spawner);

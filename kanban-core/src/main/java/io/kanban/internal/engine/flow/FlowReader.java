@@ -7,6 +7,7 @@ import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.TaskView;
 import io.kanban.internal.model.FlowState;
+import io.kanban.internal.model.IdSet;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.flow.FlowDao;
 import io.kanban.internal.store.flow.StepDao;
@@ -68,6 +69,20 @@ public final class FlowReader {
                     .forEach(row -> byTask.put(row.taskId(), view(row)));
         }
         return byTask;
+    }
+
+    public static IdSet spawnersOfUnawaited(ReadContext context) {
+        IdSet spawners = new IdSet();
+        if (context.transaction.format() >= 2) {
+            context.transaction.dao(SubtaskDao.class).spawnersOfUnawaited().forEach(spawners::add);
+        }
+        return spawners;
+    }
+
+    public static long countUnderWay(ReadContext context) {
+        return context.transaction.format() < 2
+                ? 0
+                : context.transaction.dao(FlowDao.class).countUnderWay();
     }
 
     static Optional<Progress> progressOf(ReadContext context, long id) {

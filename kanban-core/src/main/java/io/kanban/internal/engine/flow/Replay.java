@@ -31,13 +31,14 @@ public final class Replay {
 
     /**
      * For a task that is to run again. Its unfinished subtasks stay its subtasks, because the next run may not spawn
-     * them again, and its dependants must not start without them.
+     * them again, and its dependants must not start without them. If it does, see {@link #forgetReplaced}.
      */
     public static void endIfSucceeded(WriteContext write, TaskRow task) {
         if (task.flow.has(FlowState.SUCCEEDED)) {
             SubtaskDao subtasks = write.transaction.dao(SubtaskDao.class);
             Set<Long> forgotten = new TreeSet<>(subtasks.all(task.id));
             subtasks.deleteEnded(task.id);
+            subtasks.markAsOfEarlierRound(task.id);
             subtasks.all(task.id).forEach(forgotten::remove);
             beginRound(write, task);
             write.afterFlush(() -> SubtaskTree.leaveBatch(write, List.copyOf(forgotten)));
@@ -66,6 +67,28 @@ public final class Replay {
             endIfSucceeded(write, task);
             write.afterFlush(() -> SubtaskTree.restoreBelow(write, List.of(task.id)));
         }
+    }
+
+    /**
+     * Forgets the subtasks of earlier rounds that are about to be spawned anew, or their results would count twice. It
+     * writes the spawner's row itself, and returns the subtasks for {@link #cancelReplaced}.
+     */
+    public static List<Long> forgetReplaced(WriteContext write, TaskRow spawner, Set<String> fingerprints) {
+        SubtaskDao subtasks = write.transaction.dao(SubtaskDao.class);
+        List<Long> replaced = subtasks.ofEarlierRounds(fingerprints);
+        if (replaced.isEmpty()) {
+            return replaced;
+        }
+        SubtaskCounter.add(write, spawner, subtasks.countAmong(replaced).negated());
+        subtasks.delete(replaced);
+        // A subtask that is ending holds its own lock and waits for its spawner's, so waiting for it would deadlock.
+        return subtasks.lockTasks(replaced, write.transaction.dialect().forUpdateSkipLocked());
+    }
+
+    /** Cancels forgotten subtasks, which would otherwise run beside their replacements. */
+    public static void cancelReplaced(WriteContext write, List<Long> replaced) {
+        write.afterFlush(() -> SubtaskTree.cancelWithSubtasks(write, replaced));
+        write.afterFlush(() -> SubtaskTree.leaveBatch(write, replaced));
     }
 
     private static void beginRound(WriteContext write, TaskRow task) {

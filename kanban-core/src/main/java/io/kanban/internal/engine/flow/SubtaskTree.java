@@ -33,8 +33,13 @@ public final class SubtaskTree {
     /** The task's parents, and the subtasks that count as its parents, by rising id. */
     public static List<Long> parentsOf(ReadContext context, long id) {
         context.requireTask(id);
-        List<Long> parents =
-                context.edges.toChildren(List.of(id)).stream().map(Edge::parent).toList();
+        return withCountedSubtasks(
+                context,
+                context.edges.toChildren(List.of(id)).stream().map(Edge::parent).toList());
+    }
+
+    /** These parents, and the subtasks that count as parents with them, by rising id. */
+    public static List<Long> withCountedSubtasks(ReadContext context, List<Long> parents) {
         List<Long> counted = below(context, parents, task -> task.status() == TaskStatus.DONE, SubtaskDao::unawaited);
         return Stream.concat(parents.stream(), counted.stream())
                 .sorted()

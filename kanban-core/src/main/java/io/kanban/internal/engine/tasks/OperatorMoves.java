@@ -74,6 +74,9 @@ public final class OperatorMoves {
     }
 
     public void retry(List<Long> ids, RetryOptions options) {
+        if (options.isFresh()) {
+            SubtaskTree.lockBeforeCancel(write, ids);
+        }
         List<Long> skipped = new ArrayList<>();
         for (TaskRow task : write.lockAll(ids)) {
             if (!task.status().isFinal()) {

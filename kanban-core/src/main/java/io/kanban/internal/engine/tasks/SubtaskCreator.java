@@ -8,6 +8,7 @@ import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.SubtaskCounter;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.flow.ClaimedTask;
+import io.kanban.internal.engine.flow.Replay;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
@@ -19,6 +20,7 @@ import io.kanban.internal.spi.ImportRow;
 import io.kanban.internal.store.flow.FlowDao;
 import io.kanban.internal.store.flow.SubtaskDao;
 import io.kanban.internal.text.Checks;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +42,9 @@ public final class SubtaskCreator implements TaskIdentities {
     /** What the keys of this round's subtasks start with, since keys are unique on the whole board. */
     private final String keyScope;
 
+    private final boolean firstRound;
+    private final List<Long> replaced = new ArrayList<>();
+
     private int rows;
     private long created;
     private boolean anyParent;
@@ -54,8 +59,9 @@ public final class SubtaskCreator implements TaskIdentities {
         run = claimed.run();
         subtasks = write.transaction.dao(SubtaskDao.class);
         int round = write.transaction.dao(FlowDao.class).round(spawner.id);
-        keyScope = "task-" + spawner.id + (round == 1 ? "" : "." + round) + "/";
-        fingerprints = new SubtaskFingerprints(subtasks, keyScope, run.number);
+        firstRound = round == 1;
+        keyScope = "task-" + spawner.id + (firstRound ? "" : "." + round) + "/";
+        fingerprints = new SubtaskFingerprints(subtasks, spawner.id, run.number);
     }
 
     public static List<CreatedTask> spawn(WriteContext write, ClaimRef claim, List<NewTask> tasks) {
@@ -74,6 +80,9 @@ public final class SubtaskCreator implements TaskIdentities {
         SubtaskCreator spawn = new SubtaskCreator(write, claim, rows);
         TaskCreator creator = new TaskCreator(write, ImportRow.map(rows, spawn::inherit), purpose, spawn);
         creator.run();
+        if (!spawn.replaced.isEmpty()) {
+            Replay.cancelReplaced(write, spawn.replaced);
+        }
         if (spawn.created > 0) {
             if (spawn.anyParent) {
                 DependencyEditor.refuseCycleThrough(write, spawn.spawner.id);
@@ -131,6 +140,9 @@ public final class SubtaskCreator implements TaskIdentities {
 
     @Override
     public Map<String, TaskRow> find(WriteContext context, Set<String> names) {
+        if (!firstRound) {
+            replaced.addAll(Replay.forgetReplaced(write, spawner, names));
+        }
         Map<String, Long> ids = subtasks.byFingerprints(names);
         Map<Long, TaskRow> tasks = ReadContext.byId(context.tasks.read(ids.values()));
         Map<String, TaskRow> found = new HashMap<>();

@@ -23,22 +23,21 @@ final class SubtaskFingerprints {
 
     private final MessageDigest digest = Sha256.newDigest();
     private final SubtaskDao subtasks;
-    private final String round;
+    private final String scope;
     private final int run;
 
     /** How often each definition has come in this spawn, by the start of its digest. */
     private final Map<Long, Integer> occurrences = new HashMap<>();
 
-    /** @param round names the spawner and its round */
-    SubtaskFingerprints(SubtaskDao subtasks, String round, int run) {
+    SubtaskFingerprints(SubtaskDao subtasks, long spawner, int run) {
         this.subtasks = subtasks;
-        this.round = round;
+        this.scope = "task-" + spawner + "/";
         this.run = run;
     }
 
     /** Takes the definition as it was asked for, since what it inherits may be edited between runs. */
     String of(Definition asked) {
-        add(round);
+        add(scope);
         if (asked.key != null) {
             add(asked.key);
             return finish();

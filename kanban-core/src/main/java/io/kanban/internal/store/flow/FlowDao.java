@@ -31,6 +31,10 @@ public interface FlowDao {
                     openUnawaited + (awaited ? 0 : moreOpen),
                     brokenUnawaited + (awaited ? 0 : moreBroken));
         }
+
+        public Counts negated() {
+            return new Counts(-open, -broken, -openUnawaited, -brokenUnawaited);
+        }
     }
 
     record StoredProgress(
@@ -78,6 +82,14 @@ public interface FlowDao {
     @SqlQuery("SELECT task_id, done, total, note, reported_at FROM flow_progress WHERE task_id IN"
             + " (SELECT task_id FROM runs WHERE " + RunColumns.HOLDING + " AND outcome IS NULL) ORDER BY task_id")
     List<StoredProgress> progressOfRunning();
+
+    /** The unfinished tasks whose next run relies on a stored subtask, step, wait or signal. */
+    @SqlQuery("SELECT count(*) FROM flows f JOIN tasks t ON t.id = f.task_id WHERE " + FlowSql.UNFINISHED
+            + " AND (EXISTS (SELECT 1 FROM subtasks WHERE spawner_id = t.id)"
+            + " OR EXISTS (SELECT 1 FROM flow_steps WHERE task_id = t.id)"
+            + " OR EXISTS (SELECT 1 FROM flow_waits WHERE task_id = t.id)"
+            + " OR EXISTS (SELECT 1 FROM flow_signals WHERE task_id = t.id))")
+    long countUnderWay();
 
     @SqlUpdate("DELETE FROM flow_progress WHERE task_id = :task")
     void deleteProgress(long task);

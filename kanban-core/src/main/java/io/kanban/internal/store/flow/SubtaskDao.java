@@ -9,6 +9,7 @@ import org.jdbi.v3.sqlobject.config.KeyColumn;
 import org.jdbi.v3.sqlobject.config.RegisterRowMapper;
 import org.jdbi.v3.sqlobject.config.ValueColumn;
 import org.jdbi.v3.sqlobject.customizer.BindList;
+import org.jdbi.v3.sqlobject.customizer.Define;
 import org.jdbi.v3.sqlobject.statement.SqlBatch;
 import org.jdbi.v3.sqlobject.statement.SqlQuery;
 import org.jdbi.v3.sqlobject.statement.SqlUpdate;
@@ -17,6 +18,9 @@ import org.jdbi.v3.sqlobject.statement.SqlUpdate;
 @RegisterRowMapper(FlowDao.CountsMapper.class)
 public interface SubtaskDao {
     String OF_SPAWNER = FlowSql.SUBTASKS + " WHERE s.spawner_id = :spawner";
+
+    /** The {@code run} of a subtask that was unfinished when its spawner began a new round. */
+    int EARLIER_ROUND = 0;
 
     @SqlBatch("INSERT INTO subtasks (task_id, spawner_id, awaited, cancelled_with_spawner, run, fingerprint)"
             + " VALUES (:task, :spawner, 0, 0, :run, :fingerprint)")
@@ -30,7 +34,8 @@ public interface SubtaskDao {
     /** Records that this run has spawned the subtask again, and returns the run that did so last. */
     default Optional<Integer> spawnAgain(String fingerprint, int run) {
         Optional<Integer> last = lastRun(fingerprint);
-        last.filter(earlier -> earlier != run).ifPresent(earlier -> setRun(fingerprint, run));
+        last.filter(earlier -> earlier != run && earlier != EARLIER_ROUND)
+                .ifPresent(earlier -> setRun(fingerprint, run));
         return last;
     }
 
@@ -105,4 +110,23 @@ public interface SubtaskDao {
             "DELETE FROM subtasks WHERE spawner_id = :spawner AND NOT EXISTS (SELECT 1 FROM tasks t WHERE t.id = subtasks.task_id AND "
                     + FlowSql.OPEN + ")")
     void deleteEnded(long spawner);
+
+    @SqlUpdate("UPDATE subtasks SET run = " + EARLIER_ROUND + " WHERE spawner_id = :spawner")
+    void markAsOfEarlierRound(long spawner);
+
+    @SqlQuery("SELECT task_id FROM subtasks WHERE fingerprint IN (<fingerprints>) AND run = " + EARLIER_ROUND)
+    List<Long> ofEarlierRounds(@BindList("fingerprints") Collection<String> fingerprints);
+
+    @SqlQuery("SELECT " + FlowSql.COUNTS + FlowSql.SUBTASKS + " WHERE s.task_id IN (<tasks>)")
+    FlowDao.Counts countAmong(@BindList("tasks") Collection<Long> tasks);
+
+    @SqlUpdate("DELETE FROM subtasks WHERE task_id IN (<tasks>)")
+    void delete(@BindList("tasks") Collection<Long> tasks);
+
+    /** The tasks that the dialect's clause has locked. */
+    @SqlQuery("SELECT id FROM tasks WHERE id IN (<tasks>) ORDER BY id <lock>")
+    List<Long> lockTasks(@BindList("tasks") Collection<Long> tasks, @Define String lock);
+
+    @SqlQuery("SELECT DISTINCT spawner_id FROM subtasks WHERE awaited = 0")
+    List<Long> spawnersOfUnawaited();
 }

@@ -63,6 +63,10 @@ public interface WaitDao {
     @SqlUpdate("DELETE FROM flow_waits WHERE task_id = :task")
     void deleteWaits(long task);
 
+    /** Makes the task wait again wherever it has been told how its subtasks ended. */
+    @SqlUpdate("DELETE FROM flow_waits WHERE task_id = :task AND kind = 'subtasks' AND state IN ('ok', 'failed')")
+    void deleteAnswersAboutSubtasks(long task);
+
     /** Returns 0 if the task has a signal of this name already. */
     @SqlUpdate(
             "INSERT INTO flow_signals (task_id, name, sender, sent_at, payload) VALUES (:task, :name, :sender, :now, :payload) ON CONFLICT DO NOTHING")

@@ -165,9 +165,9 @@ CREATE TABLE subtasks (
     spawner_id             INTEGER NOT NULL REFERENCES tasks (id),
     awaited                INTEGER NOT NULL,
     cancelled_with_spawner INTEGER NOT NULL,
-    -- The number of the spawner's run that spawned it. If it has a start time: that last did so.
+    -- The number of the spawner's run that spawned it. If it has a start time: that last did so. 0 if that was in an earlier round.
     run                    INTEGER NOT NULL,
-    -- A digest of the spawner, its round, and the subtask's key or definition.
+    -- A digest of the spawner, and the subtask's key or definition.
     fingerprint            TEXT    NOT NULL
 ) STRICT;
 
