@@ -1,7 +1,7 @@
 package io.kanban.it.web;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import io.kanban.Board;
 import io.kanban.ClaimRef;
@@ -10,15 +10,14 @@ import io.kanban.Kanban;
 import io.kanban.NewTask;
 import io.kanban.TaskStatus;
 import io.kanban.Wait;
-import io.kanban.it.Background;
 import io.kanban.it.Command;
-import io.kanban.it.Json;
 import io.kanban.it.Sandbox;
 import io.kanban.testing.PostgresCluster;
 import io.kanban.worker.Worker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,6 +61,8 @@ class WebRunsIT {
     private static Board board;
     private static Served server;
 
+    private final List<String> accessibilityFaults = new ArrayList<>();
+
     @Parameter
     String database;
 
@@ -87,19 +88,18 @@ class WebRunsIT {
         board = Kanban.at(environment.get("KANBAN_BOARD"))
                 .environment(environment)
                 .openOrCreate();
-        launch(environment, "dispatch", "--workers", "4");
-        Background serve = launch(environment, "serve", "--json", "--port", "0").awaitOutput("\"token\"");
-        Json started = Json.parse(serve.out());
-        server = new Served(
-                serve, started.get("url").text(), started.get("token").text());
+        kanban(environment, "dispatch", "--workers", "4").start();
+        server = Served.start(kanban(environment, "serve", "--port", "0"));
+        browser.open(server.page("batches"));
+        browser.sees(".empty", "No batches yet");
     }
 
-    private static Background launch(Map<String, String> environment, String... arguments) {
+    private static Command kanban(Map<String, String> environment, String... arguments) {
         Command command = sandbox.kanban(arguments);
         for (Map.Entry<String, String> variable : environment.entrySet()) {
             command = command.env(variable.getKey(), variable.getValue());
         }
-        return command.start();
+        return command;
     }
 
     @AfterParameterizedClassInvocation(injectArguments = false)
@@ -113,6 +113,7 @@ class WebRunsIT {
     void neitherSideComplained() {
         assertEquals(List.of(), browser.errors());
         assertEquals("", server.process().err());
+        assertEquals(List.of(), accessibilityFaults);
     }
 
     private static long create(NewTask.Builder task) {
@@ -137,16 +138,14 @@ class WebRunsIT {
                         () -> assertEquals(verdict, board.tasks().batch(batch).verdict()));
     }
 
-    private static void open(String route) {
-        browser.open(server.page(route));
-        browser.counts("main[aria-busy=false]", 1);
-    }
-
     private static String node(Object name) {
         return ".node[data-node='" + name + "']";
     }
 
     private void inspect(String screen) throws IOException {
+        if (database.equals("file")) {
+            browser.accessibilityFaults().forEach(fault -> accessibilityFaults.add(screen + ": " + fault));
+        }
         String folder = System.getProperty("screens");
         if (folder != null && database.equals("file")) {
             Files.write(Path.of(folder, screen + ".png"), browser.screenshot());
@@ -173,8 +172,8 @@ class WebRunsIT {
         String night = "etl@2027-01-31T02:00:00Z";
         runNight("etl@2027-01-30T02:00:00Z", "true", "done");
         long load = runNight(night, "sleep 0.3; test -e mended || { echo no such table; exit 3; }", "failed");
-        open("batches");
-        browser.sees(".batch[data-batch='" + night + "']", "Failed");
+        browser.go("batches");
+        browser.sees(".batch[data-batch='" + night + "'] .verdict", "Failed");
         inspect("batches");
 
         browser.click(".batch[data-batch='" + night + "'] .others");
@@ -215,9 +214,9 @@ class WebRunsIT {
 
     @Test
     void aBatchIsCancelledAfterAQuestionAndTakenUpAgain() {
-        long first = create(script("long/1", "first", "exec sleep 600"));
+        long first = create(script("long/1", "first", "exec sleep 120"));
         create(step("long/1", "second").after(first));
-        open("batches?name=long%2F1");
+        browser.go("batches?name=long%2F1");
         browser.counts(".span[data-tone=running]", 1);
 
         browser.click("#cancel-batch");
@@ -242,7 +241,7 @@ class WebRunsIT {
                 .mapToObj(i -> NewTask.titled("parcel " + i).build())
                 .toList();
         long stuck = board.claims().spawnAll(first, parcels).get(55).id();
-        open("board?batch=order");
+        browser.go("board?batch=order");
         browser.sees(".card[data-id='" + order + "'] .progress", "3 of 10 · " + MARKUP);
         inspect("cards");
 
@@ -267,8 +266,8 @@ class WebRunsIT {
 
         board.claims().await(second, Wait.forSubtasks());
         board.claims().block(claim(stuck), "which address?");
-        open("board?batch=order&task=" + invoice);
-        browser.sees("[aria-label='Held up by'] li:first-child", "which address?");
+        browser.go("board?batch=order&task=" + invoice);
+        browser.sees("[aria-label='Held up by'] li:first-child p", "which address?");
         inspect("held");
         browser.click("[aria-label='Held up by'] header a");
         browser.sees(node("subtasks:" + order), "1 blocked, 59 ready");
@@ -286,7 +285,7 @@ class WebRunsIT {
                     throw new IllegalStateException("declined\n" + MARKUP, new IOException("connection reset"));
                 })
                 .runReady();
-        open("board?lane=java&task=" + id);
+        browser.go("board?lane=java&task=" + id);
         browser.sees(".panel .log", "calling the bank");
         browser.sees(".exceptions li:first-child pre", "IllegalStateException: declined\n" + MARKUP);
         browser.sees(".exceptions li:first-child .own", "WebRunsIT.java");
@@ -306,7 +305,7 @@ class WebRunsIT {
         }
         board.claims().block(claim(holder), "which key?");
         long other = create(step("other", "elsewhere").after(holder));
-        open("graph?batch=chain");
+        browser.go("graph?batch=chain");
 
         assertEquals(List.of(0L, 0L), browser.script(MIDDLE_OF, node(holder)));
         browser.sees(".holding-up", "Blocked · holds up 16 tasks");
@@ -319,11 +318,11 @@ class WebRunsIT {
         Object neighbour = browser.script(MIDDLE_OF, node(holder + 1));
         browser.click("[aria-label='Zoom in']");
         assertEquals(List.of(-280L, 0L), browser.script(MIDDLE_OF, node(holder)));
-        assertTrue(!neighbour.equals(browser.script(MIDDLE_OF, node(holder + 1))));
+        assertNotEquals(neighbour, browser.script(MIDDLE_OF, node(holder + 1)));
 
-        open("board?task=" + last);
+        browser.go("board?task=" + last);
         browser.sees("[aria-label='Held up by']", "link 14");
-        open("graph?around=" + holder);
+        browser.go("graph?around=" + holder);
         browser.counts(node(other), 1);
         browser.type("#batch", "chain");
         browser.counts(node(other), 0);
@@ -343,7 +342,7 @@ class WebRunsIT {
         create(publish);
         board.claims().complete(claim(fetch), "ok");
         board.claims().fail(claim(fetch + 700), "segfault");
-        open("graph?batch=matrix");
+        browser.go("graph?batch=matrix");
 
         browser.counts(".node", 4);
         browser.counts(node(fetch + 700) + ".holding", 1);
@@ -358,9 +357,9 @@ class WebRunsIT {
         browser.click("dialog li a");
         browser.sees(".panel h2", "test[0]");
 
-        open("batches?name=matrix");
+        browser.go("batches?name=matrix");
         browser.counts(".timeline li", 3);
-        browser.sees(".timeline [data-fold]", "×1,200");
+        browser.sees(".timeline [data-fold] .id", "×1,200");
         inspect("matrix");
     }
 }
