@@ -65,7 +65,13 @@ public interface FormatOneContract {
             Lane builds = board.lanes().list().get(0);
             assertEquals(List.of("make", "all"), builds.command());
             assertTrue(builds.paused() && builds.mustReport());
-            assertEquals(2, board.lanes().resources().get(0).limit());
+            assertEquals(
+                    2,
+                    board.lanes().resources().stream()
+                            .filter(resource -> resource.name().equals("gpu"))
+                            .findFirst()
+                            .orElseThrow()
+                            .limit());
             assertNotEquals("damaged", board.maintenance().doctor().status());
         }
     }
