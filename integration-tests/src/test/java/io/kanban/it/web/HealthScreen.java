@@ -95,7 +95,7 @@ abstract class HealthScreen {
         board.lanes().set("nights", lane -> lane.limit(1));
         site.open("health");
         browser.click("[aria-label='Pause lane nights']");
-        browser.click("dialog option[value=other]");
+        browser.type("dialog select", "Another");
         site.fill("other", "90m");
         site.submit();
         browser.sees("[data-name=nights]", "Paused; resumes in 1h");

@@ -1,7 +1,13 @@
 package io.kanban.it.web;
 
+import io.kanban.Board;
+import io.kanban.Kanban;
+import io.kanban.NewSchedule;
+import io.kanban.NewTask;
 import io.kanban.it.Sandbox;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,6 +45,13 @@ class WebBenchmark {
         requests.put("A timeline", "/api/v1/batches/night-7/timeline");
         requests.put("What holds a task up", "/api/v1/tasks/1000/holders");
         requests.put("Health", "/page/history");
+        requests.put("Resources", "/api/v1/resources");
+        requests.put("Merge queue", "/api/v1/merges");
+        requests.put("Schedules", "/api/v1/schedules?limit=26");
+        requests.put("A schedule's results", "/api/v1/schedules/nightly/firings?limit=10");
+        requests.put("A schedule's skips", "/api/v1/schedules/nightly/skips?limit=10");
+        requests.put("Hooks", "/api/v1/hooks");
+        requests.put("A hook's deliveries", "/api/v1/hooks/alerts/deliveries?limit=26");
         compare(requests, List.of(serve(1_000), serve(100_000)));
     }
 
@@ -122,6 +135,20 @@ class WebBenchmark {
         sandbox.kanban("import", sandbox.write("rows.jsonl", rows).toString(), "--board", board)
                 .ok();
         sandbox.kanban("reindex", "--board", board).ok();
+        try (Board opened = Kanban.open(Path.of(board))) {
+            NewTask job = NewTask.titled("job").resource("gpu").build();
+            Instant now = Instant.now();
+            opened.schedules()
+                    .set(
+                            "nightly",
+                            NewSchedule.cron("@daily")
+                                    .overlap("allow")
+                                    .task(job)
+                                    .build());
+            opened.schedules().backfill("nightly", now.minus(Duration.ofDays(30)), now);
+            opened.hooks().set("alerts", hook -> hook.on("failed").toLane("alerts"));
+            IntStream.range(0, 30).forEach(each -> opened.hooks().test("alerts"));
+        }
         return Served.start(sandbox, "--port", "0", "--board", board);
     }
 }

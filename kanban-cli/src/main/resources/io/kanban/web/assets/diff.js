@@ -19,7 +19,7 @@ const INVISIBLE = /([\0-\x08\x0a-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u2028
 export class Diff {
   #comments;
   #drawing = null;
-  #anchors = null;
+  #drawnComments = null;
   /** The comment that was opened last, with its file and the index of the line that was clicked. */
   #latest = null;
   #focusOn = null;
@@ -40,8 +40,8 @@ export class Diff {
   }
 
   draw() {
-    if (this.#anchors !== this.#comments.all) this.#drawing = null;
-    this.#anchors = this.#comments.all;
+    if (this.#drawnComments !== this.#comments.all) this.#drawing = null;
+    this.#drawnComments = this.#comments.all;
     return (this.#drawing ??= this.#describe());
   }
 

@@ -63,7 +63,7 @@ function buttons(hook) {
 async function test(hook) {
   const { name } = hook;
   const delivery = await confirm({ title: `Test ${name}`, subject: target(hook), says: 'It gets a delivery of the type test.', verb: 'Send a test', run: () => send('POST', pathOf(name, 'test')) });
-  if (delivery?.last_error) complain('The test did not arrive', { message: delivery.last_error });
+  if (delivery?.last_error) complain('The test did not arrive', { message: `the attempt failed: ${delivery.last_error}` });
   else if (delivery) announce(delivery.status === 'done' ? 'The test arrived' : `The test is queued as #${delivery.id}`);
   app.refresh();
 }
@@ -97,7 +97,7 @@ async function remove({ name, pending, to_lane: lane }) {
 export function hookScreen({ hook, deliveries }) {
   const subject = `hook ${hook.name}`;
   const columns = [
-    { head: 'Delivery', cell: (each) => h('a', { href: link({ task: each.id }), 'data-id': each.id }, h('span.id', null, `#${each.id}`), ' ', each.title) },
+    { head: 'Delivery', cell: (each) => h('a', { href: link({ task: each.id }), 'data-id': each.id }, h('span.id', null, `#${each.id}`), ' ', each.title.replace(`Hook ${hook.name}: `, '')) },
     { head: 'State', cell: deliveryState },
     { head: 'Created', cell: (each) => when(each.created_at) },
     actionsColumn((each) => !['ready', 'running'].includes(each.status) && rowButton(each.status === 'done' ? 'Send again' : 'Retry', `delivery ${each.id}`, () => retry(hook, each))),

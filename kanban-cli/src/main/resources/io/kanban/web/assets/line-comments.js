@@ -58,6 +58,11 @@ export class LineComments {
       this.#keep(this.all);
       if (wasBlank !== !comment.text.trim()) changed();
     };
+    // The description may be older than the text, which can be edited in another view of the same work.
+    const show = (element) => {
+      if (element.value !== comment.text) element.value = comment.text;
+      drawn(element);
+    };
     const remove = () => {
       this.remove(comment);
       changed();
@@ -67,7 +72,7 @@ export class LineComments {
       { key: `comment ${comment.anchor}` },
       h('header', null, h('code', null, comment.place), h('span.aside', null, 'Sent with your verdict'), iconButton('close', 'Delete this comment', remove)),
       quoted && h('pre.code', { tabindex: 0 }, comment.quote),
-      h('textarea', { rows: 2, 'aria-label': `Comment on ${comment.place}`, placeholder: 'What should change here?', value: comment.text, oninput, drawn }),
+      h('textarea', { rows: 2, 'aria-label': `Comment on ${comment.place}`, placeholder: 'What should change here?', oninput, drawn: show }),
     );
   }
 
