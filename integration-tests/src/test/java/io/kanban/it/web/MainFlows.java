@@ -141,17 +141,17 @@ abstract class MainFlows extends PageTestBase {
     void aDroppedFileIsPreviewedAndThenImported() {
         open("board", "");
         browser.drop("main", "plan.csv", "title,lane,after\nBuild," + lane + ",nowhere\n");
-        browser.sees(".preview .notice", "nowhere");
+        browser.sees(".import-preview .caution", "nowhere");
         browser.click(SUBMIT);
         browser.sees("dialog .error", "Nothing was imported");
         browser.click("dialog footer button");
         browser.counts("dialog", 0);
 
         browser.drop("main", "plan.csv", "key,title,lane,after\nb,<b>Build</b>," + lane + ",\ns,Ship," + lane + ",b\n");
-        browser.sees(".preview", "2 new tasks");
+        browser.sees(".import-preview", "2 new tasks");
         browser.sees(".planned", "<b>Build</b>");
         browser.type("dialog [name=env]", "A=1");
-        browser.counts(".preview[aria-busy=false]", 1);
+        browser.counts(".import-preview[aria-busy=false]", 1);
         assertTrue(board.tasks().find("b").isEmpty(), "the preview imported the file");
         browser.click(SUBMIT);
 

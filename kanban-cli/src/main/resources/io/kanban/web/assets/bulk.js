@@ -16,7 +16,7 @@ const ENDED = ['done', 'failed', 'skipped', 'cancelled'];
 /** An action that is `oneByOne` is offered only for cards that were picked. */
 const ACTIONS = {
   promote: { verb: 'Promote', done: 'Promoted', suits: ['triage'], oneByOne: true, says: 'They join the queue, and can start at once.' },
-  approve: { verb: 'Approve', done: 'Approved', suits: ['review'], oneByOne: true, says: 'They are done, without a merge, and the tasks that wait for them can start.' },
+  approve: { verb: 'Approve', done: 'Approved', suits: ['review'], oneByOne: true, says: 'They become done, without a merge, and the tasks that wait for them can start.' },
   retry: { verb: 'Retry', done: 'Retried', suits: ['failed', 'cancelled'], says: 'They get fresh attempts and can start at once. Tasks that were skipped because of them follow.' },
   edit: { verb: 'Edit', done: 'Changed', suits: ['triage', 'todo', 'ready', 'blocked', 'failed', 'skipped', 'cancelled'] },
   cancel: { verb: 'Cancel', done: 'Cancelled', suits: UNFINISHED, danger: true, says: 'Their workers are stopped, and the tasks that need them are skipped.' },

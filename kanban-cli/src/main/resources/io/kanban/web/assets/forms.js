@@ -12,6 +12,12 @@ const NAMED = 8;
 const valueOf = (control) => (control.type === 'checkbox' ? control.checked : control.value);
 const setValue = (control, value) => (control[control.type === 'checkbox' ? 'checked' : 'value'] = value);
 
+// A draft ends with its tab, so the browser asks before it closes one that has typing on the screen.
+addEventListener('beforeunload', (event) => {
+  const typed = [...document.querySelectorAll('form.inline [name=text]')].some((box) => box.value);
+  if (typed || document.querySelector('dialog[data-typed]')) event.preventDefault();
+});
+
 /** Ctrl-Enter submits from a text area, where Enter adds a line. */
 export function submitOnCtrlEnter(event) {
   if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) {
@@ -71,6 +77,7 @@ export function formDialog({ title, draft = title, seen = {}, kind = '', fields,
 
     function oninput() {
       const typed = touched().map((control) => [control.name, valueOf(control)]);
+      dialog.toggleAttribute('data-typed', typed.length > 0);
       keepDraft(draft, typed.length > 0 && { typed: Object.fromEntries(typed), seen });
       changed?.(form);
     }

@@ -22,8 +22,8 @@ const PARTICULARS = {
   signalled: ({ name }) => name,
   landed: ({ into, commit }) => `${commit.slice(0, 10)} on ${into}`,
   'schedule-fired': ({ schedule }) => schedule,
-  completed: now,
-  failed: now,
+  completed: (data) => data.status !== 'done' && now(data),
+  failed: (data) => data.status !== 'failed' && now(data),
 };
 
 export function history({ task, events, earlier_events: earlier }) {

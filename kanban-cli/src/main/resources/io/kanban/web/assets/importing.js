@@ -14,13 +14,13 @@ import { plainMessage } from './words.js';
 const LARGEST = 25 * 1024 ** 2;
 const PREVIEWED = 50;
 const PAUSE_MS = 350;
-const FORMATS = { '': 'As it seems to be', yaml: 'YAML pipeline', csv: 'CSV', json: 'JSON', jsonl: 'JSON lines', markdown: 'Markdown list', lines: 'Lines of shell commands' };
+const FORMATS = { '': 'Detect it', yaml: 'YAML pipeline', csv: 'CSV', json: 'JSON', jsonl: 'JSON lines', markdown: 'Markdown list', lines: 'Lines of shell commands' };
 const FIELDS = [
   { name: 'batch', label: 'Batch', ...NAME, hint: 'A name for these tasks (optional)' },
   { name: 'format', label: 'Format', ...NAME, choices: FORMATS },
   { name: 'map', label: 'Columns', ...LIST, hint: 'Owner=lane, Notes=ignore' },
   { name: 'encoding', label: 'Encoding', ...NAME, hint: 'UTF-8' },
-  { name: 'env', label: 'Variables', ...TEXT, read: (text) => text.split('\n').filter((line) => line.trim()), rows: 1, code: true, hint: 'NAME=value, one a line. They also fill a pipeline’s params' },
+  { name: 'env', label: 'Variables, which also fill a pipeline’s params', ...TEXT, read: (text) => text.split('\n').filter((line) => line.trim()), rows: 1, code: true, hint: 'NAME=value, one a line' },
 ];
 
 export function importButton() {
@@ -75,7 +75,7 @@ async function importFile(name, content) {
 
   function changed(form) {
     const turn = ++newest;
-    const area = form.querySelector('.preview');
+    const area = form.querySelector('.import-preview');
     previewed = false;
     area.ariaBusy = 'true';
     clearTimeout(timer);
@@ -85,7 +85,7 @@ async function importFile(name, content) {
       previewed = !(outcome instanceof Error);
       area.ariaBusy = 'false';
       render(form.querySelector('.error'));
-      render(area, previewed ? preview(outcome) : h('p.notice', null, sentence(outcome.message), outcome.hint && ` ${outcome.hint}`));
+      render(area, previewed ? preview(outcome) : h('p.caution', null, sentence(outcome.message), outcome.hint && ` ${outcome.hint}`));
     }, turn === 1 ? 0 : PAUSE_MS);
   }
 
@@ -94,7 +94,7 @@ async function importFile(name, content) {
     return post(options(elements));
   }
 
-  const fields = [h('div.preview', { role: 'status' }, 'Reading it…'), inputs(FIELDS, {})];
+  const fields = [h('div.import-preview', { role: 'status' }, 'Reading it…'), inputs(FIELDS, {})];
   const summary = await formDialog({ title: `Import ${name}`, kind: 'editor import', verb: 'Import', fields, changed, save });
   clearTimeout(timer);
   if (!summary) return;

@@ -44,7 +44,7 @@ export async function askToMove(shown, name, move, force) {
     verb: label,
     danger: danger || force,
     fields: [
-      seen.task.version !== shown.version && h('p.notice', null, 'This task has just changed. Here it is as it is now.'),
+      seen.task.version !== shown.version && h('p.caution', null, 'This task has just changed. Here it is as it is now.'),
       h('div.about', { drawn: (element) => (facts = element) }, about(seen, move, force)),
       asks && h('label.field', null, asks.label, h('textarea', { name: 'text', rows: 4, required: asks.required, autofocus: true })),
     ],

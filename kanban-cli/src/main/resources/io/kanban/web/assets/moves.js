@@ -15,7 +15,7 @@ import { plainMessage } from './words.js';
 /** `runs` marks a move that lets the task's command run, and `frees` names the children that the move lets start. */
 const MOVES = {
   promote: { label: 'Promote', runs: true, says: 'It joins the queue, and can start as soon as nothing holds it up.' },
-  approve: { label: 'Approve', frees: 'after_success', says: 'It is done. Nothing is merged.' },
+  approve: { label: 'Approve', frees: 'after_success', says: 'It becomes done, without a merge.' },
   retry: { label: 'Retry', runs: true, says: 'It gets fresh attempts and can start at once. Tasks that were skipped because of it follow.' },
   archive: { label: 'Archive', danger: true, says: 'It leaves the board. Only running it again brings it back.' },
   complete: { label: 'Mark done', forcible: true, frees: 'after_success', says: 'Its work counts as complete.' },
