@@ -320,6 +320,15 @@ class WebRunsIT {
         assertEquals(List.of(-280L, 0L), browser.script(MIDDLE_OF, node(holder)));
         assertNotEquals(neighbour, browser.script(MIDDLE_OF, node(holder + 1)));
 
+        browser.drag(node(holder + 1), node(holder));
+        Object dragged = browser.script(MIDDLE_OF, node(holder));
+        assertNotEquals(List.of(-280L, 0L), dragged);
+        browser.pointAt(".top .brand");
+        long added = create(step("chain", "added").after(holder - 5));
+        browser.counts(node(added), 1);
+        assertEquals(dragged, browser.script(MIDDLE_OF, node(holder)));
+        browser.sees(".panel h2", "link 14");
+
         browser.go("board?task=" + last);
         browser.sees("[aria-label='Held up by']", "link 14");
         browser.go("graph?around=" + holder);

@@ -5,7 +5,7 @@ import { duration, secondsSince } from './format.js';
 import { when } from './parts.js';
 import { link } from './state.js';
 
-const OUTCOME_TONES = { completed: 'done', merged: 'done', sent_back: 'blocked', blocked: 'blocked', released: 'skipped', deferred: 'skipped', cancelled: 'skipped', interrupted: 'skipped' };
+export const OUTCOME_TONES = { completed: 'done', merged: 'done', suspended: 'todo', sent_back: 'blocked', blocked: 'blocked', released: 'skipped', deferred: 'skipped', cancelled: 'skipped', interrupted: 'skipped' };
 
 export function section(title, content, action) {
   return h('section', { key: title, 'aria-label': title }, h('header', null, h('h3', null, title), action), content);

@@ -2,6 +2,7 @@
 
 import { countBar, countsText, present, total } from './counts.js';
 import { h } from './dom.js';
+import { OUTCOME_TONES } from './facts.js';
 import { openFold } from './folds.js';
 import { STATUSES, duration, number, sum } from './format.js';
 import { icon } from './icons.js';
@@ -9,7 +10,6 @@ import { iconButton, taskLink } from './parts.js';
 import { canRerun, rerunFrom } from './rerun.js';
 import { state } from './state.js';
 
-const TONES = { completed: 'done', merged: 'done', suspended: 'todo', blocked: 'blocked', sent_back: 'blocked', released: 'skipped', deferred: 'skipped', cancelled: 'skipped', interrupted: 'skipped' };
 const STEPS = [0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200, 86400, 604800].map((seconds) => seconds * 1000);
 const SHORTEST_CUT_MS = 10_000;
 const MOST_CUTS = 3;
@@ -21,7 +21,7 @@ export function timeline(rows) {
   const { at, ticks, cuts } = axis(rows.flatMap((row) => row.spans.map(timesOf)));
   const bar = (row, span) => {
     const [start, end] = timesOf(span);
-    const tone = !span.ended_at ? 'running' : row.task ? (TONES[span.outcome] ?? 'failed') : foldTone(row.counts);
+    const tone = !span.ended_at ? 'running' : row.task ? (OUTCOME_TONES[span.outcome] ?? 'failed') : foldTone(row.counts);
     const what = (span.outcome ?? (span.ended_at ? 'ran' : 'running')).replaceAll('_', ' ');
     const title = `${new Date(start).toLocaleString()}: ${what}, ${duration((end - start) / 1000, true)}`;
     return h('i.span', { 'data-tone': tone, title, style: `left: ${at(start)}%; width: ${at(end) - at(start)}%` });

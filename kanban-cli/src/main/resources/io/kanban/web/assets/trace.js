@@ -43,7 +43,7 @@ function lastTrace(text) {
 
 function exception({ message, frames }) {
   const own = frames.filter((frame) => !PLUMBING.test(frame)).slice(0, FRAMES_SHOWN);
-  const listed = (some) => some.map((frame) => h('div', { class: PLUMBING.test(frame) && 'plumbing' }, `at ${frame}`));
+  const listed = (some) => some.map((frame) => h('div', { class: PLUMBING.test(frame) && 'plumbing' }, frame));
   return h(
     'li',
     null,

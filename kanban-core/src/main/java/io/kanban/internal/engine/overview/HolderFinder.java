@@ -11,8 +11,10 @@ import io.kanban.internal.store.overview.HolderQueries;
 import io.kanban.internal.store.overview.OutlineQueries;
 import io.kanban.internal.store.overview.OutlineRow;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -20,6 +22,8 @@ import java.util.stream.Stream;
 final class HolderFinder {
     private static final int MOST_NAMED = 8;
     private static final int MOST_CAUSES = 5;
+    private static final int MOST_CANDIDATES = 200;
+    private static final int MOST_ALIKE = 3;
 
     /** The search begins from this many of the newest tasks of a status. */
     private static final int MOST_STARTS = 100;
@@ -54,7 +58,8 @@ final class HolderFinder {
 
     /** It also asks the matches that need a person what they hold, since that may be older than the newest waiting. */
     List<Holder> among(TaskQuery matches, List<Long> waiting) {
-        List<Holder> walked = counted(walks.holdersOf(waiting, MOST_NAMED)).toList();
+        List<Holder> walked =
+                counted(varied(walks.holdersOf(waiting, MOST_CANDIDATES))).toList();
         Set<Holder> holders = new LinkedHashSet<>();
         walked.stream().filter(holder -> needsAPerson(holder.task().status())).forEach(holders::add);
         for (TaskStatus status : NEEDING_A_PERSON) {
@@ -94,6 +99,21 @@ final class HolderFinder {
     static Overviews.Outline outline(OutlineRow task) {
         boolean stopped = task.status() == TaskStatus.FAILED || task.status() == TaskStatus.BLOCKED;
         return new Overviews.Outline(task.id(), task.title(), task.status(), stopped ? task.error() : null);
+    }
+
+    /** The cells of one matrix, or the subtasks of one task, must leave room for the other holders. */
+    private List<Long> varied(List<Long> ids) {
+        Map<String, Integer> seen = new HashMap<>();
+        List<Long> chosen = new ArrayList<>();
+        for (OutlineRow task : outlines.byIds(ids)) {
+            String group = task.matrix() != null
+                    ? task.batch() + "/" + task.matrix()
+                    : Long.toString(task.isSubtask() ? -task.spawner() : task.id());
+            if (chosen.size() < MOST_NAMED && seen.merge(group, 1, Integer::sum) <= MOST_ALIKE) {
+                chosen.add(task.id());
+            }
+        }
+        return chosen;
     }
 
     private Stream<Holder> counted(List<Long> ids) {
