@@ -231,6 +231,9 @@ abstract class HookContract extends BoardContract {
                     text);
         }
         assertEquals(List.of(), types("elsewhere"));
+
+        tasks.cancel(List.of(gate));
+        assertEquals(3, types("team").size());
     }
 
     /** The board's own verdict after each write is the model. One hook looks after each write, the other only at the end. */

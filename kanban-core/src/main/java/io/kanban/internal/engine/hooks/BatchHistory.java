@@ -42,6 +42,7 @@ final class BatchHistory {
     private final Map<Long, TaskStatus> statuses = new HashMap<>();
     private final Map<Long, TaskStatus> outside = new HashMap<>();
     private final Map<TaskStatus, Long> counts = new EnumMap<>(TaskStatus.class);
+    private boolean outsideLoaded;
     private long outsideNeedingAPerson;
     private @Nullable Map<Long, List<HistoryDao.Link>> links;
 
@@ -74,10 +75,7 @@ final class BatchHistory {
             return matches;
         }
         history.statusesAfter(batch, afterEventId).forEach((task, status) -> set(task, ColumnValues.status(status)));
-        if (mayBeStuck.getAsBoolean()) {
-            history.outsideStatusesAfter(batch, afterEventId)
-                    .forEach((task, status) -> setOutside(task, ColumnValues.status(status)));
-        }
+        loadOutside(afterEventId, mayBeStuck);
         String before = kind();
         for (StatusChange change : changes) {
             TaskStatus status = Objects.requireNonNull(change.status());
@@ -88,6 +86,7 @@ final class BatchHistory {
             } else {
                 continue;
             }
+            loadOutside(change.eventId(), mayBeStuck);
             String kind = kind();
             if (kind != null && !kind.equals(before) && !change.initial()) {
                 // A completion is recorded before the successors that it creates.
@@ -97,7 +96,10 @@ final class BatchHistory {
                     matches.add(new HookMatch(kind, change, settling()));
                 }
             }
-            before = kind;
+            // Cancelling a blocked task leaves its children todo until their own events skip them, which is no restart.
+            if (kind != null || (status != TaskStatus.CANCELLED && status != TaskStatus.SKIPPED)) {
+                before = kind;
+            }
         }
         return matches;
     }
@@ -110,7 +112,21 @@ final class BatchHistory {
             return true;
         }
         long lastEventId = changes.get(changes.size() - 1).eventId();
-        return history.anyUnchanged(batch, mayBeStuck.getAsBoolean() ? "ready" : "todo", afterEventId, lastEventId);
+        return history.anyUnchanged(batch, "todo", afterEventId, lastEventId)
+                && (!mayBeStuck.getAsBoolean() || history.anyUnchanged(batch, "ready", afterEventId, lastEventId));
+    }
+
+    /** The tasks outside matter only once the batch does nothing but wait, so most replays never read them. */
+    private void loadOutside(long eventId, BooleanSupplier mayBeStuck) {
+        if (!outsideLoaded && !hasActive() && count(TaskStatus.TODO) > 0 && mayBeStuck.getAsBoolean()) {
+            outsideLoaded = true;
+            history.outsideStatusesAfter(batch, eventId)
+                    .forEach((task, status) -> setOutside(task, ColumnValues.status(status)));
+        }
+    }
+
+    private boolean hasActive() {
+        return count(TaskStatus.READY) + count(TaskStatus.RUNNING) > 0;
     }
 
     private static boolean isActive(@Nullable TaskStatus status) {
@@ -146,9 +162,7 @@ final class BatchHistory {
     /** The kind that a settling would have now; null if the batch can still go on by itself. */
     private @Nullable String kind() {
         long waiting = count(TaskStatus.TODO);
-        if (statuses.isEmpty()
-                || count(TaskStatus.READY) + count(TaskStatus.RUNNING) > 0
-                || (waiting > 0 && (!needsAPerson() || countStuck() < waiting))) {
+        if (statuses.isEmpty() || hasActive() || (waiting > 0 && (!needsAPerson() || countStuck() < waiting))) {
             return null;
         }
         return count(TaskStatus.DONE) == statuses.size() ? DONE : FAILED;
