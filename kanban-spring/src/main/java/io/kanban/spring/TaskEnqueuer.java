@@ -1,6 +1,7 @@
 package io.kanban.spring;
 
 import io.kanban.CreatedTask;
+import io.kanban.InvalidInputException;
 import io.kanban.NewTask;
 import io.kanban.Outbox;
 import io.kanban.Tasks;
@@ -13,8 +14,12 @@ import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.transaction.IllegalTransactionStateException;
+import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionSystemException;
+import org.springframework.transaction.support.DefaultTransactionDefinition;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -68,6 +73,7 @@ final class TaskEnqueuer {
             if (over || wasCommittedByJpa(dataSource, connection)) {
                 return suitsAPlainWrite() ? commitAlone(connection, inTransaction) : otherwise.get();
             }
+            requireOwnTransaction(dataSource);
             if (TransactionSynchronizationManager.getSynchronizations().stream()
                     .noneMatch(each -> each instanceof AfterCommit after && !after.commitIsAhead)) {
                 TransactionSynchronizationManager.registerSynchronization(new AfterCommit(connection));
@@ -78,6 +84,25 @@ final class TaskEnqueuer {
             throw new TransactionSystemException("the transaction's connection cannot be used", failed);
         } finally {
             DataSourceUtils.releaseConnection(connection, dataSource);
+        }
+    }
+
+    /**
+     * In another database's transaction, Spring lends a connection that nobody will commit. The JDBC transaction manager
+     * can tell its own from such a one, and the connection of a JPA transaction is not marked as synchronized.
+     */
+    private static void requireOwnTransaction(DataSource dataSource) {
+        if (TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder
+                && holder.isSynchronizedWithTransaction()) {
+            try {
+                new DataSourceTransactionManager(dataSource)
+                        .getTransaction(new DefaultTransactionDefinition(TransactionDefinition.PROPAGATION_MANDATORY));
+            } catch (IllegalTransactionStateException foreign) {
+                throw new InvalidInputException(
+                        "invalid_input",
+                        "the current transaction is not one of the application's primary DataSource",
+                        "Give that database an Outbox of its own, or add the task outside the transaction.");
+            }
         }
     }
 

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.Board;
+import io.kanban.InvalidInputException;
 import io.kanban.Kanban;
 import io.kanban.NewTask;
 import io.kanban.RunOutcomes;
@@ -44,6 +45,8 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -191,6 +194,17 @@ class StarterTest {
         bean(Jobs.class).enqueue("countdown", 3);
 
         assertEquals(4, bean(Jobs.class).worker().runReady());
+    }
+
+    @Test
+    void anotherDatabasesTransactionIsRefused() {
+        start(withOutbox(BY_HAND, "spring.datasource.hikari.auto-commit=false"));
+        TransactionTemplate other = new TransactionTemplate(
+                new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:other")));
+
+        assertThrows(
+                InvalidInputException.class,
+                () -> other.executeWithoutResult(transaction -> bean(Jobs.class).enqueue("note", "never committed")));
     }
 
     @Test
