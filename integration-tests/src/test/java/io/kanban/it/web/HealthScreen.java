@@ -62,7 +62,7 @@ abstract class HealthScreen {
                     false,
                     browser.script(
                             "return [...document.querySelectorAll('.records')].some((each) => each.scrollWidth > each.clientWidth)"));
-            browser.script("document.querySelector('main').scrollTo(0, 380)");
+            browser.script("document.querySelector('[aria-label=Lanes]').scrollIntoView()");
             site.inspect("health");
 
             browser.click("[aria-label='Limits of lane mail']");

@@ -11,6 +11,7 @@ import io.kanban.it.Sandbox;
 import io.kanban.testing.PostgresCluster;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,7 @@ final class OperatedBoard implements AutoCloseable {
     Board board;
     Browser browser;
     private Served server;
+    private final List<String> accessibilityFaults = new ArrayList<>();
 
     /** Closing ends whatever this has started, even if it throws. */
     void start(boolean onPostgres) {
@@ -61,8 +63,9 @@ final class OperatedBoard implements AutoCloseable {
         browser.sees("dialog .error", reason);
     }
 
-    /** Checks the screen as it is. With {@code -Dscreenshots=FOLDER}, also draws it at both sizes, light and dark. */
+    /** Checks the screen's accessibility. With {@code -Dscreenshots=FOLDER}, also draws it at both sizes, light and dark. */
     void inspect(String name) {
+        browser.accessibilityFaults().forEach(fault -> accessibilityFaults.add(name + ": " + fault));
         Optional.ofNullable(System.getProperty("screenshots")).ifPresent(folder -> {
             for (int width : List.of(390, 1440)) {
                 browser.resize(width, 900, 1);
@@ -76,6 +79,9 @@ final class OperatedBoard implements AutoCloseable {
     }
 
     void neitherSideComplained() {
+        List<String> faults = List.copyOf(accessibilityFaults);
+        accessibilityFaults.clear();
+        assertEquals(List.of(), faults);
         assertEquals(List.of(), browser.errors());
         assertEquals(
                 List.of(),

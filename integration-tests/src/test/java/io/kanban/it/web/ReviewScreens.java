@@ -145,7 +145,7 @@ abstract class ReviewScreens {
         browser.click("[data-verdict=merge]");
         browser.sees("dialog textarea", "Looks right.");
         site.submit();
-        browser.sees(".merge-state", "Blocked");
+        browser.sees(".merge-state", "would overwrite");
         site.inspect("review-blocked");
         Files.delete(inTheWay);
         browser.click(".merge-state button");
@@ -163,7 +163,8 @@ abstract class ReviewScreens {
         browser.press("j", Keys.ENTER, "Near the end");
         site.board.tasks().comment(id, "Meanwhile");
         browser.sees(".review-brief", "Meanwhile");
-        browser.press(", still typing.", Keys.ESCAPE, "j", Keys.chord(Keys.SHIFT, Keys.ENTER));
+        browser.press(", still typing.", Keys.ESCAPE, "j");
+        browser.type(":focus", Keys.chord(Keys.SHIFT, Keys.ENTER));
         browser.sees(".line-comment", "a:9999-10000");
         browser.sees(".line-comment textarea", "Near the end, still typing.");
 

@@ -10,7 +10,7 @@ const NOTE = '[kanban] verifying\n';
 const TAIL_BYTES = 256 * 1024;
 
 export async function loadCheck(task, run) {
-  const check = { task, verdict: 'Not run', tone: 'skipped', text: '' };
+  const check = { task, attempt: run?.number, verdict: 'Not run', tone: 'skipped', text: '' };
   if (!task.verify || !run) return check;
   try {
     const response = await request('GET', taskPath(task.id, 'log') + query({ attempt: run.number, tail_bytes: TAIL_BYTES }));
@@ -31,12 +31,12 @@ function verdictOf({ outcome }) {
   return outcome === 'completed' ? { verdict: 'Passed', tone: 'done' } : { verdict: 'Did not pass', tone: 'failed' };
 }
 
-export function checkOutput({ task, verdict, tone, text, note }) {
+export function checkOutput({ task, attempt, verdict, tone, text, note }) {
   if (!task.verify && !task.branch) return null;
   return h(
     'section.box.review-check',
     null,
-    h('header', null, h('h3', null, 'Check ', h('span.pill', { 'data-tone': tone }, task.verify ? verdict : 'None')), h('a', { href: link({ task: task.id }) }, 'Whole log')),
+    h('header', null, h('h3', null, task.verify && attempt ? `Check of attempt ${attempt} ` : 'Check ', h('span.pill', { 'data-tone': tone }, task.verify ? verdict : 'None')), h('a', { href: link({ task: task.id }) }, 'Whole log')),
     h(
       'div',
       null,

@@ -70,7 +70,7 @@ export class LineComments {
     return h(
       'div.line-comment',
       { key: `comment ${comment.anchor}` },
-      h('header', null, h('code', null, comment.place), h('span.aside', null, 'Sent with your verdict'), iconButton('close', 'Delete this comment', remove)),
+      h('header', null, h('code', null, comment.place), h('span.aside', null, 'Goes with your verdict'), iconButton('close', 'Delete this comment', remove)),
       quoted && h('pre.code', { tabindex: 0 }, comment.quote),
       h('textarea', { rows: 2, 'aria-label': `Comment on ${comment.place}`, placeholder: 'What should change here?', oninput, drawn: show }),
     );

@@ -7,6 +7,7 @@ import { confirm } from './forms.js';
 import { icon } from './icons.js';
 import { when } from './parts.js';
 import { app, link, state } from './state.js';
+import { plainMessage } from './words.js';
 
 const SHOWN = 20;
 const STATES = {
@@ -89,7 +90,8 @@ export function mergeState(task, why) {
       '. ',
       merge.state === 'merging' && h('a', { href: link({ task: task.id }) }, 'Follow its log'),
     ),
-    ['queued', 'blocked'].includes(merge.state) && h('p.prose', null, sentence(why.message)),
+    merge.state === 'queued' && h('p.prose', null, sentence(plainMessage(why.message))),
+    merge.state === 'blocked' && task.last_error && h('p.prose', null, sentence(task.last_error)),
     error && h('pre.code', { tabindex: 0 }, error),
     merge.state === 'blocked' && h('div.actions', null, h('button.small', { onclick: unblock }, 'Try again')),
   );

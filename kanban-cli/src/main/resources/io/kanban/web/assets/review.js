@@ -13,6 +13,7 @@ import { statusPill, when } from './parts.js';
 import { app, link, state, viewLink } from './state.js';
 import { complain } from './toast.js';
 import { attemptOf, lastAttempt, verdictButtons } from './verdicts.js';
+import { plainMessage } from './words.js';
 
 const MOST_BYTES = 16 * 1024 * 1024;
 // No event tells of a change to the files, and each look runs git.
@@ -45,10 +46,11 @@ export const review = {
         'div.sheet.review',
         null,
         task.merge && (task.merge.state !== 'withdrawn' || task.status === 'review') && mergeState(task, why),
-        task.status !== 'review' && !isUnderWay(task.merge) && task.merge?.state !== 'merged' && h('p.notice', { 'data-tone': task.status }, sentence(why.message)),
+        task.status !== 'review' && !isUnderWay(task.merge) && task.merge?.state !== 'merged' && h('p.notice', { 'data-tone': task.status }, sentence(plainMessage(why.message))),
         isUnderWay(task.merge) && queue.count > 1 && mergeQueue(queue),
         h('div.review-facts', null, brief(shown.task, task.comments), checkOutput(shown.check)),
         shown.problem ? h('p.notice', null, shown.problem) : changes(data),
+        !shown.outdated && data.diff?.files.length > 0 && h('div.actions.review-foot', null, verdictButtons(data)),
       ),
     ];
   },
@@ -108,7 +110,7 @@ async function startOf(response) {
 }
 
 function brief(task, comments) {
-  const part = (title, text, note) => text && h('div', null, h('h4', null, title, ' ', note), h('p.prose', null, text));
+  const part = (title, text, note) => text && h('div', null, h('h4', null, title, ' ', note), h('p.prose', null, withCode(text)));
   const parts = [
     part('Description', task.body),
     part('Result', task.result),
@@ -120,6 +122,11 @@ function brief(task, comments) {
     h('header', null, h('h3', null, 'The task'), comments.length > 3 && h('a', { href: link({ task: task.id }) }, `All ${comments.length} comments`)),
     h('div', { tabindex: 0, role: 'group', 'aria-label': 'Description, result and comments' }, parts),
   );
+}
+
+/** Sets the lines that a comment quotes in a fixed width. */
+function withCode(text) {
+  return text.split(/^([> ] +\d+ \|.*)$/m).map((part, index) => (index % 2 ? h('code', null, part) : part));
 }
 
 function changes({ task, shown, diff, cut, path, commit, since }) {

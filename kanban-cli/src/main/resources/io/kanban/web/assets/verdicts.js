@@ -32,7 +32,7 @@ export function verdictButtons(data) {
   return [
     (open || task.merge?.state === 'queued') && button('changes', ['Request changes', written > 0 && h('span.count', null, written)], requestChanges),
     open && button('approve', 'Approve', approve, !mergeable),
-    open && mergeable && button('merge', blocked ? 'Merge again' : 'Approve and merge', merge, true),
+    open && mergeable && button('merge', blocked ? 'Approve and merge again' : 'Approve and merge', merge, true),
   ];
 }
 
