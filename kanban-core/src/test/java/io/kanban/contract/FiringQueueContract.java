@@ -80,6 +80,16 @@ abstract class FiringQueueContract extends ScheduleContractBase {
     }
 
     @Test
+    void aQueuedFiringDoesNotHoldBackTheOneThatItWaitsFor() {
+        board.lanes().setResource("db", db -> db.ordered(true));
+        set(hourly().overlap("queue").task(NewTask.titled("job").resource("db").build()));
+        tickAt(hour(1));
+        tickAt(hour(2));
+        board.schedules().backfill("s", hour(0), hour(0));
+        assertEquals(oneByOne(at(1, 0, 2)), rounds());
+    }
+
+    @Test
     void allowingOverlapsStartsThemAllAndEmptiesTheQueue() {
         set(hourly().overlap("queue"));
         tickAt(hour(1));

@@ -320,5 +320,5 @@ final class ClaimsFacet implements Claims {
         return claims.isEmpty() ? Optional.empty() : Optional.of(claims.get(0));
     }
 
-    private record Claimed(List<Claim> claims, boolean stoppedEarly) {}
+    record Claimed(List<Claim> claims, boolean stoppedEarly) {}
 }

@@ -4,6 +4,7 @@ import io.kanban.Claim;
 import io.kanban.ClaimRef;
 import io.kanban.ClaimRequest;
 import io.kanban.Run;
+import io.kanban.internal.engine.ClaimsFacet.Claimed;
 import io.kanban.internal.engine.admission.ClaimFilter;
 import io.kanban.internal.engine.claims.ClaimForecast;
 import io.kanban.internal.engine.claims.Claimant;
@@ -65,15 +66,21 @@ final class WorkerFacet implements WorkerBackend {
                 logs.add(logText(report.claim(), report.log()));
             }
         }
-        return engine.write(write -> {
-            OutcomeRecorder.recordCurrent(write, reports, living);
-            store(write, logs);
-            return starting == 0 && prefetching == 0
-                    ? List.of()
-                    : TaskClaimer.views(
-                            write,
-                            new TaskClaimer(write, claimant).sparing(living).claimBest(filter, starting, prefetching));
-        });
+        Claimed claimed;
+        // A worker that has nothing else to do goes on past a long backlog: it takes an empty answer for "no work".
+        do {
+            claimed = engine.write(write -> {
+                OutcomeRecorder.recordCurrent(write, reports, living);
+                store(write, logs);
+                if (starting == 0 && prefetching == 0) {
+                    return new Claimed(List.of(), false);
+                }
+                TaskClaimer claimer = new TaskClaimer(write, claimant).sparing(living);
+                List<Claim> claims = TaskClaimer.views(write, claimer.claimBest(filter, starting, prefetching));
+                return new Claimed(claims, claimer.stoppedEarly());
+            });
+        } while (claimed.claims().isEmpty() && claimed.stoppedEarly() && reports.isEmpty() && held.isEmpty());
+        return claimed.claims();
     }
 
     @Override

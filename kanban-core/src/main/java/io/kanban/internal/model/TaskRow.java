@@ -1,6 +1,7 @@
 package io.kanban.internal.model;
 
 import io.kanban.TaskStatus;
+import io.kanban.internal.cron.FiringName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -65,9 +66,12 @@ public final class TaskRow {
     /**
      * The resources that it queues for: all that it names, while it is ready, is blocked, or waits for its start time
      * or the end of a back-off. A task that waits for other tasks is in no queue, because those may be behind it.
+     * A schedule's queued firing is such a task, although it is stored with a start time.
      */
     public List<String> resourceQueues() {
-        boolean waitsForTime = readyAt != null && (readyAt.equals(retryAt) || readyAt.equals(definition.notBefore));
+        boolean waitsForTime = readyAt != null
+                && readyAt != FiringName.QUEUED
+                && (readyAt.equals(retryAt) || readyAt.equals(definition.notBefore));
         boolean queues = status == TaskStatus.READY
                 || status == TaskStatus.BLOCKED
                 || (status == TaskStatus.TODO && waitsForTime);

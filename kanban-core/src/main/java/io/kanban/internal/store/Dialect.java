@@ -22,6 +22,11 @@ public interface Dialect {
     /** Waits for a lock with this name on this board, which is held until the transaction ends. */
     void lock(String name);
 
+    /** Takes that lock if it is free, and returns whether this transaction holds it. */
+    default boolean tryLock(String name) {
+        return true;
+    }
+
     /** Fresh, growing ids. The caller inserts their rows before it asks for more. */
     long[] nextIds(IdKind kind, int count);
 

@@ -22,6 +22,7 @@ final class DeliverySlots {
     private static final long REST_MILLIS = 50;
 
     private static final long REST_WITHOUT_HOOKS_MILLIS = 500;
+    private static final long POLL_WITHOUT_HOOKS_MILLIS = 5_000;
 
     private final BoardInternals board;
     private final Deliveries deliveries;
@@ -29,6 +30,8 @@ final class DeliverySlots {
     private @Nullable Instant firstLook;
     private @Nullable Instant waitUntil;
     private long lookAt = MonotonicClock.now();
+    private long generationWithoutHooks;
+    private long withoutHooksUntil = Long.MIN_VALUE;
     private int runningAtLook;
     private boolean held;
 
@@ -47,7 +50,7 @@ final class DeliverySlots {
         if (held || (millisUntilLook() > 0 && running == runningAtLook)) {
             return Optional.empty();
         }
-        List<String> all = deliveries.commandLanes();
+        List<String> all = commandLanes();
         lookAt = MonotonicClock.now() + (all.isEmpty() ? REST_WITHOUT_HOOKS_MILLIS : REST_MILLIS);
         runningAtLook = running;
         List<String> lanes = all.stream().filter(lane -> free(lane) > 0).toList();
@@ -82,6 +85,18 @@ final class DeliverySlots {
     void carryOn() {
         held = false;
         waitUntil = null;
+    }
+
+    /** While the board has no such hook, it is read again only after a change, or in case a wake-up was lost. */
+    private List<String> commandLanes() {
+        long generation = board.wakeups().generation();
+        if (generation == generationWithoutHooks && MonotonicClock.now() < withoutHooksUntil) {
+            return List.of();
+        }
+        List<String> lanes = deliveries.commandLanes();
+        generationWithoutHooks = generation;
+        withoutHooksUntil = lanes.isEmpty() ? MonotonicClock.now() + POLL_WITHOUT_HOOKS_MILLIS : Long.MIN_VALUE;
+        return lanes;
     }
 
     private int free(String lane) {

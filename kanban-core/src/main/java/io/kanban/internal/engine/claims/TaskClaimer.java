@@ -38,6 +38,7 @@ public final class TaskClaimer {
     private final List<Claimant> claimants;
     private Set<Long> spared = Set.of();
     private boolean stoppedEarly;
+    private boolean reopeningsLeft;
 
     /** A task and the run that holds it. */
     public record Held(TaskRow task, RunRow run) {}
@@ -87,6 +88,10 @@ public final class TaskClaimer {
             picked = selector.pick(starting, prefetching);
         }
         stoppedEarly = selector.stoppedEarly();
+        if (reopeningsLeft) {
+            // Only now, because the lanes' locks must be taken before that of the groups.
+            new GroupTable(write.transaction).applyReopeningsIfFree();
+        }
         return picked.isEmpty() ? List.of() : open(picked, starting, selector.recordStarts());
     }
 
@@ -113,8 +118,10 @@ public final class TaskClaimer {
     }
 
     private TaskSelector selector(ClaimFilter filter, QueueSnapshot snapshot) {
-        if (snapshot.anyReopening()) {
+        reopeningsLeft = snapshot.anyReopening();
+        if (reopeningsLeft && snapshot.anyClosedGroup() && new GroupTable(write.transaction).anyReopeningMatters()) {
             new GroupTable(write.transaction).applyReopenings();
+            reopeningsLeft = false;
         }
         if (snapshot.anyGroupDue()) {
             new GroupTable(write.transaction).reopenDue(write.now);

@@ -6,7 +6,6 @@ import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.model.Limiters;
 import io.kanban.internal.model.ResourceRow;
 import io.kanban.internal.model.RunRow;
-import io.kanban.internal.store.ResourceColumns;
 import io.kanban.internal.store.dao.ResourceDao;
 import io.kanban.internal.store.fast.ResourceTable;
 import java.util.Comparator;
@@ -35,11 +34,7 @@ final class ResourceReader {
 
     ResourceReader(ReadContext context) {
         int format = context.transaction.format();
-        context.transaction
-                .handle()
-                .createQuery("SELECT " + ResourceColumns.of(format) + " FROM resources")
-                .map((row, statement) -> ResourceColumns.read(row, format))
-                .forEach(row -> settings.put(row.name, row));
+        new ResourceTable(context.transaction).allSettings().forEach(row -> settings.put(row.name, row));
         settings.values().stream().filter(row -> row.prefix).forEach(row -> prefixLengths.add(row.name.length()));
         for (RunRow run : context.runs.holding()) {
             run.resources.forEach(name -> rowsFor(name).forEach(row -> inUse.merge(row, 1, Integer::sum)));

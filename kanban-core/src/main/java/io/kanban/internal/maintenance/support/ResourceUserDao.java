@@ -1,5 +1,6 @@
 package io.kanban.internal.maintenance.support;
 
+import io.kanban.internal.cron.FiringName;
 import io.kanban.internal.store.NameList;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -16,7 +17,8 @@ import org.jdbi.v3.sqlobject.statement.UseRowMapper;
 /** Computes what claims keep about limits from the tasks and the runs, for a board whose derived tables are empty. */
 public interface ResourceUserDao {
     /** The condition of {@link TaskRow#resourceQueues}, over a row of tasks. */
-    String QUEUES = "(status IN ('ready', 'blocked') OR (status = 'todo' AND ready_at IN (retry_at, not_before)))";
+    String QUEUES = "(status IN ('ready', 'blocked') OR (status = 'todo' AND ready_at IN (retry_at, not_before)"
+            + " AND ready_at <> " + FiringName.QUEUED + "))";
 
     record User(long task, List<String> resources) {}
 

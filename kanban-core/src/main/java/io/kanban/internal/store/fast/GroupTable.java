@@ -32,6 +32,7 @@ public final class GroupTable {
 
     private static final String OPEN =
             "UPDATE task_groups SET closed_by = NULL, opens_at = NULL, closed_at = NULL, lasting = 0 WHERE ";
+    private static final String LOCK = "task groups";
     private static final int MOST_LISTED = 256;
 
     private final Transaction transaction;
@@ -57,7 +58,7 @@ public final class GroupTable {
 
     /** Guards the groups, and the slots and rates of all resources. Its name sorts after that of every other lock. */
     public void lock() {
-        transaction.dialect().lock("task groups");
+        transaction.dialect().lock(LOCK);
     }
 
     /**
@@ -92,6 +93,13 @@ public final class GroupTable {
                     "DELETE FROM reopenings WHERE id IN (?*)",
                     notes.stream().map(Map.Entry::getKey).toList());
         } while (notes.size() == MOST_LISTED);
+    }
+
+    /** For notes that concern no closed group. They must not pile up, but are not worth a wait for the lock. */
+    public void applyReopeningsIfFree() {
+        if (transaction.dialect().tryLock(LOCK)) {
+            applyReopenings();
+        }
     }
 
     public boolean anyReopeningMatters() {

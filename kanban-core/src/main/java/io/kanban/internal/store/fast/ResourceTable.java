@@ -52,6 +52,12 @@ public final class ResourceTable {
                 .orElseGet(() -> new ResourceRow(name));
     }
 
+    public List<ResourceRow> allSettings() {
+        int format = transaction.format();
+        return sql.list(
+                "SELECT " + ResourceColumns.of(format) + " FROM resources", row -> ResourceColumns.read(row, format));
+    }
+
     public int holders(String name) {
         return (int)
                 (transaction.format() >= 2

@@ -20,6 +20,19 @@ final class NamedLocks {
         holding = false;
     }
 
+    /** Returns whether the write holds the lock. A retry still waits for the locks that it has needed before. */
+    boolean tryTake(StatementPipeline sql, String name) {
+        if (!holding && !wanted.isEmpty()) {
+            take(sql, wanted.first());
+        }
+        if (wanted.contains(name) || sql.number(TRY, name.hashCode()) != 0) {
+            wanted.add(name);
+            holding = true;
+            return true;
+        }
+        return false;
+    }
+
     void take(StatementPipeline sql, String name) {
         boolean isNew = wanted.add(name);
         if (!holding) {

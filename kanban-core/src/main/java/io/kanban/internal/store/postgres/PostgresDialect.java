@@ -53,6 +53,11 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public boolean tryLock(String name) {
+        return locks.tryTake(pipeline, name);
+    }
+
+    @Override
     public long[] nextIds(IdKind kind, int count) {
         // Take no ids if the lane settings turn out to be stale: the body will run again, which would leave a gap in
         // the ids.
