@@ -10,20 +10,17 @@ import io.kanban.Kanban;
 import io.kanban.NewTask;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
-import io.kanban.format.time.Zone;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.process.RunFile;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.it.Background;
 import io.kanban.it.Command;
+import io.kanban.it.Json;
 import io.kanban.it.Programs;
 import io.kanban.it.Sandbox;
 import io.kanban.it.storage.Proof;
 import io.kanban.testing.PostgresCluster;
-import io.kanban.web.AccessToken;
-import io.kanban.web.ListenAddress;
-import io.kanban.web.WebServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +33,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,7 +75,7 @@ class FlowProofIT {
     final Sandbox sandbox = new Sandbox();
 
     private final Random random = new Random(Long.getLong("proof.seed", 1));
-    private final int flows = Proof.times(12, 10_000);
+    private final int flows = Proof.times(6, 10_000);
     private final Map<String, String> environment = new HashMap<>();
     private Board board;
 
@@ -95,19 +91,19 @@ class FlowProofIT {
         if (!database.equals("file")) {
             environment.put("KANBAN_STATE_DIR", sandbox.board().toString());
         }
-        String token = UUID.randomUUID().toString();
-        ListenAddress address = ListenAddress.of("127.0.0.1", 0, List.of());
-        // The server is never killed, so it needs no process of its own.
         try (Board opened = Kanban.at(environment.get("KANBAN_BOARD"))
-                        .environment(environment)
-                        .openOrCreate();
-                WebServer server =
-                        WebServer.start(opened, address, AccessToken.fromVariable(token), sandbox.dir(), Zone.UTC)) {
+                .environment(environment)
+                .openOrCreate()) {
             board = opened;
             board.lanes().setResource("printer", PRINTERS);
-            environment.put("API", address.url(server.port()) + "/api/v1");
-            environment.put("API_TOKEN", token);
-            String kills = runUnderKills();
+            // Processes start side by side, since starting them is much of the short form's time.
+            Background worker = startWorker();
+            Json server = Json.parse(start(sandbox.kanban("serve", "--json", "--port", "0"))
+                    .awaitOutput("\"token\"")
+                    .out());
+            environment.put("API", server.get("url").text() + "/api/v1");
+            environment.put("API_TOKEN", server.get("token").text());
+            String kills = runUnderKills(worker);
             assertFlowsAreWhole();
             assertLimitWasKept();
             assertEquals(List.of(), board.maintenance().doctor().problems());
@@ -116,14 +112,14 @@ class FlowProofIT {
     }
 
     /** Flows are added as earlier ones end, and each gets its signal before, during or after its first run. */
-    private String runUnderKills() throws IOException {
+    private String runUnderKills(Background firstWorker) throws IOException {
         Path script = sandbox.write("flow.bash", SCRIPT);
         Background dispatcher = startDispatcher();
-        Background worker = start(sandbox.java(FlowWorker.class));
+        Background worker = firstWorker;
         List<Long> unsignalled = new ArrayList<>();
         int scripts = 0;
         int restarts = 0;
-        long restartAt = 10;
+        long restartAt = Proof.times(3, 10);
         for (int added = 0; done() < 3L * flows; ) {
             for (; added < flows && 3L * added - done() < 36; added++) {
                 NewTask.Builder flow = NewTask.titled("order")
@@ -145,8 +141,8 @@ class FlowProofIT {
                 dispatcher.kill();
                 worker.kill();
                 restarts++;
+                worker = startWorker();
                 dispatcher = startDispatcher();
-                worker = start(sandbox.java(FlowWorker.class));
             }
             DispatchTestBase.eventually()
                     .until(() -> progress() > seen + 2 || done() == 3L * flows || (!unsignalled.isEmpty() && isIdle()));
@@ -154,6 +150,10 @@ class FlowProofIT {
         DispatchTestBase.eventually()
                 .until(() -> BoardInternals.of(board).supervision().holding().isEmpty());
         return scripts + " scripts, " + restarts + " dispatchers and " + restarts + " library workers";
+    }
+
+    private Background startWorker() {
+        return start(sandbox.java(FlowWorker.class));
     }
 
     private Background startDispatcher() {
