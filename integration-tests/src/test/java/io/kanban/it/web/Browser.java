@@ -135,7 +135,9 @@ final class Browser implements AutoCloseable {
     }
 
     void replace(String selector, String text) {
-        type(selector, Keys.chord(Keys.CONTROL, "a"), Keys.DELETE + text);
+        // In two calls, so that Control is surely released before the text.
+        type(selector, Keys.chord(Keys.CONTROL, "a"));
+        type(selector, Keys.DELETE + text);
     }
 
     void pointAt(String selector) {
