@@ -159,7 +159,7 @@ class GcTest extends MaintenanceTestBase {
                 .tasks()
                 .createAll(IntStream.range(0, 2_000)
                         .mapToObj(i -> {
-                            String word = (i % 4 == 0 ? "staying" : "zqsecret") + random.nextInt(1 << 20);
+                            String word = (i % 4 == 0 ? "staying" : "zqhushhush") + random.nextInt(1 << 20);
                             return NewTask.titled(word)
                                     .key(word + "-" + i)
                                     .priority(random.nextInt(9))
@@ -170,12 +170,12 @@ class GcTest extends MaintenanceTestBase {
                 .stream()
                 .map(Task::id)
                 .toList();
-        assertEquals(1, board.maintenance().search("zqsecret", 1).size());
+        assertEquals(1, board.maintenance().search("zqhushhush", 1).size());
         // Rows that grow in no order make SQLite move their neighbours between pages.
         board.claims()
                 .completeAll(board.claims().claimMany(ClaimRequest.any(), all.size()).stream()
                         .filter(claim -> claim.task().title().startsWith("zq"))
-                        .map(claim -> Completion.of(claim.ref()).withResult("zqsecret ".repeat(random.nextInt(40))))
+                        .map(claim -> Completion.of(claim.ref()).withResult("zqhushhush ".repeat(random.nextInt(40))))
                         .toList());
         reopen();
         long size = Files.size(files.database());
@@ -185,14 +185,14 @@ class GcTest extends MaintenanceTestBase {
         assertTrue(Files.size(files.database()) < size * 2 / 3);
         assertSays("staying", contents(files.database()));
         for (Path file : FileOperations.list(home)) {
-            assertEquals(0, contents(file).split("secret", -1).length - 1, file.toString());
+            assertEquals(0, contents(file).split("hushhush", -1).length - 1, file.toString());
         }
         assertEquals(500, board.maintenance().search("staying", 1000).size());
     }
 
     @Test
     void saysSoWhenAReaderKeepsRemovedTextInTheWal() throws Exception {
-        done(NewTask.titled("zqsecret"));
+        done(NewTask.titled("zqhushhush"));
         try (GuardedConnection reader = GuardedConnection.open(files, true, Duration.ZERO);
                 Statement statement = reader.connection().createStatement();
                 Board impatient = opener().patience(Duration.ofMillis(100)).open()) {
@@ -201,8 +201,8 @@ class GcTest extends MaintenanceTestBase {
             assertFalse(impatient.maintenance().gc(Duration.ZERO).scrubbed());
             assertThrows(TryLaterException.class, impatient.maintenance()::compact);
         }
-        assertSays("zqsecret", contents(files.wal()));
+        assertSays("zqhushhush", contents(files.wal()));
         board.maintenance().compact();
-        assertFalse((contents(files.wal()) + contents(files.database())).contains("zqsecret"));
+        assertFalse((contents(files.wal()) + contents(files.database())).contains("zqhushhush"));
     }
 }
