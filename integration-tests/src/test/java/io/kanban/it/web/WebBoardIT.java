@@ -202,7 +202,7 @@ class WebBoardIT {
         seesIn("ready", id);
         browser.click("#comment button");
         browser.sees(".comment", MARKUP);
-        browser.type(".upload input", SANDBOX.write("page.html", MARKUP).toString());
+        browser.type(".panel .upload input", SANDBOX.write("page.html", MARKUP).toString());
         browser.click("[aria-label=Attachments] .task-link");
 
         Path download = SANDBOX.home().resolve("page.html");
