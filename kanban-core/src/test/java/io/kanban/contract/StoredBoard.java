@@ -12,6 +12,7 @@ import io.kanban.internal.store.backend.Stores;
 import io.kanban.internal.store.dao.UpgradeDao;
 import io.kanban.internal.store.schema.Table;
 import io.kanban.internal.store.schema.Tables;
+import io.kanban.testing.AddedColumns;
 import io.kanban.testing.PostgresCluster;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -116,6 +117,9 @@ public final class StoredBoard {
                         .map(row -> {
                             Map<String, Object> values = new TreeMap<>(row);
                             values.keySet().removeAll(Set.of("content", "host_id", "workspace_host"));
+                            values.entrySet()
+                                    .removeIf(
+                                            each -> AddedColumns.isUnset(table.name(), each.getKey(), each.getValue()));
                             return table.name() + values;
                         }))
                 .sorted()

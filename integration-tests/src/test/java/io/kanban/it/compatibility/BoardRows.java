@@ -1,5 +1,6 @@
 package io.kanban.it.compatibility;
 
+import io.kanban.testing.AddedColumns;
 import io.kanban.testing.PostgresCluster;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -38,12 +39,16 @@ final class BoardRows {
     /** Every row of the tables that hold the users' work, after its table's name. */
     List<String> work() {
         return WORK.stream()
-                .flatMap(table -> rows("SELECT * FROM " + table).stream().map(row -> table + ": " + row))
+                .flatMap(table -> rows("SELECT * FROM " + table, table).stream().map(row -> table + ": " + row))
                 .sorted()
                 .toList();
     }
 
     List<String> rows(String query) {
+        return rows(query, "");
+    }
+
+    private List<String> rows(String query, String table) {
         try (Connection connection = connect();
                 Statement statement = connection.createStatement();
                 ResultSet found = statement.executeQuery(query)) {
@@ -52,7 +57,8 @@ final class BoardRows {
             while (found.next()) {
                 List<String> values = new ArrayList<>();
                 for (int i = 1; i <= columns.getColumnCount(); i++) {
-                    if (!LOCAL_COLUMNS.contains(columns.getColumnName(i))) {
+                    String column = columns.getColumnName(i);
+                    if (!LOCAL_COLUMNS.contains(column) && !AddedColumns.isUnset(table, column, found.getString(i))) {
                         values.add(found.getString(i));
                     }
                 }
