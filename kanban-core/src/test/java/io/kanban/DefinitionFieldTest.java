@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class DefinitionFieldTest {
     /** These are stored in other ways, or not at all, and an edit does not compare them. */
     private static final Set<String> UNDESCRIBED =
-            Set.of("parents", "triage", "createdFrom", "workspaceNamed", "priorityNamed", "keyScope");
+            Set.of("parents", "triage", "createdFrom", "workspaceNamed", "priorityNamed", "keyScope", "asSpawned");
 
     private static final Map<Class<?>, Object> OTHER_VALUES = Map.of(
             String.class,

@@ -75,6 +75,9 @@ class WorkerStartTest extends DispatcherTestBase {
                         Map.entry("KANBAN_BOARD", board.location()),
                         Map.entry("KANBAN_TASK", Long.toString(id)),
                         Map.entry("KANBAN_ATTEMPT", "1"),
+                        Map.entry("KANBAN_BATCH", ""),
+                        Map.entry("KANBAN_KEY", ""),
+                        Map.entry("KANBAN_RESULT_FILE", board.location() + "/run/1.result"),
                         Map.entry("KANBAN_WORKSPACE", folder.toString()))),
                 seen);
         assertEquals("dispatcher", variables(next).get("BOTH"));
