@@ -4,21 +4,22 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.kanban.Board;
 import io.kanban.DiffOptions;
-import io.kanban.contract.StoredBoard;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.kanban.internal.engine.Boards;
+import io.kanban.internal.store.BoardAddress;
+import io.kanban.internal.store.OpenSettings;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Worktrees and reviews are release 1's, so only the merge queue may upgrade its board. */
 class WorktreesOnFormatOneTest extends GitTestBase {
     @Override
     Board openBoard() {
-        try {
-            return StoredBoard.empty(1, "file", folder).opener().open();
-        } catch (IOException failed) {
-            throw new UncheckedIOException(failed);
-        }
+        BoardAddress address = new BoardAddress.Directory(folder.resolve("board"));
+        return Boards.open(
+                new OpenSettings(address, true, null, Duration.ofMinutes(1), null, Map.of(), notice -> {}).inFormat(1),
+                null);
     }
 
     @Test
@@ -29,11 +30,11 @@ class WorktreesOnFormatOneTest extends GitTestBase {
         runAll();
         assertContains(diff(id, DiffOptions.defaults().sinceReview(true)), " more\n+more\n");
         assertEquals(List.of(), board.reviews().queue());
-        assertEquals(1, StoredBoard.format(board));
+        assertEquals(1, board.maintenance().previewUpgrade().fromFormat());
 
         merge(id);
         runAll();
-        assertEquals(2, StoredBoard.format(board));
+        assertEquals(2, board.maintenance().previewUpgrade().fromFormat());
         assertEquals("more", git("tail -1 file"));
     }
 }

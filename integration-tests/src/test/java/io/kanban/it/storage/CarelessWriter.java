@@ -16,7 +16,7 @@ public final class CarelessWriter {
                 Statement statement = connection.createStatement()) {
             statement.execute("PRAGMA synchronous = " + arguments[1]);
             for (int i = 0; i < COMMITS; i++) {
-                statement.execute("INSERT INTO resources VALUES ('r" + i + "', 1)");
+                statement.execute("INSERT INTO resources (name, slot_limit) VALUES ('r" + i + "', 1)");
             }
             Runtime.getRuntime().halt(0);
         }

@@ -119,7 +119,8 @@ class DamageTest extends StoreTestBase {
     @Test
     void damageThatSqliteFindsRaisesTheQuarantineToo() {
         filled("wal").close();
-        shell("dd if=/dev/zero of=board.db bs=4096 seek=40 count=40 conv=notrunc");
+        // Near the end, which is past the pages of the schema that opening reads.
+        shell("dd if=/dev/zero of=board.db bs=4096 seek=$(($(wc -c < board.db) / 4096 - 40)) count=30 conv=notrunc");
         Store store = open();
         assertThrows(
                 BoardDamagedException.class,

@@ -38,10 +38,14 @@ class TransactionsTest extends StoreTestBase {
             store.write(transaction -> transaction.dao(Resources.class).add("b"));
             store.write(transaction -> {
                 Sql.of(transaction)
-                        .updateEach("INSERT INTO resources VALUES (?, 1)", List.of(Sql.row("c"), Sql.row("d")));
+                        .updateEach(
+                                "INSERT INTO resources (name, slot_limit) VALUES (?, 1)",
+                                List.of(Sql.row("c"), Sql.row("d")));
                 Sql.of(transaction)
-                        .updateEach("INSERT INTO resources VALUES (?, 1)", List.of(Sql.row("e"), Sql.row("f")));
-                return Sql.of(transaction).update("INSERT INTO resources VALUES (?, 1)", "g");
+                        .updateEach(
+                                "INSERT INTO resources (name, slot_limit) VALUES (?, 1)",
+                                List.of(Sql.row("e"), Sql.row("f")));
+                return Sql.of(transaction).update("INSERT INTO resources (name, slot_limit) VALUES (?, 1)", "g");
             });
         }
         assertEquals(List.of("a", "b", "c", "d", "e", "f", "g"), names(open()));
