@@ -33,8 +33,12 @@ public final class ColumnValues {
         try {
             return TaskStatus.parse(stored);
         } catch (InvalidInputException garbled) {
-            throw new BoardDamagedException("damaged", "a stored status is garbled", "Run `kanban doctor`.", garbled);
+            throw garbled("status", garbled);
         }
+    }
+
+    public static BoardDamagedException garbled(String what, @Nullable Throwable cause) {
+        return new BoardDamagedException("damaged", "a stored " + what + " is garbled", "Run `kanban doctor`.", cause);
     }
 
     /** The variables in a column that holds a JSON object. */

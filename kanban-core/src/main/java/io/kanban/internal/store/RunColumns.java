@@ -1,7 +1,6 @@
 package io.kanban.internal.store;
 
 import io.kanban.internal.model.RunRow;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -48,34 +47,35 @@ public final class RunColumns {
         return values.toArray();
     }
 
-    public static RunRow read(ResultSet row) throws SQLException {
+    /** Reads the values of {@link #ALL}. */
+    public static RunRow read(RowValues row) throws SQLException {
         RunRow run = new RunRow();
-        run.holding = ColumnValues.flag(row, "holding");
+        run.holding = row.flag();
         run.storedAsHolding = run.holding;
-        run.outcome = row.getString("outcome");
-        run.prefetched = ColumnValues.flag(row, "prefetched");
-        run.reported = ColumnValues.flag(row, "reported");
-        run.endedAt = ColumnValues.nullableLong(row, "ended_at");
-        run.leaseMillis = row.getLong("lease_ms");
-        run.leaseExpiresAt = row.getLong("lease_expires_at");
-        run.exitCode = ColumnValues.nullableInt(row, "exit_code");
-        run.pid = ColumnValues.nullableLong(row, "pid");
-        run.process = row.getString("process");
-        run.error = row.getString("error");
-        run.overruled = ColumnValues.flag(row, "overruled");
-        run.id = row.getLong("id");
-        run.taskId = row.getLong("task_id");
-        run.number = row.getInt("number");
-        run.dispatched = ColumnValues.flag(row, "dispatched");
-        run.startedAt = row.getLong("started_at");
-        run.deadline = ColumnValues.nullableLong(row, "deadline");
-        run.token = row.getString("token");
-        run.lane = row.getString("lane");
-        run.resources = NameList.decode(row.getString("resources"));
-        run.worker = row.getString("worker");
-        run.host = row.getString("host");
-        run.hostId = row.getString("host_id");
-        run.claimer = row.getString("claimer");
+        run.outcome = row.nullableText();
+        run.prefetched = row.flag();
+        run.reported = row.flag();
+        run.endedAt = row.nullableNumber();
+        run.leaseMillis = row.number();
+        run.leaseExpiresAt = row.number();
+        run.exitCode = row.nullableWhole();
+        run.pid = row.nullableNumber();
+        run.process = row.nullableText();
+        run.error = row.nullableText();
+        run.overruled = row.flag();
+        run.id = row.number();
+        run.taskId = row.number();
+        run.number = row.whole();
+        run.dispatched = row.flag();
+        run.startedAt = row.number();
+        run.deadline = row.nullableNumber();
+        run.token = row.text();
+        run.lane = row.text();
+        run.resources = NameList.decode(row.nullableText());
+        run.worker = row.text();
+        run.host = row.text();
+        run.hostId = row.text();
+        run.claimer = row.nullableText();
         if (run.dispatched && run.hostId.startsWith(HANDLER_HOST)) {
             run.storedAsLingering = true;
             run.dispatched = false;

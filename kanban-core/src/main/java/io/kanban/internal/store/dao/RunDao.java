@@ -1,6 +1,7 @@
 package io.kanban.internal.store.dao;
 
 import io.kanban.internal.model.RunRow;
+import io.kanban.internal.store.RowValues;
 import io.kanban.internal.store.RunColumns;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -48,7 +49,7 @@ public interface RunDao {
     final class RunMapper implements RowMapper<RunRow> {
         @Override
         public RunRow map(ResultSet row, StatementContext context) throws SQLException {
-            return RunColumns.read(row);
+            return RunColumns.read(RowValues.of(row));
         }
     }
 }

@@ -47,7 +47,7 @@ public final class ReadyQueue {
 
     private ReadyQueue(Transaction transaction, Condition members, @Nullable String batch) {
         this.sql = Sql.of(transaction);
-        this.columns = TaskColumns.of(transaction.format());
+        this.columns = TaskColumns.of(transaction);
         // The expression hides the batch's index, which would make each claim sort the whole batch.
         this.members = batch == null ? members : members.and("batch || '' = ?", batch);
     }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Sql implements TransactionConnection {
     /** The longest list or row group in one statement. Lengths are powers of two, so that few statements are cached. */
-    private static final int MOST_ROWS = 256;
+    protected static final int MOST_ROWS = 256;
 
     private static final int FEWEST_ALIKE = 8;
 
@@ -57,11 +57,6 @@ public abstract class Sql implements TransactionConnection {
         return value == 0 && row.wasNull() ? null : value;
     }
 
-    public static @Nullable Integer nullableInt(ResultSet row, int column) throws SQLException {
-        int value = row.getInt(column);
-        return value == 0 && row.wasNull() ? null : value;
-    }
-
     @Override
     public final long writes() {
         return writes;
@@ -77,6 +72,11 @@ public abstract class Sql implements TransactionConnection {
 
     /** A handle for named parameters, whose statements keep their order with this object's and count as they do. */
     protected abstract Handle openHandle();
+
+    /** Whether wide rows are read faster as a {@link PackedRow}. */
+    protected boolean packsRows() {
+        return false;
+    }
 
     /** Runs a write, and returns the number of rows that it changed. */
     public abstract int update(String statement, @Nullable Object... values);

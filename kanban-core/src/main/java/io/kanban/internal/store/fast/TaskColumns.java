@@ -6,7 +6,9 @@ import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.ColumnValues;
 import io.kanban.internal.store.FlatJson;
 import io.kanban.internal.store.NameList;
+import io.kanban.internal.store.RowValues;
 import io.kanban.internal.store.Store;
+import io.kanban.internal.store.Transaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -40,10 +42,12 @@ public final class TaskColumns {
     static final String UPDATE_STATE = update(READINESS + ", " + PROGRESS);
 
     private static final TaskColumns[] BY_FORMAT = new TaskColumns[Store.FORMAT];
+    private static final TaskColumns[] PACKED_BY_FORMAT = new TaskColumns[Store.FORMAT];
 
     static {
         for (int format = 1; format <= Store.FORMAT; format++) {
-            BY_FORMAT[format - 1] = new TaskColumns(format);
+            BY_FORMAT[format - 1] = new TaskColumns(format, false);
+            PACKED_BY_FORMAT[format - 1] = new TaskColumns(format, true);
         }
     }
 
@@ -58,8 +62,10 @@ public final class TaskColumns {
 
     private final List<DefinitionField> fields = new ArrayList<>();
     private final String definitionColumns;
+    private final boolean packed;
 
-    private TaskColumns(int format) {
+    private TaskColumns(int format, boolean packed) {
+        this.packed = packed;
         for (DefinitionField field : DefinitionField.ALL) {
             boolean inOutline = field == DefinitionField.LANE || field == DefinitionField.NOT_BEFORE;
             if (!inOutline && field.format() <= format) {
@@ -69,8 +75,8 @@ public final class TaskColumns {
         definitionColumns = "has_command, " + columnsOfFields();
         String all = OUTLINE + ", " + PROGRESS + ", created_at, created_from, " + definitionColumns;
         String flow = format < 2 ? "0, 0" : "held_in, " + FLOW;
-        selectFrom = "SELECT " + all + ", " + flow + " FROM ";
-        selectOutlineFrom = "SELECT " + OUTLINE + ", resources, " + flow + " FROM ";
+        selectFrom = PackedRow.selectFrom(all + ", " + flow, packed);
+        selectOutlineFrom = PackedRow.selectFrom(OUTLINE + ", resources, " + flow, packed);
         insert = "INSERT INTO tasks (" + all + ")";
     }
 
@@ -78,62 +84,64 @@ public final class TaskColumns {
         return BY_FORMAT[format - 1];
     }
 
-    static TaskRow readOutline(ResultSet row) throws SQLException {
+    /** The columns as this transaction reads them. */
+    static TaskColumns of(Transaction transaction) {
+        return (Sql.of(transaction).packsRows() ? PACKED_BY_FORMAT : BY_FORMAT)[transaction.format() - 1];
+    }
+
+    TaskRow readOutline(ResultSet result) throws SQLException {
+        RowValues row = PackedRow.values(result, packed);
         TaskRow task = readStart(row);
-        task.definition.resources = NameList.decode(row.getString(14));
-        return readEnd(task, row, 15);
+        task.definition.resources = NameList.decode(row.nullableText());
+        return readEnd(task, row);
     }
 
-    private static TaskRow readEnd(TaskRow task, ResultSet row, int column) throws SQLException {
-        task.storedAsHeld = row.getLong(column) != 0;
+    TaskRow readAll(ResultSet result) throws SQLException {
+        RowValues row = PackedRow.values(result, packed);
+        TaskRow task = readStart(row);
+        task.attempts = row.whole();
+        task.runCount = row.whole();
+        task.freeReturns = row.whole();
+        task.workspaceHost = row.nullableText();
+        task.lastError = row.nullableText();
+        task.result = row.nullableText();
+        task.createdAt = row.number();
+        task.definition.createdFrom = row.nullableText();
+        row.flag(); // This is has_command, which exists for the indexes and is only ever written.
+        for (DefinitionField field : fields) {
+            field.put(task.definition, read(field, row));
+        }
+        return readEnd(task, row);
+    }
+
+    private static TaskRow readStart(RowValues row) throws SQLException {
+        TaskRow task = new TaskRow(row.number(), new Definition(), ColumnValues.status(row.text()));
+        task.version = row.number();
+        task.parentCount = row.whole();
+        task.openParents = row.whole();
+        task.brokenParents = row.whole();
+        task.retryAt = row.nullableNumber();
+        task.readyAt = row.nullableNumber();
+        task.archived = row.flag();
+        task.updatedAt = row.number();
+        task.finishedAt = row.nullableNumber();
+        task.definition.lane = row.text();
+        task.definition.notBefore = row.nullableNumber();
+        return task;
+    }
+
+    private static TaskRow readEnd(TaskRow task, RowValues row) throws SQLException {
+        task.storedAsHeld = row.flag();
         task.storedResourceQueues = task.resourceQueues();
-        return withFlow(task, row, column + 1);
-    }
-
-    private static TaskRow withFlow(TaskRow task, ResultSet row, int column) throws SQLException {
-        int flags = row.getInt(column);
+        int flags = row.whole();
         if (flags != 0) {
-            task.flow.load(flags, Sql.nullableLong(row, column + 1), Sql.nullableLong(row, column + 2));
+            task.flow.load(flags, row.nullableNumber(), row.nullableNumber());
         }
         return task;
     }
 
     static @Nullable Object[] flow(TaskRow task) {
         return Sql.row(task.flow.flags(), task.flow.spawnerId(), task.flow.wakeAt(), task.id);
-    }
-
-    private static TaskRow readStart(ResultSet row) throws SQLException {
-        TaskRow task = new TaskRow(row.getLong(1), new Definition(), ColumnValues.status(row.getString(2)));
-        task.version = row.getLong(3);
-        task.parentCount = row.getInt(4);
-        task.openParents = row.getInt(5);
-        task.brokenParents = row.getInt(6);
-        task.retryAt = Sql.nullableLong(row, 7);
-        task.readyAt = Sql.nullableLong(row, 8);
-        task.archived = row.getInt(9) != 0;
-        task.updatedAt = row.getLong(10);
-        task.finishedAt = Sql.nullableLong(row, 11);
-        task.definition.lane = row.getString(12);
-        task.definition.notBefore = Sql.nullableLong(row, 13);
-        return task;
-    }
-
-    TaskRow readAll(ResultSet row) throws SQLException {
-        TaskRow task = readStart(row);
-        task.attempts = row.getInt(14);
-        task.runCount = row.getInt(15);
-        task.freeReturns = row.getInt(16);
-        task.workspaceHost = row.getString(17);
-        task.lastError = row.getString(18);
-        task.result = row.getString(19);
-        task.createdAt = row.getLong(20);
-        task.definition.createdFrom = row.getString(21);
-        // Column 22 is has_command, which exists for the indexes and is only ever written.
-        int column = 23;
-        for (DefinitionField field : fields) {
-            field.put(task.definition, read(field, row, column++));
-        }
-        return readEnd(task, row, column);
     }
 
     /** The columns of {@link #all}, with the id first. */
@@ -206,15 +214,15 @@ public final class TaskColumns {
         return columns.toString();
     }
 
-    private static @Nullable Object read(DefinitionField field, ResultSet row, int column) throws SQLException {
+    private static @Nullable Object read(DefinitionField field, RowValues row) throws SQLException {
         return switch (field.kind()) {
-            case TEXT, NAME, FREE_TEXT, TEXT_OR_JSON, PATH -> row.getString(column);
-            case WHOLE -> Sql.nullableInt(row, column);
-            case FLAG -> row.getInt(column) != 0;
-            case DURATION, TIME -> Sql.nullableLong(row, column);
-            case NAMES -> NameList.decode(row.getString(column));
-            case ARGV -> FlatJson.readArray(row.getString(column));
-            case VARIABLES -> ColumnValues.variables(row.getString(column));
+            case TEXT, NAME, FREE_TEXT, TEXT_OR_JSON, PATH -> row.nullableText();
+            case WHOLE -> row.nullableWhole();
+            case FLAG -> row.flag();
+            case DURATION, TIME -> row.nullableNumber();
+            case NAMES -> NameList.decode(row.nullableText());
+            case ARGV -> FlatJson.readArray(row.nullableText());
+            case VARIABLES -> ColumnValues.variables(row.nullableText());
         };
     }
 

@@ -26,7 +26,7 @@ public final class TaskTable {
 
     public TaskTable(Transaction transaction) {
         sql = Sql.of(transaction);
-        columns = TaskColumns.of(transaction.format());
+        columns = TaskColumns.of(transaction);
         dialect = transaction.dialect();
         resources = new ResourceTable(transaction);
     }
@@ -46,18 +46,17 @@ public final class TaskTable {
 
     /** Reads only what readiness needs, however large the tasks' texts are. */
     public List<TaskRow> readOutlines(Collection<Long> ids) {
-        return byIds(columns.selectOutlineFrom + BY_IDS, TaskColumns::readOutline, ids);
+        return byIds(columns.selectOutlineFrom + BY_IDS, columns::readOutline, ids);
     }
 
     /** Like {@link #readOutlines}. Write such rows with {@link #updateReadiness} only. */
     public List<TaskRow> lockOutlines(Collection<Long> ids) {
-        return noteLocked(
-                byIds(columns.selectOutlineFrom + BY_IDS + dialect.forUpdate(), TaskColumns::readOutline, ids));
+        return noteLocked(byIds(columns.selectOutlineFrom + BY_IDS + dialect.forUpdate(), columns::readOutline, ids));
     }
 
     /** Like {@link #lockOutlines}, for those that no other transaction holds. */
     public List<TaskRow> lockFreeOutlines(Collection<Long> ids) {
-        return byIds(columns.selectOutlineFrom + BY_IDS + dialect.forUpdateSkipLocked(), TaskColumns::readOutline, ids);
+        return byIds(columns.selectOutlineFrom + BY_IDS + dialect.forUpdateSkipLocked(), columns::readOutline, ids);
     }
 
     /** Where writers overlap: the running tasks that {@link #lock} and {@link #lockOutlines} have returned. */
@@ -70,7 +69,7 @@ public final class TaskTable {
         return sql.list(
                 columns.selectOutlineFrom + "tasks WHERE status = 'todo' AND ready_at <= ? LIMIT " + most
                         + dialect.forUpdateSkipLocked(),
-                TaskColumns::readOutline,
+                columns::readOutline,
                 now);
     }
 

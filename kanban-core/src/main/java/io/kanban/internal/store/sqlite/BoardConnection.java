@@ -35,7 +35,10 @@ final class BoardConnection {
 
     /** The file must exist. */
     static BoardConnection open(Path database, boolean readOnly, int busyMillis) {
-        int mode = (readOnly ? SQLiteOpenMode.READONLY : SQLiteOpenMode.READWRITE).flag | SQLiteOpenMode.OPEN_URI.flag;
+        // The driver lets one thread at a time into a connection, so SQLite need not lock it again for each call.
+        int mode = (readOnly ? SQLiteOpenMode.READONLY : SQLiteOpenMode.READWRITE).flag
+                | SQLiteOpenMode.OPEN_URI.flag
+                | SQLiteOpenMode.NOMUTEX.flag;
         Properties properties = new Properties();
         properties.setProperty("open_mode", Integer.toString(mode));
         properties.setProperty("busy_timeout", Integer.toString(busyMillis));

@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one connection's statements through two Jdbi handles, which share its prepared statements: one for the positional statements of the fast path, and one for DAOs. */
 final class SqliteStatements extends Sql {
+    private static final int MOST_UNSHARED = 4;
+    /** Beyond this, a statement inserts a number of rows that is a power of two, so that few statements are cached. */
+    private static final int MOST_OF_ANY_COUNT = 16;
+
     private final Handles handles;
     private final Handle positional;
     private final Connection connection;
@@ -40,6 +44,26 @@ final class SqliteStatements extends Sql {
         if (!rows.isEmpty()) {
             execute(statement, rows);
         }
+    }
+
+    @Override
+    public void insert(String head, List<@Nullable Object[]> rows, String tail) {
+        for (int from = 0, count; from < rows.size(); from += count) {
+            int left = rows.size() - from;
+            count = left <= MOST_OF_ANY_COUNT ? left : Math.min(MOST_ROWS, Integer.highestOneBit(left));
+            List<@Nullable Object[]> slice = rows.subList(from, from + count);
+            if (count <= MOST_UNSHARED) {
+                super.insert(head, slice, tail);
+            } else {
+                SharedValues shared = new SharedValues(slice);
+                update(head + shared.select() + tail, shared.values());
+            }
+        }
+    }
+
+    @Override
+    protected boolean packsRows() {
+        return true;
     }
 
     @Override

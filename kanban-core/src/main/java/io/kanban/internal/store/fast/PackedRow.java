@@ -1,0 +1,86 @@
+package io.kanban.internal.store.fast;
+
+import io.kanban.internal.store.ColumnValues;
+import io.kanban.internal.store.FlatJson;
+import io.kanban.internal.store.RowValues;
+import java.nio.charset.StandardCharsets;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row that SQLite has packed into one JSON array. Its driver makes one or two native calls for each column that is
+ * read, and for a row as wide as a task's those cost several times as much as finding the row.
+ */
+final class PackedRow implements RowValues {
+    private static final int NULL_AND_COMMA = "null,".length();
+
+    private final byte[] json;
+    private int at = 1;
+
+    private PackedRow(byte[] json) {
+        this.json = json;
+    }
+
+    /** The start of a query for these columns. It ends with FROM. */
+    static String selectFrom(String columns, boolean packed) {
+        return "SELECT " + (packed ? "json_array(" + columns + ")" : columns) + " FROM ";
+    }
+
+    /** The current row of a query that starts with {@link #selectFrom}. */
+    static RowValues values(ResultSet row, boolean packed) throws SQLException {
+        return packed ? new PackedRow(row.getBytes(1)) : RowValues.of(row);
+    }
+
+    @Override
+    public long number() {
+        if (skipNull()) {
+            return 0;
+        }
+        boolean negative = json[at] == '-';
+        int end = negative ? at + 1 : at;
+        long value = 0;
+        for (; json[end] >= '0' && json[end] <= '9'; end++) {
+            value = value * 10 + json[end] - '0';
+        }
+        if (json[end] != ',' && json[end] != ']') {
+            throw ColumnValues.garbled("number", null);
+        }
+        at = end + 1;
+        return negative ? -value : value;
+    }
+
+    @Override
+    public @Nullable Long nullableNumber() {
+        return skipNull() ? null : number();
+    }
+
+    @Override
+    public @Nullable String nullableText() {
+        if (skipNull()) {
+            return null;
+        } else if (json[at] != '"') {
+            throw ColumnValues.garbled("text", null);
+        }
+        int start = at + 1;
+        int end = start;
+        boolean escaped = false;
+        for (; json[end] != '"'; end++) {
+            if (json[end] == '\\') {
+                escaped = true;
+                end++;
+            }
+        }
+        at = end + 2;
+        String text = new String(json, start, end - start, StandardCharsets.UTF_8);
+        return escaped ? FlatJson.readArray("[\"" + text + "\"]").get(0) : text;
+    }
+
+    private boolean skipNull() {
+        boolean isNull = json[at] == 'n';
+        if (isNull) {
+            at += NULL_AND_COMMA;
+        }
+        return isNull;
+    }
+}
