@@ -24,6 +24,7 @@ import java.time.Duration;
 final class Entrant implements AutoCloseable {
     static final String KANBAN = "kanban";
     static final String RELEASE_1 = "release 1";
+    static final String BARE = "bare SQLite";
     static final String DB_SCHEDULER = "db-scheduler";
     static final String JOBRUNR = "JobRunr";
     static final String PLAINJOB = "plainjob";

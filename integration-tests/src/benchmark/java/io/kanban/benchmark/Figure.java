@@ -20,6 +20,11 @@ record Figure(String work, String ours, String theirs, String ratio, String targ
         return compare(work, "/s", ours, peer, theirs, "ratio ≥ " + number(limit), ours / theirs >= limit);
     }
 
+    /** A comparison that has no target, such as that with the bare limit. */
+    static Figure beside(String work, String unit, double ours, String peer, double theirs) {
+        return compare(work, unit, ours, peer, theirs, "", true);
+    }
+
     private static Figure compare(
             String work, String unit, double ours, String peer, double theirs, String target, boolean met) {
         return new Figure(
@@ -33,6 +38,7 @@ record Figure(String work, String ours, String theirs, String ratio, String targ
     }
 
     String markdown(String row) {
-        return "| " + String.join(" | ", row, work, ours, theirs, ratio, target, met ? "yes" : "**no**") + " |";
+        String verdict = target.isEmpty() ? "" : met ? "yes" : "**no**";
+        return "| " + String.join(" | ", row, work, ours, theirs, ratio, target, verdict) + " |";
     }
 }

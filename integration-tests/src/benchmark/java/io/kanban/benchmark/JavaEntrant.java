@@ -23,6 +23,7 @@ public final class JavaEntrant {
         JavaEntrant entrant = new JavaEntrant(
                 switch (args[0]) {
                     case Entrant.KANBAN -> new KanbanQueue(args[1]);
+                    case Entrant.BARE -> new BareQueue(args[1]);
                     case Entrant.DB_SCHEDULER -> new DbSchedulerQueue(args[1]);
                     case Entrant.JOBRUNR -> new JobRunrQueue(args[1]);
                     default -> throw new IllegalArgumentException(args[0]);

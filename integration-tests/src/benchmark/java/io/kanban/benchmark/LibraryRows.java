@@ -1,10 +1,12 @@
 package io.kanban.benchmark;
 
+import static io.kanban.benchmark.Entrant.BARE;
 import static io.kanban.benchmark.Entrant.DB_SCHEDULER;
 import static io.kanban.benchmark.Entrant.HUEY;
 import static io.kanban.benchmark.Entrant.JOBRUNR;
 import static io.kanban.benchmark.Entrant.KANBAN;
 import static io.kanban.benchmark.Entrant.PLAINJOB;
+import static io.kanban.benchmark.Entrant.RELEASE_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.Collections;
@@ -17,63 +19,61 @@ import java.util.stream.Stream;
 /** The library's throughput on SQLite. */
 final class LibraryRows {
     private static final List<String> PEERS = List.of(DB_SCHEDULER, JOBRUNR, PLAINJOB, HUEY);
+    private static final List<String> OTHERS =
+            Stream.concat(PEERS.stream(), Stream.of(RELEASE_1, BARE)).toList();
 
     /** A peer that has not drained by then is credited with its rate so far. */
-    private static final int PEER_DRAIN_MILLIS = 15_000;
+    private static final int PEER_DRAIN_MILLIS = 10_000;
 
     private LibraryRows() {}
 
     static List<Figure> single(Bench bench) {
-        Samples rates = cycle(bench, 1, List.of(DB_SCHEDULER, JOBRUNR));
-        String work = "Create, claim, complete; 1 thread";
-        return List.of(compare(1, work, rates, DB_SCHEDULER), compare(2, work, rates, JOBRUNR));
+        Samples rates = cycle(bench, 1, List.of(DB_SCHEDULER, RELEASE_1, BARE));
+        return figures("Create, claim, complete; 1 thread", rates, 1, DB_SCHEDULER);
     }
 
     static List<Figure> threads(Bench bench) {
-        Samples rates = cycle(bench, 16, PEERS);
-        return PEERS.stream()
-                .map(peer -> compare(2, "Create, claim, complete; 16 threads", rates, peer))
-                .toList();
+        Samples rates = cycle(bench, 16, OTHERS);
+        return figures("Create, claim, complete; 16 threads", rates, 4, bestPeer(rates));
     }
 
     static List<Figure> bulk(Bench bench) {
         int count = bench.scale().of(100_000);
         Samples rates = new Samples();
         rates.add(KANBAN, fillAndDrain(bench, KANBAN, count));
-        PEERS.forEach(peer -> rates.add(peer, fillAndDrain(bench, peer, count)));
-        // The target concerns the best peer, so only that one gets more rounds.
-        String best = Collections.max(PEERS, Comparator.comparingDouble(rates::median));
+        OTHERS.forEach(name -> rates.add(name, fillAndDrain(bench, name, count)));
+        // The targets concern the best peer and release 1, so only those get more rounds.
+        String best = bestPeer(rates);
         for (int round = 1; round < bench.scale().of(3); round++) {
-            rates.add(KANBAN, fillAndDrain(bench, KANBAN, count));
-            rates.add(best, fillAndDrain(bench, best, count));
+            Stream.of(KANBAN, best, RELEASE_1).forEach(name -> rates.add(name, fillAndDrain(bench, name, count)));
         }
-        String work = "Create " + Figure.number(count) + " in bulk, then drain";
-        return PEERS.stream().map(peer -> compare(3, work, rates, peer)).toList();
+        return figures("Create " + Figure.number(count) + " in bulk, then drain", rates, 8, best);
     }
 
-    static Samples cycle(Bench bench, int threads, List<String> peers) {
+    private static Samples cycle(Bench bench, int threads, List<String> others) {
         Map<String, Entrant> entrants = new LinkedHashMap<>();
-        for (String name : Stream.concat(Stream.of(KANBAN), peers.stream()).toList()) {
+        for (String name : Stream.concat(Stream.of(KANBAN), others.stream()).toList()) {
             Entrant entrant = Entrant.onSqlite(bench, name);
-            boolean compilesSlowly = !name.equals(PLAINJOB) && !name.equals(HUEY);
+            boolean compilesSlowly = !List.of(PLAINJOB, HUEY, BARE).contains(name);
             entrant.ask("cycle " + threads + " " + bench.scale().of(compilesSlowly ? 7000 : 1000));
             entrants.put(name, entrant);
         }
         Samples rates = new Samples();
-        String command = "cycle " + threads + " " + bench.scale().of(1200);
+        String command = "cycle " + threads + " " + bench.scale().of(1000);
         for (int round = 0; round < 5; round++) {
             entrants.forEach(
                     (name, entrant) -> rates.add(name, entrant.ask(command).rate()));
         }
+        entrants.keySet().forEach(name -> System.err.printf("  %s: %.0f/s%n", name, rates.median(name)));
         return rates;
     }
 
-    static double fillAndDrain(Bench bench, String name, int count) {
-        boolean isOurs = name.equals(KANBAN) || name.equals(Entrant.RELEASE_1);
+    private static double fillAndDrain(Bench bench, String name, int count) {
+        boolean isPeer = PEERS.contains(name);
         try (Entrant entrant = Entrant.onSqlite(bench, name)) {
             Entrant.Answer fill = entrant.ask("fill " + count);
-            Entrant.Answer drain = entrant.ask("drain " + (isOurs ? 500_000 : PEER_DRAIN_MILLIS));
-            if (isOurs) {
+            Entrant.Answer drain = entrant.ask("drain " + (isPeer ? PEER_DRAIN_MILLIS : 500_000));
+            if (!isPeer) {
                 assertEquals(count, drain.count(), "tasks handled");
             }
             System.err.printf("  %s: fills at %.0f/s, drains at %.0f/s%n", name, fill.rate(), drain.rate());
@@ -81,7 +81,15 @@ final class LibraryRows {
         }
     }
 
-    private static Figure compare(double limit, String work, Samples rates, String peer) {
-        return Figure.atLeast(limit, work, rates.median(KANBAN), peer, rates.median(peer));
+    private static String bestPeer(Samples rates) {
+        return Collections.max(PEERS, Comparator.comparingDouble(rates::median));
+    }
+
+    private static List<Figure> figures(String work, Samples rates, double target, String peer) {
+        double ours = rates.median(KANBAN);
+        return List.of(
+                Figure.atLeast(target, work, ours, peer, rates.median(peer)),
+                Figure.atLeast(1, work, ours, RELEASE_1, rates.median(RELEASE_1)),
+                Figure.beside(work, "/s", ours, BARE, rates.median(BARE)));
     }
 }

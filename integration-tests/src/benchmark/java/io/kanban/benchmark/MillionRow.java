@@ -15,6 +15,8 @@ import io.kanban.internal.spi.Supervision;
 import io.kanban.it.Sandbox;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -39,11 +41,11 @@ final class MillionRow {
                     work(largeBoard, large);
                 }
             }
-            for (String operation : OPERATIONS) {
-                String work = operation + " beside " + Figure.number(count) + " " + backlog.description();
-                figures.add(Figure.atMost(
-                        1.5, work, " ms", large.median(operation), "beside 1,000", small.median(operation)));
-            }
+            String worst = Collections.max(
+                    OPERATIONS, Comparator.comparingDouble(name -> large.median(name) / small.median(name)));
+            String work = "Beside " + Figure.number(count) + " " + backlog.description()
+                    + ", the call that slows most: " + worst;
+            figures.add(Figure.atMost(1.5, work, " ms", large.median(worst), "beside 1,000", small.median(worst)));
         }
         return figures;
     }
