@@ -6,14 +6,24 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.kanban.it.Checkout;
 import io.kanban.it.Command;
 import io.kanban.it.Sandbox;
+import io.kanban.it.compatibility.Release;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 
 /** How soon, and how fast, the dispatcher runs processes. */
 final class DispatchRows {
+    private static final String RUN = "run";
+    private static final String MAP = "map";
+    private static final String PARALLEL = "GNU parallel";
+    private static final String SPOOLER = "task-spooler";
+    private static final String RELEASE_1 = "release 1";
+    private static final String XARGS = "`xargs -P`";
+
     private DispatchRows() {}
 
     static List<Figure> latency(Bench bench) {
@@ -32,7 +42,7 @@ final class DispatchRows {
                 .ok();
 
         Samples millis =
-                Samples.ofMicros(bench.script("latency.bash", bench.scale().of(61))
+                Samples.ofMicros(bench.script("latency.bash", bench.scale().of(41))
                         .env("PATH", Checkout.launcher().getParent() + ":" + System.getenv("PATH") + ":" + pueue)
                         .ok());
         String peer = "pueue, submit to start";
@@ -50,52 +60,60 @@ final class DispatchRows {
 
     static List<Figure> jobs(Bench bench) throws IOException {
         Sandbox sandbox = bench.sandbox();
-        int count = bench.scale().of(2000);
+        int count = bench.scale().of(5_000);
         String parallel = bench.peers().debian("parallel", "parallel");
         bench.peers().debian("tsp", "task-spooler");
         sandbox.write("jobs.jsonl", "{\"command\":[\"true\"]}\n".repeat(count));
-        sandbox.write("jobs.txt", "true\n".repeat(count));
-
+        String items = "seq " + count + " | ";
         Samples seconds = new Samples();
-        for (int round = 0; round < bench.scale().of(3); round++) {
-            String board = "board" + round;
-            sandbox.kanban("init", "--board", board).ok();
-            seconds.add(
-                    "kanban", Bench.seconds(sandbox.kanban("run", "jobs.jsonl", "--workers", "4", "--board", board)));
+        // The slow peers run once, between the two rounds of the others.
+        for (int round = 0; round < 2; round++) {
+            seconds.add(RUN, timeRun(sandbox, Release.today(), "board" + round));
+            seconds.add(SPOOLER, timeSpooler(sandbox, count, "spool" + round));
+            seconds.add(MAP, Bench.seconds(sandbox.shell(items + "kanban map -j4 -- true")));
+            if (round == 0) {
+                seconds.add(PARALLEL, Bench.seconds(sandbox.shell(items + parallel + " -j4 --joblog joblog true")));
+                assertEquals(
+                        count + 1,
+                        Files.readAllLines(sandbox.dir().resolve("joblog")).size());
+                seconds.add(RELEASE_1, timeRun(sandbox, Release.first(), "old board"));
+                seconds.add(XARGS, Bench.seconds(sandbox.shell(items + "xargs -P4 -I{} true")));
+            }
+        }
+        ToDoubleFunction<String> rate = name -> count / seconds.median(name);
+        List<Figure> figures = new ArrayList<>();
+        for (String command : List.of(RUN, MAP)) {
+            String work = Figure.number(count) + " `true` jobs on 4 slots, by `" + command + "`";
+            double ours = rate.applyAsDouble(command);
+            figures.add(Figure.atLeast(2, work, ours, PARALLEL, rate.applyAsDouble(PARALLEL)));
+            figures.add(Figure.atLeast(0.8, work, ours, SPOOLER, rate.applyAsDouble(SPOOLER)));
+            if (command.equals(RUN)) {
+                figures.add(Figure.atLeast(1, work, ours, RELEASE_1, rate.applyAsDouble(RELEASE_1)));
+                figures.add(Figure.beside(work, "/s", ours, XARGS, rate.applyAsDouble(XARGS)));
+            }
+        }
+        return figures;
+    }
 
-            seconds.add(
-                    "parallel",
-                    Bench.seconds(sandbox.program(parallel, "-j4", "--joblog", "joblog", "-a", "jobs.txt")));
-            assertEquals(
-                    count + 1,
-                    Files.readAllLines(sandbox.dir().resolve("joblog")).size());
+    private static double timeRun(Sandbox sandbox, Release release, String board) {
+        release.kanban(sandbox, "init", "--board", board).ok();
+        return Bench.seconds(release.kanban(sandbox, "run", "jobs.jsonl", "--workers", "4", "--board", board));
+    }
 
-            String items = "seq " + count + " | ";
-            seconds.add("map", Bench.seconds(sandbox.shell(items + "kanban map -j4 -- true")));
-            seconds.add("parallel -k", Bench.seconds(sandbox.shell(items + parallel + " -k -j4 true")));
-
-            Path spool = Files.createDirectory(sandbox.dir().resolve("spool" + round));
-            Function<String, Command> spooler = script -> sandbox.shell(script)
-                    .env("TMPDIR", spool.toString())
-                    .env("TS_SOCKET", spool.resolve("socket").toString())
-                    .env("TS_MAXFINISHED", Integer.toString(count))
-                    .env("TS_SLOTS", "4");
-            seconds.add(
-                    "tsp", Bench.seconds(spooler.apply("for i in $(seq " + count + "); do tsp true; done; tsp -w")));
+    private static double timeSpooler(Sandbox sandbox, int count, String folder) throws IOException {
+        Path spool = Files.createDirectory(sandbox.dir().resolve(folder));
+        Function<String, Command> spooler = script -> sandbox.shell(script)
+                .env("TMPDIR", spool.toString())
+                .env("TS_SOCKET", spool.resolve("socket").toString())
+                .env("TS_MAXFINISHED", Integer.toString(count))
+                .env("TS_SLOTS", "4");
+        try {
+            double seconds = Bench.seconds(spooler.apply("for i in $(seq " + count + "); do tsp true; done; tsp -w"));
             await().until(() ->
                     spooler.apply("tsp | grep -c ' finished '").run().text().equals(Integer.toString(count)));
+            return seconds;
+        } finally {
             spooler.apply("tsp -K").ok();
         }
-        String work = Figure.number(count) + " `true` jobs on 4 slots";
-        double rate = count / seconds.median("kanban");
-        return List.of(
-                Figure.atLeast(1.5, work, rate, "GNU parallel", count / seconds.median("parallel")),
-                Figure.atLeast(0.5, work, rate, "task-spooler", count / seconds.median("tsp")),
-                Figure.atLeast(
-                        1,
-                        "The same by `map`",
-                        count / seconds.median("map"),
-                        "GNU parallel -k",
-                        count / seconds.median("parallel -k")));
     }
 }

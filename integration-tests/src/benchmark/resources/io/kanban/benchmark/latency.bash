@@ -7,13 +7,13 @@ set -euo pipefail
 exec 3<>clock
 stamp='date +%s%6N >clock'
 
-# A random pause keeps submits from falling into step with a polling loop.
-pause() { sleep "0.$((RANDOM % 300 + 100))"; }
+# Usage: pause SPREAD. A random pause keeps submits from falling into step with a timer that has this period in ms.
+pause() { sleep "$((RANDOM % $1 + 30))e-3"; }
 
 submit() {
   local name=$1 start started
-  shift
-  pause
+  pause "$2"
+  shift 2
   start=${EPOCHREALTIME/[.,]/}
   "$@" >/dev/null
   read -r -t 60 started <&3
@@ -21,12 +21,12 @@ submit() {
 }
 
 for ((round = 0; round < $1; round++)); do
-  submit kanban kanban create --shell "$stamp"
-  submit pueue pueue add -- "$stamp"
+  submit kanban 100 kanban create --shell "$stamp"
+  submit pueue 300 pueue add -- "$stamp"
 
   parent=$(kanban create --shell "read -r go <gate; exec $stamp")
   kanban create --after "$parent" --shell "$stamp" >/dev/null
-  pause
+  pause 100
   echo go >gate
   read -r -t 60 exited <&3
   read -r -t 60 started <&3

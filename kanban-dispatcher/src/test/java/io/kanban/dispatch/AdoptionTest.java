@@ -277,4 +277,32 @@ class AdoptionTest extends DispatcherTestBase {
         runAll();
         assertEquals(List.of("interrupted", "completed"), outcomes(id));
     }
+
+    @Test
+    void aKeeperKilledBeforeItRecordedItsWorkerHoldsTheTaskWhileTheOutputIsOpen() throws IOException {
+        assumeProgram("python3");
+        // Without its mark, only the copier shows that the worker lives.
+        long id = add(shell("exec env -u KANBAN_RUN_MARK sh -c 'echo > began; " + UNTIL_RELEASED + "'"));
+        try {
+            leaveRunning(id);
+            awaitLines("began", 1);
+            kill(phase(id).keeper().pid());
+            Files.writeString(
+                    runFile(id).path(), Files.readString(runFile(id).path()).replaceFirst("process .*\n", ""));
+            start();
+            awaitAnotherTask();
+            assertEquals(List.of("open"), outcomes(id));
+        } finally {
+            release();
+        }
+        eventually().until(() -> outcomes(id).equals(List.of("crashed")));
+    }
+
+    @Test
+    void aKeeperThatCouldNotForkCostsNoAttempt() throws IOException {
+        long id = claimOnly();
+        journal(id, SELF, "starting 1.00 -\nunstarted shortage\nexit 126 1.00 0\n");
+        runAll();
+        assertEquals(List.of("released", "completed"), outcomes(id));
+    }
 }

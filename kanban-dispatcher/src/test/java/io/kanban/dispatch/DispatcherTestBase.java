@@ -25,7 +25,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -78,6 +80,12 @@ abstract class DispatcherTestBase {
 
     Dispatcher.Builder dispatcher() {
         return Dispatcher.on(board).workers(4).killGrace(Duration.ofMillis(200)).crashGrace(Duration.ZERO);
+    }
+
+    static Dispatcher.Builder withShellKeeper(Dispatcher.Builder builder, boolean shell) {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.put("KANBAN_SHELL_KEEPER", shell ? "1" : "0");
+        return builder.environment(environment);
     }
 
     Dispatcher start() {

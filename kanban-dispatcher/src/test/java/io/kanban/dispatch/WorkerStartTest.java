@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,7 +47,7 @@ class WorkerStartTest extends DispatcherTestBase {
                 .env("BOTH", "task")
                 .env("OPTIND", "x"));
         long next = add(shell("true").command(List.of("env")));
-        Map<String, String> given = Map.of(
+        Map<String, String> given = new HashMap<>(Map.of(
                 "PATH",
                 "/usr/bin:/bin",
                 "BOTH",
@@ -56,13 +57,14 @@ class WorkerStartTest extends DispatcherTestBase {
                 "KANBAN_PAYLOAD_FILE",
                 "stale",
                 "kanban_file",
-                "mine");
+                "mine"));
+        given.putAll(keeperChoice());
         runAll(dispatcher().workers(1).environment(given).launcherDirectory(folder.resolve("bin")));
 
         Map<String, String> seen = variables(id);
         assertFalse(seen.remove("KANBAN_TOKEN").isEmpty());
         assertFalse(seen.remove("KANBAN_RUN_MARK").isEmpty());
-        seen.keySet().removeAll(Set.of("_", "SHLVL"));
+        seen.keySet().removeAll(Set.of("_", "SHLVL", "KANBAN_SHELL_KEEPER"));
         assertEquals(
                 new TreeMap<>(Map.ofEntries(
                         Map.entry("PATH", folder + "/bin:/usr/bin:/bin"),
@@ -82,6 +84,11 @@ class WorkerStartTest extends DispatcherTestBase {
                 seen);
         assertEquals("dispatcher", variables(next).get("BOTH"));
         assertNull(variables(next).get("OWN"));
+    }
+
+    /** The variables that choose the kind of keeper, for a test that gives the dispatcher an environment. */
+    Map<String, String> keeperChoice() {
+        return Map.of();
     }
 
     private Map<String, String> variables(long id) throws IOException {

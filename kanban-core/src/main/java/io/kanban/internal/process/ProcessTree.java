@@ -64,12 +64,15 @@ public final class ProcessTree {
 
     /** Adds what the run file knows of the current phase. */
     public void learn(RunFile.Phase phase) {
-        // Until the worker has recorded itself, it can only be a fork in its keeper's session.
+        // Until the worker is recorded, its keeper's session stands for it. That holds the fork that becomes the
+        // worker,
+        // or the copier, which lives as long as the worker's output is open.
         ProcessIdentity worker = phase.worker();
         RunFile.Exit exit = phase.exit();
         leader = worker != null ? worker : exit == null ? phase.keeper() : null;
         earliestStart = worker == null ? 0 : worker.start();
-        sessionOursUntil = Math.max(sessionOursUntil, Math.max(earliestStart, exit == null ? 0 : exit.ticks()));
+        sessionOursUntil = Math.max(
+                sessionOursUntil, Math.max(earliestStart, exit == null ? phase.startingTicks() : exit.ticks()));
     }
 
     /**

@@ -108,19 +108,30 @@ public record RunFile(Path path) {
     /**
      * One command of the attempt.
      *
-     * @param worker null until the command's process has recorded itself, which it does before it runs anything
+     * @param worker null until the command's process has been recorded
      * @param unstarted whether the command could not be executed
      * @param witness the name of a file beside this one that the keeper and the worker hold a lock on
+     * @param startingTicks when a keeper that records its worker afterwards began to start it, in clock ticks since boot; else 0
      */
     public record Phase(
             ProcessIdentity keeper,
             @Nullable ProcessIdentity worker,
             @Nullable Exit exit,
             boolean unstarted,
-            @Nullable String witness) {
+            @Nullable String witness,
+            long startingTicks) {
+        /** A phase of which nothing else is known. */
+        public static Phase of(ProcessIdentity keeper, @Nullable ProcessIdentity worker) {
+            return new Phase(keeper, worker, null, false, null, 0);
+        }
+
+        /** If this is false, the command has not been executed. */
+        public boolean mayHaveRun() {
+            return worker != null || startingTicks != 0;
+        }
 
         public Phase withExit(Exit seen) {
-            return new Phase(keeper, worker, seen, unstarted, witness);
+            return new Phase(keeper, worker, seen, unstarted, witness, startingTicks);
         }
     }
 
@@ -190,7 +201,7 @@ public record RunFile(Path path) {
                                 Long.parseLong(words[4]));
                     case "work", "verify" ->
                         ProcessIdentity.decode(line.substring(words[0].length()))
-                                .ifPresent(keeper -> phases.add(new Phase(keeper, null, null, false, null)));
+                                .ifPresent(keeper -> phases.add(Phase.of(keeper, null)));
                     case "waited" -> waited = Long.parseLong(words[1]);
                     // Ignore a stop that follows the exit. Release 1 could write one, but it had stopped nothing.
                     case "stop" -> stop = phases.get(phases.size() - 1).exit() == null ? words[1] : stop;
@@ -204,11 +215,13 @@ public record RunFile(Path path) {
         private static Phase amended(Phase phase, String line, String[] words) {
             ProcessIdentity keeper = phase.keeper();
             return switch (words[0]) {
-                case "process" -> {
-                    String witness = words[3].equals("-") ? null : words[3];
-                    yield new Phase(keeper, worker(keeper, words), null, false, witness);
+                case "starting" -> new Phase(keeper, null, null, false, witness(words[2]), ProcStat.ticks(words[1]));
+                case "process" -> new Phase(keeper, worker(keeper, words), null, false, witness(words[3]), 0);
+                case "unstarted" -> {
+                    boolean shortage = words.length > 1 && words[1].equals("shortage");
+                    yield new Phase(
+                            keeper, phase.worker(), null, true, phase.witness(), shortage ? 0 : phase.startingTicks());
                 }
-                case "unstarted" -> new Phase(keeper, phase.worker(), null, true, phase.witness());
                 default ->
                     Exit.parse(line)
                             .filter(exit -> words.length < 5 || !isAnotherPid(words[4], keeper))
@@ -223,6 +236,10 @@ public record RunFile(Path path) {
          */
         private static boolean isAnotherPid(String word, ProcessIdentity keeper) {
             return !word.equals(Long.toString(keeper.pid())) && word.matches("\\d+");
+        }
+
+        private static @Nullable String witness(String word) {
+            return word.equals("-") ? null : word;
         }
 
         private static ProcessIdentity worker(ProcessIdentity keeper, String[] words) {

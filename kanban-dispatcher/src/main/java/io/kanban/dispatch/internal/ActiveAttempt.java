@@ -3,6 +3,7 @@ package io.kanban.dispatch.internal;
 import io.kanban.TaskStatus;
 import io.kanban.dispatch.internal.attempt.AttemptControl;
 import io.kanban.dispatch.internal.attempt.StopCause;
+import io.kanban.dispatch.internal.support.MonotonicClock;
 import io.kanban.dispatch.internal.support.ProblemLog;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.spi.Attempt;
@@ -28,6 +29,7 @@ final class ActiveAttempt {
 
     final String mark;
     final AttemptControl control;
+    final long enteredAt = MonotonicClock.now();
     private final CountDownLatch threadEnded = new CountDownLatch(1);
     volatile @Nullable AttemptEnd end;
     /** The board has no record of this run, so only this object stops the task from starting again on this host. */

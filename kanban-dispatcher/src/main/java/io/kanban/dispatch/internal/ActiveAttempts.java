@@ -18,6 +18,7 @@ import io.kanban.internal.spi.AttemptEnd;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.BoardLocation;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,6 +41,8 @@ import org.slf4j.LoggerFactory;
 final class ActiveAttempts {
     private static final Logger LOG = LoggerFactory.getLogger(ActiveAttempts.class);
     private static final long LEAVING_MILLIS = 10_000;
+    private static final long SHORT_MILLIS = 20;
+    private static final long SHARING_MILLIS = 5;
 
     private final BoardInternals board;
     private final DispatcherSettings settings;
@@ -181,6 +184,27 @@ final class ActiveAttempts {
         if (knownToBoard
                 || !RunFile.of(board.boardLocation().runState(), entry.runId).isAnothers(entry.mark)) {
             starter.forget(entry.runId);
+        }
+    }
+
+    /**
+     * If an attempt has ended soon after its start, this waits a moment for the others that have only just started. They
+     * are probably as short, and a commit costs more than such a job, so their ends should share one.
+     */
+    void awaitShortOnes() throws InterruptedException {
+        long now = MonotonicClock.now();
+        List<ActiveAttempt> young = new ArrayList<>();
+        boolean anyEnded = false;
+        for (ActiveAttempt entry : entries.values()) {
+            if (entry.fresh && now - entry.enteredAt < SHORT_MILLIS) {
+                young.add(entry);
+                anyEnded |= entry.end != null;
+            }
+        }
+        if (anyEnded) {
+            for (ActiveAttempt entry : young) {
+                entry.awaitThreadEnd(now + SHARING_MILLIS - MonotonicClock.now());
+            }
         }
     }
 

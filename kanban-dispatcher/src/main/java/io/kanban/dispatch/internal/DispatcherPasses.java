@@ -104,7 +104,7 @@ final class DispatcherPasses {
     }
 
     /** Does what is due, and returns how long the next pass can wait unless something happens. */
-    long pass(boolean holdsLock, boolean claiming) throws IOException {
+    long pass(boolean holdsLock, boolean claiming) throws IOException, InterruptedException {
         idle = false;
         long wait = Math.min(POLL_MILLIS, reconcile(holdsLock));
         recordWorkers();
@@ -118,6 +118,7 @@ final class DispatcherPasses {
         // until it has ended.
         boolean mayClaim = claiming && MonotonicClock.now() >= claimsResumeAt && !attempts.isEndingForgotten();
         int slots = mayClaim ? settings.workers() : 0;
+        attempts.awaitShortOnes();
         boolean anyEnded = recordEnds(slots);
         if (mayClaim && prepared) {
             wait = Math.min(wait, startDeliveries());

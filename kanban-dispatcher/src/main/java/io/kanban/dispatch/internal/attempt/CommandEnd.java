@@ -45,11 +45,11 @@ record CommandEnd(
     }
 
     /**
-     * A worker writes its line to the run file before it runs anything, so a failure without that line came before the
+     * A line goes to the run file before anything is executed, so a failure without that line came before the
      * command. An exit of 0 without it only means that the run file was lost.
      */
     boolean failedBeforeItsRecord() {
-        RunFile.Exit exit = phase == null || phase.worker() != null ? null : phase.exit();
+        RunFile.Exit exit = phase == null || phase.mayHaveRun() ? null : phase.exit();
         return exit != null && exit.code() != 0;
     }
 
@@ -57,7 +57,7 @@ record CommandEnd(
      * Whether the keeper ended before it began the job. After a reboot we cannot tell, since run files are not synced.
      */
     boolean neverStarted() {
-        return phase != null && phase.exit() == null && phase.worker() == null && fate != Fate.MACHINE_GONE;
+        return phase != null && phase.exit() == null && !phase.mayHaveRun() && fate != Fate.MACHINE_GONE;
     }
 
     boolean failedBesideSignalledKeeper() {

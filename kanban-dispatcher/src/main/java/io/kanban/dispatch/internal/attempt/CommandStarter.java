@@ -156,14 +156,20 @@ public final class CommandStarter {
         Optional<String> payload = attempt.task().payload();
         Map<String, String> added = environment.of(attempt, directory, payload.isPresent() ? payloadFile(runId) : null);
         requirePassable(added);
-        List<String> arguments = new ArrayList<>(List.of(
-                RunFile.of(boardLocation.runState(), runId).path().toString(), log.path(), directory.toString()));
+        if (argv.isEmpty()) {
+            throw CannotStart.now("the task has no command: its lane's was removed");
+        }
         // A set-up may install the program, so one that follows a prefix is not looked for yet.
-        boolean runsLater = !launch.prefix().isEmpty() && !argv.isEmpty();
         List<String> command = new ArrayList<>(launch.prefix());
-        command.addAll(withLongTextInFile(
-                runsLater ? argv : checked(argv, attempt, environment.searchPath(added), directory), runId));
-        arguments.addAll(WorkerEnvironment.words(added, command));
+        command.addAll(withLongTextInFile(argv, runId));
+        File program = find(command.get(0), attempt, environment.searchPath(added), directory);
+        KeeperJob job = new KeeperJob(
+                RunFile.of(boardLocation.runState(), runId).path().toString(),
+                log.path(),
+                directory.toString(),
+                program.getPath(),
+                added,
+                command);
         log.makeDirectory();
         if (payload.isPresent()) {
             Files.writeString(payloadFile(runId), payload.get());
@@ -176,7 +182,7 @@ public final class CommandStarter {
             throw failed;
         }
         try {
-            keeper.run(arguments, control::wake);
+            keeper.run(job, control::wake);
         } catch (IOException keeperGone) {
             LOG.debug("the keeper of {} ended before its job", attempt, keeperGone);
         }
@@ -194,23 +200,14 @@ public final class CommandStarter {
     }
 
     /** Checks that the program exists. Once started, a missing program would look like one that exits with 127. */
-    private static List<String> checked(List<String> argv, Attempt attempt, String searchPath, Path directory)
-            throws CannotStart {
-        if (argv.isEmpty()) {
-            throw CannotStart.now("the task has no command: its lane's was removed");
-        }
-        String name = argv.get(0);
+    private static File find(String name, Attempt attempt, String searchPath, Path directory) throws CannotStart {
         File program = Executables.find(name, searchPath, directory.toFile())
                 .orElseThrow(() -> CannotStart.ever("the program '" + name + "' was not found"
                         + whereSought(name, attempt, searchPath, directory)));
         if (!Executables.isRunnable(program)) {
             throw CannotStart.now(program + " is not an executable file");
         }
-        // setsid would take it for an option.
-        return name.startsWith("-")
-                ? Stream.concat(Stream.of(program.getPath()), argv.stream().skip(1))
-                        .toList()
-                : argv;
+        return program;
     }
 
     private static String whereSought(String name, Attempt attempt, String searchPath, Path directory) {
@@ -231,7 +228,7 @@ public final class CommandStarter {
         }
         Files.writeString(scriptFile(runId), argv.get(text));
         List<String> shorter = new ArrayList<>(argv);
-        shorter.set(text, ". " + Keeper.quote(scriptFile(runId).toString()));
+        shorter.set(text, ". " + KeeperProgram.quote(scriptFile(runId).toString()));
         return shorter;
     }
 

@@ -61,7 +61,7 @@ final class CommandWatcher {
 
     /** Follows the job that this dispatcher has just given to a keeper. */
     CommandEnd follow(Keeper keeper) throws InterruptedException {
-        RunFile.Phase phase = new RunFile.Phase(keeper.identity(), null, null, false, null);
+        RunFile.Phase phase = RunFile.Phase.of(keeper.identity(), null);
         long firstLook = MonotonicClock.now() + FIRST_LOOK_MILLIS;
         while (keeper.exit() == null && !keeper.isGone() && MonotonicClock.now() < firstLook) {
             control.pause(FIRST_LOOK_MILLIS);
@@ -128,7 +128,7 @@ final class CommandWatcher {
             }
             return new CommandEnd(Fate.MISSING, null, stop);
         }
-        RunFile.Phase phase = new RunFile.Phase(worker, worker, null, false, null);
+        RunFile.Phase phase = RunFile.Phase.of(worker, worker);
         return Processes.isVisible(worker) ? outliveKeeper(phase, Fate.MISSING) : followUnseen(phase);
     }
 
@@ -201,7 +201,7 @@ final class CommandWatcher {
             return new ProcessTree(mark, parent -> false)
                     .survey().stream()
                             .findFirst()
-                            .map(oldest -> new RunFile.Phase(phase.keeper(), oldest, null, false, null))
+                            .map(oldest -> RunFile.Phase.of(phase.keeper(), oldest))
                             .orElse(phase);
         } catch (IOException failed) {
             terminator.reportProblem("cannot look for its processes: " + ProblemLog.describe(failed));

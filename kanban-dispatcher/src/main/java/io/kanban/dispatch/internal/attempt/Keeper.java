@@ -10,39 +10,43 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A running {@code keeper.sh}: the shell that is a worker's parent and records its exit code, even if the dispatcher
- * has gone. It runs one job after another, which saves starting three programs for each.
+ * A running {@link KeeperProgram}: the process that is a worker's parent and records its exit code, even if the
+ * dispatcher has gone. It runs one job after another, which saves starting it for each.
  */
 final class Keeper {
     private final Process process;
+    private final KeeperProgram program;
     private final ProcessIdentity identity;
     private volatile Runnable onNews = () -> {};
     private volatile RunFile.@Nullable Exit exit;
     private volatile boolean hadJob;
 
-    private Keeper(Process process, ProcessIdentity identity) {
+    private Keeper(Process process, KeeperProgram program, ProcessIdentity identity) {
+        this.program = program;
         this.process = process;
         this.identity = identity;
     }
 
-    /** Starts the shell and waits until it has read {@code script}; by then it is in its own session. */
-    static Keeper start(ProcessBuilder shell, String script) throws IOException {
+    /** Starts the shell and waits until it runs the program; by then it is in its own session. */
+    static Keeper start(ProcessBuilder shell, KeeperProgram program, Path witness) throws IOException {
+        byte[] script = program.script(witness).getBytes(StandardCharsets.UTF_8);
         Process process = ChildProcesses.start(shell);
         try {
-            send(process, script + "echo ready\n");
+            send(process, script);
             BufferedReader answers =
                     new BufferedReader(new InputStreamReader(process.getInputStream(), StandardCharsets.ISO_8859_1));
             if (!"ready".equals(answers.readLine())) {
                 throw new IOException(String.join(" ", shell.command()) + " ended at once");
             }
-            // The keeper has taken this pipe for its jobs' output.
+            // A shell keeper has taken this pipe for its jobs' output.
             process.getErrorStream().close();
             Keeper keeper = new Keeper(
                     process,
+                    program,
                     Processes.identify(process.pid()).orElseThrow(() -> new IOException("cannot see a new keeper")));
             Threads.named("keeper").newThread(() -> keeper.listen(answers)).start();
             return keeper;
@@ -52,25 +56,16 @@ final class Keeper {
         }
     }
 
-    /** Text that the shell reads back as exactly one word with this value. */
-    static String quote(String word) {
-        return "'" + word.replace("'", "'\\''") + "'";
-    }
-
     ProcessIdentity identity() {
         return identity;
     }
 
     /** Starts a job. {@code onNews} is called when it ends, or the keeper does. */
-    void run(List<String> arguments, Runnable onNews) throws IOException {
+    void run(KeeperJob job, Runnable onNews) throws IOException {
         this.hadJob = true;
         this.exit = null;
         this.onNews = onNews;
-        // If the dispatcher dies while sending this, the unclosed brace is a syntax error, and no part of the call
-        // runs.
-        StringBuilder call = new StringBuilder("{ kanban_run");
-        arguments.forEach(argument -> call.append(' ').append(quote(argument)));
-        send(process, call.append("; }\n").toString());
+        send(process, program.encode(job));
     }
 
     /** How the job ended. The run file says the same, unless the disk is full. */
@@ -119,8 +114,8 @@ final class Keeper {
         onNews.run();
     }
 
-    private static void send(Process process, String text) throws IOException {
-        process.getOutputStream().write(text.getBytes(StandardCharsets.UTF_8));
+    private static void send(Process process, byte[] bytes) throws IOException {
+        process.getOutputStream().write(bytes);
         process.getOutputStream().flush();
     }
 }

@@ -4,31 +4,34 @@ import io.kanban.internal.process.Executables;
 import io.kanban.internal.process.Processes;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Starts keepers as they are needed, and keeps idle ones for reuse. */
 final class KeeperPool {
     static final String WITNESS_PREFIX = "witness-";
 
+    private static final Logger LOG = LoggerFactory.getLogger(KeeperPool.class);
+
     private final Map<String, String> environment;
     private final Path witness;
     private final Deque<Keeper> idle = new ArrayDeque<>();
     private final Set<Long> pids = ConcurrentHashMap.newKeySet();
+    private volatile boolean triesPython;
     private boolean closed;
 
     KeeperPool(Map<String, String> environment, Path runDirectory) {
         this.environment = environment;
+        this.triesPython = Set.of("", "0").contains(environment.getOrDefault("KANBAN_SHELL_KEEPER", ""));
         this.witness = runDirectory.resolve(
                 WITNESS_PREFIX + Processes.current().pidNamespace().replaceAll("\\D", ""));
     }
@@ -40,12 +43,7 @@ final class KeeperPool {
             }
             discard(keeper);
         }
-        Keeper keeper = Keeper.start(
-                shell(),
-                script()
-                        + "kanban_use_pipe "
-                        + Keeper.quote(Executables.tool("tee").orElse("")) + "\n"
-                        + "kanban_lock_witness " + Keeper.quote(witness.toString()) + "\n");
+        Keeper keeper = start();
         pids.add(keeper.identity().pid());
         return keeper;
     }
@@ -99,6 +97,20 @@ final class KeeperPool {
         return null;
     }
 
+    /** Tries Python until it fails where the shell then works. Whatever stops both is a passing fault of the host. */
+    private Keeper start() throws IOException {
+        if (triesPython) {
+            try {
+                return Keeper.start(shell(), KeeperProgram.PYTHON, witness);
+            } catch (IOException unsuited) {
+                LOG.debug("cannot start a Python keeper", unsuited);
+            }
+        }
+        Keeper keeper = Keeper.start(shell(), KeeperProgram.SHELL, witness);
+        triesPython = false;
+        return keeper;
+    }
+
     private ProcessBuilder shell() throws IOException {
         List<String> argv = new ArrayList<>(Executables.IN_NEW_SESSION);
         argv.addAll(DefaultSignals.prefix());
@@ -113,11 +125,5 @@ final class KeeperPool {
             }
         });
         return shell;
-    }
-
-    private static String script() throws IOException {
-        try (InputStream in = Objects.requireNonNull(KeeperPool.class.getResourceAsStream("keeper.sh"))) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        }
     }
 }

@@ -7,9 +7,7 @@ import io.kanban.internal.spi.Attempt;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.workspace.GitVariables;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -132,22 +130,8 @@ final class WorkerEnvironment {
         return added.getOrDefault("PATH", inherited.getOrDefault("PATH", ""));
     }
 
-    /** The keeper's arguments for the variables and the command. Variables that a shell would mangle are set by env. */
-    static List<String> words(Map<String, String> added, List<String> argv) {
-        List<String> words = new ArrayList<>();
-        List<String> throughEnv = new ArrayList<>();
-        added.forEach((name, value) -> (survivesShell(name) ? words : throughEnv).add(name + "=" + value));
-        words.add("--");
-        if (!throughEnv.isEmpty()) {
-            words.addAll(List.of("/usr/bin/env", "--"));
-            words.addAll(throughEnv);
-        }
-        words.addAll(Executables.IN_NEW_SESSION);
-        words.addAll(argv);
-        return words;
-    }
-
-    private static boolean survivesShell(String name) {
+    /** Whether a shell passes the variable on unchanged. Every keeper begins as one. */
+    static boolean survivesShell(String name) {
         return name.startsWith("KANBAN_")
                 ? name.chars().allMatch(c -> c == '_' || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9'))
                 : !name.startsWith("kanban_")

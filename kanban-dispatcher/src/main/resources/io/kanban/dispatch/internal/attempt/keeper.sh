@@ -1,25 +1,12 @@
-# A keeper is the parent of one worker at a time. It runs in its own session, so it outlives the dispatcher and can
-# still record how the worker ended. The dispatcher sends this script to its stdin, and then one call of kanban_run for
-# each job. The keeper exits when stdin closes.
-# Variable names start with kanban_, because assigning to an exported variable would change the worker's environment.
+# The keeper for systems where keeper.py cannot run. It follows keeper-setup.sh, and each job is a call of kanban_run.
 # Descriptors: 6 is the read end of the output pipe, 7 is where the job writes its output, 8 is the job's run file, and
 # 9 is the witness lock file.
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2154 # keeper-setup.sh sets the variables that are not set here.
 
 set -f
 # A shutdown signals every process. The keeper survives it, to record the worker's exit and that a signal came.
 trap 'kanban_signalled=1' HUP INT TERM
-kanban_witness=-
 kanban_tee=
-
-# The JVM raises its limit on open files. bin/kanban has noted the one that the user had.
-# shellcheck disable=SC3045 # Every sh has these options.
-[ -z "$KANBAN_OPEN_FILES" ] || ulimit -S -n "$KANBAN_OPEN_FILES"
-unset KANBAN_OPEN_FILES
-
-# If this is set, a job's standard output goes to a file of its own, whose name is the log's and then this.
-kanban_stdout_suffix=$KANBAN_STDOUT_SUFFIX
-unset KANBAN_STDOUT_SUFFIX
 
 # Usage: kanban_use_pipe TEE. Takes the pipe that the dispatcher gave us as stderr, and keeps it for jobs' output.
 # Jobs write to a pipe because, on Linux, opening /dev/stderr reopens the file behind it, which would empty the log.
@@ -58,14 +45,6 @@ kanban_await_copier() {
     fi
     kanban_signalled=0
   done
-}
-
-# Usage: kanban_lock_witness FILE. Holds a shared lock for as long as this keeper or one of its workers lives. A
-# dispatcher in another PID namespace cannot see these processes, but it can test the lock.
-kanban_lock_witness() {
-  if command exec 9>>"$1" && flock -s 9; then
-    kanban_witness=${1##*/}
-  fi
 }
 
 # Records the calling subshell in the run file. $$ would be the keeper.

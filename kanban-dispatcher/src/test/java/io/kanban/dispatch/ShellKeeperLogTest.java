@@ -1,0 +1,9 @@
+package io.kanban.dispatch;
+
+/** Logs are whole on a host without Python too. */
+class ShellKeeperLogTest extends WholeLogTest {
+    @Override
+    Dispatcher.Builder dispatcher() {
+        return withShellKeeper(super.dispatcher(), true);
+    }
+}
