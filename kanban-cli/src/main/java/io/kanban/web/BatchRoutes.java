@@ -3,6 +3,7 @@ package io.kanban.web;
 import static io.kanban.web.Route.API;
 
 import io.kanban.Batch;
+import io.kanban.Board;
 import io.kanban.BulkChange;
 import io.kanban.Cleanup;
 import io.kanban.Maintenance;
@@ -40,6 +41,7 @@ final class BatchRoutes {
     /** A page of logs is held in memory, so each is cut to this size. */
     private static final int LOG_BYTES = 32 << 10;
 
+    private final Board views;
     private final WaitingRequests waiters;
 
     private interface Change {
@@ -48,13 +50,14 @@ final class BatchRoutes {
 
     private record LogEnd(long taskId, Optional<String> key, Run run, Optional<String> text) {}
 
-    BatchRoutes(WaitingRequests waiters) {
+    BatchRoutes(Board views, WaitingRequests waiters) {
+        this.views = views;
         this.waiters = waiters;
     }
 
     List<Route> all() {
         return List.of(
-                Route.get(API + "/batches", BatchRoutes::list, "pipeline", "start_after", "limit"),
+                Route.get(API + "/batches", this::list, "pipeline", "start_after", "limit"),
                 Route.get(
                         API + "/batches/{name}",
                         call -> call.reply(call.tasks().batch(call.http().pathParam("name")), BatchJson::batch)),
@@ -115,13 +118,13 @@ final class BatchRoutes {
                 call -> call.reply(change.make(call, matches(call).build()), BatchJson::change));
     }
 
-    private static void list(Exchange call) throws IOException {
+    private void list(Exchange call) throws IOException {
         long after = call.query().number("start_after", 1, Long.MAX_VALUE).orElse(Long.MAX_VALUE);
         String pipeline = call.query().text("pipeline");
         call.replyPage(
                 pipeline == null
-                        ? call.tasks().batches(after)
-                        : BoardInternals.of(call.board()).overviews().batchesOf(pipeline, after),
+                        ? views.tasks().batches(after)
+                        : BoardInternals.of(views).overviews().batchesOf(pipeline, after),
                 call.query().limit(),
                 "start_after",
                 Batch::firstTaskId,

@@ -4,26 +4,41 @@ import static io.kanban.web.Route.API;
 
 import io.kanban.Lane;
 import io.kanban.Lanes;
+import io.kanban.Merge;
 import io.kanban.Rate;
 import io.kanban.Resource;
 import io.kanban.Stats;
+import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.format.field.RequestArguments;
 import io.kanban.format.json.BoardJson;
+import io.kanban.format.json.Json;
 import io.kanban.format.json.ReviewJson;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.ReviewBackend;
+import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
 
 /** The routes for the board as a whole: counts, lanes, resources and monitoring. */
 final class BoardRoutes {
 
     private static final List<String> LANE_FIELDS =
             List.of("limit", "rate", "max_attempts", "backoff", "max_backoff", "backoff_policy", "timeout", "lease");
+
+    /** For the lists under {@code /page/}, which are the web board's own and not part of the API. */
+    private static final int PAGE_SIZE = 20;
 
     private BoardRoutes() {}
 
@@ -56,6 +71,9 @@ final class BoardRoutes {
                         "/metrics",
                         call -> call.open(Metrics.CONTENT_TYPE)
                                 .write(Metrics.of(call.board(), activity).getBytes(StandardCharsets.UTF_8))),
+                Route.get("/page/lanes", BoardRoutes::pageOfLanes, "find", "page"),
+                Route.get("/page/resources", BoardRoutes::pageOfResources, "find", "page"),
+                Route.get("/page/merges", BoardRoutes::pageOfMerges, "page"),
                 Route.get("/healthz", new HealthCheck()::answer));
     }
 
@@ -127,5 +145,61 @@ final class BoardRoutes {
 
     private static String name(Exchange call) {
         return call.http().pathParam("name");
+    }
+
+    private static void pageOfLanes(Exchange call) throws IOException {
+        replyWithMatches(call, call.board().lanes().list().stream(), Lane::name, BoardJson::lane);
+    }
+
+    private static void pageOfResources(Exchange call) throws IOException {
+        Stream<Resource> longestFirst = call.board().lanes().resources().stream()
+                .sorted(Comparator.comparingLong(Resource::queued).reversed());
+        replyWithMatches(call, longestFirst, Resource::name, BoardJson::resource);
+    }
+
+    private static <T> void replyWithMatches(
+            Exchange call, Stream<T> all, Function<T, String> name, BiConsumer<JsonGenerator, T> shape)
+            throws IOException {
+        String part = Checks.text(
+                        "find", Objects.requireNonNullElse(call.query().text("find"), ""))
+                .toLowerCase(Locale.ROOT);
+        List<T> found = all.filter(
+                        each -> name.apply(each).toLowerCase(Locale.ROOT).contains(part))
+                .toList();
+        int page = page(call, found.size());
+        call.reply(out -> {
+            beginPage(out, found.size(), page);
+            Json.array(
+                    out,
+                    "rows",
+                    found.subList(page * PAGE_SIZE, Math.min(found.size(), (page + 1) * PAGE_SIZE)),
+                    shape);
+            out.writeEndObject();
+        });
+    }
+
+    private static void pageOfMerges(Exchange call) throws IOException {
+        ReviewBackend reviews = BoardInternals.of(call.board()).reviewBackend();
+        int count = reviews.queueLength();
+        int page = page(call, count);
+        List<Merge> merges = reviews.queue(page * PAGE_SIZE, PAGE_SIZE);
+        List<Task> tasks =
+                Cards.load(call.tasks(), merges.stream().map(Merge::taskId).toList());
+        call.reply(out -> {
+            beginPage(out, count, page);
+            Json.array(out, "rows", merges, ReviewJson::merge);
+            Json.array(out, "tasks", tasks, Cards::brief);
+            out.writeEndObject();
+        });
+    }
+
+    /** A list may have shrunk since its page was turned. */
+    private static int page(Exchange call, int count) {
+        return (int) Math.min(call.query().count("page").orElse(0), Math.max(0, count - 1) / PAGE_SIZE);
+    }
+
+    private static void beginPage(JsonGenerator out, int count, int page) {
+        out.writeStartObject().writeNumberProperty("count", count);
+        out.writeNumberProperty("page", page).writeNumberProperty("page_size", PAGE_SIZE);
     }
 }

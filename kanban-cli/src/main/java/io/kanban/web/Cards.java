@@ -1,5 +1,6 @@
 package io.kanban.web;
 
+import io.kanban.Board;
 import io.kanban.Run;
 import io.kanban.Task;
 import io.kanban.TaskQuery;
@@ -8,6 +9,8 @@ import io.kanban.Tasks;
 import io.kanban.format.json.FlowJson;
 import io.kanban.format.json.Json;
 import io.kanban.format.json.TaskJson;
+import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.Overviews;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,7 +31,8 @@ final class Cards {
         out.writeEndObject();
     }
 
-    static void card(JsonGenerator out, Task task, Tasks tasks) {
+    static void card(JsonGenerator out, Task task, Board board) {
+        Tasks tasks = board.tasks();
         List<Long> parents = parentsOf(task);
         identity(out.writeStartObject(), task);
         out.writeNumberProperty("version", task.version());
@@ -43,7 +47,7 @@ final class Cards {
         out.writeNumberProperty("attempts", task.attempts());
         out.writeNumberProperty("max_attempts", task.maxAttempts());
         Json.ids(out, "parents", parents.subList(0, Math.min(parents.size(), PARENTS_NAMED)));
-        out.writeNumberProperty("parent_count", parents.size());
+        out.writeNumberProperty("parent_count", countParents(board, task));
         Json.string(out, "last_error", task.lastError().map(Cards::excerpt));
         Json.string(out, "result", task.result().map(Cards::excerpt));
         Json.time(out, "not_before", task.notBefore().orElse(null));
@@ -57,6 +61,14 @@ final class Cards {
             FlowJson.standing(out.writeName("flow"), tasks.flow(task.id()));
         }
         out.writeEndObject();
+    }
+
+    /** The board for views lists only the first parents. */
+    static long countParents(Board board, Task task) {
+        int listed = task.after().size() + task.afterAny().size();
+        return listed < Overviews.MOST_RELATIVES
+                ? listed
+                : BoardInternals.of(board).overviews().countParents(task.id());
     }
 
     static List<Long> parentsOf(Task task) {

@@ -69,7 +69,7 @@ final class ColumnPages {
     private void column(JsonGenerator out, long page, Stream<Task> tasks) {
         List<Task> cards = tasks.skip(page * PAGE_SIZE).limit(PAGE_SIZE).toList();
         out.writeStartObject().writeNumberProperty("page", page);
-        Json.array(out, "cards", cards, (json, task) -> Cards.card(json, task, board.tasks()));
+        Json.array(out, "cards", cards, (json, task) -> Cards.card(json, task, board));
         out.writeEndObject();
     }
 

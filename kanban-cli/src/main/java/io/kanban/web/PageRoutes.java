@@ -3,6 +3,7 @@ package io.kanban.web;
 import io.kanban.Board;
 import io.kanban.Event;
 import io.kanban.Explanation;
+import io.kanban.Lane;
 import io.kanban.Stats;
 import io.kanban.Task;
 import io.kanban.TaskStatus;
@@ -18,11 +19,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import tools.jackson.core.JsonGenerator;
 
 /** The routes from which the web board loads its views. They are not part of the API, and may change with the page. */
 final class PageRoutes {
-    private static final int RELATIVES_SHOWN = 50;
     private static final int NAMES_SUGGESTED = 200;
     private static final int BATCHES_SEARCHED = 2_000;
     private static final int EVENTS_SHOWN = 30;
@@ -56,7 +57,23 @@ final class PageRoutes {
             Json.time(out, "now", BoardInternals.of(board).now());
             out.writeStringProperty("home", System.getenv().getOrDefault("HOME", System.getProperty("user.home")));
             out.writeNumberProperty("event_id", event);
-            BoardJson.stats(out.writeName("stats"), stats);
+            BoardJson.counts(out.writeObjectPropertyStart("stats"), stats.counts());
+            Json.seconds(out, "oldest_ready_age_seconds", stats.oldestReadyAge().orElse(null));
+            Json.array(out, "dispatchers", stats.dispatchers(), BoardJson::dispatcher);
+            Json.array(out, "workers", stats.workers(), BoardJson::worker);
+            out.writeEndObject();
+            Json.strings(
+                    out,
+                    "lane_names",
+                    stats.lanes().stream()
+                            .limit(NAMES_SUGGESTED)
+                            .map(Lane::name)
+                            .toList());
+            out.writeNumberProperty("lane_count", stats.lanes().size()).writeObjectPropertyStart("lane_commands");
+            stats.lanes().stream()
+                    .filter(lane -> !lane.command().isEmpty())
+                    .forEach(lane -> Json.strings(out, lane.name(), lane.command()));
+            out.writeEndObject();
             out.writeEndObject();
         });
     }
@@ -71,8 +88,8 @@ final class PageRoutes {
     private void task(Exchange call) throws IOException {
         Explanation why = board.tasks().why(call.id());
         Task task = why.task();
-        List<Task> parents = some(Cards.parentsOf(task));
-        List<Task> children = some(board.tasks().children(task.id()));
+        List<Task> parents = Cards.load(board.tasks(), Cards.parentsOf(task));
+        List<Task> children = Cards.load(board.tasks(), board.tasks().children(task.id()));
         Deque<Event> latest = new ArrayDeque<>();
         AtomicLong earlier = new AtomicLong();
         board.events().ofTask(task.id(), 0).forEachOrdered(event -> {
@@ -87,6 +104,8 @@ final class PageRoutes {
             TaskJson.explanation(out.writeName("why"), why);
             Json.array(out, "parents", parents, Cards::brief);
             Json.array(out, "children", children, Cards::brief);
+            out.writeNumberProperty("parent_count", Cards.countParents(board, task));
+            out.writeNumberProperty("child_count", countChildren(task.id()));
             Json.array(out, "events", latest, BoardJson::event);
             out.writeNumberProperty("earlier_events", earlier.get()).writeEndObject();
         });
@@ -96,7 +115,7 @@ final class PageRoutes {
     private void waiting(Exchange call) throws IOException {
         long id = call.id();
         List<Long> children = board.tasks().children(id);
-        List<Task> next = some(children).stream()
+        List<Task> next = Cards.load(board.tasks(), children).stream()
                 .filter(child -> child.status() == TaskStatus.TODO
                         && board.tasks().why(child.id()).waitingFor().equals(List.of(id)))
                 .toList();
@@ -107,7 +126,7 @@ final class PageRoutes {
                     "after_failure",
                     next.stream().filter(child -> child.afterAny().contains(id)).toList(),
                     Cards::brief);
-            out.writeNumberProperty("unchecked", Math.max(0, children.size() - RELATIVES_SHOWN));
+            out.writeNumberProperty("unchecked", Math.max(0, countChildren(id) - children.size()));
             out.writeEndObject();
         });
     }
@@ -117,19 +136,21 @@ final class PageRoutes {
         String part =
                 Checks.text("part", Objects.requireNonNullElse(call.query().text("part"), ""));
         BoardInternals internals = BoardInternals.of(board);
-        List<String> names = "batch".equals(call.query().text("of"))
-                ? internals
-                        .batchNames()
-                        .limit(BATCHES_SEARCHED)
-                        .filter(name -> name.contains(part))
-                        .limit(NAMES_SUGGESTED)
-                        .toList()
-                : internals.labelsContaining(part, NAMES_SUGGESTED);
+        List<String> names = switch (Objects.requireNonNullElse(call.query().text("of"), "")) {
+            case "batch" -> containing(part, internals.batchNames().limit(BATCHES_SEARCHED));
+            case "lane" -> containing(part, board.lanes().list().stream().map(Lane::name));
+            case "label" -> internals.labelsContaining(part, NAMES_SUGGESTED);
+            default -> throw Checks.invalid("of must be batch, lane or label");
+        };
         call.replyAll(names, JsonGenerator::writeString);
     }
 
-    private List<Task> some(List<Long> ids) {
-        return Cards.load(board.tasks(), ids.subList(0, Math.min(ids.size(), RELATIVES_SHOWN)));
+    private static List<String> containing(String part, Stream<String> names) {
+        return names.filter(name -> name.contains(part)).limit(NAMES_SUGGESTED).toList();
+    }
+
+    private long countChildren(long id) {
+        return BoardInternals.of(board).overviews().countChildren(id);
     }
 
     private void history(Exchange call) throws IOException {

@@ -10,6 +10,7 @@ import io.kanban.Board;
 import io.kanban.BoardUnusableException;
 import io.kanban.ConflictException;
 import io.kanban.format.time.Zone;
+import io.kanban.internal.spi.BoardInternals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Inet4Address;
@@ -41,19 +42,20 @@ public final class WebServer implements AutoCloseable {
 
     private WebServer(Board board, AccessCheck gate, ServerSocketChannel socket, Path directory, Zone zone) {
         activity = new Activity(board);
+        Board views = BoardInternals.of(board).forViews();
         routes = Stream.of(
                         TaskRoutes.all(),
                         MoveRoutes.all(),
-                        new BatchRoutes(waiters).all(),
+                        new BatchRoutes(views, waiters).all(),
                         new WorkerRoutes(waiters).all(),
                         FlowRoutes.all(),
-                        new OverviewRoutes(board).all(),
+                        new OverviewRoutes(views).all(),
                         FileRoutes.all(transfers),
                         new EventRoutes(waiters).all(),
                         BoardRoutes.all(activity),
                         ScheduleRoutes.all(),
                         HookRoutes.all(directory),
-                        new PageRoutes(board, activity).all(),
+                        new PageRoutes(views, activity).all(),
                         Assets.all())
                 .flatMap(List::stream)
                 .toList();

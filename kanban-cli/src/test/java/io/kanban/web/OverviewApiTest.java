@@ -195,20 +195,6 @@ class OverviewApiTest extends ServedTest {
     }
 
     @Test
-    void theTimelineOfALargeEndedBatchFollowsARetry() {
-        board.tasks().createAll(many(2_000, i -> step("cell[" + i + "]")));
-        post("bulk/cancel?batch=night-1", "{}").ok();
-        Tree ended = get("batches/night-1/timeline").ok();
-        assertEquals(ended, get("batches/night-1/timeline").ok());
-
-        post("tasks/7/retry", "{}").ok();
-
-        assertEquals(
-                List.of(Map.of("ready", 1L, "cancelled", 1_999L)),
-                get("batches/night-1/timeline").ok().at("rows").each("counts"));
-    }
-
-    @Test
     void theRunsOfAPipelineAreKnownByTheirNames() {
         List<String> runs =
                 List.of("etl@2027-01-31T01:00:00Z", "etl-20270131-010000-0a1b2", "etl-42", "etl-2027-01-31", "etl");

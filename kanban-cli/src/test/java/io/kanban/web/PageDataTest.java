@@ -95,6 +95,40 @@ class PageDataTest extends ServedTest {
     }
 
     @Test
+    void lanesAndResourcesComeAPageAtATime() {
+        board.tasks()
+                .createAll(IntStream.range(100, 350)
+                        .mapToObj(i -> NewTask.titled("t")
+                                .lane("Lane-" + i)
+                                .resource("user:" + i)
+                                .build())
+                        .toList());
+        createMany(2, NewTask.titled("t").lane("Lane-100").resource("user:vip:1"));
+        createMany(3, NewTask.titled("t").lane("Lane-100").resource("user:own"));
+        board.lanes().setResource("user:", each -> each.prefix(true));
+        board.lanes().setResource("user:vip:", each -> each.prefix(true));
+        board.lanes().setResource("user:own", 2);
+
+        assertEquals(250L, get("/page/lanes").ok().get("count"));
+        assertEquals(20, get("/page/lanes").ok().at("rows").each("name").size());
+        assertEquals("Lane-340", get("/page/lanes?page=99").ok().text("rows.0.name"));
+        assertEquals(
+                List.of("Lane-333"),
+                get("/page/lanes?find=lane-333").ok().at("rows").each("name"));
+        assertEquals(250L, get("/page/overview").ok().get("lane_count"));
+        assertEquals(
+                "[\"Lane-333\"]\n", get("/page/names?of=lane&part=333").raw().body());
+        get("/page/lanes?page=-1").refuses(400, "page");
+
+        assertEquals(
+                List.of("user:", "user:own", "user:vip:", "user:vip:1", "user:100"),
+                get("/page/resources").ok().at("rows").each("name").subList(0, 5));
+        assertEquals(
+                List.of(250L, 3L, 2L, 2L, 1L),
+                get("/page/resources").ok().at("rows").each("queued").subList(0, 5));
+    }
+
+    @Test
     void theSearchBoxTakesWordsIdsAndKeys() {
         create(NewTask.titled("Resize 2 images").key("zq"));
         create(NewTask.titled("Send mail").lane("mail"));

@@ -45,4 +45,12 @@ class PostgresApiTest {
             return new PostgresRoute();
         }
     }
+
+    @Nested
+    class LargeBatchOnServer extends LargeBatchTest {
+        @Override
+        protected Route route() {
+            return new PostgresRoute();
+        }
+    }
 }

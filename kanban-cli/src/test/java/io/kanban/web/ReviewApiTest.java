@@ -28,6 +28,8 @@ class ReviewApiTest extends ServedTest {
         assertEquals("queued", get("tasks/1").ok().text("merge.state"));
         assertTrue(get("merges").is(200).raw().body().contains("\"target\":\"main\""));
 
+        assertEquals(1L, get("/page/merges?page=3").ok().get("count"));
+        assertEquals("main", get("/page/merges?page=3").ok().text("rows.0.target"));
         post("tasks/1/request-changes", "{'reason': 'Wait.', 'at': ['notes:1-2']}")
                 .ok();
         assertTrue(board.tasks().comments(1).get(0).text().contains(">    2 | work"));

@@ -66,5 +66,6 @@ class AccessibilityIT extends PageTestBase {
 
     private void check(String screen) {
         browser.accessibilityFaults().forEach(fault -> faults.add(screen + ": " + fault));
+        browser.drawIfAsked(screen);
     }
 }

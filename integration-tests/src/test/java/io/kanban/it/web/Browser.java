@@ -5,11 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.security.auth.module.UnixSystem;
+import io.kanban.it.Io;
 import io.kanban.it.Programs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -80,6 +82,12 @@ final class Browser implements AutoCloseable {
                         "--disable-background-networking",
                         "--disable-component-update",
                         "--disable-sync",
+                        "--disable-extensions",
+                        "--disable-component-extensions-with-background-pages",
+                        "--disable-software-rasterizer",
+                        // Even without a window, Chromium would keep processes that draw its own toolbar.
+                        "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,"
+                                + "SpareRendererForSitePerProcess,InitialWebUI,WebUIReloadButton",
                         "--disable-dev-shm-usage",
                         "--force-prefers-reduced-motion",
                         "--lang=en-US",
@@ -122,6 +130,22 @@ final class Browser implements AutoCloseable {
         counts("main[aria-busy=false]", 1);
     }
 
+    /** Closes the dialogs and the messages. */
+    void tidy() {
+        script("document.querySelectorAll('dialog').forEach((each) => each.close())");
+        script("document.querySelectorAll('.toast button').forEach((each) => each.click())");
+    }
+
+    /** Makes the page's requests fail as they do while the database is busy, or ends that. Then the page loads its data. */
+    void failRequests(boolean fail) {
+        script("""
+                window.realFetch ??= fetch;
+                const busy = async () => Response.json({ error: { code: 'busy', message: 'the board is busy' } }, { status: 503 });
+                window.fetch = arguments[0] ? busy : realFetch;
+                return import('/assets/state.js').then(({ app }) => app.refresh());
+                """, fail);
+    }
+
     String address() {
         return driver.getCurrentUrl();
     }
@@ -142,8 +166,9 @@ final class Browser implements AutoCloseable {
 
     void pointAt(String selector) {
         patiently()
-                .untilAsserted(() ->
-                        new Actions(driver).moveToElement(find(selector), 0, 0).perform());
+                .untilAsserted(() -> new Actions(driver, Duration.ZERO)
+                        .moveToElement(find(selector), 0, 0)
+                        .perform());
     }
 
     void clickInPlace() {
@@ -237,6 +262,19 @@ final class Browser implements AutoCloseable {
                 .map(LogEntry::getMessage)
                 .filter(message -> !message.contains("Failed to load resource"))
                 .toList();
+    }
+
+    /** With {@code -Dscreenshots=FOLDER}, draws the screen there at both sizes, light and dark. */
+    void drawIfAsked(String name) {
+        String folder = System.getProperty("screenshots");
+        for (int width : folder == null ? List.<Integer>of() : List.of(390, 1440)) {
+            resize(width, 900, 1);
+            for (String theme : List.of("dark", "light")) {
+                script("document.documentElement.dataset.theme = arguments[0]", theme);
+                Path file = Path.of(folder, name.replaceAll("\\W+", "-") + "-" + width + "-" + theme + ".png");
+                Io.get(() -> Files.write(file, screenshot()));
+            }
+        }
     }
 
     byte[] screenshot() {

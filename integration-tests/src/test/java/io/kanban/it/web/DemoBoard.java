@@ -9,7 +9,10 @@ import io.kanban.testing.MovableClock;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -19,18 +22,60 @@ final class DemoBoard {
     private final Board board;
 
     private DemoBoard(Path directory) {
-        clock.advance(Duration.between(clock.instant(), Instant.now().minusSeconds(3_500)));
+        clock.advance(Duration.between(clock.instant(), Instant.now().minusSeconds(4_100)));
         board = Kanban.at(directory).clock(clock).actor("planner").openOrCreate();
     }
 
     static void fill(Path directory) {
         DemoBoard demo = new DemoBoard(directory);
         try (demo.board) {
+            demo.report();
             demo.ideas();
             demo.catalogue();
             demo.release();
             demo.agents();
         }
+    }
+
+    /** A pipeline that takes about ten minutes, and fails near its end. */
+    private void report() {
+        long orders = step("Fetch orders");
+        long stock = step("Fetch stock levels");
+        long visits = step("Fetch visits");
+        long clean = step("Remove test orders", orders);
+        long join = step("Join orders with visits", clean, visits);
+        long forecast = step("Forecast demand", clean, stock);
+        long charts = step("Draw the charts", join);
+        long load = step("Load the warehouse", join, forecast);
+        step("Email the report", charts, load);
+        together(Map.of(stock, 40, orders, 95, visits, 70));
+        together(Map.of(clean, 50));
+        together(Map.of(forecast, 130, join, 210));
+        together(Map.of(charts, 45));
+        for (int attempt = 0; attempt < 2; attempt++) {
+            ClaimRef claim = claim(load, "data-1");
+            pass(70);
+            board.claims().fail(claim, "Table sales has no column region");
+            pass(15);
+        }
+    }
+
+    private long step(String title, long... parents) {
+        return add("data", title, task -> {
+            task.batch("sales-report-41").maxAttempts(2);
+            Arrays.stream(parents).forEach(task::after);
+        });
+    }
+
+    /** Starts the tasks at once, and completes each after its seconds. */
+    private void together(Map<Long, Integer> seconds) {
+        Map<Integer, ClaimRef> byEnd = new TreeMap<>();
+        seconds.forEach((id, length) -> byEnd.put(length, claim(id, "data-1")));
+        Instant start = clock.instant();
+        byEnd.forEach((length, claim) -> {
+            clock.advance(Duration.between(clock.instant(), start.plusSeconds(length)));
+            board.claims().complete(claim, null);
+        });
     }
 
     private void ideas() {

@@ -91,6 +91,28 @@ abstract class HealthScreen {
     }
 
     @Test
+    void manyLanesArePagedAndFoundByName() {
+        List<Long> ids = board
+                .tasks()
+                .createAll(IntStream.range(100, 310)
+                        .mapToObj(i -> NewTask.titled("t").lane("zone-" + i).build())
+                        .toList())
+                .stream()
+                .map(task -> task.id())
+                .toList();
+        site.open("health");
+        browser.type("[aria-label='Find lanes']", "zone-");
+        browser.sees("[aria-label=Lanes] .pager", "1–20 of 210");
+        browser.click("[aria-label=Lanes] [aria-label='Next page']");
+        browser.click("[data-name=zone-120] a");
+        browser.counts(".card", 1);
+        browser.replace("input#lane", "zone-309");
+        browser.counts(".card[data-id='" + ids.get(209) + "']", 1);
+        board.tasks().cancel(ids);
+        board.tasks().archive(ids);
+    }
+
+    @Test
     void pausesALaneForATime() {
         board.lanes().set("nights", lane -> lane.limit(1));
         site.open("health");

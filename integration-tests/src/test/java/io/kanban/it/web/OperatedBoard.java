@@ -6,11 +6,8 @@ import io.kanban.Board;
 import io.kanban.Kanban;
 import io.kanban.it.Background;
 import io.kanban.it.Command;
-import io.kanban.it.Io;
 import io.kanban.it.Sandbox;
 import io.kanban.testing.PostgresCluster;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +21,12 @@ final class OperatedBoard implements AutoCloseable {
     Board board;
     Browser browser;
     private Served server;
+    private boolean inspects;
     private final List<String> accessibilityFaults = new ArrayList<>();
 
     /** Closing ends whatever this has started, even if it throws. */
     void start(boolean onPostgres) {
+        inspects = !onPostgres;
         String location = onPostgres
                 ? PostgresCluster.shared().newBoardUrl()
                 : sandbox.board().toString();
@@ -37,14 +36,22 @@ final class OperatedBoard implements AutoCloseable {
                 .openOrCreate();
         Function<String, Command> kanban =
                 name -> sandbox.kanban(name).env("KANBAN_BOARD", location).env("KANBAN_STATE_DIR", state);
-        Background unused = kanban.apply("dispatch").start();
+        Background unused = kanban.apply("dispatch").with("--workers", "4").start();
         server = Served.start(kanban.apply("serve").with("--port", "0"));
         browser = new Browser(sandbox.home());
         browser.moveTo("Asia/Tokyo");
+        reload("batches");
+        browser.sees(".empty", "No batches yet");
     }
 
-    /** Loads the page afresh, so that no dialog or pointer is left from before. */
+    /** Goes there within the loaded page, with no dialog, message or pointer left from before. */
     void open(String route) {
+        browser.tidy();
+        browser.pointAt(".brand");
+        browser.go(route);
+    }
+
+    void reload(String route) {
         browser.open(server.page(route));
         browser.counts("main[aria-busy=false]", 1);
     }
@@ -63,19 +70,15 @@ final class OperatedBoard implements AutoCloseable {
         browser.sees("dialog .error", reason);
     }
 
-    /** Checks the screen's accessibility. With {@code -Dscreenshots=FOLDER}, also draws it at both sizes, light and dark. */
+    /**
+     * Checks the screen's accessibility, on a file board only, since the markup is the same on both databases.
+     */
     void inspect(String name) {
+        if (!inspects) {
+            return;
+        }
         browser.accessibilityFaults().forEach(fault -> accessibilityFaults.add(name + ": " + fault));
-        Optional.ofNullable(System.getProperty("screenshots")).ifPresent(folder -> {
-            for (int width : List.of(390, 1440)) {
-                browser.resize(width, 900, 1);
-                for (String theme : List.of("dark", "light")) {
-                    browser.script("document.documentElement.dataset.theme = arguments[0]", theme);
-                    Io.get(() -> Files.write(
-                            Path.of(folder, name + "-" + width + "-" + theme + ".png"), browser.screenshot()));
-                }
-            }
-        });
+        browser.drawIfAsked(name);
     }
 
     void neitherSideComplained() {

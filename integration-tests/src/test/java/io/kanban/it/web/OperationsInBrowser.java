@@ -6,7 +6,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.TestInstance;
 
-/** Review, Triggers and Health. One dispatcher, one server and one browser serve them all, since each is slow to start. */
+/** The screens for running work. One dispatcher, one server and one browser serve them all, since each is slow to start. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class OperationsInBrowser {
     private final OperatedBoard site = new OperatedBoard();
@@ -26,6 +26,13 @@ abstract class OperationsInBrowser {
     @AfterAll
     void stop() {
         site.close();
+    }
+
+    @Nested
+    class Runs extends RunScreens {
+        Runs() {
+            super(site);
+        }
     }
 
     @Nested

@@ -65,8 +65,7 @@ abstract class PageTestBase {
 
     @AfterEach
     void thePageHadNoError() {
-        browser.script("document.querySelectorAll('dialog').forEach((each) => each.close())");
-        browser.script("document.querySelectorAll('.toast button').forEach((each) => each.click())");
+        browser.tidy();
         assertEquals(List.of(), browser.errors());
     }
 

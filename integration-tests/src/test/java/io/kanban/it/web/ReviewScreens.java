@@ -88,7 +88,7 @@ abstract class ReviewScreens {
 
         browser.click("[data-path='src/pages.py'] [data-kind=added] button");
         browser.press("This skips the last page.");
-        site.open("inbox?review=" + id);
+        site.reload("inbox?review=" + id);
         browser.sees(".line-comment textarea", "This skips the last page.");
         site.inspect("review");
         browser.click("[data-verdict=changes]");
@@ -128,7 +128,12 @@ abstract class ReviewScreens {
         site.open("inbox?review=" + id);
         browser.click("[data-verdict=merge]");
         site.fill("text", "Looks right.");
+        browser.failRequests(true);
+        browser.sees(".banner", "This may be out of date. The board is busy.");
         run(worktree(id), "echo unseen >> work && " + GIT + "commit -qam more && echo draft > draft");
+        browser.failRequests(false);
+        browser.counts(".banner", 0);
+        browser.counts(".diff [data-line]", 1);
         site.isRefused("The work has changed since you opened it");
         assertEquals(TaskStatus.REVIEW, site.board.tasks().get(id).status());
 

@@ -1,154 +1,169 @@
 package io.kanban.it.web;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import io.kanban.Board;
 import io.kanban.Kanban;
-import io.kanban.NewSchedule;
-import io.kanban.NewTask;
+import io.kanban.it.Io;
 import io.kanban.it.Sandbox;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.function.ObjIntConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Times the page on a small board and a large one. It runs only when named: {@code -Dit.test=WebBenchmark}. */
+/**
+ * Times the requests that each view makes, on a small board and a large one. A task is completed before every load, so
+ * no answer can be an old one. It runs only when named: {@code -Dit.test=WebBenchmark}.
+ */
 class WebBenchmark {
-    private static final int ROUNDS = 9;
-    private static final String OPEN_COLUMNS = "/page/columns?status=triage&status=todo&status=ready&status=running"
+    private static final int WARM_UPS = 8;
+    private static final int ROUNDS = 5;
+    private static final String COLUMNS = "/page/columns?status=triage&status=todo&status=ready&status=running"
             + "&status=review&status=blocked&status=failed&status=done";
-    private static final String TIMED_FETCH = """
-            const start = performance.now();
-            return fetch(arguments[0], { headers: { authorization: `Bearer ${arguments[1]}` } })
-              .then((response) => (response.ok ? response.text() : Promise.reject(response.status)))
-              .then(() => performance.now() - start);
-            """;
+    private static final String TASK = "/api/v1/tasks/";
+
+    private record View(String name, List<String> requests) {
+        View(String name, String... requests) {
+            this(name, List.of(requests));
+        }
+    }
 
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();
 
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
     @Test
-    void comparesOneThousandTasksWithOneHundredThousand() {
-        Map<String, String> requests = new LinkedHashMap<>();
-        requests.put("All columns", OPEN_COLUMNS);
-        requests.put("Filtered by label", OPEN_COLUMNS + "&label=team-3");
-        requests.put("Search", OPEN_COLUMNS + "&q=invoice+777");
-        requests.put("A task's panel", "/page/tasks/500");
-        requests.put("Graph", "/api/v1/graph");
-        requests.put("Batches", "/api/v1/batches?limit=21");
-        requests.put("A timeline", "/api/v1/batches/night-7/timeline");
-        requests.put("What holds a task up", "/api/v1/tasks/1000/holders");
-        requests.put("Health", "/page/history");
-        requests.put("Resources", "/api/v1/resources");
-        requests.put("Merge queue", "/api/v1/merges");
-        requests.put("Schedules", "/api/v1/schedules?limit=26");
-        requests.put("A schedule's results", "/api/v1/schedules/nightly/firings?limit=10");
-        requests.put("A schedule's skips", "/api/v1/schedules/nightly/skips?limit=10");
-        requests.put("Hooks", "/api/v1/hooks");
-        requests.put("A hook's deliveries", "/api/v1/hooks/alerts/deliveries?limit=26");
-        compare(requests, List.of(serve(1_000), serve(100_000)));
+    void manyBatches() {
+        compare(
+                "Batches of 100",
+                LargeBoards::manyBatches,
+                List.of(
+                        new View("Board", COLUMNS),
+                        new View("Board, by label", COLUMNS + "&label=team-3"),
+                        new View("Search", COLUMNS + "&q=invoice+777"),
+                        new View("Suggestions", "/page/names?of=label&part=te", "/page/names?of=batch&part=ni"),
+                        new View("Panel", "/page/tasks/1000", TASK + "1000/holders"),
+                        new View("Move", "/page/tasks/999", "/page/tasks/999/waiting"),
+                        new View(
+                                "Needs you",
+                                "/page/columns?status=blocked&status=review&status=failed",
+                                "/page/merges"),
+                        new View("Batches", "/api/v1/batches?limit=21"),
+                        new View("A pipeline's runs", "/api/v1/batches?pipeline=night&limit=21"),
+                        new View("Timeline", "/api/v1/batches/night-7/timeline"),
+                        new View("Graph", "/api/v1/graph"),
+                        new View("Triggers", "/api/v1/schedules?limit=26", "/api/v1/hooks"),
+                        new View(
+                                "Schedule",
+                                "/api/v1/schedules/nightly",
+                                "/api/v1/schedules/nightly/next",
+                                "/api/v1/schedules/nightly/firings?limit=10",
+                                "/api/v1/schedules/nightly/skips?limit=10"),
+                        new View("Hook", "/api/v1/hooks/alerts", "/api/v1/hooks/alerts/deliveries?limit=26"),
+                        new View("Health", "/page/history", "/page/lanes", "/page/resources")));
     }
 
-    /** The worst case for these views, since counting a batch or a fold reads all of its tasks. */
     @Test
-    void comparesAMatrixOfOneThousandCellsWithOneOfOneHundredThousand() {
-        Map<String, String> requests = new LinkedHashMap<>();
-        requests.put("Batches, with one matrix", "/api/v1/batches?limit=21");
-        requests.put("The matrix's timeline", "/api/v1/batches/matrix/timeline");
-        requests.put("The matrix's graph", "/api/v1/graph");
-        compare(requests, List.of(serveMatrix(1), serveMatrix(100)));
+    void oneMatrix() {
+        compare("One matrix", this::importMatrix, viewsOfOneBatch("cells:3"));
     }
 
-    private Served serveMatrix(int thousands) {
-        String board = sandbox.dir().resolve("matrix-" + thousands).toString();
-        Path file = sandbox.write(
-                "matrix.yaml",
-                String.format(
-                        Locale.ROOT,
-                        """
-                tasks:
-                  test: {run: "true", matrix: {A: %s, B: %s}}
-                  publish: {run: "true", after: test}
-                """,
-                        IntStream.range(0, thousands).boxed().toList(),
-                        IntStream.range(0, 1_000).boxed().toList()));
-        sandbox.kanban("init", "--board", board).ok();
-        sandbox.kanban("import", file.toString(), "--batch", "matrix", "--board", board)
+    private void importMatrix(Board board, int size) {
+        Path file = sandbox.write("matrix.yaml", LargeBoards.matrix(size));
+        sandbox.kanban("import", file.toString(), "--batch", "huge", "--board", board.location())
                 .ok();
-        return Served.start(sandbox, "--port", "0", "--board", board);
+        LargeBoards.finish(board, 1);
+        LargeBoards.finishHalf(board, size);
     }
 
-    private void compare(Map<String, String> requests, List<Served> servers) {
-        Map<String, List<Double>> medians = new LinkedHashMap<>();
-        try (Browser browser = new Browser(sandbox.home())) {
-            for (Served server : servers) {
-                browser.open(server.page("board"));
-                browser.counts(".column[data-status=ready] .card", 40);
-                // The page's own loads would compete with those that are timed.
-                browser.open(server.url() + "/assets/icon.svg");
-                requests.forEach((name, path) -> medians.computeIfAbsent(name, unused -> new ArrayList<>())
-                        .add(median(browser, server, path)));
+    @Test
+    void oneTasksSubtasks() {
+        compare("One task's subtasks", LargeBoards::subtasks, viewsOfOneBatch("subtasks:1"));
+    }
+
+    private static List<View> viewsOfOneBatch(String fold) {
+        long before = LargeBoards.BEFORE;
+        long after = LargeBoards.AFTER;
+        return List.of(
+                new View("Timeline", "/api/v1/batches/huge/timeline"),
+                new View("Batches", "/api/v1/batches?limit=21"),
+                new View("Graph", "/api/v1/graph"),
+                new View("A fold's tasks", "/api/v1/folds/" + fold + "?status=ready&limit=50"),
+                new View("Board", COLUMNS),
+                new View("Board, by batch", COLUMNS + "&batch=huge"),
+                new View("Panel of the task before", "/page/tasks/" + before, TASK + before + "/holders"),
+                new View("Move of that task", "/page/tasks/" + before, "/page/tasks/" + before + "/waiting"),
+                new View("Panel of the task after", "/page/tasks/" + after, TASK + after + "/holders"));
+    }
+
+    private void compare(String shape, ObjIntConsumer<Board> fill, List<View> views) {
+        List<double[]> small = measure(1_000, fill, views);
+        List<double[]> large = measure(100_000, fill, views);
+        for (int i = 0; i < views.size(); i++) {
+            double[] few = small.get(i);
+            double[] many = large.get(i);
+            System.out.printf(
+                    Locale.ROOT,
+                    "| %s | %s | %.0f ms | %.0f ms | %.1f | first load: %.0f ms, %.0f ms |%n",
+                    shape,
+                    views.get(i).name(),
+                    median(few),
+                    median(many),
+                    median(many) / median(few),
+                    few[0],
+                    many[0]);
+        }
+    }
+
+    /** For each view, the milliseconds of each load. */
+    private List<double[]> measure(int size, ObjIntConsumer<Board> fill, List<View> views) {
+        Path directory = sandbox.dir().resolve("board-" + size);
+        try (Board board = Kanban.at(directory).openOrCreate()) {
+            fill.accept(board, size);
+            Served server = Served.start(sandbox, "--port", "0", "--board", directory.toString());
+            List<double[]> times = new ArrayList<>();
+            views.forEach(view -> times.add(new double[WARM_UPS + ROUNDS]));
+            for (int round = 0; round < WARM_UPS + ROUNDS; round++) {
+                for (int i = 0; i < views.size(); i++) {
+                    LargeBoards.finish(board, 1);
+                    times.get(i)[round] = load(server, views.get(i));
+                }
             }
+            server.process().kill();
+            return times;
         }
-        medians.forEach((name, millis) -> System.out.printf(
-                Locale.ROOT,
-                "| %s | %.0f ms | %.0f ms | %.1f |%n",
-                name,
-                millis.get(0),
-                millis.get(1),
-                millis.get(1) / millis.get(0)));
     }
 
-    private static double median(Browser browser, Served server, String path) {
-        return IntStream.range(0, 2 * ROUNDS)
-                .mapToObj(round -> ((Number) browser.script(TIMED_FETCH, path, server.token())).doubleValue())
-                .toList()
-                .subList(ROUNDS, 2 * ROUNDS)
-                .stream()
-                .sorted()
-                .toList()
-                .get(ROUNDS / 2);
+    /** Like the page, it also asks for the header's counts. */
+    private double load(Served server, View view) {
+        long start = System.nanoTime();
+        get(server, "/page/overview");
+        view.requests().forEach(path -> get(server, path));
+        return (System.nanoTime() - start) / 1e6;
     }
 
-    /** Half of the tasks are done, two fifths ready, and the rest wait for the task before them. */
-    private Served serve(int tasks) {
-        String board = sandbox.dir().resolve("board-" + tasks).toString();
-        String rows = IntStream.rangeClosed(1, tasks)
-                .mapToObj(id -> String.format(
-                        Locale.ROOT,
-                        "{\"id\":%d,\"title\":\"Render invoice %d\",\"lane\":\"lane-%d\",\"labels\":[\"team-%d\"],\"priority\":%d,\"batch\":\"night-%d\",%s}%n",
-                        id,
-                        id,
-                        id % 5,
-                        id % 7,
-                        id % 3,
-                        id / 100,
-                        id <= tasks / 2 ? "\"status\":\"done\"" : "\"after\":[" + (id % 5 == 0 ? id - 1 : "") + "]"))
-                .collect(Collectors.joining());
-        sandbox.kanban("init", "--board", board).ok();
-        sandbox.kanban("import", sandbox.write("rows.jsonl", rows).toString(), "--board", board)
-                .ok();
-        sandbox.kanban("reindex", "--board", board).ok();
-        try (Board opened = Kanban.open(Path.of(board))) {
-            NewTask job = NewTask.titled("job").resource("gpu").build();
-            Instant now = Instant.now();
-            opened.schedules()
-                    .set(
-                            "nightly",
-                            NewSchedule.cron("@daily")
-                                    .overlap("allow")
-                                    .task(job)
-                                    .build());
-            opened.schedules().backfill("nightly", now.minus(Duration.ofDays(30)), now);
-            opened.hooks().set("alerts", hook -> hook.on("failed").toLane("alerts"));
-            IntStream.range(0, 30).forEach(each -> opened.hooks().test("alerts"));
-        }
-        return Served.start(sandbox, "--port", "0", "--board", board);
+    private void get(Served server, String path) {
+        HttpRequest request = HttpRequest.newBuilder(URI.create(server.url() + path))
+                .header("Authorization", "Bearer " + server.token())
+                .build();
+        assertEquals(
+                200,
+                Io.get(() -> http.send(request, HttpResponse.BodyHandlers.discarding()))
+                        .statusCode(),
+                path);
+    }
+
+    private static double median(double[] loads) {
+        return Arrays.stream(loads, WARM_UPS, loads.length).sorted().toArray()[ROUNDS / 2];
     }
 }

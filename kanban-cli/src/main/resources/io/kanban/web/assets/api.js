@@ -1,5 +1,5 @@
 import { recall, remember } from './storage.js';
-import { plainHint, plainMessage } from './words.js';
+import { REFUSALS, plainHint, plainMessage } from './words.js';
 
 // The token is kept in storage that only this origin can read. A cookie would also go to other ports of this host.
 const given = new URLSearchParams(location.search).get('token');
@@ -11,8 +11,9 @@ if (given) {
 /** An answer that is not a success, or no answer: then the status is 0. */
 export class Refusal extends Error {
   constructor(status, { code, message, hint }) {
-    super(plainMessage(message));
-    Object.assign(this, { status, code, hint: plainHint(hint) });
+    const own = REFUSALS[code];
+    super(own ?? plainMessage(message));
+    Object.assign(this, { status, code, hint: own ? null : plainHint(hint) });
   }
 }
 

@@ -93,8 +93,12 @@ async function load() {
     if (!stopFollowing && !document.hidden) listenFrom(overview.value.event_id);
   }
   const failure = overview.reason ?? data.reason;
+  const passing = [failure, detail.reason].find((each) => each?.status >= 500);
+  state.trouble = (route === loadedRoute && !state.problem && !state.detail?.problem && passing) || null;
   if (failure?.status === 0) state.connection = 'offline';
   else if (failure?.status === 401) state.connection = 'locked';
+  // What is on the screen stays through a failure that may pass. A reviewer would otherwise lose the version being read.
+  else if (state.trouble) state.connection = 'failing';
   else if (route === state.route) {
     if (stopFollowing && state.connection !== 'connecting') state.connection = 'live';
     loadedRoute = route;

@@ -6,7 +6,7 @@ import { icon } from './icons.js';
 import { iconButton } from './parts.js';
 import { go, link, state } from './state.js';
 
-const VERDICTS = { running: 'Running', blocked: 'Needs you', done: 'Succeeded', failed: 'Failed' };
+export const VERDICTS = { running: 'Running', blocked: 'Needs you', done: 'Succeeded', failed: 'Failed' };
 const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
 
 export function batchPath(name, ...rest) {

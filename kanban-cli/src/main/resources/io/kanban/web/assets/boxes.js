@@ -3,6 +3,7 @@
 import { h } from './dom.js';
 import { number } from './format.js';
 import { iconButton } from './parts.js';
+import { go, state } from './state.js';
 
 export function box(title, note, ...content) {
   return h('section.box', { key: title, 'aria-label': title }, h('header', null, h('h2', null, title), h('div.aside', null, note)), content);
@@ -53,4 +54,15 @@ export function turner(text, back, on) {
     h('span', null, text),
     iconButton('right', 'Next page', on || null, { disabled: !on }),
   );
+}
+
+/** The page of a list that the address names. A view may have several lists. */
+export function pageOf(list) {
+  return /^\d{1,9}$/.exec(state.route[`${list}_page`])?.[0];
+}
+
+export function listTurner(list, { count, page, page_size: size }) {
+  const end = Math.min(count, (page + 1) * size);
+  const turn = (step) => () => go({ [`${list}_page`]: page + step || '' });
+  return turner(`${number(page * size + 1)}–${number(end)} of ${number(count)}`, page > 0 && turn(-1), end < count && turn(1));
 }

@@ -10,7 +10,7 @@ import { iconButton, taskLink } from './parts.js';
 import { app, link } from './state.js';
 import { complain } from './toast.js';
 
-export function dependencies({ task, parents, children }) {
+export function dependencies({ task, parents, children, parent_count: parentCount, child_count: childCount }) {
   const remove = (parent, child) => iconButton('close', `Remove the dependency of #${child} on #${parent}`, () => unlink(parent, child));
   const group = (title, shown, total, row) => total > 0 && h(
     'div.relatives',
@@ -23,11 +23,11 @@ export function dependencies({ task, parents, children }) {
   return section(
     'Dependencies',
     [
-      group('After', parents, task.after.length + task.after_any.length, (parent) => [
+      group('After', parents, parentCount, (parent) => [
         task.after_any.includes(parent.id) && h('span.aside', null, 'any outcome'),
         remove(parent.id, task.id),
       ]),
-      group('Before', children, task.children.length, (child) => remove(task.id, child.id)),
+      group('Before', children, childCount, (child) => remove(task.id, child.id)),
       inlineForm({ id: 'parent', draft: `parent of ${task.id}`, label: 'Parent', hint: 'Wait for a task: its id or key', verb: 'Add', send: add }),
     ],
     parents.length + children.length > 0 && h('a', { href: link({ view: 'graph', around: task.id, task: '' }) }, 'Show in graph'),
@@ -55,7 +55,9 @@ function consequence(parent, task, waitingFor) {
   const others = waitingFor.filter((id) => id !== parent);
   const after = task.children.length ? ', and the tasks after it follow' : '';
   if (task.status === 'skipped') return `This task was skipped. If #${parent} is the only cause, it is queued again and can start at once${after}.`;
-  if (task.status !== 'todo' || !waitingFor.includes(parent)) return `Nothing starts now: #${parent} is not what holds this task up.`;
+  const unrelated = `Nothing starts now: #${parent} is not what holds this task up.`;
+  if (task.status !== 'todo') return unrelated;
   if (others.length) return `Nothing starts now. This task still waits for ${others.slice(0, 5).map((id) => `#${id}`).join(', ')}${others.length > 5 ? ' and more' : ''}.`;
+  if (!waitingFor.includes(parent)) return unrelated;
   return `This task waits for no other, so it can start at once${after}.`;
 }

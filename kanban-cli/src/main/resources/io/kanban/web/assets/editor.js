@@ -46,7 +46,7 @@ function form(task) {
   const layout = [
     inputs(main, task),
     h('details', null, h('summary', null, 'More settings'), inputs(MORE, task)),
-    h('datalist', { id: 'lane-names' }, state.overview?.stats.lanes.map((lane) => h('option', { value: lane.name }))),
+    h('datalist', { id: 'lane-names' }, state.overview?.lane_names.map((value) => h('option', { value }))),
   ];
   return { kind: 'editor', fields: [...main, ...MORE], record: task, layout };
 }

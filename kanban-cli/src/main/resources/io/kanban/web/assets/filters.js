@@ -10,14 +10,13 @@ import { select, selection } from './selection.js';
 import { NO_FILTERS, app, filtered, go, link, state } from './state.js';
 
 const PAUSE_MS = 180;
-const suggestions = { batch: [], label: [] };
+const suggestions = { lane: [], batch: [], label: [] };
 const typing = new Map();
 /** The boxes whose present typing has an entry in the browser's history already. */
 const entered = new Set();
 
 export function filterBar() {
   const { route, overview, data } = state;
-  const lanes = new Set([...(overview?.stats.lanes ?? []).map((lane) => lane.name), route.lane].filter(Boolean));
   return h(
     'div.filters',
     { role: 'search' },
@@ -28,12 +27,7 @@ export function filterBar() {
       h('input', { id: 'search', type: 'search', placeholder: 'Search, or #id', 'aria-label': 'Search', ...typed('q') }),
       h('kbd.wide-only', null, '/'),
     ),
-    h(
-      'select',
-      { id: 'lane', 'aria-label': 'Lane', value: route.lane, onchange: (event) => go({ lane: event.target.value }) },
-      h('option', { value: '' }, 'All lanes'),
-      [...lanes].map((name) => h('option', { key: `lane ${name}`, value: name }, name)),
-    ),
+    overview?.lane_count > overview?.lane_names.length ? nameFilter('lane', 'Lane') : laneChoice(overview?.lane_names ?? [], route.lane),
     nameFilter('batch', 'Batch'),
     nameFilter('label', 'Label'),
     route.view === 'board' && [
@@ -43,6 +37,15 @@ export function filterBar() {
     filtered() && h('a.clear', { href: link(NO_FILTERS) }, 'Clear'),
     data?.search_limit && h('span.note', null, `Only the best ${number(data.search_limit)} matches are shown.`),
     overview && dispatcherSummary(overview.stats),
+  );
+}
+
+function laneChoice(names, chosen) {
+  return h(
+    'select',
+    { id: 'lane', 'aria-label': 'Lane', value: chosen, onchange: (event) => go({ lane: event.target.value }) },
+    h('option', { value: '' }, 'All lanes'),
+    [...new Set([...names, chosen].filter(Boolean))].map((name) => h('option', { key: `lane ${name}`, value: name }, name)),
   );
 }
 

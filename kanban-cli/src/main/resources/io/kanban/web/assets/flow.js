@@ -15,7 +15,8 @@ import { app, link } from './state.js';
 import { announce } from './toast.js';
 
 const SUBTASKS_SHOWN = 8;
-const MOST_HOLDERS = 8;
+/** The server names no more than this many cells of one matrix, or subtasks of one task. */
+const MOST_ALIKE = 3;
 const LATEST_SHOWN = 50;
 const ANSWERS = { ok: ['done', 'Answered'], failed: ['failed', 'Some did not succeed'], timed_out: ['failed', 'Timed out'] };
 
@@ -54,7 +55,7 @@ export function flowSections({ task, flow }) {
 function holders(task, all) {
   return all.length > 0 && section(
     task.status === 'skipped' ? 'Skipped because of' : 'Held up by',
-    [h('ul', { 'data-steady': true }, all.map((holder) => holderRow(holder))), all.length === MOST_HOLDERS && h('p.aside', null, 'There may be more.')],
+    [h('ul', { 'data-steady': true }, all.map((holder) => holderRow(holder))), all.length >= MOST_ALIKE && h('p.aside', null, 'There may be more.')],
     h('a', { href: link({ view: 'graph', around: task.id, task: '' }) }, 'Show the way there'),
   );
 }

@@ -1,6 +1,6 @@
 import { h } from './dom.js';
 import { createTask } from './editor.js';
-import { number, plural, sum } from './format.js';
+import { number, plural, sentence, sum } from './format.js';
 import { icon } from './icons.js';
 import { showKeys } from './keys.js';
 import { iconButton } from './parts.js';
@@ -9,7 +9,7 @@ import { recall, remember } from './storage.js';
 
 export const NEEDS_A_PERSON = ['blocked', 'review', 'failed'];
 const VIEW_NAMES = { board: 'Board', inbox: 'Needs you', batches: 'Batches', graph: 'Graph', triggers: 'Triggers', health: 'Health' };
-const CONNECTIONS = { connecting: 'Connecting', live: 'Live', offline: 'Offline', locked: 'Locked' };
+const CONNECTIONS = { connecting: 'Connecting', live: 'Live', offline: 'Offline', failing: 'Not live', locked: 'Locked' };
 
 document.documentElement.dataset.theme = recall('theme') ?? '';
 
@@ -52,6 +52,7 @@ function switchTheme() {
 export function banner() {
   const content = {
     offline: 'The server does not answer, so this may be out of date. Trying again…',
+    failing: state.trouble && `This may be out of date. ${sentence(state.trouble.message)} Trying again…`,
     locked: ['The server no longer accepts this browser’s token. ', h('a', { href: '/unlock' }, 'Enter the new one')],
   }[state.connection];
   return content && h('div.banner', { role: 'alert' }, icon('alert'), h('span', null, content));

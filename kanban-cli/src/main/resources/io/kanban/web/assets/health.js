@@ -4,7 +4,7 @@ import { h } from './dom.js';
 import { duration, number, plural, secondsSince, sentence, sum } from './format.js';
 import { needingAPerson } from './header.js';
 import { icon } from './icons.js';
-import { laneBox, resourceBox } from './limits.js';
+import { laneBox, loadNamed, resourceBox } from './limits.js';
 import { when } from './parts.js';
 import { plot } from './plot.js';
 import { link, state } from './state.js';
@@ -19,11 +19,11 @@ function hours() {
 
 export const health = {
   async load() {
-    const [history, resources] = await Promise.all([get('/page/history', { hours: hours() }), get('/api/v1/resources')]);
-    return { history, resources };
+    const [history, lanes, resources] = await Promise.all([get('/page/history', { hours: hours() }), loadNamed('lanes'), loadNamed('resources')]);
+    return { history, lanes, resources };
   },
 
-  draw({ history, resources }) {
+  draw({ history, lanes, resources }) {
     const { stats } = state.overview;
     const total = (name) => sum(history.points.map((point) => point[name] ?? 0));
     const age = stats.oldest_ready_age_seconds;
@@ -43,7 +43,7 @@ export const health = {
       h('div.pair', null, throughput(history), queueAge(history)),
       box('Dispatchers', null, dispatchers(stats.dispatchers)),
       stats.workers.length > 0 && box('Library workers', null, workers(stats.workers)),
-      laneBox(stats.lanes),
+      laneBox(lanes),
       resourceBox(resources),
     );
   },

@@ -1,7 +1,7 @@
 // The lanes and the resources in Health: their limits, the use of those, and the forms that change them.
 
 import { get, send } from './api.js';
-import { actionsColumn, box, countColumn, nothing, pill, rowButton, table, turner } from './boxes.js';
+import { actionsColumn, box, countColumn, listTurner, nothing, pageOf, pill, rowButton, table } from './boxes.js';
 import { h } from './dom.js';
 import { FLAG, NAME, NUMBER, inputs, seconds } from './fields.js';
 import { STATUSES, ago, number, plural } from './format.js';
@@ -11,7 +11,6 @@ import { NO_FILTERS, app, go, link, state } from './state.js';
 import { localTime } from './timing.js';
 import { announce } from './toast.js';
 
-const PAGE = 20;
 const COUNTED = ['todo', 'ready', 'running', 'review', 'blocked', 'failed', 'done'];
 const PAUSES = { '': 'Until it is resumed', '10m': '10 minutes', '1h': '1 hour', '8h': '8 hours', '1d': '1 day', other: 'Another length' };
 
@@ -36,6 +35,12 @@ const RESOURCE_FIELDS = [
 const lanePath = (name, ...rest) => ['/api/v1/lanes', encodeURIComponent(name), ...rest].join('/');
 const resourcePath = (name) => `/api/v1/resources/${encodeURIComponent(name)}`;
 
+/** The page and the text to look for are in the address, under the list's own name. */
+export async function loadNamed(list) {
+  const find = state.route[list];
+  return { ...(await get(`/page/${list}`, { find, page: pageOf(list) })), find };
+}
+
 export function laneBox(lanes) {
   const columns = [
     { head: 'Lane', cell: (lane) => [h('a', { href: link({ ...NO_FILTERS, view: 'board', lane: lane.name }) }, lane.name), laneCondition(lane)] },
@@ -46,7 +51,7 @@ export function laneBox(lanes) {
       lane.paused || lane.paused_until ? rowButton('Resume', `lane ${lane.name}`, () => resume(lane)) : rowButton('Pause', `lane ${lane.name}`, () => pause(lane)),
     ]),
   ];
-  return lanes.length > 0 && pagedBox('Lanes', null, columns, lanes);
+  return Boolean(lanes.count || lanes.find) && pagedBox('Lanes', null, columns, lanes);
 }
 
 export function resourceBox(resources) {
@@ -57,25 +62,20 @@ export function resourceBox(resources) {
     actionsColumn((each) => rowButton('Limits', `of resource ${each.name}`, () => editResource(each))),
   ];
   const add = h('button.small', { id: 'new-resource', onclick: addResource }, icon('plus'), 'Limit a resource');
-  if (!resources.length) return box('Resources', add, nothing('A resource limits the tasks that name it, in any lane.'));
-  return pagedBox('Resources', [h('span', null, 'longest queues first'), add], columns, resources.toSorted((one, other) => other.queued - one.queued));
+  if (!resources.count && !resources.find) return box('Resources', add, nothing('A resource limits the tasks that name it, in any lane.'));
+  return pagedBox('Resources', [h('span', null, 'longest queues first'), add], columns, resources);
 }
 
-/** The page and the text to look for are in the address, under the box's own name. */
-function pagedBox(title, note, columns, all) {
-  const [find, at] = [title.toLowerCase(), `${title.toLowerCase()}_page`];
-  const wanted = state.route[find] ?? '';
-  const found = all.filter(({ name }) => name.toLowerCase().includes(wanted.toLowerCase()));
-  const page = Math.max(0, Math.min(Math.trunc(state.route[at]) || 0, Math.ceil(found.length / PAGE) - 1));
-  const end = Math.min(found.length, (page + 1) * PAGE);
-  const oninput = (event) => go({ [find]: event.target.value, [at]: '' }, { replace: true });
+function pagedBox(title, note, columns, loaded) {
+  const list = title.toLowerCase();
+  const wanted = state.route[list] ?? '';
+  const oninput = (event) => go({ [list]: event.target.value, [`${list}_page`]: '' }, { replace: true });
   const drawn = (field) => field !== document.activeElement && (field.value = wanted);
-  const turn = (step) => () => go({ [at]: page + step || '' });
   return box(
     title,
-    [note, (all.length > PAGE || wanted) && h('input', { type: 'search', placeholder: 'Find by name', 'aria-label': `Find ${find}`, oninput, drawn })],
-    found.length ? table(columns, found.slice(page * PAGE, end), ({ name }) => name) : nothing('No name matches.'),
-    turner(`${number(page * PAGE + 1)}–${number(end)} of ${number(found.length)}`, page > 0 && turn(-1), end < found.length && turn(1)),
+    [note, (loaded.count > loaded.page_size || loaded.find) && h('input', { type: 'search', placeholder: 'Find by name', 'aria-label': `Find ${list}`, oninput, drawn })],
+    loaded.count ? table(columns, loaded.rows, ({ name }) => name) : nothing('No name matches.'),
+    listTurner(list, loaded),
   );
 }
 

@@ -1,6 +1,7 @@
 // The merge queue, and what became of one task's merge.
 
 import { get, send, taskPath } from './api.js';
+import { listTurner, pageOf } from './boxes.js';
 import { h } from './dom.js';
 import { number, sentence } from './format.js';
 import { confirm } from './forms.js';
@@ -9,7 +10,6 @@ import { when } from './parts.js';
 import { app, link, state } from './state.js';
 import { plainMessage } from './words.js';
 
-const SHOWN = 20;
 const STATES = {
   queued: ['ready', 'Queued'],
   merging: ['running', 'Merging'],
@@ -18,9 +18,6 @@ const STATES = {
   sent_back: ['failed', 'Sent back'],
   withdrawn: ['cancelled', 'Withdrawn'],
 };
-
-/** A title is read once, when its task joins the part of the queue that is shown. */
-let titles = new Map();
 
 export function reviewLink(id) {
   return link({ view: 'inbox', review: id, task: '', since: '', uncommitted: '' });
@@ -34,11 +31,8 @@ export function isUnderWay(merge) {
   return ['queued', 'merging', 'blocked'].includes(merge?.state);
 }
 
-export async function loadMergeQueue() {
-  const all = await get('/api/v1/merges');
-  const merges = all.slice(0, SHOWN);
-  titles = new Map(await Promise.all(merges.map(async ({ task_id: id }) => [id, titles.get(id) ?? (await get(taskPath(id))).title])));
-  return { count: all.length, merges: merges.map((merge) => ({ ...merge, title: titles.get(merge.task_id) })) };
+export function loadMergeQueue() {
+  return get('/page/merges', { page: pageOf('merges') });
 }
 
 function statePill(merge) {
@@ -46,11 +40,12 @@ function statePill(merge) {
   return h('span.pill', { 'data-tone': tone }, icon(tone), name);
 }
 
-export function mergeQueue({ count, merges }) {
+export function mergeQueue(queue) {
+  const { count, rows: merges, tasks } = queue;
   const row = (merge) => h(
     'li',
     { key: merge.task_id },
-    h('a.task-link', { href: reviewLink(merge.task_id) }, h('span.id', null, `#${merge.task_id}`), h('span.name', null, merge.title)),
+    h('a.task-link', { href: reviewLink(merge.task_id) }, h('span.id', null, `#${merge.task_id}`), h('span.name', null, tasks.find(({ id }) => id === merge.task_id)?.title)),
     h('span.aside', null, merge.squash ? 'squash into ' : 'into ', h('code', null, merge.target)),
     statePill(merge),
   );
@@ -62,9 +57,9 @@ export function mergeQueue({ count, merges }) {
       'ol.box.rows',
       null,
       merges.map(row),
-      count > merges.length && h('li.aside', null, `And ${number(count - merges.length)} more.`),
       state.overview.stats.dispatchers.length === 0 && h('li.problem', null, 'No dispatcher is running, so nothing is merged.'),
     ),
+    listTurner('merges', queue),
   );
 }
 

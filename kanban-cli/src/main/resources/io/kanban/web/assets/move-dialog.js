@@ -9,7 +9,7 @@ import { commandOf } from './parts.js';
 const OVERRIDE = 'This takes the task from its worker, whose own report will be refused. The override is recorded.';
 
 async function read(id, { frees }) {
-  const [task, waiting] = await Promise.all([get(taskPath(id)), frees && get(`/page/tasks/${id}/waiting`)]);
+  const [{ task }, waiting] = await Promise.all([get(`/page/tasks/${id}`), frees && get(`/page/tasks/${id}/waiting`)]);
   return { task, waiting };
 }
 

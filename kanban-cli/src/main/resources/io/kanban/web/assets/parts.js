@@ -34,7 +34,8 @@ export function taskLink(task) {
 /** What a dispatcher would run for the task: its own command, or else its lane's, which a typed task does not use. */
 export function commandOf(task) {
   if (task.command?.length) return task.command;
-  return (!task.type && state.overview?.stats.lanes.find((lane) => lane.name === task.lane)?.command) || [];
+  const commands = state.overview?.lane_commands ?? {};
+  return !task.type && Object.hasOwn(commands, task.lane) ? commands[task.lane] : [];
 }
 
 export function empty(iconName, title, ...content) {

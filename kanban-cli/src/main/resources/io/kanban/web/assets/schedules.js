@@ -2,6 +2,7 @@
 
 import { act } from './actions.js';
 import { get, send } from './api.js';
+import { VERDICTS } from './batchparts.js';
 import { actionsColumn, box, nothing, pill, rowButton, table } from './boxes.js';
 import { h } from './dom.js';
 import { STATUSES, duration, number, plural, secondsSince, sentence, shellText } from './format.js';
@@ -16,7 +17,6 @@ import { PAGE, factList, heading, loadPage, pageTurner, triggerLink, triggerPath
 const HISTORY = 10;
 const MORE_HISTORY = 100;
 const OVERDUE_SECONDS = 60;
-const VERDICTS = { done: 'Succeeded', failed: 'Failed', blocked: 'Needs a person', running: 'Under way' };
 const SKIPS = { missed: 'Missed', overlap: 'Overlap', paused: 'Paused', edited: 'Edited', invalid: 'Invalid' };
 
 const pathOf = (...steps) => triggerPath('schedule', ...steps);

@@ -13,6 +13,8 @@ export const state = {
   data: null,
   problem: null,
   detail: null,
+  /** Why the latest load failed, while the one before it is still shown. */
+  trouble: null,
   connection: 'connecting',
   /** The server's clock minus ours. */
   skew: 0,

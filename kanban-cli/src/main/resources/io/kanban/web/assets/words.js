@@ -4,6 +4,7 @@ const COMMAND_LINE = /`kanban |(?:^|[\s(`])--[a-z]|\b(?:GET|POST) \//;
 
 /** Only whole phrases of the server's are replaced, since a message may also quote a user's text. */
 const PHRASES = [
+  [/(?<=\d \()todo(?=\)|, a subtask of)/g, 'to do'],
   [/Then `kanban unblock \d+` runs/, 'Then Unblock runs'],
   [/; `kanban cancel \d+` ends it/, '; moving it to Cancelled ends it'],
   [/`kanban edit \d+ --unset not_before` starts/, 'Clearing its Not before under Edit starts'],
@@ -30,6 +31,9 @@ const PHRASES = [
   [/give --format lines/, 'choose the format Lines'],
   [/--env (\S+=\S+)/, '$1 under Variables'],
 ];
+
+/** By their codes, refusals whose own message is for a program. */
+export const REFUSALS = { stale_version: 'the task has changed since you opened this, so nothing was done. Go back and look at it again' };
 
 export function plainMessage(message) {
   return PHRASES.reduce((text, [phrase, instead]) => text.replace(phrase, instead), message);

@@ -127,6 +127,11 @@ final class EngineBoard implements Board, BoardInternals {
     }
 
     @Override
+    public Board forViews() {
+        return new EngineBoard(engine.forViews(), patience, false, closed);
+    }
+
+    @Override
     public Board ifVersion(long id, long version) {
         Engine checking = engine.requiring(write -> {
             // The change may be a cancel, which must lock the subtasks before their spawner.

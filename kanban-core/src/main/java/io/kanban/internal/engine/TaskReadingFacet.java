@@ -30,7 +30,9 @@ import io.kanban.internal.engine.summary.ReportView;
 import io.kanban.internal.engine.tasks.AttachmentWriter;
 import io.kanban.internal.model.Edge;
 import io.kanban.internal.spi.Batches;
+import io.kanban.internal.spi.Overviews;
 import io.kanban.internal.store.dao.CommentDao;
+import io.kanban.internal.store.overview.RelativeQueries;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
 import java.time.Duration;
@@ -117,10 +119,12 @@ abstract class TaskReadingFacet implements Tasks {
     public List<Long> children(long id) {
         return about(
                 id,
-                context -> context.edges.fromParents(List.of(id)).stream()
-                        .map(Edge::child)
-                        .sorted()
-                        .toList());
+                context -> context.isForViews()
+                        ? new RelativeQueries(context.transaction).firstChildren(id, Overviews.MOST_RELATIVES)
+                        : context.edges.fromParents(List.of(id)).stream()
+                                .map(Edge::child)
+                                .sorted()
+                                .toList());
     }
 
     @Override

@@ -73,6 +73,12 @@ public interface BoardInternals {
     /** Some of the labels that contain the text, of tasks that are not archived, in order. */
     List<String> labelsContaining(String part, int most);
 
+    /**
+     * The board for a server's views, whose reads cost little more for a huge batch than for a small one. It keeps copies
+     * of large batches, so make it once. It lists at most {@link Overviews#MOST_RELATIVES} of a task's parents or children.
+     */
+    Board forViews();
+
     /** See {@link Board#ifVersion}. */
     Board ifVersion(long id, long version);
 

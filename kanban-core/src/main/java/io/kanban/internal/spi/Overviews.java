@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Timelines and graphs that stay small on any board. One instance remembers the timelines of large, ended batches. */
+/** Timelines and graphs that stay small on any board. */
 public interface Overviews {
     /** A task without its large texts. The title and the error are cut short. */
     record Outline(
@@ -79,6 +79,9 @@ public interface Overviews {
 
     int MOST_COUNTED = 1_000;
 
+    /** See {@link BoardInternals#forViews}. */
+    int MOST_RELATIVES = 50;
+
     /** The batches of a pipeline whose first task is below an id, newest first. See {@link Batches#pipelineOf}. */
     Stream<Batch> batchesOf(String pipeline, long below);
 
@@ -96,4 +99,8 @@ public interface Overviews {
 
     /** A fold's tasks whose ids are above {@code after}, in order. With no statuses, they may have any. */
     List<Outline> members(String fold, Set<TaskStatus> statuses, long after, int most);
+
+    long countParents(long taskId);
+
+    long countChildren(long taskId);
 }

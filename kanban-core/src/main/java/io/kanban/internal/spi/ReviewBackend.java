@@ -1,10 +1,12 @@
 package io.kanban.internal.spi;
 
 import io.kanban.DiffOptions;
+import io.kanban.Merge;
 import io.kanban.Reviews;
 import io.kanban.internal.model.MergeRow;
 import io.kanban.internal.model.WorktreeState;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -33,4 +35,9 @@ public interface ReviewBackend extends Reviews {
 
     /** Records that the target went from {@code onto} to {@code landed}. Repeating it is harmless. */
     void recordLanding(MergeRow merge, String onto, String landed);
+
+    /** A part of {@link #queue()}. */
+    List<Merge> queue(int offset, int most);
+
+    int queueLength();
 }

@@ -7,6 +7,8 @@ import io.kanban.internal.model.LaneRow;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.ParentState;
+import io.kanban.internal.spi.Overviews;
+import io.kanban.internal.store.overview.RelativeQueries;
 import io.kanban.internal.text.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,6 +47,26 @@ public final class Reasons {
             }
         }
         return new Reason(code, lead + tasks(names), List.copyOf(ids), null);
+    }
+
+    /** A reason that names the parents that the task waits for, or else those that it needs and that did not succeed. */
+    public Reason parentsInTheWay(TaskRow task, String code, String lead, boolean broken) {
+        if (task.parentCount <= Overviews.MOST_RELATIVES || !context.isForViews()) {
+            return parents(
+                    task, code, lead, (edge, parent) -> broken ? parent.skips(edge.mustSucceed()) : parent.open > 0);
+        }
+        long count = broken ? task.brokenParents : task.openParents;
+        List<TaskRow> some = context.tasks.readOutlines(new RelativeQueries(context.transaction)
+                .lastParentsInTheWay(task.id, broken, (int) Math.min(count, MOST_NAMED)));
+        List<String> names = some.stream()
+                .map(parent -> parent.id + " (" + parent.statusAt(context.now) + ")")
+                .toList();
+        String more = count > some.size() ? " and " + (count - some.size()) + " more" : "";
+        return new Reason(
+                code,
+                lead + tasks(names) + more,
+                some.stream().map(parent -> parent.id).toList(),
+                null);
     }
 
     /** Such as "for another 5m". */

@@ -12,6 +12,8 @@ import io.kanban.internal.store.dao.BatchDao.BatchName;
 import io.kanban.internal.store.dao.BatchDao.StatusGroup;
 import io.kanban.internal.store.dao.StatsQueries;
 import io.kanban.internal.store.dao.TaskFilter;
+import io.kanban.internal.store.overview.SetCopy;
+import io.kanban.internal.store.overview.TaskSet;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -34,7 +36,16 @@ public final class BatchReader {
 
     /** Empty if no task is in the batch. It reads each of the batch's tasks. */
     public static Optional<Batch> read(ReadContext context, String name) {
-        List<StatusGroup> groups = context.transaction.dao(BatchDao.class).byStatus(name, context.now);
+        return of(
+                context,
+                name,
+                context.copyOf(TaskSet.batch(name))
+                        .map(SetCopy::byStatus)
+                        .orElseGet(() -> context.transaction.dao(BatchDao.class).byStatus(name, context.now)));
+    }
+
+    /** The same, for a batch whose tasks have been counted. */
+    public static Optional<Batch> of(ReadContext context, String name, List<StatusGroup> groups) {
         if (groups.isEmpty()) {
             return Optional.empty();
         }

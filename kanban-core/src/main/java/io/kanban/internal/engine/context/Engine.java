@@ -7,6 +7,7 @@ import io.kanban.internal.store.MergeableWrite;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.fast.LaneTable;
+import io.kanban.internal.store.overview.LargeSets;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,6 +34,7 @@ public final class Engine {
     private final HoldCache dispatchersCache;
     private final HoldCache claimersCache;
     private final Consumer<WriteContext> precondition;
+    private final @Nullable LargeSets largeSets;
 
     /** @param ownClock whether the program has given the board a clock, in place of the machine's or the server's */
     public Engine(Store store, String actor, boolean ownClock) {
@@ -46,9 +48,11 @@ public final class Engine {
         dispatchersCache = new HoldCache();
         claimersCache = new HoldCache();
         precondition = write -> {};
+        largeSets = null;
     }
 
-    private Engine(Engine shared, String actor, Consumer<WriteContext> precondition) {
+    private Engine(Engine shared, String actor, Consumer<WriteContext> precondition, @Nullable LargeSets largeSets) {
+        this.largeSets = largeSets;
         this.precondition = precondition;
         this.actor = actor;
         store = shared.store;
@@ -62,12 +66,23 @@ public final class Engine {
     }
 
     public Engine actingAs(String other) {
-        return new Engine(this, other, precondition);
+        return new Engine(this, other, precondition, largeSets);
     }
 
     /** An engine that begins each write with the check, which throws to refuse it. */
     public Engine requiring(Consumer<WriteContext> check) {
-        return new Engine(this, actor, precondition.andThen(check));
+        return new Engine(this, actor, precondition.andThen(check), largeSets);
+    }
+
+    /** See {@link io.kanban.internal.spi.BoardInternals#forViews}. */
+    public Engine forViews() {
+        return new Engine(this, actor, precondition, new LargeSets());
+    }
+
+    /** Null unless this engine is for views. */
+    @Nullable
+    LargeSets largeSets() {
+        return largeSets;
     }
 
     public <T> T read(Function<ReadContext, T> useCase) {

@@ -9,10 +9,15 @@ import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.EffectiveSettings;
 import io.kanban.internal.spi.BoardLocation;
+import io.kanban.internal.spi.Overviews;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.fast.EdgeTable;
 import io.kanban.internal.store.fast.RunTable;
 import io.kanban.internal.store.fast.TaskTable;
+import io.kanban.internal.store.overview.LargeSets;
+import io.kanban.internal.store.overview.RelativeQueries;
+import io.kanban.internal.store.overview.SetCopy;
+import io.kanban.internal.store.overview.TaskSet;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -20,6 +25,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +84,17 @@ public class ReadContext {
         inOrder(List.of(id), tasks.readOutlines(List.of(id)));
     }
 
+    /** Whether lists of a task's parents or children are cut short. See {@link Engine#forViews}. */
+    public boolean isForViews() {
+        return engine.largeSets() != null;
+    }
+
+    /** An up-to-date copy, if this read is for a view and the set is large. */
+    public final Optional<SetCopy> copyOf(TaskSet set) {
+        LargeSets sets = engine.largeSets();
+        return sets != null && isForViews() ? sets.of(transaction, now, set) : Optional.empty();
+    }
+
     public final Task view(TaskRow task) {
         return views(List.of(task)).get(0);
     }
@@ -88,12 +105,14 @@ public class ReadContext {
 
     public final List<TaskView> taskViews(List<TaskRow> rows) {
         Set<Long> children = new HashSet<>();
+        Map<Long, List<Edge>> parents = new HashMap<>();
         for (TaskRow row : rows) {
-            if (row.parentCount > 0) {
+            if (row.parentCount > Overviews.MOST_RELATIVES && isForViews()) {
+                parents.put(row.id, new RelativeQueries(transaction).firstParents(row.id, Overviews.MOST_RELATIVES));
+            } else if (row.parentCount > 0) {
                 children.add(row.id);
             }
         }
-        Map<Long, List<Edge>> parents = new HashMap<>();
         for (Edge edge : edges.toChildren(children)) {
             parents.computeIfAbsent(edge.child(), child -> new ArrayList<>()).add(edge);
         }

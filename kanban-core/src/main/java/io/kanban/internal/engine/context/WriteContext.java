@@ -187,4 +187,10 @@ public final class WriteContext extends ReadContext {
             new GroupTable(transaction).reopen(freedLanes);
         }
     }
+
+    /** A write needs every parent, and what it sees may yet be rolled back. */
+    @Override
+    public boolean isForViews() {
+        return false;
+    }
 }

@@ -12,11 +12,15 @@ import io.kanban.internal.store.flow.FlowDao;
 import io.kanban.internal.store.flow.StepDao;
 import io.kanban.internal.store.flow.SubtaskDao;
 import io.kanban.internal.store.flow.WaitDao;
+import io.kanban.internal.store.overview.OutlineRow;
+import io.kanban.internal.store.overview.TaskSet;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 
@@ -24,6 +28,9 @@ import java.util.TreeMap;
 public final class FlowExplainer {
     /** How many subtasks an answer lists at most. */
     private static final int MOST_LISTED = 100;
+
+    private static final Set<TaskStatus> NEEDING_A_PERSON =
+            EnumSet.of(TaskStatus.TRIAGE, TaskStatus.BLOCKED, TaskStatus.REVIEW);
 
     private final ReadContext context;
 
@@ -106,7 +113,11 @@ public final class FlowExplainer {
                 .counts(wait.taskId())
                 .orElse(FlowDao.Counts.NONE)
                 .open();
-        List<Long> stuck = subtasks.needingAPerson(wait.taskId(), MOST_LISTED);
+        List<Long> stuck = context.copyOf(TaskSet.subtasksOf(wait.taskId()))
+                .map(copy -> copy.page(NEEDING_A_PERSON, 0, MOST_LISTED).stream()
+                        .map(OutlineRow::id)
+                        .toList())
+                .orElseGet(() -> subtasks.needingAPerson(wait.taskId(), MOST_LISTED));
         List<TaskRow> causes = behind(stuck.isEmpty() ? subtasks.open(wait.taskId(), MOST_LISTED) : stuck, false);
         waitingFor.addAll(ids(causes));
         String count = open == 1 ? "until its last subtask ends" : "until " + open + " more of its subtasks end";

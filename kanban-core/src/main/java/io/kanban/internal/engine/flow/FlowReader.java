@@ -13,6 +13,7 @@ import io.kanban.internal.store.flow.FlowDao;
 import io.kanban.internal.store.flow.StepDao;
 import io.kanban.internal.store.flow.SubtaskDao;
 import io.kanban.internal.store.flow.WaitDao;
+import io.kanban.internal.store.overview.TaskSet;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -32,10 +33,13 @@ public final class FlowReader {
         }
         Transaction transaction = context.transaction;
         Map<TaskStatus, Long> counts = new EnumMap<>(TaskStatus.class);
-        transaction
-                .dao(SubtaskDao.class)
-                .countByStatus(id, context.now)
-                .forEach((status, count) -> counts.put(TaskStatus.parse(status), count));
+        context.copyOf(TaskSet.subtasksOf(id))
+                .ifPresentOrElse(
+                        copy -> counts.putAll(copy.tally().counts()),
+                        () -> transaction
+                                .dao(SubtaskDao.class)
+                                .countByStatus(id, context.now)
+                                .forEach((status, count) -> counts.put(TaskStatus.parse(status), count)));
         WaitDao waits = transaction.dao(WaitDao.class);
         return new FlowView(
                 Collections.unmodifiableMap(counts),

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Lists resources with their settings and their use. The row of a prefix adds up the resources that it governs. */
 final class ResourceReader {
@@ -45,7 +46,9 @@ final class ResourceReader {
             dao.recentStarts(kind, context.now)
                     .forEach((limiter, count) -> rowsFor(limiter.substring(kind.length()))
                             .forEach(row -> starts.merge(row, count, Integer::sum)));
-            dao.forEachQueue("\n", queue -> countQueue(queue.resources().get(0), queue.tasks()));
+            dao.queuesOfSettings(Character.toString(Character.MAX_CODE_POINT)).forEach(this::countSettings);
+            inUse.keySet().forEach(name -> queued.computeIfAbsent(name, dao::queuedFor));
+            longest.addAll(dao.longestQueues(LONGEST_LISTED).entrySet());
         } else {
             Map<String, Long> ready = new HashMap<>();
             dao.readyByResources()
@@ -102,6 +105,15 @@ final class ResourceReader {
                 queued.getOrDefault(name, 0L));
     }
 
+    /** Tasks that a resource's own settings govern are taken out of the queue of the prefix that covers its name. */
+    private void countSettings(String name, long tasks) {
+        queued.merge(name, tasks, Long::sum);
+        ResourceRow prefix = prefixOf(name);
+        if (prefix != null) {
+            queued.merge(prefix.name, -tasks, Long::sum);
+        }
+    }
+
     private void countQueue(String name, long tasks) {
         for (String row : rowsFor(name)) {
             if (settings.containsKey(row) || inUse.containsKey(row)) {
@@ -121,17 +133,18 @@ final class ResourceReader {
     }
 
     private ResourceRow governing(String name) {
-        ResourceRow own = settings.get(name);
-        if (own != null) {
-            return own;
-        }
+        ResourceRow row = settings.containsKey(name) ? settings.get(name) : prefixOf(name);
+        return row != null ? row : new ResourceRow(name);
+    }
+
+    private @Nullable ResourceRow prefixOf(String name) {
         for (int length : prefixLengths) {
             ResourceRow row = length < name.length() ? settings.get(name.substring(0, length)) : null;
             if (row != null && row.prefix) {
                 return row;
             }
         }
-        return new ResourceRow(name);
+        return null;
     }
 
     private record ResourceView(

@@ -1,104 +1,95 @@
 package io.kanban.internal.engine.overview;
 
 import io.kanban.Report;
-import io.kanban.TaskStatus;
 import io.kanban.internal.engine.summary.CriticalPath;
 import io.kanban.internal.spi.Overviews;
 import io.kanban.internal.spi.Overviews.Row;
 import io.kanban.internal.spi.Overviews.Span;
-import io.kanban.internal.store.overview.OutlineQueries;
-import io.kanban.internal.store.overview.OutlineQueries.Dependency;
 import io.kanban.internal.store.overview.OutlineQueries.RunTimes;
 import io.kanban.internal.store.overview.OutlineRow;
-import io.kanban.internal.store.overview.TaskSet;
+import io.kanban.internal.store.overview.SetCopy;
+import io.kanban.internal.store.overview.TaskCopy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.Deque;
-import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a batch, in the order of its tasks, each spawner followed by its subtasks. It reads every task once. */
+/**
+ * The rows of a batch, in the order of its tasks, each spawner followed by its subtasks. It goes through a copy of every
+ * task at each load of the page, so it uses plain loops and arrays.
+ */
 final class BatchTimeline {
-    private static final int PAGE = 5_000;
     private static final int MOST_SPANS = 20;
     private static final int MOST_ON_PATH = 50;
+    private static final long UNENDED = Long.MAX_VALUE;
 
-    record Result(List<Row> rows, Overviews.Path criticalPath, int tasks) {}
+    record Result(List<Row> rows, int rowCount, Overviews.Path criticalPath) {}
 
-    /** A task, with its runs and its subtasks. */
-    private record Item(OutlineRow task, List<RunTimes> runs, List<Item> subtasks) {}
-
-    /** Items that make one row. {@code kind} is null for a single task. */
+    /** Tasks that make one row. {@code kind} is null for a single task. */
     private record Group(
-            List<Item> items,
+            List<TaskCopy> tasks,
             @Nullable FoldKind kind,
-            @Nullable Item spawner,
+            @Nullable TaskCopy spawner,
             String above,
             int depth) {}
 
+    private final SetCopy batch;
     private final long now;
-    private final Map<Long, Item> items = new LinkedHashMap<>();
-    private final List<Item> topLevel = new ArrayList<>();
-    private final CriticalPath path = new CriticalPath();
+    private final List<TaskCopy> topLevel = new ArrayList<>();
+    private final Map<Long, List<TaskCopy>> subtasks = new HashMap<>();
     private final Map<String, Integer> places = new HashMap<>();
-    private boolean linked;
+    private final List<Report.PathEntry> longest;
 
-    private BatchTimeline(long now) {
+    /** The ids on the critical path, sorted. */
+    private final long[] critical;
+
+    /** The copy must have read its tasks' work. */
+    BatchTimeline(SetCopy batch, long now) {
+        this.batch = batch;
         this.now = now;
-    }
-
-    static Result read(OutlineQueries queries, String batch, long now) {
-        BatchTimeline timeline = new BatchTimeline(now);
-        List<OutlineRow> page = queries.page(TaskSet.batch(batch), Set.of(), 0, PAGE);
-        while (!page.isEmpty()) {
-            long first = page.get(0).id();
-            long last = page.get(page.size() - 1).id();
-            timeline.add(page, queries.runs(batch, first, last), queries.dependencies(batch, first, last));
-            page = page.size() < PAGE ? List.of() : queries.page(TaskSet.batch(batch), Set.of(), last, PAGE);
-        }
-        return timeline.result();
-    }
-
-    private void add(List<OutlineRow> tasks, List<RunTimes> allRuns, List<Dependency> dependencies) {
-        Map<Long, List<RunTimes>> runs = allRuns.stream().collect(Collectors.groupingBy(RunTimes::task));
-        Map<Long, List<Dependency>> parents = dependencies.stream().collect(Collectors.groupingBy(Dependency::child));
-        for (OutlineRow task : tasks) {
-            Item item = new Item(task, runs.getOrDefault(task.id(), List.of()), new ArrayList<>(0));
-            Item spawner = items.get(task.spawner());
-            (spawner == null ? topLevel : spawner.subtasks()).add(item);
-            items.put(task.id(), item);
-            linked |= task.hasParents() || task.spawner() != 0;
-            if (!item.runs().isEmpty()) {
-                path.add(
-                        task.id(),
-                        parents.getOrDefault(task.id(), List.of()).stream().mapToLong(Dependency::parent),
-                        task.spawner(),
-                        millis(item.runs()));
+        CriticalPath path = new CriticalPath();
+        boolean linked = false;
+        long spawner = 0;
+        List<TaskCopy> siblings = topLevel;
+        for (TaskCopy task : batch.tasks()) {
+            OutlineRow row = task.row();
+            if (row.spawner() != spawner) {
+                spawner = row.spawner();
+                siblings = batch.indexOf(spawner) < 0
+                        ? topLevel
+                        : subtasks.computeIfAbsent(spawner, first -> new ArrayList<>());
+            }
+            siblings.add(task);
+            linked |= row.hasParents() || spawner != 0;
+            if (!task.runs().isEmpty()) {
+                path.add(row.id(), task.parents(), spawner, millis(task.runs()));
             }
         }
+        longest = linked ? path.longest() : List.of();
+        critical = longest.stream().mapToLong(Report.PathEntry::taskId).sorted().toArray();
     }
 
-    private Result result() {
-        List<Report.PathEntry> longest = linked ? path.longest() : List.of();
-        Set<Long> critical = longest.stream().map(Report.PathEntry::taskId).collect(Collectors.toSet());
+    /** Call it once. */
+    Result page(int offset, int most) {
         List<Row> rows = new ArrayList<>();
+        int count = 0;
         Deque<Group> toDo = new ArrayDeque<>(topGroups());
         while (!toDo.isEmpty()) {
             Group group = toDo.pop();
-            Row row = row(group, critical);
-            rows.add(row);
-            List<Group> below = group.kind() == null ? groupsBelow(group.items().get(0), row) : List.of();
+            // A place depends on those before it, so only the rows after the page can do without one.
+            String place = rows.size() < most ? place(group) : "";
+            if (count++ >= offset && rows.size() < most) {
+                rows.add(row(group, place));
+            }
+            List<Group> below = group.kind() == null ? groupsBelow(group, place) : List.of();
             for (int i = below.size() - 1; i >= 0; i--) {
                 toDo.push(below.get(i));
             }
@@ -106,112 +97,139 @@ final class BatchTimeline {
         List<Overviews.PathTask> first = longest.stream()
                 .limit(MOST_ON_PATH)
                 .map(entry -> new Overviews.PathTask(
-                        HolderFinder.outline(Objects.requireNonNull(items.get(entry.taskId()))
-                                .task()),
+                        HolderFinder.outline(
+                                batch.tasks().get(batch.indexOf(entry.taskId())).row()),
                         entry.took()))
                 .toList();
         Duration took = longest.stream().map(Report.PathEntry::took).reduce(Duration.ZERO, Duration::plus);
-        return new Result(rows, new Overviews.Path(first, longest.size(), took), items.size());
+        return new Result(rows, count, new Overviews.Path(first, longest.size(), took));
     }
 
     private List<Group> topGroups() {
         List<Group> groups = new ArrayList<>();
         int from = 0;
         while (from < topLevel.size()) {
-            String matrix = topLevel.get(from).task().matrix();
+            String matrix = topLevel.get(from).matrix();
             int to = from + 1;
             while (matrix != null
                     && to < topLevel.size()
-                    && matrix.equals(topLevel.get(to).task().matrix())) {
+                    && matrix.equals(topLevel.get(to).matrix())) {
                 to++;
             }
-            groups.addAll(folded(new Group(topLevel.subList(from, to), FoldKind.CELLS, null, "", 0)));
+            addFolded(groups, new Group(topLevel.subList(from, to), FoldKind.CELLS, null, "", 0));
             from = to;
         }
         return groups;
     }
 
-    private static List<Group> groupsBelow(Item spawner, Row row) {
-        List<Group> groups = new ArrayList<>(0);
-        for (FoldKind kind : List.of(FoldKind.EARLIER, FoldKind.SUBTASKS)) {
-            List<Item> some = spawner.subtasks().stream()
-                    .filter(item -> item.task().forgotten() == (kind == FoldKind.EARLIER))
-                    .toList();
-            groups.addAll(folded(new Group(some, kind, spawner, row.place() + "/", row.depth() + 1)));
+    private List<Group> groupsBelow(Group single, String place) {
+        TaskCopy spawner = single.tasks().get(0);
+        List<TaskCopy> all = subtasksOf(spawner);
+        if (all.isEmpty()) {
+            return List.of();
         }
+        List<TaskCopy> earlier = new ArrayList<>();
+        List<TaskCopy> current = new ArrayList<>(all.size());
+        for (TaskCopy task : all) {
+            (task.row().forgotten() ? earlier : current).add(task);
+        }
+        List<Group> groups = new ArrayList<>();
+        addFolded(groups, new Group(earlier, FoldKind.EARLIER, spawner, place + "/", single.depth() + 1));
+        addFolded(groups, new Group(current, FoldKind.SUBTASKS, spawner, place + "/", single.depth() + 1));
         return groups;
     }
 
-    private static List<Group> folded(Group many) {
-        return many.items().size() > FoldKind.MOST_UNFOLDED
-                ? List.of(many)
-                : many.items().stream()
-                        .map(item -> new Group(List.of(item), null, many.spawner(), many.above(), many.depth()))
-                        .toList();
+    private List<TaskCopy> subtasksOf(TaskCopy task) {
+        return task.row().mayHaveSubtasks() ? subtasks.getOrDefault(task.id(), List.of()) : List.of();
     }
 
-    private Row row(Group group, Set<Long> critical) {
-        OutlineRow first = group.items().get(0).task();
+    private static void addFolded(List<Group> groups, Group many) {
+        if (many.tasks().size() > FoldKind.MOST_UNFOLDED) {
+            groups.add(many);
+            return;
+        }
+        for (TaskCopy task : many.tasks()) {
+            groups.add(new Group(List.of(task), null, many.spawner(), many.above(), many.depth()));
+        }
+    }
+
+    private Row row(Group group, String place) {
+        TaskCopy first = group.tasks().get(0);
         FoldKind kind = group.kind();
         if (kind == null) {
-            List<RunTimes> runs = group.items().get(0).runs().stream()
-                    .sorted(Comparator.comparingLong(RunTimes::start))
-                    .toList();
-            // A subtask's key holds its spawner's id, which differs from batch to batch.
-            String name =
-                    first.spawner() == 0 ? Objects.requireNonNullElse(first.ownKey(), first.title()) : first.title();
+            List<RunTimes> runs = first.runs();
             return new Row(
-                    GraphNodes.single(first),
-                    place(group, name),
+                    GraphNodes.single(first.row()),
+                    place,
                     group.depth(),
-                    critical.contains(first.id()),
+                    isCritical(first),
                     Duration.ofMillis(millis(runs)),
                     spans(runs.subList(Math.max(0, runs.size() - MOST_SPANS), runs.size())));
         }
-        Map<TaskStatus, Long> counts = new EnumMap<>(TaskStatus.class);
-        group.items().forEach(item -> counts.merge(item.task().status(), 1L, Long::sum));
-        List<Item> inside = new ArrayList<>(group.items());
+        List<TaskCopy> inside = new ArrayList<>(group.tasks());
+        List<RunTimes> runs = new ArrayList<>();
+        boolean onPath = false;
         for (int i = 0; i < inside.size(); i++) {
-            inside.addAll(inside.get(i).subtasks());
+            TaskCopy task = inside.get(i);
+            if (!task.runs().isEmpty()) {
+                task.runs().forEach(runs::add);
+                onPath = onPath || isCritical(task);
+            }
+            if (task.row().mayHaveSubtasks()) {
+                inside.addAll(subtasksOf(task));
+            }
         }
-        List<RunTimes> busy = joined(
-                inside.stream()
-                        .flatMap(item -> item.runs().stream())
-                        .sorted(Comparator.comparingLong(RunTimes::start))
-                        .toList(),
-                0);
-        Item spawner = group.spawner();
-        String of = spawner == null
-                ? Objects.requireNonNull(first.matrix())
-                : spawner.task().title();
-        String name = kind.nameFor(spawner == null ? first.id() : spawner.task().id());
+        runs.sort((one, other) -> Long.compare(one.start(), other.start()));
+        List<RunTimes> busy = joined(runs, 0);
+        String name =
+                kind.nameFor(Objects.requireNonNullElse(group.spawner(), first).id());
         return new Row(
-                new Overviews.Node(name, kind.titleFor(of), null, counts),
-                place(group, kind.titleFor(of)),
+                new Overviews.Node(name, nameOf(group), null, SetCopy.counts(group.tasks(), true)),
+                place,
                 group.depth(),
-                inside.stream().anyMatch(item -> critical.contains(item.task().id())),
+                onPath,
                 Duration.ofMillis(millis(busy)),
                 spans(joined(busy, widestGapToClose(busy))));
     }
 
+    private boolean isCritical(TaskCopy task) {
+        return Arrays.binarySearch(critical, task.id()) >= 0;
+    }
+
+    /** A subtask's key holds its spawner's id, which differs from batch to batch, so its title is taken. */
+    private static String nameOf(Group group) {
+        OutlineRow first = group.tasks().get(0).row();
+        FoldKind kind = group.kind();
+        TaskCopy spawner = group.spawner();
+        if (kind == null) {
+            return first.spawner() == 0 ? Objects.requireNonNullElse(first.ownKey(), first.title()) : first.title();
+        }
+        return kind.titleFor(
+                spawner == null
+                        ? Objects.requireNonNull(first.matrix())
+                        : spawner.row().title());
+    }
+
     /** Tasks of one name are told apart by their order. */
-    private String place(Group group, String name) {
+    private String place(Group group) {
         // Subtasks can nest to any depth, so only the end of what is above them is kept.
-        String place = group.above().substring(Math.max(0, group.above().length() - 400)) + name;
+        String place = group.above().substring(Math.max(0, group.above().length() - 400)) + nameOf(group);
         int count = places.merge(place, 1, Integer::sum);
         return count == 1 ? place : place + " (" + count + ")";
     }
 
     /** Joins the runs that overlap, or lie at most {@code gap} apart. They are given in the order of their starts. */
-    private List<RunTimes> joined(List<RunTimes> runs, long gap) {
+    private static List<RunTimes> joined(List<RunTimes> runs, long gap) {
         List<RunTimes> joined = new ArrayList<>();
-        for (RunTimes run : runs) {
-            RunTimes last = joined.isEmpty() ? null : joined.get(joined.size() - 1);
-            if (last == null || run.start() - end(last) > gap) {
-                joined.add(new RunTimes(0, run.start(), run.end(), null));
-            } else if (last.end() != null && (run.end() == null || end(run) > end(last))) {
-                joined.set(joined.size() - 1, new RunTimes(0, last.start(), run.end(), null));
+        int next = 0;
+        while (next < runs.size()) {
+            long start = runs.get(next).start();
+            long end = start;
+            for (; next < runs.size() && runs.get(next).start() - gap <= end; next++) {
+                Long ended = runs.get(next).end();
+                end = Math.max(end, ended == null ? UNENDED : ended);
             }
+            joined.add(new RunTimes(0, start, end == UNENDED ? null : end, null));
         }
         return joined;
     }
@@ -235,12 +253,15 @@ final class BatchTimeline {
     }
 
     private long millis(List<RunTimes> runs) {
-        return runs.stream()
-                .mapToLong(run -> Math.max(0, end(run) - run.start()))
-                .sum();
+        long sum = 0;
+        for (int i = 0; i < runs.size(); i++) {
+            sum += Math.max(0, end(runs.get(i)) - runs.get(i).start());
+        }
+        return sum;
     }
 
     private long end(RunTimes run) {
-        return Objects.requireNonNullElse(run.end(), now);
+        Long end = run.end();
+        return end == null ? now : end;
     }
 }

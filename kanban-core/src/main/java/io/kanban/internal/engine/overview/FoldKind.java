@@ -37,16 +37,18 @@ enum FoldKind {
         };
     }
 
-    static TaskSet members(ReadContext context, OutlineQueries queries, String fold) {
+    static FoldMembers members(ReadContext context, OutlineQueries queries, String fold) {
         Matcher name = NAME.matcher(fold);
         if (name.matches()) {
             FoldKind kind = valueOf(name.group(1).toUpperCase(Locale.ROOT));
             for (OutlineRow task : queries.byIds(List.of(Long.parseLong(name.group(2))))) {
                 if (kind == CELLS && task.matrix() != null) {
-                    return queries.cellsWith(task);
+                    return FoldMembers.cellsWith(context, queries, task);
                 }
                 if (kind != CELLS && context.transaction.format() >= 2) {
-                    return kind == SUBTASKS ? TaskSet.subtasksOf(task.id()) : TaskSet.forgottenSubtasksOf(task.id());
+                    return kind == SUBTASKS
+                            ? FoldMembers.subtasksOf(context, queries, task.id())
+                            : new FoldMembers.Stored(queries, TaskSet.forgottenSubtasksOf(task.id()));
                 }
             }
         }

@@ -1,10 +1,10 @@
 package io.kanban.internal.engine.overview;
 
+import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.spi.Overviews;
 import io.kanban.internal.store.overview.OutlineQueries;
 import io.kanban.internal.store.overview.OutlineQueries.Tally;
 import io.kanban.internal.store.overview.OutlineRow;
-import io.kanban.internal.store.overview.TaskSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -40,13 +40,15 @@ final class GraphNodes {
         }
     }
 
+    private final ReadContext context;
     private final OutlineQueries queries;
     private final Map<Long, Tally> subtasks = new HashMap<>();
     private final Map<List<String>, Tally> matrices = new HashMap<>();
     private final Map<String, Drawn> folds = new HashMap<>();
     private final Set<Long> apart = new HashSet<>();
 
-    GraphNodes(OutlineQueries queries) {
+    GraphNodes(ReadContext context, OutlineQueries queries) {
+        this.context = context;
         this.queries = queries;
     }
 
@@ -70,7 +72,9 @@ final class GraphNodes {
         String matrix = task.matrix();
         Tally members;
         if (task.isSubtask()) {
-            members = subtasks.computeIfAbsent(task.spawner(), id -> queries.tally(TaskSet.subtasksOf(id)));
+            members = subtasks.computeIfAbsent(
+                    task.spawner(),
+                    id -> FoldMembers.subtasksOf(context, queries, id).tally());
         } else if (matrix != null) {
             members = cellsWith(task, matrix);
         } else {
@@ -92,7 +96,7 @@ final class GraphNodes {
         List<String> name = List.of(String.valueOf(cell.batch()), matrix);
         Tally known = matrices.get(name);
         if (known == null || cell.id() < known.first() || cell.id() > known.last()) {
-            known = queries.tally(queries.cellsWith(cell));
+            known = FoldMembers.cellsWith(context, queries, cell).tally();
             matrices.put(name, known);
         }
         return known;

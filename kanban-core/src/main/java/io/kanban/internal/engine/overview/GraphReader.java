@@ -55,7 +55,7 @@ final class GraphReader {
     GraphReader(ReadContext context, TaskQuery filter) {
         this.context = context;
         queries = new OutlineQueries(context.transaction, context.now);
-        nodes = new GraphNodes(queries);
+        nodes = new GraphNodes(context, queries);
         matches = filter.toBuilder().includeArchived(filter.batch().isPresent()).build();
     }
 

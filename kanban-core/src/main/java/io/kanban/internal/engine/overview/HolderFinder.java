@@ -10,7 +10,10 @@ import io.kanban.internal.store.dao.TaskFilter;
 import io.kanban.internal.store.overview.HolderQueries;
 import io.kanban.internal.store.overview.OutlineQueries;
 import io.kanban.internal.store.overview.OutlineRow;
+import io.kanban.internal.store.overview.SetCopy;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,6 +34,11 @@ final class HolderFinder {
     private static final List<TaskStatus> NEEDING_A_PERSON =
             List.of(TaskStatus.FAILED, TaskStatus.BLOCKED, TaskStatus.REVIEW, TaskStatus.TRIAGE);
 
+    private static final Comparator<OutlineRow> NEWEST_FIRST =
+            Comparator.comparingLong(OutlineRow::id).reversed();
+    private static final Comparator<OutlineRow> AS_THEY_ENDED =
+            Comparator.comparingLong(OutlineRow::endedAt).thenComparing(NEWEST_FIRST);
+
     private final ReadContext context;
     private final OutlineQueries outlines;
     private final HolderQueries walks;
@@ -46,7 +54,7 @@ final class HolderFinder {
     }
 
     List<Holder> of(long task) {
-        return counted(walks.holdersOf(List.of(task), MOST_NAMED)).toList();
+        return counted(varied(walks.holdersOf(List.of(task), MOST_CANDIDATES))).toList();
     }
 
     /** The newest matches that wait or were skipped. */
@@ -74,26 +82,29 @@ final class HolderFinder {
     }
 
     /** The first failures; then the tasks that wait for a person; then the other causes of skips, such as a cancel. */
-    List<Holder> causes(Batch batch) {
-        TaskQuery members =
-                TaskQuery.builder().batch(batch.name()).includeArchived(true).build();
+    List<Holder> causes(Batch batch, SetCopy tasks) {
         Set<Long> ids = new LinkedHashSet<>();
         for (TaskStatus status : NEEDING_A_PERSON) {
-            if (batch.counts().getOrDefault(status, 0L) > 0) {
-                ids.addAll(
-                        status == TaskStatus.FAILED
-                                ? walks.firstFailures(batch.name(), MOST_CAUSES)
-                                : newest(members, status, MOST_CAUSES));
-            }
+            ids.addAll(first(
+                    batch, tasks, status, status == TaskStatus.FAILED ? AS_THEY_ENDED : NEWEST_FIRST, MOST_CAUSES));
         }
         if (batch.isSettled()) {
-            List<Long> held = new ArrayList<>();
-            Stream.of(TaskStatus.TODO, TaskStatus.SKIPPED)
-                    .filter(status -> batch.counts().getOrDefault(status, 0L) > 0)
-                    .forEach(status -> held.addAll(newest(members, status, MOST_STARTS)));
+            List<Long> held = Stream.of(TaskStatus.TODO, TaskStatus.SKIPPED)
+                    .flatMap(status -> first(batch, tasks, status, NEWEST_FIRST, MOST_STARTS).stream())
+                    .toList();
             ids.addAll(walks.holdersOf(held, MOST_CAUSES));
         }
         return counted(ids.stream().limit(MOST_CAUSES).toList()).toList();
+    }
+
+    private static List<Long> first(
+            Batch batch, SetCopy tasks, TaskStatus status, Comparator<OutlineRow> order, int most) {
+        int count = batch.counts().getOrDefault(status, 0L).intValue();
+        return tasks.page(EnumSet.of(status), 0, count).stream()
+                .sorted(order)
+                .limit(most)
+                .map(OutlineRow::id)
+                .toList();
     }
 
     static Overviews.Outline outline(OutlineRow task) {

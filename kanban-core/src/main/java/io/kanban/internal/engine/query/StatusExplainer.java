@@ -111,15 +111,13 @@ public final class StatusExplainer {
 
     private Reason skipped(TaskRow task) {
         String lead = "was skipped, because it needs ";
-        return flows.throughSubtasks(
-                reasons.parents(task, "skipped", lead, (edge, parent) -> parent.skips(edge.mustSucceed())), lead, true);
+        return flows.throughSubtasks(reasons.parentsInTheWay(task, "skipped", lead, true), lead, true);
     }
 
     private Reason waiting(TaskRow task) {
         if (task.openParents > 0) {
             String lead = "waits for ";
-            return flows.throughSubtasks(
-                    reasons.parents(task, "parents", lead, (edge, parent) -> parent.open > 0), lead, false);
+            return flows.throughSubtasks(reasons.parentsInTheWay(task, "parents", lead, false), lead, false);
         }
         if (task.flow.has(FlowState.SUSPENDED) && Objects.equals(task.flow.wakeAt(), task.readyAt)) {
             return flows.suspended(task);

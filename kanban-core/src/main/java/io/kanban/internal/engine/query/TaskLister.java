@@ -8,9 +8,12 @@ import io.kanban.internal.engine.context.Pages;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.store.dao.StatsQueries;
 import io.kanban.internal.store.dao.TaskFilter;
+import io.kanban.internal.store.overview.SetCopy;
+import io.kanban.internal.store.overview.TaskSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
@@ -54,6 +57,14 @@ public final class TaskLister {
     }
 
     public static Map<TaskStatus, Long> count(ReadContext context, TaskQuery query) {
+        Optional<SetCopy> batch = query.batch()
+                .filter(name -> namesOnlyABatch(query))
+                .flatMap(name -> context.copyOf(TaskSet.batch(name)));
+        if (batch.isPresent()) {
+            Map<TaskStatus, Long> counts = StatsQueries.zeroes();
+            counts.putAll(SetCopy.counts(batch.get().tasks(), query.includesArchived()));
+            return Collections.unmodifiableMap(counts);
+        }
         if (query.includesArchived()
                 || query.batch().isPresent()
                 || !query.labels().isEmpty()
@@ -71,5 +82,13 @@ public final class TaskLister {
             }
         });
         return Collections.unmodifiableMap(counts);
+    }
+
+    private static boolean namesOnlyABatch(TaskQuery query) {
+        return query.lanes().isEmpty()
+                && query.labels().isEmpty()
+                && query.types().isEmpty()
+                && query.statuses().isEmpty()
+                && query.ids().isEmpty();
     }
 }

@@ -151,10 +151,22 @@ public final class ReviewsFacet implements ReviewBackend {
 
     @Override
     public List<Merge> queue() {
+        return queue(0, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public int queueLength() {
+        return engine.read(context -> context.transaction.format() < 2
+                ? 0
+                : context.transaction.dao(MergeDao.class).countQueued());
+    }
+
+    @Override
+    public List<Merge> queue(int offset, int most) {
         return engine.read(context -> {
             List<MergeRow> rows = context.transaction.format() < 2
                     ? List.of()
-                    : context.transaction.dao(MergeDao.class).queued();
+                    : context.transaction.dao(MergeDao.class).queuedFrom(offset, most);
             Map<Long, TaskRow> tasks = ReadContext.byId(context.tasks.readOutlines(
                     rows.stream().map(MergeRow::taskId).toList()));
             return rows.stream()

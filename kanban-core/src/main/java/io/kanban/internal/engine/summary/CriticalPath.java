@@ -48,6 +48,8 @@ public final class CriticalPath {
 
     private final Map<Long, Node> nodes = new LinkedHashMap<>();
 
+    private final Deque<Node> stack = new ArrayDeque<>();
+
     /** The subtasks that have run, by their spawners. */
     private final Map<Long, List<Long>> subtasks = new HashMap<>();
 
@@ -58,14 +60,17 @@ public final class CriticalPath {
     }
 
     /** Adds a task that has run. {@code spawner} is 0 if it has none. */
-    public void add(long id, LongStream parents, long spawner, long millis) {
+    public void add(long id, List<Long> parents, long spawner, long millis) {
         // A task follows the end of each parent, and a subtask also follows its spawner's own work.
-        LongStream follows = parents.map(parent -> -parent);
+        long[] follows = new long[parents.size() + (spawner == 0 ? 0 : 1)];
+        for (int i = 0; i < parents.size(); i++) {
+            follows[i] = -parents.get(i);
+        }
         if (spawner != 0) {
-            follows = LongStream.concat(follows, LongStream.of(spawner));
+            follows[parents.size()] = spawner;
             subtasks.computeIfAbsent(spawner, first -> new ArrayList<>()).add(id);
         }
-        nodes.put(id, new Node(id, follows.toArray(), millis));
+        nodes.put(id, new Node(id, follows, millis));
     }
 
     /** The path through the tasks that were added, first to last. Call it once. */
@@ -96,7 +101,7 @@ public final class CriticalPath {
             add(
                     task.id(),
                     Stream.concat(task.after().stream(), task.afterAny().stream())
-                            .mapToLong(Long::longValue),
+                            .toList(),
                     task.spawner().orElse(0),
                     runs.stream().mapToLong(run -> millisOf(run, now)).sum());
         }
@@ -124,7 +129,7 @@ public final class CriticalPath {
 
     /** Depth first on a stack of its own, since a parent may have the higher id and a chain may be very long. */
     private void measure(Node start) {
-        Deque<Node> stack = new ArrayDeque<>(List.of(start));
+        stack.push(start);
         start.visited = true;
         while (!stack.isEmpty()) {
             Node node = stack.element();

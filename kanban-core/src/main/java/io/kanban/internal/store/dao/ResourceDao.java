@@ -6,13 +6,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.sqlobject.config.KeyColumn;
 import org.jdbi.v3.sqlobject.config.ValueColumn;
 import org.jdbi.v3.sqlobject.customizer.BindFields;
-import org.jdbi.v3.sqlobject.customizer.FetchSize;
 import org.jdbi.v3.sqlobject.statement.SqlQuery;
 import org.jdbi.v3.sqlobject.statement.SqlUpdate;
 import org.jdbi.v3.sqlobject.statement.UseRowMapper;
@@ -34,11 +32,22 @@ public interface ResourceDao {
     @SqlUpdate("DELETE FROM resources WHERE name = :name")
     boolean delete(String name);
 
-    @SqlQuery(
-            "SELECT :lineFeed || resource || :lineFeed, count(*) FROM resource_users WHERE holding = 0 GROUP BY resource")
-    @FetchSize(1_024)
-    @UseRowMapper(QueuedMapper.class)
-    void forEachQueue(String lineFeed, Consumer<Queued> action);
+    @SqlQuery("SELECT resource, count(*) AS tasks FROM resource_users WHERE holding = 0 GROUP BY resource"
+            + " ORDER BY 2 DESC, 1 LIMIT :most")
+    @KeyColumn("resource")
+    @ValueColumn("tasks")
+    Map<String, Long> longestQueues(int most);
+
+    /**
+     * The queue of each resource that has settings. That of a prefix covers every name that starts with it.
+     *
+     * @param last the highest character
+     */
+    @SqlQuery("SELECT r.name, (SELECT count(*) FROM resource_users u WHERE u.holding = 0 AND u.resource >= r.name"
+            + " AND u.resource <= r.name || CASE r.prefix WHEN 1 THEN :last ELSE '' END) AS tasks FROM resources r")
+    @KeyColumn("name")
+    @ValueColumn("tasks")
+    Map<String, Long> queuesOfSettings(String last);
 
     /** For format 1, where only ready tasks count, and one resource may come several times. */
     @SqlQuery(

@@ -44,6 +44,12 @@ public interface MergeDao {
     @SqlQuery(SELECT + " WHERE state = 'queued' ORDER BY place, task_id")
     List<MergeRow> queued();
 
+    @SqlQuery(SELECT + " WHERE state = 'queued' ORDER BY place, task_id LIMIT :most OFFSET :offset")
+    List<MergeRow> queuedFrom(int offset, int most);
+
+    @SqlQuery("SELECT count(*) FROM merges WHERE state = 'queued'")
+    int countQueued();
+
     /** It includes a merge that was withdrawn while its processes are still there. */
     @SqlQuery("SELECT m.task_id, m.state, m.repository, m.target, t.workspace_host, t.status, t.lane, t.batch,"
             + " t.resources, r.worker AS holder FROM merges m JOIN tasks t ON t.id = m.task_id"

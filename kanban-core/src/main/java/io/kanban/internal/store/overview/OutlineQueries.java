@@ -3,6 +3,7 @@ package io.kanban.internal.store.overview;
 import io.kanban.TaskStatus;
 import io.kanban.internal.model.FlowState;
 import io.kanban.internal.store.ColumnValues;
+import io.kanban.internal.store.Dialect;
 import io.kanban.internal.store.Transaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,6 +24,8 @@ public final class OutlineQueries {
     private static final String SEEN =
             "CASE WHEN t.status = 'todo' AND t.ready_at <= :now THEN 'ready' ELSE t.status END";
 
+    private static final int IDS_A_STATEMENT = 500;
+
     public record RunTimes(
             long task,
             long start,
@@ -41,11 +44,47 @@ public final class OutlineQueries {
     private final Handle handle;
     private final boolean hasFlows;
     private final long now;
+    private final Dialect dialect;
+    private long horizon = -1;
 
     public OutlineQueries(Transaction transaction, long now) {
         this.handle = transaction.handle();
         this.hasFlows = transaction.format() >= 2;
         this.now = now;
+        this.dialect = transaction.dialect();
+    }
+
+    /** The transaction sees every event up to this one. */
+    long horizon() {
+        if (horizon < 0) {
+            horizon = handle.createQuery("SELECT coalesce(max(id), 0) FROM events WHERE id <= :horizon")
+                    .bind("horizon", dialect.eventHorizon())
+                    .mapTo(long.class)
+                    .one();
+        }
+        return horizon;
+    }
+
+    /** The size of a set, counted up to {@code most}. */
+    long count(TaskSet set, int most) {
+        return handle.createQuery(
+                        "SELECT count(*) FROM (SELECT 1 FROM " + set.source() + " LIMIT " + most + ") counted")
+                .bindMap(set.values())
+                .mapTo(long.class)
+                .one();
+    }
+
+    /** Those of any number of tasks that are in the set, by their ids. */
+    Map<Long, OutlineRow> among(TaskSet set, List<Long> ids) {
+        Map<Long, OutlineRow> found = new HashMap<>();
+        for (int from = 0; from < ids.size(); from += IDS_A_STATEMENT) {
+            select(set.source() + " AND " + set.id() + " IN (<ids>)")
+                    .bindMap(set.values())
+                    .bindList("ids", ids.subList(from, Math.min(ids.size(), from + IDS_A_STATEMENT)))
+                    .map((row, context) -> outline(row))
+                    .forEach(row -> found.put(row.id(), row));
+        }
+        return found;
     }
 
     /** Up to about a thousand tasks, in the order of the ids given. */
@@ -142,24 +181,16 @@ public final class OutlineQueries {
                 .list();
     }
 
-    /** What a batch's tasks in a range of ids depend on. */
+    /** What a batch's tasks in a range of ids depend on, if they have run. */
     public List<Dependency> dependencies(String batch, long first, long last) {
         return inRange("e.parent_id, e.child_id", "edges e ON e.child_id", batch, first, last)
                 .map((row, context) -> new Dependency(row.getLong(1), row.getLong(2)))
                 .list();
     }
 
-    /** A text that changes with any change to a task of the batch. */
-    public String stamp(String batch) {
-        return handle.createQuery("SELECT count(*), sum(version), max(updated_at) FROM tasks WHERE batch = :batch")
-                .bind("batch", batch)
-                .map((row, context) -> row.getLong(1) + " " + row.getLong(2) + " " + row.getLong(3))
-                .one();
-    }
-
     private Query inRange(String columns, String join, String batch, long first, long last) {
         return handle.createQuery("SELECT " + columns + " FROM tasks t JOIN " + join + " = t.id"
-                        + " WHERE t.batch = :batch AND t.id BETWEEN :first AND :last")
+                        + " WHERE t.batch = :batch AND t.run_count > 0 AND t.id BETWEEN :first AND :last")
                 .bind("batch", batch)
                 .bind("first", first)
                 .bind("last", last);
@@ -171,7 +202,8 @@ public final class OutlineQueries {
                         + " WHEN EXISTS (SELECT 1 FROM subtasks WHERE task_id = t.id) THEN 0 ELSE 1 END"
                 : "0, 0, 0";
         return handle.createQuery("SELECT t.id, " + SEEN + ", substr(t.title, 1, 200), substr(t.last_error, 1, 400),"
-                        + " t.key, t.batch, t.parent_count, " + flows + " FROM " + source)
+                        + " t.key, t.batch, t.parent_count, " + flows + ", t.archived, t.run_count, t.created_at,"
+                        + " coalesce(t.finished_at, t.updated_at) FROM " + source)
                 .bind("now", now);
     }
 
@@ -186,6 +218,10 @@ public final class OutlineQueries {
                 row.getLong(7) > 0,
                 (row.getInt(8) & FlowState.USED) != 0,
                 row.getLong(9),
-                row.getInt(10) != 0);
+                row.getInt(10) != 0,
+                row.getInt(11) != 0,
+                row.getInt(12) > 0,
+                row.getLong(13),
+                row.getLong(14));
     }
 }

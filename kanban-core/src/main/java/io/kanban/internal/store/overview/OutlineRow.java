@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param status the status that users see
  * @param spawner 0 unless it was spawned
  * @param forgotten whether its spawner has since been rerun from the start, and no longer counts it
+ * @param endedAt means something only for a final status
  */
 public record OutlineRow(
         long id,
@@ -20,7 +21,11 @@ public record OutlineRow(
         boolean hasParents,
         boolean mayHaveSubtasks,
         long spawner,
-        boolean forgotten) {
+        boolean forgotten,
+        boolean archived,
+        boolean hasRun,
+        long createdAt,
+        long endedAt) {
 
     public boolean isSubtask() {
         return spawner != 0 && !forgotten;

@@ -6,41 +6,20 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import io.kanban.Board;
 import io.kanban.ClaimRef;
 import io.kanban.ClaimRequest;
-import io.kanban.Kanban;
 import io.kanban.NewTask;
 import io.kanban.TaskStatus;
 import io.kanban.Wait;
-import io.kanban.it.Command;
 import io.kanban.it.Sandbox;
-import io.kanban.testing.PostgresCluster;
 import io.kanban.worker.Worker;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.AfterParameterizedClassInvocation;
-import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.Keys;
 
-/**
- * The Batches and Graph views and a task's flow, in one browser, with a server and a dispatcher on each database. With
- * {@code -Dscreens=DIRECTORY} it saves a picture of each screen, wide and light, and narrow and dark.
- */
-@ParameterizedClass
-@ValueSource(strings = {"file", "postgres"})
-class WebRunsIT {
-    private static final Sandbox HOME = new Sandbox();
+/** The Batches and Graph views, and a task's flow. */
+abstract class RunScreens {
     private static final String MARKUP = "<img src=x onerror=alert(1)>";
     private static final String MIDDLE_OF = """
             const middle = (selector) => {
@@ -56,67 +35,19 @@ class WebRunsIT {
               .filter((at) => at.left < box.left || at.right > box.right || at.top < box.top || at.bottom > box.bottom).length;
             """;
 
-    private static Browser browser;
-    private static Sandbox sandbox;
-    private static Board board;
-    private static Served server;
+    private final OperatedBoard site;
+    private final Browser browser;
+    private final Sandbox sandbox;
+    private final Board board;
 
-    private final List<String> accessibilityFaults = new ArrayList<>();
-
-    @Parameter
-    String database;
-
-    @BeforeAll
-    static void startBrowser() {
-        browser = new Browser(HOME.home());
+    RunScreens(OperatedBoard site) {
+        this.site = site;
+        browser = site.browser;
+        sandbox = site.sandbox;
+        board = site.board;
     }
 
-    @AfterAll
-    static void stopBrowser() {
-        try (HOME) {
-            Optional.ofNullable(browser).ifPresent(Browser::close);
-        }
-    }
-
-    @BeforeParameterizedClassInvocation
-    static void start(String database) {
-        sandbox = new Sandbox();
-        String state = sandbox.board().toString();
-        Map<String, String> environment = database.equals("file")
-                ? Map.of("KANBAN_BOARD", state)
-                : Map.of("KANBAN_BOARD", PostgresCluster.shared().newBoardUrl(), "KANBAN_STATE_DIR", state);
-        board = Kanban.at(environment.get("KANBAN_BOARD"))
-                .environment(environment)
-                .openOrCreate();
-        kanban(environment, "dispatch", "--workers", "4").start();
-        server = Served.start(kanban(environment, "serve", "--port", "0"));
-        browser.open(server.page("batches"));
-        browser.sees(".empty", "No batches yet");
-    }
-
-    private static Command kanban(Map<String, String> environment, String... arguments) {
-        Command command = sandbox.kanban(arguments);
-        for (Map.Entry<String, String> variable : environment.entrySet()) {
-            command = command.env(variable.getKey(), variable.getValue());
-        }
-        return command;
-    }
-
-    @AfterParameterizedClassInvocation(injectArguments = false)
-    static void stop() {
-        browser.open("about:blank");
-        Optional.ofNullable(board).ifPresent(Board::close);
-        sandbox.close();
-    }
-
-    @AfterEach
-    void neitherSideComplained() {
-        assertEquals(List.of(), browser.errors());
-        assertEquals("", server.process().err());
-        assertEquals(List.of(), accessibilityFaults);
-    }
-
-    private static long create(NewTask.Builder task) {
+    private long create(NewTask.Builder task) {
         return board.tasks().create(task.build()).id();
     }
 
@@ -124,15 +55,15 @@ class WebRunsIT {
         return NewTask.titled(key).key(key).batch(batch).maxAttempts(1);
     }
 
-    private static NewTask.Builder script(String batch, String key, String text) {
+    private NewTask.Builder script(String batch, String key, String text) {
         return step(batch, key).command(List.of("sh", "-c", text)).cwd(sandbox.dir());
     }
 
-    private static ClaimRef claim(long id) {
+    private ClaimRef claim(long id) {
         return board.claims().claimTask(id, ClaimRequest.any()).ref();
     }
 
-    private static void awaitVerdict(String batch, String verdict) {
+    private void awaitVerdict(String batch, String verdict) {
         Browser.patiently()
                 .untilAsserted(
                         () -> assertEquals(verdict, board.tasks().batch(batch).verdict()));
@@ -142,23 +73,8 @@ class WebRunsIT {
         return ".node[data-node='" + name + "']";
     }
 
-    private void inspect(String screen) throws IOException {
-        if (database.equals("file")) {
-            browser.accessibilityFaults().forEach(fault -> accessibilityFaults.add(screen + ": " + fault));
-        }
-        String folder = System.getProperty("screens");
-        if (folder != null && database.equals("file")) {
-            Files.write(Path.of(folder, screen + ".png"), browser.screenshot());
-            browser.resize(390, 800, 1);
-            browser.script("document.documentElement.dataset.theme = 'dark'; document.querySelector('#fit')?.click()");
-            Files.write(Path.of(folder, screen + "-phone.png"), browser.screenshot());
-            browser.resize(1440, 900, 1);
-            browser.script("document.documentElement.dataset.theme = ''");
-        }
-    }
-
     /** Returns the id of the task called load. */
-    private static long runNight(String batch, String load, String verdict) {
+    private long runNight(String batch, String load, String verdict) {
         long fetch = create(script(batch, "fetch", "true"));
         create(script(batch, "lint", "true").after(fetch));
         long middle = create(script(batch, "load", load).after(fetch));
@@ -168,13 +84,13 @@ class WebRunsIT {
     }
 
     @Test
-    void aFailedNightIsFoundComparedRetriedAndRerun() throws IOException {
+    void aFailedNightIsFoundComparedRetriedAndRerun() {
         String night = "etl@2027-01-31T02:00:00Z";
         runNight("etl@2027-01-30T02:00:00Z", "true", "done");
         long load = runNight(night, "sleep 0.3; test -e mended || { echo no such table; exit 3; }", "failed");
-        browser.go("batches");
+        site.open("batches");
         browser.sees(".batch[data-batch='" + night + "'] .verdict", "Failed");
-        inspect("batches");
+        site.inspect("batches");
 
         browser.click(".batch[data-batch='" + night + "'] .others");
         browser.counts(".batch", 2);
@@ -182,7 +98,7 @@ class WebRunsIT {
         browser.counts(".nights tbody tr", 4);
         browser.counts(".nights .cell[data-tone=done]", 6);
         browser.counts(".nights .cell[data-tone=failed][data-id='" + load + "']", 1);
-        inspect("nights");
+        site.inspect("nights");
 
         browser.click(".nights thead a");
         browser.sees(".causes", "1 task skipped");
@@ -193,7 +109,7 @@ class WebRunsIT {
                         .map(entry -> Long.toString(entry.taskId()))
                         .toList(),
                 browser.script("return [...document.querySelectorAll('.critical')].map((row) => row.dataset.row)"));
-        inspect("batch");
+        site.inspect("batch");
 
         sandbox.write("mended", "");
         browser.click("#retry-failed");
@@ -205,7 +121,7 @@ class WebRunsIT {
         browser.click("[data-row='" + load + "'] .rerun");
         browser.sees("dialog .affected", MARKUP);
         browser.counts("dialog .affected li", 1);
-        inspect("rerun");
+        site.inspect("rerun");
         browser.click("dialog [type=submit]");
         browser.counts("[data-row='" + (load + 1) + "'] .span", 2);
         awaitVerdict(night, "done");
@@ -216,7 +132,7 @@ class WebRunsIT {
     void aBatchIsCancelledAfterAQuestionAndTakenUpAgain() {
         long first = create(script("long/1", "first", "exec sleep 120"));
         create(step("long/1", "second").after(first));
-        browser.go("batches?name=long%2F1");
+        site.open("batches?name=long%2F1");
         browser.counts(".span[data-tone=running]", 1);
 
         browser.click("#cancel-batch");
@@ -228,10 +144,11 @@ class WebRunsIT {
         browser.click("#retry-cancelled");
         browser.click("dialog [type=submit]");
         browser.sees(".standing", "1 to do");
+        board.tasks().cancel(List.of(first));
     }
 
     @Test
-    void aTaskShowsItsProgressStepsSubtasksAndWaitsAndTakesASignal() throws IOException {
+    void aTaskShowsItsProgressStepsSubtasksAndWaitsAndTakesASignal() {
         long order = create(step("order", "ship the order"));
         long invoice = create(step("order", "send the invoice").after(order));
         ClaimRef first = claim(order);
@@ -241,16 +158,16 @@ class WebRunsIT {
                 .mapToObj(i -> NewTask.titled("parcel " + i).build())
                 .toList();
         long stuck = board.claims().spawnAll(first, parcels).get(55).id();
-        browser.go("board?batch=order");
+        site.open("board?batch=order");
         browser.sees(".card[data-id='" + order + "'] .progress", "3 of 10 · " + MARKUP);
-        inspect("cards");
+        site.inspect("cards");
 
         board.claims().await(first, Wait.forSignal("paid"));
         browser.sees(".card[data-id='" + order + "']", "Waits for signal paid");
         browser.click(".card[data-id='" + order + "']");
         browser.sees("[aria-label=Steps]", "charge");
         browser.sees("[aria-label=Subtasks]", "60 ready");
-        inspect("flow");
+        site.inspect("flow");
         browser.click("[aria-label=Waits] button");
         browser.type("dialog [name=payload]", "42 EUR", Keys.chord(Keys.CONTROL, Keys.ENTER));
         browser.sees("[aria-label=Waits]", "It has come");
@@ -266,17 +183,19 @@ class WebRunsIT {
 
         board.claims().await(second, Wait.forSubtasks());
         board.claims().block(claim(stuck), "which address?");
-        browser.go("board?batch=order&task=" + invoice);
+        site.open("board?batch=order&task=" + invoice);
         browser.sees("[aria-label='Held up by'] li:first-child p", "which address?");
-        inspect("held");
+        browser.sees(".why", "waits for task " + order + " (to do)");
+        site.inspect("held");
         browser.click("[aria-label='Held up by'] header a");
         browser.sees(node("subtasks:" + order), "1 blocked, 59 ready");
         browser.counts(".node", 4);
-        inspect("subtasks");
+        browser.counts(".holding-up a", 3);
+        site.inspect("subtasks");
     }
 
     @Test
-    void aJavaJobsLogAndStackTraceAreShown() throws IOException {
+    void aJavaJobsLogAndStackTraceAreShown() {
         long id = create(NewTask.titled("charge").lane("java").maxAttempts(1));
         Worker.on(board)
                 .lane("java")
@@ -285,16 +204,16 @@ class WebRunsIT {
                     throw new IllegalStateException("declined\n" + MARKUP, new IOException("connection reset"));
                 })
                 .runReady();
-        browser.go("board?lane=java&task=" + id);
+        site.open("board?lane=java&task=" + id);
         browser.sees(".panel .log", "calling the bank");
         browser.sees(".exceptions li:first-child pre", "IllegalStateException: declined\n" + MARKUP);
-        browser.sees(".exceptions li:first-child .own", "WebRunsIT.java");
+        browser.sees(".exceptions li:first-child .own", "RunScreens.java");
         browser.sees(".exceptions li:last-child pre", "Caused by: java.io.IOException: connection reset");
-        inspect("trace");
+        site.inspect("trace");
     }
 
     @Test
-    void theGraphOpensOnTheHolderAndFitsAndZoomsAboutItsCentre() throws IOException {
+    void theGraphOpensOnTheHolderAndFitsAndZoomsAboutItsCentre() {
         long last = create(step("chain", "link 0"));
         long holder = last + 14;
         for (int i = 1; i < 30; i++) {
@@ -305,11 +224,11 @@ class WebRunsIT {
         }
         board.claims().block(claim(holder), "which key?");
         long other = create(step("other", "elsewhere").after(holder));
-        browser.go("graph?batch=chain");
+        site.open("graph?batch=chain");
 
         assertEquals(List.of(0L, 0L), browser.script(MIDDLE_OF, node(holder)));
         browser.sees(".holding-up", "Blocked · holds up 16 tasks");
-        inspect("graph");
+        site.inspect("graph");
         browser.click("#fit");
         assertEquals(0L, browser.script(NODES_OUT_OF_VIEW, ".node"));
         browser.click(".holding-up a");
@@ -329,9 +248,9 @@ class WebRunsIT {
         assertEquals(dragged, browser.script(MIDDLE_OF, node(holder)));
         browser.sees(".panel h2", "link 14");
 
-        browser.go("board?task=" + last);
+        site.open("board?task=" + last);
         browser.sees("[aria-label='Held up by']", "link 14");
-        browser.go("graph?around=" + holder);
+        site.open("graph?around=" + holder);
         browser.counts(node(other), 1);
         browser.type("#batch", "chain");
         browser.counts(node(other), 0);
@@ -339,7 +258,7 @@ class WebRunsIT {
     }
 
     @Test
-    void aMatrixIsOneNodeThatListsItsCells() throws IOException {
+    void aMatrixIsOneNodeThatListsItsCells() {
         long fetch = create(step("matrix", "fetch"));
         NewTask.Builder publish = step("matrix", "publish");
         board.tasks()
@@ -351,7 +270,7 @@ class WebRunsIT {
         create(publish);
         board.claims().complete(claim(fetch), "ok");
         board.claims().fail(claim(fetch + 700), "segfault");
-        browser.go("graph?batch=matrix");
+        site.open("graph?batch=matrix");
 
         browser.counts(".node", 4);
         browser.counts(node(fetch + 700) + ".holding", 1);
@@ -360,15 +279,15 @@ class WebRunsIT {
         browser.sees("dialog .rows", "segfault");
         browser.click("dialog [data-tone=ready]");
         browser.counts("dialog li", 50);
-        inspect("fold");
+        site.inspect("fold");
         browser.click("dialog .small");
         browser.counts("dialog li", 100);
         browser.click("dialog li a");
         browser.sees(".panel h2", "test[0]");
 
-        browser.go("batches?name=matrix");
+        site.open("batches?name=matrix");
         browser.counts(".timeline li", 3);
         browser.sees(".timeline [data-fold] .id", "×1,200");
-        inspect("matrix");
+        site.inspect("matrix");
     }
 }
