@@ -30,7 +30,7 @@
       <directory>src/main/dist/lib</directory>
       <outputDirectory>lib</outputDirectory>
       <includes>
-        <include>*.bash</include>
+        <include>**/*.bash</include>
       </includes>
       <fileMode>0644</fileMode>
     </fileSet>

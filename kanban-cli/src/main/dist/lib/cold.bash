@@ -33,6 +33,8 @@ k_options="$KANBAN_JAVA_OPTS $JAVA_TOOL_OPTIONS $JDK_JAVA_OPTIONS $_JAVA_OPTIONS
 case $k_verb in
   # Only these compute for long enough to repay the optimising compiler. A dispatcher mostly makes system calls.
   import | export | copy | recover | reindex) ;;
+  # It serves the warm path, whose commands should not wait for their two hundredth call to be compiled.
+  dispatch) k_flags+=(-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.1) ;;
   *) k_flags+=(-XX:TieredStopAtLevel=1) ;;
 esac
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Measurements, by the name of what was measured. */
 final class Samples {
@@ -22,6 +23,10 @@ final class Samples {
 
     void add(String name, double value) {
         values.computeIfAbsent(name, unused -> new ArrayList<>()).add(value);
+    }
+
+    Set<String> names() {
+        return values.keySet();
     }
 
     double median(String name) {

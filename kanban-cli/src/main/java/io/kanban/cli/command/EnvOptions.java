@@ -27,6 +27,10 @@ public final class EnvOptions {
         for (String word : given) {
             int equals = word.indexOf('=');
             String name = Checks.envName(equals < 0 ? word : word.substring(0, equals));
+            if (equals < 0) {
+                // The launcher sends a dispatcher only a few of the caller's variables.
+                call.requireOwnProcess();
+            }
             String value = equals < 0 ? call.invocation().environment().get(name) : word.substring(equals + 1);
             if (value == null) {
                 throw new InvalidInputException(

@@ -3,6 +3,7 @@ package io.kanban.cli.framework;
 import io.kanban.Board;
 import io.kanban.BoardOpener;
 import io.kanban.Kanban;
+import io.kanban.TaskQuery;
 import io.kanban.format.Failure;
 import io.kanban.format.json.Json;
 import io.kanban.format.text.SafeText;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a running command works with: the common options, the board, and stdout and stderr. */
@@ -184,6 +186,33 @@ public final class CommandContext {
     /** The safe way to open a file that the user named. */
     public FileArguments files() {
         return new FileArguments(this);
+    }
+
+    /** The caller's process, if a dispatcher runs this command for it. */
+    public Optional<Launcher> launcher() {
+        return Optional.ofNullable(invocation.launcher());
+    }
+
+    /**
+     * Leaves the command to a JVM of its own, if a dispatcher is running it. Call this before any change, where the work
+     * is long, or needs the caller's variables, programs or process.
+     */
+    public void requireOwnProcess() {
+        launcher().ifPresent(Launcher::startJvm);
+    }
+
+    /** Like {@link #requireOwnProcess}, if the query has many matches. Returns the query. */
+    public TaskQuery fewOrOwnProcess(TaskQuery query) {
+        if (invocation.launcher() != null
+                && board().tasks()
+                                .list(query.toBuilder()
+                                        .limit(Launcher.MOST_TASKS + 1)
+                                        .build())
+                                .count()
+                        > Launcher.MOST_TASKS) {
+            requireOwnProcess();
+        }
+        return query;
     }
 
     public boolean writes() {

@@ -63,6 +63,12 @@ public final class FileArguments {
                 }
             };
         }
+        Launcher launcher = call.invocation().launcher();
+        if (launcher != null) {
+            // Only for its checks of the name.
+            call.path(name, given);
+            return launcher.read(given);
+        }
         try {
             return Files.newInputStream(foreign(name, given));
         } catch (IOException failure) {

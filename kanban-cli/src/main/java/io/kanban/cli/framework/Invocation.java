@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param arguments the command line after {@code kanban}
  * @param directory the absolute working directory
+ * @param launcher the caller's process, if a dispatcher runs the command for it
  */
 public record Invocation(
         List<String> arguments,
@@ -22,7 +23,21 @@ public record Invocation(
         OutputStream out,
         OutputStream err,
         Terminal terminal,
-        BoardSource boards) {
+        BoardSource boards,
+        @Nullable Launcher launcher) {
+
+    /** A command that runs in the caller's own process. */
+    public Invocation(
+            List<String> arguments,
+            Map<String, String> environment,
+            Path directory,
+            InputStream in,
+            OutputStream out,
+            OutputStream err,
+            Terminal terminal,
+            BoardSource boards) {
+        this(arguments, environment, directory, in, out, err, terminal, boards, null);
+    }
 
     /** A variable's value; null if it is unset or empty. */
     public @Nullable String variable(String name) {

@@ -33,8 +33,28 @@ public final class ParserCache {
             "release",
             "block",
             "comment",
+            "attach",
+            "step",
+            "await",
             "show",
-            "stats");
+            "stats",
+            "list",
+            "why",
+            "context",
+            "logs",
+            "result",
+            "wait",
+            "import",
+            "edit",
+            "link",
+            "unlink",
+            "promote",
+            "unblock",
+            "approve",
+            "request-changes",
+            "cancel",
+            "retry",
+            "archive");
 
     private static final Map<String, Queue<CommandLine>> IDLE = new ConcurrentHashMap<>();
 

@@ -12,6 +12,8 @@ import java.io.IOException;
  *   <li>{@code Duration} and {@code TaskStatus} are converted. Take a file as a {@code String}, and give it to {@link
  *       CommandContext#path} or {@link CommandContext#files}: this process's directory may not be the caller's.
  *   <li>An option whose {@code paramLabel} is {@code TEXT} takes any value, even one that spells another option.
+ *   <li>A dispatcher runs those in {@link ParserCache#WARM_COMMANDS} for the {@link Launcher}. They keep no state but their
+ *       options, and read their input before they write.
  *   <li>To fail, throw a {@link io.kanban.KanbanException}; {@link io.kanban.format.ExitCode#of(Throwable)} gives the code.
  * </ul>
  */

@@ -16,6 +16,6 @@ public interface Terminal {
     /** The window's rows, now. */
     int height();
 
-    /** A terminal with given values, such as those that a launcher sends on the warm path. */
+    /** A terminal with given values, which never change. */
     record Fixed(boolean onStdin, boolean onStdout, boolean onStderr, int width, int height) implements Terminal {}
 }

@@ -1,6 +1,9 @@
 package io.kanban.cli.startup;
 
+import io.kanban.Board;
+import io.kanban.Kanban;
 import io.kanban.cli.Main;
+import io.kanban.cli.warm.WarmUp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +43,18 @@ public final class Rehearsal {
             "dispatch --until-idle",
             "run jobs.jsonl",
             "wait 1",
-            "logs 3");
+            "logs 3",
+            "context 1",
+            "result 1",
+            "import jobs.jsonl",
+            "create third --key third --review --triage",
+            "promote third",
+            "claim third",
+            "complete third --force",
+            "request-changes third why",
+            "approve third",
+            "cancel third",
+            "retry third");
 
     private Rehearsal() {}
 
@@ -52,6 +66,9 @@ public final class Rehearsal {
         for (String line : LINES) {
             // Name the board explicitly, so that these can never reach a user's board, even if init failed.
             Main.run(("--board .kanban " + line).split(" ", -1));
+        }
+        try (Board scratch = Kanban.openOrCreate(Path.of("served").toAbsolutePath())) {
+            WarmUp.run(scratch);
         }
         System.exit(0);
     }

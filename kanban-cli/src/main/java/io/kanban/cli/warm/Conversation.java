@@ -1,12 +1,13 @@
 package io.kanban.cli.warm;
 
-import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import jdk.net.ExtendedSocketOptions;
 
@@ -21,8 +22,11 @@ final class Conversation {
     private final Endpoint endpoint;
     private final Runner runner;
     private final AtomicBoolean unauthenticated = new AtomicBoolean(true);
+    private final Executor threads;
+    private volatile boolean waits;
 
-    Conversation(Socket socket, Endpoint endpoint, Runner runner) {
+    Conversation(Socket socket, Endpoint endpoint, Runner runner, Executor threads) {
+        this.threads = threads;
         this.socket = socket;
         this.endpoint = endpoint;
         this.runner = runner;
@@ -36,9 +40,29 @@ final class Conversation {
             return;
         }
         OutputStream out = socket.getOutputStream();
-        out.write((endpoint.serverSecret() + runner.answerLimit().toSeconds() + "\n")
+        out.write((endpoint.serverSecret() + Answer.digits(runner.answerLimit().toSeconds()))
                 .getBytes(StandardCharsets.US_ASCII));
-        out.write(runner.answer(Request.read(new BufferedInputStream(acknowledgingAtOnce()))));
+        runner.answer(Request.read(acknowledgingAtOnce()), this, new Answer(out));
+    }
+
+    /** Starts watching over a command that is about to wait on this thread. */
+    WaitWatcher watch(Answer answer) {
+        WaitWatcher watcher = new WaitWatcher(socket, answer);
+        waits = true;
+        try {
+            threads.execute(watcher);
+        } catch (RejectedExecutionException stopping) {
+            hangUp();
+            watcher.run();
+        }
+        return watcher;
+    }
+
+    /** Closes the connection of a command that waits. Its launcher goes on waiting in a JVM. */
+    void closeIfWaiting() {
+        if (waits) {
+            hangUp();
+        }
     }
 
     /** Acknowledges each packet at once. bash writes a line at a time, and each would wait 40 ms for a delayed ACK. */

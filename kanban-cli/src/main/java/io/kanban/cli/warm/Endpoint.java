@@ -15,13 +15,14 @@ import java.util.HexFormat;
 /** The owner-only file that tells launchers where the server listens, and holds the secret of each side. */
 final class Endpoint {
     static final int SECRET_LENGTH = 32;
+    static final String FILE_NAME = "dispatcher.endpoint";
 
     private final Path file;
     private final String clientSecret;
     private final String serverSecret;
 
     Endpoint(Path boardDirectory) {
-        file = boardDirectory.resolve("dispatcher.endpoint");
+        file = boardDirectory.resolve(FILE_NAME);
         SecureRandom random = new SecureRandom();
         clientSecret = newSecret(random);
         serverSecret = newSecret(random);

@@ -1,13 +1,13 @@
 package io.kanban.cli.warm;
 
 import io.kanban.Board;
+import io.kanban.internal.spi.BoardInternals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.ServerSocketChannel;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Queue;
@@ -46,12 +46,16 @@ public final class WarmServer implements AutoCloseable {
     }
 
     /**
-     * Serves a file board, whose dispatcher lock the caller holds, to launchers of one build.
+     * Serves a board, whose dispatcher lock the caller holds, to launchers of one build.
      *
-     * @param environment the one that the board was opened with
+     * @param location what the board was opened with, including any password
+     * @param environment the variables that it was opened with
      */
-    public static WarmServer start(Board board, Map<String, String> environment, String build) throws IOException {
-        Endpoint endpoint = new Endpoint(Path.of(board.location()));
+    public static WarmServer start(Board board, String location, Map<String, String> environment, String build)
+            throws IOException {
+        Endpoint endpoint =
+                new Endpoint(BoardInternals.of(board).boardLocation().stateDirectory());
+        Runner runner = new Runner(board, location, environment);
         ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.INET);
         try {
             listener.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 4096);
@@ -60,7 +64,7 @@ public final class WarmServer implements AutoCloseable {
             listener.close();
             throw failure;
         }
-        WarmServer server = new WarmServer(listener, endpoint, new Runner(board, environment));
+        WarmServer server = new WarmServer(listener, endpoint, runner);
         server.threads.execute(server::acceptAll);
         return server;
     }
@@ -68,7 +72,7 @@ public final class WarmServer implements AutoCloseable {
     private void acceptAll() {
         while (listener.isOpen()) {
             try {
-                admit(new Conversation(listener.accept().socket(), endpoint, runner));
+                admit(new Conversation(listener.accept().socket(), endpoint, runner, threads));
             } catch (IOException closedOrOutOfDescriptors) {
                 if (listener.isOpen()) {
                     LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
@@ -118,6 +122,7 @@ public final class WarmServer implements AutoCloseable {
             listener.close();
             threads.shutdown();
             open.removeIf(Conversation::closeIfUnauthenticated);
+            open.forEach(Conversation::closeIfWaiting);
             threads.awaitTermination(LAST_ANSWERS.toMillis(), TimeUnit.MILLISECONDS);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);

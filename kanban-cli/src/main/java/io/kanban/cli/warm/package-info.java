@@ -1,4 +1,4 @@
-/** The warm path: a file board's dispatcher runs short commands for the launcher, which then needs no JVM. */
+/** The warm path: a dispatcher runs short commands for the launcher, which then needs no JVM. */
 @NullMarked
 package io.kanban.cli.warm;
 

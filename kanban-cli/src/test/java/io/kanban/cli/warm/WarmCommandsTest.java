@@ -1,7 +1,11 @@
 package io.kanban.cli.warm;
 
+import io.kanban.cli.command.flow.FlowCommandsTest;
 import io.kanban.cli.command.task.CreateCommandTest;
+import io.kanban.cli.command.task.FilterCommandsTest;
 import io.kanban.cli.command.task.OperatorCommandsTest;
+import io.kanban.cli.command.transfer.ImportTest;
+import io.kanban.cli.command.view.LogsCommandTest;
 import io.kanban.cli.command.view.SummaryCommandsTest;
 import io.kanban.cli.command.view.ViewCommandsTest;
 import io.kanban.cli.command.work.WorkCommandsTest;
@@ -44,6 +48,38 @@ class WarmCommandsTest {
 
     @Nested
     class Summary extends SummaryCommandsTest {
+        @Override
+        protected Route route() {
+            return new WarmRoute();
+        }
+    }
+
+    @Nested
+    class Flow extends FlowCommandsTest {
+        @Override
+        protected Route route() {
+            return new WarmRoute();
+        }
+    }
+
+    @Nested
+    class Filter extends FilterCommandsTest {
+        @Override
+        protected Route route() {
+            return new WarmRoute();
+        }
+    }
+
+    @Nested
+    class Logs extends LogsCommandTest {
+        @Override
+        protected Route route() {
+            return new WarmRoute();
+        }
+    }
+
+    @Nested
+    class Import extends ImportTest {
         @Override
         protected Route route() {
             return new WarmRoute();

@@ -7,11 +7,18 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.kanban.Board;
 import io.kanban.Kanban;
 import io.kanban.NewTask;
+import io.kanban.TaskStatus;
+import io.kanban.cli.framework.Launcher;
 import io.kanban.cli.testing.CommandTest;
 import io.kanban.cli.testing.Result;
 import io.kanban.cli.testing.Route;
+import io.kanban.internal.store.BoardAddress;
+import io.kanban.internal.store.OpenSettings;
+import io.kanban.internal.store.backend.Stores;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -20,7 +27,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
@@ -74,6 +84,27 @@ class WarmProtocolTest extends CommandTest {
                 "block 9 why",
                 "comment 9 text",
                 "show 9",
+                "list",
+                "why 9",
+                "context 9",
+                "logs 9",
+                "result 9",
+                "wait 9",
+                "await --for 1s --task 9",
+                "signal 9 go",
+                "edit 9 --priority 1",
+                "link 8 9",
+                "unlink 8 9",
+                "promote 9",
+                "unblock 9",
+                "approve 9",
+                "request-changes 9 why",
+                "cancel --lane one",
+                "retry 9",
+                "archive 9",
+                "import -",
+                "attach 9 -",
+                "complete 9 --result-file -",
                 "--board board stats",
                 "stats --board=./board"
             })
@@ -86,15 +117,19 @@ class WarmProtocolTest extends CommandTest {
             strings = {
                 "create one --body-file f",
                 "create one --payload-file=f",
-                "complete 1 --result-file -",
+                "create one --body-file board/board.db",
+                "create one --body-file board",
+                "create one --env HOME",
+                "cancel 1 --wait",
+                "logs 1 --follow",
+                "approve 1 --merge",
+                "import - --format hermes",
                 "claim --wait 1s",
                 "claim --pid=1",
-                "comment 1 -",
                 "create one --verbose",
-                "list",
                 "attach 1 f",
                 "show 1 --attachment f",
-                "--board create list"
+                "--board create export"
             })
     void commandsThatNeedAProcessOfTheirOwnAreNot(String line) {
         assertEquals(new Result(WENT_COLD, "", ""), run(line));
@@ -105,9 +140,10 @@ class WarmProtocolTest extends CommandTest {
     void theServerItselfRefusesALongCommand() throws IOException {
         Socket client = proven();
         client.getOutputStream()
-                .write(String.join("\0", "/", "", "", "0", "1", "dispatch", "").getBytes(UTF_8));
+                .write(String.join("\0", "/", "", "", "0", "1", "dispatch", "0", "")
+                        .getBytes(UTF_8));
 
-        assertTrue(new String(client.getInputStream().readAllBytes(), UTF_8).endsWith("end declined\n"));
+        assertTrue(new String(client.getInputStream().readAllBytes(), UTF_8).endsWith("d000000001-"));
     }
 
     @Test
@@ -119,7 +155,7 @@ class WarmProtocolTest extends CommandTest {
 
     @Test
     void aLargeTaskIsShownCold() {
-        board.tasks().create(NewTask.titled("t").body("x".repeat(500_000)).build());
+        board.tasks().create(NewTask.titled("t").body("x".repeat(600_000)).build());
         assertEquals(new Result(WENT_COLD, "", ""), run("show 1"));
     }
 
@@ -178,7 +214,7 @@ class WarmProtocolTest extends CommandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "0123456789abcdef0123456789abcdef"})
+    @ValueSource(strings = {"", "0123456789abcdef0123456789abcdef000000045"})
     void aServerThatDoesNotProveItselfIsSentNoArgument(String greeting) throws Exception {
         standIn(greeting, false);
 
@@ -188,12 +224,12 @@ class WarmProtocolTest extends CommandTest {
 
     @Test
     void aWriteWithoutAnAnswerIsNotRepeated() throws Exception {
-        standIn(endpoint[SERVER_SECRET] + "45\n", true);
+        standIn(endpoint[SERVER_SECRET] + "000000045", true);
         Result cutOff = run("create one");
         assertEquals(74, cutOff.exit());
         assertTrue(cutOff.err().contains("look before repeating"), cutOff::err);
 
-        standIn(endpoint[SERVER_SECRET] + "1\n1 2\n7\n", false);
+        standIn(endpoint[SERVER_SECRET] + "000000001" + "10000000027\n", false);
         Result frozen = run("create one --json");
         assertEquals(74, frozen.exit());
         assertEquals("", frozen.out());
@@ -202,19 +238,124 @@ class WarmProtocolTest extends CommandTest {
 
     @Test
     void aReadWithoutAnAnswerGoesCold() throws Exception {
-        standIn(endpoint[SERVER_SECRET] + "45\n1 4\nhalf", true);
+        standIn(endpoint[SERVER_SECRET] + "000000045" + "1000000008half", true);
 
         assertEquals(new Result(WENT_COLD, "", ""), run("stats"));
     }
 
     @Test
     void everyByteOfAnAnswerArrives() throws Exception {
-        Answer answer = new Answer();
-        answer.stream(1).write("\0 żółć\\n%s\0\0\n\n".getBytes(UTF_8));
-        answer.stream(2).write(" notice \n".getBytes(UTF_8));
-        standIn(endpoint[SERVER_SECRET] + "45\n" + new String(answer.exit(4), UTF_8), false);
+        String text = "\0 żółć\\n%s\0\0" + "00\1\177\\c\n\n";
+        ByteArrayOutputStream frames = new ByteArrayOutputStream();
+        Answer answer = new Answer(frames);
+        answer.add(1, text.getBytes(UTF_8), 0, text.getBytes(UTF_8).length);
+        answer.add(2, " notice \n".getBytes(UTF_8), 0, 9);
+        answer.end(Answer.Ending.EXIT, "4");
+        standIn(endpoint[SERVER_SECRET] + "000000045" + frames.toString(UTF_8), false);
 
-        assertEquals(new Result(4, "\0 żółć\\n%s\0\0\n\n", " notice \n"), run("stats"));
+        assertEquals(new Result(4, text, " notice \n"), run("stats"));
+    }
+
+    @Test
+    void workOnManyTasksGoesColdBeforeItChangesAny() {
+        board.tasks()
+                .createAll(Collections.nCopies(
+                        Launcher.MOST_TASKS + 1, NewTask.titled("t").build()));
+        String rows = "{\"title\": \"t\"}\n".repeat(Launcher.MOST_TASKS + 1);
+
+        for (String line : List.of(
+                "cancel --lane default",
+                "edit --in-lane default --priority 1",
+                "archive --lane default",
+                "retry --lane default",
+                "logs --lane default")) {
+            assertEquals(new Result(WENT_COLD, "", ""), run(line), line);
+        }
+        for (String input : List.of(rows, "tasks: {a: {run: x, matrix: {N: [1, 2]}}}")) {
+            assertEquals(new Result(WENT_COLD, "", ""), shell.withStdin(input).run("import", "-"));
+        }
+
+        assertEquals(Launcher.MOST_TASKS + 1, tasks());
+        assertEquals(TaskStatus.READY, board.tasks().get(1).status());
+    }
+
+    @Test
+    void aWriteIsAnsweredHoweverMuchItPrints() {
+        String body = "x".repeat(1_000_000);
+        board.tasks().create(NewTask.titled("t").body(body).build());
+
+        Result cancelled = run("cancel 1 --json");
+
+        assertEquals(0, cancelled.exit());
+        assertTrue(cancelled.out().contains(body));
+    }
+
+    @Test
+    void aWaitEndsWithItsLauncherAndTheirNumberIsLimited() throws IOException {
+        board.tasks().create(NewTask.titled("t").build());
+        List<Socket> waiting = new ArrayList<>();
+        for (int i = 0; i < Runner.MOST_WAITING; i++) {
+            Socket client = proven();
+            client.getOutputStream()
+                    .write(String.join(
+                                    "\0",
+                                    folder.toString(),
+                                    "",
+                                    "",
+                                    "1",
+                                    "KANBAN_BOARD=board",
+                                    "2",
+                                    "wait",
+                                    "1",
+                                    "0",
+                                    "")
+                            .getBytes(UTF_8));
+            assertTrue(new String(client.getInputStream().readNBytes(20), UTF_8).endsWith("w000000001-"));
+            waiting.add(client);
+        }
+        assertEquals(WENT_COLD, run("wait 1 --timeout 1ms").exit());
+        assertEquals(0, run("why 1").exit());
+
+        waiting.get(0).close();
+
+        await().until(() -> run("wait 1 --timeout 1ms").exit() == 124);
+    }
+
+    @Test
+    @SuppressWarnings("try") // The server is reached through its endpoint.
+    void anUpgradeIsLeftToAJvmWhichTellsTheCaller() throws IOException {
+        Path old = folder.resolve("old");
+        Stores.open(new OpenSettings(
+                                new BoardAddress.Directory(old),
+                                true,
+                                null,
+                                Duration.ofMinutes(1),
+                                null,
+                                Map.of(),
+                                notice -> {})
+                        .inFormat(1))
+                .close();
+        try (Board served = Kanban.at(old).open();
+                WarmServer server = WarmServer.start(served, served.location(), Map.of(), WarmRoute.BUILD)) {
+            run("create one --board old").ok();
+
+            assertEquals(new Result(WENT_COLD, "", ""), run("signal 1 go --board old"));
+
+            shell.withRunner(route::run)
+                    .run("signal", 1, "go", "--board", "old")
+                    .ok()
+                    .says("upgraded the board");
+            run("signal 1 again --board old").ok();
+        }
+    }
+
+    @Test
+    void theWarmUpRunsEachOfItsCommands() throws IOException {
+        try (Board scratch = Kanban.openOrCreate(folder.resolve("scratch"))) {
+            WarmUp.run(scratch);
+
+            assertEquals(TaskStatus.DONE, scratch.tasks().get(1).status());
+        }
     }
 
     @Test
@@ -225,10 +366,20 @@ class WarmProtocolTest extends CommandTest {
 
         client.getOutputStream()
                 .write(String.join(
-                                "\0", folder.toString(), "", "", "1", "KANBAN_BOARD=board", "2", "create", "late", "")
+                                "\0",
+                                folder.toString(),
+                                "",
+                                "",
+                                "1",
+                                "KANBAN_BOARD=board",
+                                "2",
+                                "create",
+                                "late",
+                                "0",
+                                "")
                         .getBytes(UTF_8));
 
-        assertTrue(new String(client.getInputStream().readAllBytes(), UTF_8).endsWith("end 0\n"));
+        assertTrue(new String(client.getInputStream().readAllBytes(), UTF_8).endsWith("x0000000010"));
         stopped.get();
     }
 

@@ -5,8 +5,10 @@ import io.kanban.cli.Cli;
 import io.kanban.cli.framework.Invocation;
 import io.kanban.cli.framework.Terminal;
 import io.kanban.cli.testing.Route;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -33,13 +35,18 @@ final class WarmRoute implements Route {
     public void opened(Board board) {
         try {
             installation = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "launcher");
-            for (String script : List.of("bin/kanban", "lib/warm.bash")) {
+            for (String script : List.of(
+                    "bin/kanban",
+                    "lib/warm.bash",
+                    "lib/warm/input.bash",
+                    "lib/warm/step.bash",
+                    "lib/warm/failure.bash")) {
                 Files.createDirectories(installation.resolve(script).getParent());
                 Files.copy(Path.of("src/main/dist", script), installation.resolve(script));
             }
             Files.writeString(installation.resolve("lib/build-id"), BUILD + "\n");
             Files.writeString(installation.resolve("lib/cold.bash"), "exit " + WENT_COLD + "\n");
-            server = WarmServer.start(board, Map.of(), BUILD);
+            server = WarmServer.start(board, board.location(), Map.of(), BUILD);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -48,6 +55,9 @@ final class WarmRoute implements Route {
     @Override
     public int run(Invocation invocation) {
         boolean shellCanPassIt = invocation.terminal().equals(Terminal.NONE)
+                // A test that starts a command in the background watches its thread.
+                && !Thread.currentThread().getName().equals("kanban-command")
+                && hasFixedInput(invocation)
                 && invocation.arguments().stream()
                         .noneMatch(word -> word.contains("\0")
                                 || !StandardCharsets.UTF_8.newEncoder().canEncode(word));
@@ -55,12 +65,28 @@ final class WarmRoute implements Route {
         return exit == WENT_COLD ? Cli.run(invocation) : exit;
     }
 
-    /** Arguments travel by stdin, so that neither this JVM's locale nor the kernel's size limit touches them. */
+    private static boolean hasFixedInput(Invocation invocation) {
+        return invocation.in().getClass() == ByteArrayInputStream.class
+                || invocation.in().getClass() == InputStream.nullInputStream().getClass();
+    }
+
+    /** Leaves it unread, for a command that goes cold. */
+    private static byte[] inputOf(Invocation invocation) {
+        if (!(invocation.in() instanceof ByteArrayInputStream fixed)) {
+            return new byte[0];
+        }
+        fixed.mark(0);
+        byte[] bytes = fixed.readAllBytes();
+        fixed.reset();
+        return bytes;
+    }
+
+    /** Arguments travel in a file, so that neither this JVM's locale nor the kernel's size limit touches them. */
     int launch(Invocation invocation) {
         ProcessBuilder builder = new ProcessBuilder(
                         "bash",
                         "-c",
-                        "words=(); while IFS= read -r -d '' word; do words+=(\"$word\"); done; source \"$0\" \"${words[@]}\"",
+                        "words=(); while IFS= read -r -d '' word; do words+=(\"$word\"); done <\"$1\"; source \"$0\" \"${words[@]}\"",
                         installation.resolve("bin/kanban").toString())
                 .directory(invocation.directory().toFile());
         builder.environment().clear();
@@ -68,7 +94,10 @@ final class WarmRoute implements Route {
         ByteArrayOutputStream words = new ByteArrayOutputStream();
         invocation.arguments().forEach(word -> words.writeBytes((word + "\0").getBytes(StandardCharsets.UTF_8)));
         try {
-            Path in = Files.write(Files.createTempFile(installation, "in", ""), words.toByteArray());
+            builder.command()
+                    .add(Files.write(Files.createTempFile(installation, "words", ""), words.toByteArray())
+                            .toString());
+            Path in = Files.write(Files.createTempFile(installation, "in", ""), inputOf(invocation));
             Path err = Files.createTempFile(installation, "err", "");
             Process process = builder.redirectInput(in.toFile())
                     .redirectError(err.toFile())

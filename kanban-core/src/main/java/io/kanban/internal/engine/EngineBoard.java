@@ -121,6 +121,11 @@ final class EngineBoard implements Board, BoardInternals {
     }
 
     @Override
+    public Board beforeUpgrade(Runnable check) {
+        return new EngineBoard(engine.beforeUpgrade(check), patience, false, closed);
+    }
+
+    @Override
     public Board actingAs(String actor) {
         Required.argument("actor", actor);
         return new EngineBoard(engine.actingAs(Checks.name("actor", actor)), patience, false, closed);

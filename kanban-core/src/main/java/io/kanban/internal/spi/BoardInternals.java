@@ -82,6 +82,9 @@ public interface BoardInternals {
     /** See {@link Board#ifVersion}. */
     Board ifVersion(long id, long version);
 
+    /** A view that runs the check before a write upgrades the board. The check throws to prevent that, and the write. */
+    Board beforeUpgrade(Runnable check);
+
     /** The name of every batch, newest first. Unlike {@link Tasks#batches()}, it counts nothing. */
     Stream<String> batchNames();
 

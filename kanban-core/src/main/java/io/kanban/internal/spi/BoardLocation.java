@@ -47,6 +47,11 @@ public record BoardLocation(
         return stateDirectory.resolve("run");
     }
 
+    /** Holds the {@link #password} for a dispatcher's workers. */
+    public Path passfile() {
+        return runState().resolve("passfile");
+    }
+
     /** Holds one directory for each task that has a workspace, named by its id. */
     public Path workspaces() {
         return stateDirectory.resolve("workspaces");

@@ -103,6 +103,9 @@ public final class DispatchCommand extends Subcommand {
                             dispatch.endWhenIdle();
                         }
                     });
+            if (!untilIdle) {
+                host.warmUp();
+            }
             host.awaitEnd();
             int exit = untilIdle ? summary.report(call) : ExitCode.OK;
             if (host.signal().equals(Optional.of(Signals.Signal.INT))) {

@@ -1,10 +1,15 @@
 package io.kanban.cli.command.dispatch;
 
 import io.kanban.Task;
+import io.kanban.cli.framework.Arguments;
+import io.kanban.cli.framework.BoardSource;
 import io.kanban.cli.framework.CommandContext;
+import io.kanban.cli.framework.Invocation;
 import io.kanban.cli.framework.LauncherInfo;
 import io.kanban.cli.framework.Signals;
+import io.kanban.cli.framework.Terminal;
 import io.kanban.cli.warm.WarmServer;
+import io.kanban.cli.warm.WarmUp;
 import io.kanban.dispatch.internal.DispatcherLoop;
 import io.kanban.dispatch.internal.StopMode;
 import io.kanban.dispatch.internal.support.DispatcherSettings;
@@ -12,6 +17,9 @@ import io.kanban.internal.files.FileErrors;
 import io.kanban.internal.process.DispatcherLock;
 import io.kanban.internal.text.Checks;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -19,10 +27,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Runs a dispatcher for the length of a command, and stops it as the process's signals ask. */
 final class DispatcherHost implements AutoCloseable {
     private static final Duration FOR_EVER = Duration.ofDays(365_000);
+    private static final String IN_MEMORY = "/dev/shm";
 
     private final CommandContext call;
     private final StopMode onInterrupt;
@@ -90,11 +100,50 @@ final class DispatcherHost implements AutoCloseable {
         return started.start();
     }
 
+    /**
+     * Has this JVM load and compile the code of the commands that it serves, in the background. It is for a dispatcher
+     * that stays: one that runs a batch needs its processors for that.
+     */
+    void warmUp() {
+        if (warm != null) {
+            Thread thread = new Thread(DispatcherHost::serveScratchBoard, "kanban-warm-up");
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    @SuppressWarnings("try") // The scratch board is reached through its command.
+    private static void serveScratchBoard() {
+        // In memory, its commits take nothing from the real board's disk.
+        Map<String, String> variables = Files.isWritable(Path.of(IN_MEMORY)) ? Map.of("TMPDIR", IN_MEMORY) : Map.of();
+        OutputStream nowhere = OutputStream.nullOutputStream();
+        CommandContext own = new CommandContext(
+                new Invocation(
+                        List.of(),
+                        variables,
+                        Path.of("/"),
+                        InputStream.nullInputStream(),
+                        nowhere,
+                        nowhere,
+                        Terminal.NONE,
+                        BoardSource.OPENING),
+                new Arguments(List.of()));
+        try (ScratchBoard scratch = ScratchBoard.open(own)) {
+            WarmUp.run(own.board());
+        } catch (IOException | RuntimeException failure) {
+            LoggerFactory.getLogger(DispatcherHost.class).debug("The first commands will be slower", failure);
+        }
+    }
+
     private void serveLaunchers() {
         Optional<String> build = LauncherInfo.build();
-        if (warm == null && build.isPresent() && call.choice().directory().isPresent()) {
+        if (warm == null && build.isPresent()) {
             try {
-                warm = WarmServer.start(call.board(), call.invocation().environment(), build.get());
+                warm = WarmServer.start(
+                        call.board(),
+                        call.choice().location(),
+                        call.invocation().environment(),
+                        build.get());
             } catch (IOException failure) {
                 call.notice("cannot serve short commands, so each will start a JVM: " + FileErrors.reason(failure));
             }

@@ -6,6 +6,7 @@ import io.kanban.WaitAnswer;
 import io.kanban.cli.command.OwnClaimOptions;
 import io.kanban.cli.command.UsageChecks;
 import io.kanban.cli.framework.CommandContext;
+import io.kanban.cli.framework.Launcher;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
 import io.kanban.format.field.WaitFields;
@@ -68,6 +69,7 @@ public final class AwaitCommand extends Subcommand {
         WaitAnswer answer = call.boardToWrite().claims().await(claim, wait);
         if (answer.isPending() && isDispatchedWorker(call, claim)) {
             // Returning would let the script go on as if the wait had failed.
+            call.launcher().ifPresent(Launcher::hold);
             call.releaseBoard();
             Thread.currentThread().join();
         }

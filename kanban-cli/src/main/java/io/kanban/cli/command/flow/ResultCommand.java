@@ -45,6 +45,7 @@ public final class ResultCommand extends Subcommand {
 
     @Override
     public int run(CommandContext call) {
+        unfinished = 0;
         UsageChecks.notBoth("--parents", parents, "--subtasks", subtasks);
         Stream<Task> chosen = parents || subtasks ? related(call) : named(call);
         if (call.json()) {

@@ -13,15 +13,12 @@ import io.kanban.internal.process.ChildProcesses;
 import io.kanban.internal.process.Executables;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.FlowBackend;
-import io.kanban.internal.text.Checks;
-import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -43,12 +40,6 @@ public final class StepCommand extends Subcommand {
     @Mixin
     private OwnClaimOptions claimOptions = new OwnClaimOptions();
 
-    /** The start of the program's stdout: as much as can be stored. */
-    private final ByteArrayOutputStream kept = new ByteArrayOutputStream();
-
-    private long size;
-    private Output.@Nullable Lost lost;
-
     @Override
     protected boolean takesCommand() {
         return true;
@@ -62,27 +53,33 @@ public final class StepCommand extends Subcommand {
         }
         ClaimRef claim = claimOptions.claim(call);
         FlowBackend flows = BoardInternals.of(call.boardToWrite()).flows();
-        FlowBackend.BegunStep step = flows.beginStep(claim, name);
-        byte[] stored = step.output().orElse(null);
-        int exit = ExitCode.OK;
-        if (stored != null) {
-            pass(call, stored, stored.length);
-        } else {
-            exit = execute(call, argv, step.key());
-            if (exit == ExitCode.OK) {
-                flows.finishStep(claim, name, kept.toByteArray(), size);
+        StepOutcome outcome = StepOutcome.fromLauncher(call.invocation()).orElse(null);
+        byte[] stored = null;
+        if (outcome == null) {
+            FlowBackend.BegunStep step = flows.beginStep(claim, name);
+            outcome = new StepOutcome(step.key());
+            stored = step.output().orElse(null);
+            if (stored != null) {
+                pass(call, outcome, stored, stored.length);
+            } else {
+                call.launcher().ifPresent(launcher -> launcher.runStep(step.key(), !call.json()));
+                outcome.exit = execute(call, argv, outcome);
             }
         }
-        if (lost != null && !lost.readerLeft()) {
-            throw lost;
+        if (stored == null && outcome.exit == ExitCode.OK) {
+            flows.finishStep(claim, name, outcome.kept.toByteArray(), outcome.size);
+        }
+        if (outcome.lost != null && !outcome.lost.readerLeft()) {
+            throw outcome.lost;
         }
         if (call.json()) {
-            printJson(call, step, exit);
+            printJson(call, outcome, stored != null);
         }
-        return exit;
+        return outcome.exit;
     }
 
-    private int execute(CommandContext call, List<String> argv, String key) throws IOException, InterruptedException {
+    private static int execute(CommandContext call, List<String> argv, StepOutcome outcome)
+            throws IOException, InterruptedException {
         Invocation invocation = call.invocation();
         File directory = invocation.directory().toFile();
         File program = Executables.find(
@@ -102,7 +99,7 @@ public final class StepCommand extends Subcommand {
         command.command().set(0, program.getPath());
         command.environment().clear();
         command.environment().putAll(invocation.environment());
-        command.environment().put("KANBAN_STEP_KEY", key);
+        command.environment().put("KANBAN_STEP_KEY", outcome.key);
         Process process = ChildProcesses.start(command);
         // This process must outlast the program, to store a success. A terminal sends Ctrl-C to both.
         Signals.onEach(signal -> {
@@ -113,7 +110,7 @@ public final class StepCommand extends Subcommand {
         try (InputStream output = process.getInputStream()) {
             byte[] buffer = new byte[1 << 16];
             for (int count = output.read(buffer); count >= 0; count = output.read(buffer)) {
-                pass(call, buffer, count);
+                pass(call, outcome, buffer, count);
             }
             return process.waitFor();
         } finally {
@@ -122,27 +119,26 @@ public final class StepCommand extends Subcommand {
     }
 
     /** Goes on reading after the reader of stdout has left, so that the work is finished and stored. */
-    private void pass(CommandContext call, byte[] bytes, int count) throws IOException {
-        kept.write(bytes, 0, Math.min(count, Checks.MAX_TEXT_BYTES - kept.size()));
-        size += count;
-        if (lost == null && !call.json()) {
+    private static void pass(CommandContext call, StepOutcome outcome, byte[] bytes, int count) {
+        outcome.add(bytes, count);
+        if (outcome.lost == null && !call.json()) {
             try {
                 call.invocation().out().write(bytes, 0, count);
                 call.invocation().out().flush();
             } catch (IOException failed) {
-                lost = new Output.Lost(failed);
+                outcome.lost = new Output.Lost(failed);
             }
         }
     }
 
-    private void printJson(CommandContext call, FlowBackend.BegunStep step, int exit) {
+    private void printJson(CommandContext call, StepOutcome outcome, boolean replayed) {
         call.out()
                 .json(out -> out.writeStartObject()
                         .writeStringProperty("name", name)
-                        .writeStringProperty("key", step.key())
-                        .writeBooleanProperty("replayed", step.output().isPresent())
-                        .writeNumberProperty("exit_code", exit)
-                        .writeStringProperty("output", kept.toString(StandardCharsets.UTF_8))
+                        .writeStringProperty("key", outcome.key)
+                        .writeBooleanProperty("replayed", replayed)
+                        .writeNumberProperty("exit_code", outcome.exit)
+                        .writeStringProperty("output", outcome.kept.toString(StandardCharsets.UTF_8))
                         .writeEndObject());
     }
 }

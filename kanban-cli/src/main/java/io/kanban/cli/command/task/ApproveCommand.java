@@ -48,6 +48,10 @@ public final class ApproveCommand extends Subcommand {
         if (!merge && (squash || into != null)) {
             throw UsageChecks.error((squash ? "--squash" : "--into") + " needs --merge");
         }
+        if (merge) {
+            // Git gets the caller's variables.
+            call.requireOwnProcess();
+        }
         Approval approval = (merge ? Approval.withMerge() : Approval.withoutMerge())
                 .squash(squash)
                 .into(into)

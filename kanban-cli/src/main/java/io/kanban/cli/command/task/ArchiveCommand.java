@@ -24,7 +24,7 @@ public final class ArchiveCommand extends Subcommand {
 
     @Override
     public int run(CommandContext call) {
-        Optional<TaskQuery> filter = choice.filter();
+        Optional<TaskQuery> filter = choice.filter().map(call::fewOrOwnProcess);
         if (filter.isPresent()) {
             return ChangeNotice.many(
                     call,

@@ -48,7 +48,10 @@ public final class CancelCommand extends Subcommand {
         if (timeout != null && !waits) {
             throw UsageChecks.error("--timeout needs --wait");
         }
-        Optional<TaskQuery> filter = choice.filter();
+        if (waits) {
+            call.requireOwnProcess();
+        }
+        Optional<TaskQuery> filter = choice.filter().map(call::fewOrOwnProcess);
         if (filter.isPresent()) {
             BulkChange change = call.boardToWrite().tasks().cancelAll(filter.get());
             ChangeNotice.many(call, change, "cancelled", "a task that has ended cannot be cancelled");

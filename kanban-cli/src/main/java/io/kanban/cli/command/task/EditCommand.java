@@ -94,8 +94,9 @@ public final class EditCommand extends Subcommand {
         }
         Consumer<NewTask.Builder> change = draft -> steps.list().forEach(step -> step.accept(draft));
         if (task == null) {
-            BulkChange edits =
-                    call.boardToWrite().tasks().editAll(filter.query().build(), change);
+            BulkChange edits = call.boardToWrite()
+                    .tasks()
+                    .editAll(call.fewOrOwnProcess(filter.query().build()), change);
             return ChangeNotice.many(
                     call,
                     edits,

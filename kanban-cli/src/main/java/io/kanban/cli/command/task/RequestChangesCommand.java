@@ -1,6 +1,7 @@
 package io.kanban.cli.command.task;
 
 import io.kanban.Reviews;
+import io.kanban.Workspace;
 import io.kanban.cli.command.ChangeNotice;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Subcommand;
@@ -37,6 +38,12 @@ public final class RequestChangesCommand extends Subcommand {
         Reviews reviews = BoardInternals.of(call.boardToWrite())
                 .reviewBackend()
                 .withEnvironment(call.invocation().environment());
+        if (call.launcher().isPresent()
+                && (!places.isEmpty()
+                        || reviews.workspace(id).flatMap(Workspace::branch).isPresent())) {
+            // It reads the task's files, or runs git with the caller's variables.
+            call.requireOwnProcess();
+        }
         return ChangeNotice.task(call, reviews.requestChanges(id, reason, places));
     }
 }

@@ -85,7 +85,7 @@ public final class RetryCommand extends Subcommand {
                     .list(matches.build().toBuilder().ids(List.of(call.id(own))).build())
                     .forEach(task -> OwnTask.refuse(call, task.id(), "--force"));
         }
-        BulkChange change = call.boardToWrite().tasks().retryAll(matches.build(), options());
+        BulkChange change = call.boardToWrite().tasks().retryAll(call.fewOrOwnProcess(matches.build()), options());
         if (failed && change.changed() + change.refused() == 0) {
             call.notice("there is no failed task to retry");
         }

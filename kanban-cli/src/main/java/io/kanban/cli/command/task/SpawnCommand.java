@@ -8,6 +8,7 @@ import io.kanban.cli.command.OwnClaimOptions;
 import io.kanban.cli.command.UsageChecks;
 import io.kanban.cli.command.transfer.TaskFile;
 import io.kanban.cli.framework.CommandContext;
+import io.kanban.cli.framework.Launcher;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.format.ExitCode;
 import io.kanban.format.file.FileFormat;
@@ -134,6 +135,9 @@ public final class SpawnCommand extends Subcommand {
             throw UsageChecks.error("with --each, --key must hold {}, or every line would name the same subtask");
         }
         List<String> items = ItemLines.read(call.invocation().in(), nul);
+        if (items.size() > Launcher.MOST_TASKS) {
+            call.requireOwnProcess();
+        }
         // The rows are made again for each pass, because a million definitions would not fit in memory.
         Iterable<ImportRow> rows = () -> IntStream.range(0, items.size())
                 .mapToObj(index -> row("item " + (index + 1), items.get(index), argv, key, settings))

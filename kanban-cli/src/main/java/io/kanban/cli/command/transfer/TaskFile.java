@@ -5,6 +5,7 @@ import io.kanban.ErrorCodes;
 import io.kanban.KanbanException;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Invocation;
+import io.kanban.cli.framework.Launcher;
 import io.kanban.format.field.InputErrors;
 import io.kanban.format.file.FileFormat;
 import io.kanban.format.file.ImportOptions;
@@ -17,6 +18,7 @@ import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.ImportRow;
 import io.kanban.internal.spi.TaskImporter;
 import io.kanban.internal.text.Checks;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -28,6 +30,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TaskFile implements AutoCloseable {
     private static final byte[] SQLITE = "SQLite format 3\0".getBytes(StandardCharsets.US_ASCII);
+    private static final Pattern MATRIX = Pattern.compile("matrix[\"']?\\s*:");
 
     private final CommandContext call;
     private final TaskSource source;
@@ -120,6 +124,9 @@ public final class TaskFile implements AutoCloseable {
 
     private static TaskSource source(CommandContext call, String given, InputStream input, ImportOptions options)
             throws IOException {
+        if (call.launcher().isPresent()) {
+            return sentSource(call, given, input.readAllBytes(), options);
+        }
         Path path = call.path("FILE", given);
         boolean named = !given.equals("-");
         if (named && Files.isDirectory(path)) {
@@ -135,6 +142,18 @@ public final class TaskFile implements AutoCloseable {
         return hermes
                 ? new HermesSource(path, options, call.files()::isLiveFile)
                 : new TextSource(input, given, options);
+    }
+
+    /** What a launcher has read. A dispatcher opens no database of the caller's, and expands no matrix. */
+    private static TaskSource sentSource(CommandContext call, String given, byte[] content, ImportOptions options) {
+        String text = new String(content, StandardCharsets.ISO_8859_1);
+        if (options.format() == FileFormat.HERMES
+                || text.indexOf(0) >= 0
+                || MATRIX.matcher(text).find()
+                || !TemporaryFolders.isUsable(options.scratch().toFile())) {
+            call.requireOwnProcess();
+        }
+        return new TextSource(new ByteArrayInputStream(content), given, options);
     }
 
     private static boolean isDatabase(Path path) throws IOException {
@@ -179,6 +198,9 @@ public final class TaskFile implements AutoCloseable {
             findings = source.check(progress::advance);
         }
         size = findings.rows();
+        if (size > Launcher.MOST_TASKS) {
+            call.requireOwnProcess();
+        }
         findings.notices().forEach(call::notice);
     }
 

@@ -68,6 +68,9 @@ public final class LogsCommand extends Subcommand {
         Checks.atLeast("--attempt", attempt == null ? 1 : attempt, 1);
         Checks.atLeast("--tail", tail == null ? 0 : tail, 0);
         filter.requireOr(task != null);
+        if (follow) {
+            call.requireOwnProcess();
+        }
         if (task == null) {
             printMatches(call);
             return ExitCode.OK;
@@ -93,7 +96,8 @@ public final class LogsCommand extends Subcommand {
 
     private void printMatches(CommandContext call) throws IOException, InterruptedException {
         UsageChecks.notBoth("--attempt", attempt != null, "--follow with a filter", follow);
-        TaskQuery query = filter.ofExistingBatch(call).includeArchived(true).build();
+        TaskQuery query = call.fewOrOwnProcess(
+                filter.ofExistingBatch(call).includeArchived(true).build());
         ManyLogs logs = new ManyLogs(call, query, tail);
         if (logs.printExisting(attempt, follow) == 0 && !follow) {
             call.notice(attempt == null ? "no match has run yet" : "no match has an attempt " + attempt);

@@ -38,6 +38,7 @@ public final class ShowCommand extends Subcommand {
         Tasks tasks = call.board().tasks();
         Output out = call.out();
         if (attachment != null) {
+            call.requireOwnProcess();
             byte[] content = tasks.attachmentContent(id, attachment);
             if (out.isTerminal()) {
                 out.print(SafeText.block(new String(content, StandardCharsets.UTF_8)));

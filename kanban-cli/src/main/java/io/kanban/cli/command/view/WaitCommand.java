@@ -13,6 +13,7 @@ import io.kanban.format.text.SafeText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -53,7 +54,9 @@ public final class WaitCommand extends Subcommand {
                             why.reason().equals("no_dispatcher") || why.reason().equals("lane_paused"))
                     .forEach(why -> call.notice("task " + why.task().id() + ": " + why.message()));
         }
-        WaitResult result = tasks.await(query, timeout);
+        Supplier<WaitResult> wait = () -> tasks.await(query, timeLeft(call));
+        WaitResult result =
+                call.launcher().map(launcher -> launcher.whileWaiting(wait)).orElseGet(wait);
         if (result.counts().values().stream().allMatch(count -> count == 0)) {
             call.notice("no task matches, so there was nothing to wait for");
         }
@@ -65,5 +68,15 @@ public final class WaitCommand extends Subcommand {
                             + SafeText.counts(result.counts(), call.err().style()));
         }
         return ExitCode.of(result);
+    }
+
+    /** The launcher says how many seconds it has waited already, with a dispatcher that has since gone. */
+    private @Nullable Duration timeLeft(CommandContext call) {
+        String waited = call.invocation().variable("KANBAN_LAUNCHER_WAITED");
+        if (timeout == null || waited == null || !waited.matches("\\d{1,9}")) {
+            return timeout;
+        }
+        Duration left = timeout.minusSeconds(Long.parseLong(waited));
+        return left.isNegative() ? Duration.ZERO : left;
     }
 }

@@ -69,6 +69,9 @@ public final class ClaimCommand extends Subcommand {
 
     @Override
     public int run(CommandContext call) {
+        if (maxWait != null || pid != null) {
+            call.requireOwnProcess();
+        }
         ClaimRequest request = request();
         Claim claim;
         if (task != null) {

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class FlowCommandsTest extends CommandTest {
+public class FlowCommandsTest extends CommandTest {
     /** A shell that holds the claim on this task. */
     private Shell working(long id) {
         String token = board.claims().claimTask(id, ClaimRequest.any()).token();

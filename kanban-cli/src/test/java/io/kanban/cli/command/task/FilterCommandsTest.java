@@ -18,7 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The commands that act on a filter's matches, and {@code batches}. */
-class FilterCommandsTest extends CommandTest {
+public class FilterCommandsTest extends CommandTest {
     @BeforeEach
     void createTasks() {
         kanban("create", "--batch", "b", "--key", "one", "--label", "x", "--max-attempts", 1, "--", "true")

@@ -28,7 +28,7 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 
-class ImportTest extends TransferTest {
+public class ImportTest extends TransferTest {
     private static final String PIPELINE = """
             {"key": "ship", "shell": "./ship", "after": ["test"], "after_any": "lint", "timeout": "1h30m"}
             {"key": "test", "command": ["make", "test"], "cwd": "src", "env": {"CI": "1"}, "backoff": 2.5}

@@ -35,6 +35,7 @@ public final class Engine {
     private final HoldCache claimersCache;
     private final Consumer<WriteContext> precondition;
     private final @Nullable LargeSets largeSets;
+    private final Runnable upgradeCheck;
 
     /** @param ownClock whether the program has given the board a clock, in place of the machine's or the server's */
     public Engine(Store store, String actor, boolean ownClock) {
@@ -49,9 +50,16 @@ public final class Engine {
         claimersCache = new HoldCache();
         precondition = write -> {};
         largeSets = null;
+        upgradeCheck = () -> {};
     }
 
-    private Engine(Engine shared, String actor, Consumer<WriteContext> precondition, @Nullable LargeSets largeSets) {
+    private Engine(
+            Engine shared,
+            String actor,
+            Consumer<WriteContext> precondition,
+            @Nullable LargeSets largeSets,
+            Runnable upgradeCheck) {
+        this.upgradeCheck = upgradeCheck;
         this.largeSets = largeSets;
         this.precondition = precondition;
         this.actor = actor;
@@ -66,17 +74,22 @@ public final class Engine {
     }
 
     public Engine actingAs(String other) {
-        return new Engine(this, other, precondition, largeSets);
+        return new Engine(this, other, precondition, largeSets, upgradeCheck);
     }
 
     /** An engine that begins each write with the check, which throws to refuse it. */
     public Engine requiring(Consumer<WriteContext> check) {
-        return new Engine(this, actor, precondition.andThen(check), largeSets);
+        return new Engine(this, actor, precondition.andThen(check), largeSets, upgradeCheck);
+    }
+
+    /** An engine that runs the check before a write upgrades the board. It throws to prevent that. */
+    public Engine beforeUpgrade(Runnable check) {
+        return new Engine(this, actor, precondition, largeSets, check);
     }
 
     /** See {@link io.kanban.internal.spi.BoardInternals#forViews}. */
     public Engine forViews() {
-        return new Engine(this, actor, precondition, new LargeSets());
+        return new Engine(this, actor, precondition, new LargeSets(), upgradeCheck);
     }
 
     /** Null unless this engine is for views. */
@@ -105,6 +118,7 @@ public final class Engine {
         try {
             return timed(write);
         } catch (FormatNeeded needed) {
+            upgradeCheck.run();
             new Upgrader(store).upgradeFor(needed.purpose(), actor);
         }
         try {

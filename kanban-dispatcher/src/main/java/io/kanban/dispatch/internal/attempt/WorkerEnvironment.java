@@ -86,7 +86,7 @@ final class WorkerEnvironment {
     }
 
     static Path passfile(BoardLocation boardLocation) {
-        return boardLocation.runState().resolve("passfile");
+        return boardLocation.passfile();
     }
 
     /** The value that marks an attempt's processes. */
