@@ -119,6 +119,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>dev.dbos</groupId>
+          <artifactId>transact</artifactId>
+          <version>1.1.0-m6</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.jobrunr</groupId>
           <artifactId>jobrunr</artifactId>
           <version>9.0.1</version>

@@ -68,6 +68,7 @@ public final class Benchmark {
         rows.put("postgres", PostgresRow::measure);
         rows.put("hooks", HooksRow::measure);
         rows.put("enqueue", EnqueueRow::measure);
+        rows.put("steps", StepsRow::measure);
         if (!names.equals("all")) {
             List<String> chosen = List.of(names.split(",", -1));
             if (!rows.keySet().containsAll(chosen)) {

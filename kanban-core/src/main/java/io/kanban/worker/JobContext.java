@@ -7,6 +7,7 @@ import io.kanban.StepBody;
 import io.kanban.Task;
 import io.kanban.Wait;
 import io.kanban.WaitAnswer;
+import io.kanban.internal.spi.FlowBackend;
 import io.kanban.internal.text.Required;
 import io.kanban.internal.worker.Job;
 import io.kanban.internal.worker.JobHost;
@@ -21,6 +22,7 @@ final class JobContext implements TaskContext {
     private final Job job;
     private final JobHost host;
     private @Nullable ProgressWriter progress;
+    private FlowBackend.@Nullable OfHandler flow;
 
     JobContext(Job job, JobHost host) {
         this.job = job;
@@ -67,7 +69,9 @@ final class JobContext implements TaskContext {
 
     @Override
     public <E extends Exception> String step(String name, StepBody<E> body) throws E {
-        return host.board().claims().step(job.claim().ref(), name, body);
+        Required.argument("name", name);
+        Required.argument("body", body);
+        return flow().step(name, body);
     }
 
     @Override
@@ -83,7 +87,7 @@ final class JobContext implements TaskContext {
     @Override
     public WaitAnswer await(Wait wait) {
         Required.argument("wait", wait);
-        return host.board().flows().ask(job.claim().ref(), wait);
+        return flow().ask(wait);
     }
 
     @Override
@@ -121,5 +125,12 @@ final class JobContext implements TaskContext {
         if (progress != null) {
             progress.finish();
         }
+    }
+
+    private synchronized FlowBackend.OfHandler flow() {
+        if (flow == null) {
+            flow = host.board().flows().ofHandler(job.claim());
+        }
+        return flow;
     }
 }

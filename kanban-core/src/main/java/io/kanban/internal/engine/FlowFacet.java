@@ -1,16 +1,17 @@
 package io.kanban.internal.engine;
 
+import io.kanban.Claim;
 import io.kanban.ClaimRef;
-import io.kanban.OutcomeUnknownException;
 import io.kanban.Progress;
 import io.kanban.StepBody;
 import io.kanban.Task;
-import io.kanban.TryLaterException;
 import io.kanban.Wait;
 import io.kanban.WaitAnswer;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.flow.ClaimedTask;
 import io.kanban.internal.engine.flow.FlowReader;
+import io.kanban.internal.engine.flow.HandlerSteps;
+import io.kanban.internal.engine.flow.HandlerWaits;
 import io.kanban.internal.engine.flow.Steps;
 import io.kanban.internal.engine.flow.SubtaskTree;
 import io.kanban.internal.engine.flow.Waits;
@@ -23,15 +24,12 @@ import io.kanban.internal.text.Checks;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Checks arguments, and runs each use case of {@link FlowBackend} in its transaction. */
 final class FlowFacet implements FlowBackend {
-    private static final int TRIES_TO_STORE_A_STEP = 3;
-
     private final Engine engine;
 
     FlowFacet(Engine engine) {
@@ -66,20 +64,10 @@ final class FlowFacet implements FlowBackend {
     @Override
     public void finishStep(ClaimRef claim, String name, byte[] output, long size) {
         Checks.name("the step's name", name);
-        for (int tries = 1; ; tries++) {
-            try {
-                engine.write(write -> {
-                    Steps.finish(write, claim, name, output, size);
-                    return true;
-                });
-                break;
-            } catch (TryLaterException | OutcomeUnknownException failed) {
-                // The work is done, and giving up would have it done again. Storing it twice is harmless.
-                if (tries == TRIES_TO_STORE_A_STEP) {
-                    throw failed;
-                }
-            }
-        }
+        Steps.keep(() -> engine.write(write -> {
+            Steps.finish(write, claim, name, output, size);
+            return true;
+        }));
         Steps.requireWhole(name, size);
     }
 
@@ -89,23 +77,31 @@ final class FlowFacet implements FlowBackend {
         if (stored.isPresent()) {
             return stored.get();
         }
-        // The work is done even if the body gave null, so that is stored too. This run gets what later ones will.
-        byte[] output = Objects.requireNonNullElse(body.run(step.key()), "").getBytes(StandardCharsets.UTF_8);
-        // An interrupt, as from a worker that closes, must not lose work that is done.
-        boolean interrupted = Thread.interrupted();
-        try {
-            finishStep(claim, name, output, output.length);
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
+        byte[] output = Steps.bytesOf(body.run(step.key()));
+        finishStep(claim, name, output, output.length);
         return new String(output, StandardCharsets.UTF_8);
     }
 
     @Override
     public WaitAnswer ask(ClaimRef claim, Wait wait) {
         return engine.write(write -> Waits.ask(write, ClaimedTask.lock(write, claim, "waits"), wait));
+    }
+
+    @Override
+    public OfHandler ofHandler(Claim claim) {
+        HandlerSteps steps = new HandlerSteps(engine, claim);
+        HandlerWaits waits = new HandlerWaits(engine, claim);
+        return new OfHandler() {
+            @Override
+            public <E extends Exception> String step(String name, StepBody<E> body) throws E {
+                return steps.step(name, body);
+            }
+
+            @Override
+            public WaitAnswer ask(Wait wait) {
+                return waits.ask(wait);
+            }
+        };
     }
 
     WaitAnswer await(ClaimRef claim, Wait wait) {
@@ -127,7 +123,7 @@ final class FlowFacet implements FlowBackend {
     @Override
     public UnaryOperator<List<Long>> parentsWithSubtasks() {
         IdSet spawners = engine.read(FlowReader::spawnersOfUnawaited);
-        return parents -> parents.stream().anyMatch(spawners::contains)
+        return parents -> !parents.isEmpty() && parents.stream().anyMatch(spawners::contains)
                 ? engine.read(context -> SubtaskTree.withCountedSubtasks(context, parents))
                 : parents;
     }

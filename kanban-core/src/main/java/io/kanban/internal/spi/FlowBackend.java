@@ -1,8 +1,10 @@
 package io.kanban.internal.spi;
 
+import io.kanban.Claim;
 import io.kanban.ClaimRef;
 import io.kanban.Claims;
 import io.kanban.Progress;
+import io.kanban.StepBody;
 import io.kanban.Task;
 import io.kanban.Tasks;
 import io.kanban.Wait;
@@ -41,6 +43,15 @@ public interface FlowBackend {
         }
     }
 
+    /** The steps and waits of one run of a library worker's handler. */
+    interface OfHandler {
+        /** Like {@link Claims#step}. */
+        <E extends Exception> String step(String name, StepBody<E> body) throws E;
+
+        /** Like {@link FlowBackend#ask}. */
+        WaitAnswer ask(Wait wait);
+    }
+
     /** What a spawn did. The ids are those of its rows, in their order. */
     record Spawned(List<Long> ids, TaskImporter.Summary summary) {}
 
@@ -62,8 +73,11 @@ public interface FlowBackend {
      */
     void finishStep(ClaimRef claim, String name, byte[] output, long size);
 
-    /** Like {@link Claims#await}, but a pending wait leaves the run open, for a handler that has yet to return. */
+    /** Like {@link Claims#await}, but a pending wait leaves the run open, for a caller that has yet to end it. */
     WaitAnswer ask(ClaimRef claim, Wait wait);
+
+    /** For a run whose token is used for no other step or wait. Call it once for each run. */
+    OfHandler ofHandler(Claim claim);
 
     /** The progress of the running tasks that have reported any, by rising id. */
     Map<Long, Progress> progressOfRunning();

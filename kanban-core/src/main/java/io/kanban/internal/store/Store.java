@@ -42,6 +42,10 @@ public interface Store extends AutoCloseable {
     /** Says how to take in what callers have committed. A read or a write that finds any runs it first. */
     default void onArrivals(Runnable intake) {}
 
+    default FlowStatements flowStatements() {
+        return FlowStatements.NONE;
+    }
+
     /** False if the board's server is a standby, or has been made read-only. */
     default boolean takesWrites() {
         return true;

@@ -17,12 +17,17 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /** Records outcomes and claims tasks, as much as it can in each transaction. It may wait long for a locked row. */
 final class ClaimLoop {
     private static final Duration POLL = Duration.ofMillis(500);
     private static final long LOST_RACE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+    /** How long a worker that claimed in vain after a wake-up asks before it claims. */
+    private static final long CAUTION_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
     /** A closed worker gives up on its last outcomes only after both this many tries and this long. */
     private static final int TRIES_WHILE_CLOSING = 3;
@@ -39,6 +44,14 @@ final class ClaimLoop {
 
     /** Whether the last claim came up short, so that the next waits for a sign of work. */
     private volatile boolean starved;
+
+    /** Ends the listener's rest once the loop is starved. */
+    private final Semaphore hunger = new Semaphore(0);
+
+    /** The generation of the wake-ups at which the board last had nothing for this worker, unless it has claimed since. */
+    private OptionalLong emptyAt = OptionalLong.empty();
+
+    private long claimedInVainAt = System.nanoTime() - CAUTION_NANOS;
 
     /** Whether a claim may have committed without this worker learning of its tasks. */
     private boolean inDoubt;
@@ -72,7 +85,8 @@ final class ClaimLoop {
                     queue.nudge();
                 }
                 // A busy board would otherwise wake this thread for every commit, to no purpose.
-                TimeUnit.MILLISECONDS.sleep(starved ? 1 : 20);
+                hunger.drainPermits();
+                boolean unused = hunger.tryAcquire(starved ? 1 : 20, TimeUnit.MILLISECONDS);
             }
         } catch (InterruptedException | RuntimeException over) {
             // Wake-ups are hints: the loop polls as well, and meets any lasting error itself.
@@ -128,7 +142,9 @@ final class ClaimLoop {
         if (!reporting && turn.starting() == 0) {
             return POLL.toNanos();
         }
-        if (!reporting && starved) {
+        boolean unasked = !reporting && starved && mayClaimUnasked();
+        if (!reporting && starved && !unasked) {
+            long generation = board.wakeups().generation();
             long question = status.lastIdleQuestion();
             if (held.isEmpty() && !status.isIdle(question)) {
                 board.ticker().tick(); // A worker is not idle while a schedule or a hook is about to give it a task.
@@ -136,6 +152,7 @@ final class ClaimLoop {
             Supervision.Outlook outlook = workerBackend.outlook(request, held);
             status.reachedBoard();
             if (!outlook.claimable()) {
+                emptyAt = OptionalLong.of(generation);
                 if (!outlook.pending() && held.isEmpty() && !awaitsWebhooks(question)) {
                     status.answerIdle(question);
                 }
@@ -149,15 +166,31 @@ final class ClaimLoop {
         if (!turn.closing()) {
             presence.ensureListed();
         }
-        boolean lostRace = starved && !reporting;
+        boolean lostRace = starved && !reporting && !unasked;
+        emptyAt = OptionalLong.empty();
         long start = System.nanoTime();
         List<Claim> claimed = record(turn.reports(), held, turn.starting(), turn.prefetching());
         starved = claimed.size() < turn.starting();
         queue.add(claimed.stream().map(claim -> new Job(claim, start)).toList());
+        if (unasked && claimed.isEmpty()) {
+            claimedInVainAt = System.nanoTime();
+        }
         if (starved) {
+            hunger.release();
             return lostRace && claimed.isEmpty() ? LOST_RACE_NANOS : 0;
         }
         return POLL.toNanos();
+    }
+
+    /**
+     * Whether to claim without first asking if there is a task. On a server, a claim that finds nothing holds up nobody,
+     * and asking would take nearly as long. So a worker that is woken claims at once, unless that has just been in vain.
+     */
+    private boolean mayClaimUnasked() {
+        return emptyAt.isPresent()
+                && board.boardLocation().spansHosts()
+                && board.wakeups().generation() != emptyAt.getAsLong()
+                && System.nanoTime() - claimedInVainAt >= CAUTION_NANOS;
     }
 
     /** Whoever waits for the worker to be idle expects the hooks' posts that are due to have been made. */

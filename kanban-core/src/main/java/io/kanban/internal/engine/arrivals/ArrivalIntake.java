@@ -154,10 +154,13 @@ public final class ArrivalIntake {
     }
 
     private static void addTasks(WriteContext write, List<Arrival> arrivals) {
+        Map<Long, String> lanesOfPlain = showPlainTasks(write, arrivals);
         Set<Long> involved = new HashSet<>();
         for (Arrival arrival : arrivals) {
-            involved.add(arrival.taskId());
-            involved.addAll(otherTasks(arrival));
+            if (!lanesOfPlain.containsKey(arrival.taskId())) {
+                involved.add(arrival.taskId());
+                involved.addAll(otherTasks(arrival));
+            }
         }
         Map<Long, TaskRow> tasks = ReadContext.byId(write.tasks.lockOutlines(involved));
         List<Edge> edges = new ArrayList<>();
@@ -165,7 +168,7 @@ public final class ArrivalIntake {
         List<Edge> lost = new ArrayList<>();
         for (Arrival arrival : arrivals) {
             TaskRow task = tasks.get(arrival.taskId());
-            if (task == null) {
+            if (task == null || lanesOfPlain.containsKey(task.id)) {
                 continue;
             }
             added.add(task);
@@ -183,8 +186,12 @@ public final class ArrivalIntake {
         // Only now, so that every count above saw the statuses from before this page, which the cascade corrects.
         for (Arrival arrival : arrivals) {
             TaskRow task = tasks.get(arrival.taskId());
-            if (task != null) {
-                show(write, task, arrival.actor());
+            String lane = lanesOfPlain.get(arrival.taskId());
+            if (lane != null) {
+                write.transaction.eventBuffer().count(lane, TaskStatus.READY, 1);
+                announce(write, arrival, TaskStatus.READY);
+            } else if (task != null) {
+                show(write, task, arrival);
             }
         }
         write.tasks.updateReadiness(added);
@@ -192,7 +199,22 @@ public final class ArrivalIntake {
         lost.forEach(edge -> blockForLostParent(write, edge));
     }
 
-    private static void show(WriteContext write, TaskRow task, String actor) {
+    private static Map<Long, String> showPlainTasks(WriteContext write, List<Arrival> arrivals) {
+        long[] withoutParents = arrivals.stream()
+                .filter(arrival -> arrival.text() == null)
+                .mapToLong(Arrival::taskId)
+                .toArray();
+        return withoutParents.length == 0
+                ? Map.of()
+                : write.transaction.dao(ArrivalDao.class).showPlainTasks(withoutParents, write.now);
+    }
+
+    private static void announce(WriteContext write, Arrival arrival, TaskStatus status) {
+        Map<String, String> data = Map.of("status", status.toString());
+        write.transaction.eventBuffer().append(arrival.taskId(), null, "created", arrival.actor(), write.now, data);
+    }
+
+    private static void show(WriteContext write, TaskRow task, Arrival arrival) {
         task.version = Math.max(1, task.version);
         boolean linked = task.parentCount > 0;
         if (task.status().isFinal()) {
@@ -200,8 +222,7 @@ public final class ArrivalIntake {
         }
         // Any move takes a task out of the archive, and so into the counts.
         write.setStatus(task, linked ? task.status() : Readiness.afterParentsChanged(task, false, write.now));
-        Map<String, String> data = Map.of("status", task.status().toString());
-        write.transaction.eventBuffer().append(task.id, null, "created", actor, write.now, data);
+        announce(write, arrival, task.status());
         if (linked) {
             Cascade.reconsider(write, task, false);
         }

@@ -4,7 +4,7 @@ import io.kanban.internal.engine.context.SubtaskCounter;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.model.FlowState;
 import io.kanban.internal.model.TaskRow;
-import io.kanban.internal.store.flow.WaitDao;
+import io.kanban.internal.store.fast.SignalTable;
 import io.kanban.internal.text.Checks;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +25,16 @@ public final class SignalSender {
         }
         TaskRow task = write.lock(taskId);
         write.requireFormat(2, "a signal");
-        WaitDao waits = write.transaction.dao(WaitDao.class);
-        if (waits.insertSignal(task.id, name, write.actor(), write.now, payload) == 0) {
+        SignalTable signals = new SignalTable(write.transaction);
+        SignalTable.Standing standing = signals.standing(task.id, task.runCount, name);
+        if (standing.sent()) {
             return false;
         }
+        signals.insert(task.id, name, write.actor(), write.now, payload);
         write.event(task.id, null, "signalled", Map.of("name", name));
         Replay.begin(write, task);
-        if (task.flow.has(FlowState.SUSPENDED)
-                && waits.pending(task.id, task.runCount).stream().anyMatch(wait -> name.equals(wait.signal()))) {
+        if (task.flow.has(FlowState.SUSPENDED) && standing.awaited()) {
+            signals.answerWaits(task.id, task.runCount, name, write.now);
             SubtaskCounter.wake(write, task);
         }
         write.tasks.updateReadiness(List.of(task));

@@ -3,18 +3,29 @@ package io.kanban.internal.engine.flow;
 import io.kanban.ClaimRef;
 import io.kanban.ConflictException;
 import io.kanban.InvalidInputException;
+import io.kanban.OutcomeUnknownException;
+import io.kanban.TryLaterException;
+import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.engine.context.Tokens;
 import io.kanban.internal.engine.context.WriteContext;
-import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.model.RunRow;
 import io.kanban.internal.spi.FlowBackend;
-import io.kanban.internal.store.flow.FlowDao;
+import io.kanban.internal.store.FlowStatements.FoundStep;
+import io.kanban.internal.store.FlowStatements.OpenStep;
 import io.kanban.internal.store.flow.StepDao;
 import io.kanban.internal.text.Checks;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Begins and stores steps. The work itself is done between the two writes, with no lock held. */
 public final class Steps {
+    private static final int TRIES_TO_STORE = 3;
+
     private Steps() {}
 
     public static FlowBackend.BegunStep begin(WriteContext write, ClaimRef claim, String name) {
@@ -24,15 +35,12 @@ public final class Steps {
         StepDao steps = write.transaction.dao(StepDao.class);
         StepDao.StoredStep step = steps.find(task, name).orElse(null);
         if (step == null) {
-            String key = newKey(write, claimed.task(), name);
-            steps.insert(task, name, key, run, write.now);
+            String key = key(keySource(write, task, claimed.task().createdAt), name);
+            steps.begin(task, name, key, run, write.now);
             return new FlowBackend.BegunStep(key, null);
         }
         if (step.run() == run) {
-            throw new ConflictException(
-                    "step_repeated",
-                    "this run of task " + task + " has had a step named '" + name + "' already",
-                    "Give each step a name of its own, such as " + name + "-2.");
+            throw repeated(task, name);
         }
         requireWhole(name, step.size());
         steps.reach(task, name, run, write.now);
@@ -51,9 +59,88 @@ public final class Steps {
                         "this run of task " + task + " has not begun a step named '" + name + "'",
                         null));
         if (step.finishedAt() == null) {
-            steps.finish(task, name, size, size > Checks.MAX_TEXT_BYTES ? new byte[0] : output, write.now);
-            write.event(task, claimed.run().id, "step", Map.of("name", name));
+            storeEnd(write, claimed, name, output, size);
         }
+    }
+
+    /** Checks the claim, and reads the step without marking it as reached. Empty on a board of format 1. */
+    static Optional<FoundStep> find(ReadContext context, ClaimRef claim, String name) {
+        long task = claim.taskId();
+        RunRow run = context.runs.holdingOf(List.of(task)).get(task);
+        if (run == null
+                || !run.isOpen()
+                || !Tokens.same(run.token, claim.token().orElseThrow())) {
+            throw WriteContext.claimLost(context.task(task), context.now);
+        } else if (context.transaction.format() < 2) {
+            return Optional.empty();
+        }
+        StepDao steps = context.transaction.dao(StepDao.class);
+        return Optional.of(steps.find(task, name)
+                .map(step -> new FoundStep(
+                        context.now,
+                        step.key(),
+                        step.size(),
+                        step.finishedAt() == null ? null : steps.output(task, name)))
+                .orElseGet(() -> new FoundStep(context.now, null, 0, null)));
+    }
+
+    /** Returns false, and changes nothing, if the step is done. */
+    static boolean storeBeginning(WriteContext write, ClaimedTask claimed, OpenStep step) {
+        StepDao steps = write.transaction.dao(StepDao.class);
+        return steps.begin(claimed.task().id, step.name(), step.key(), claimed.run().number, step.startedAt()) > 0;
+    }
+
+    /** Stores a step as done, whether its beginning is stored or not. Returns false if it was done already. */
+    static boolean storeWhole(WriteContext write, ClaimRef claim, OpenStep step, byte[] output) {
+        ClaimedTask claimed = ClaimedTask.lock(write, claim, "steps");
+        boolean open = storeBeginning(write, claimed, step);
+        if (open) {
+            storeEnd(write, claimed, step.name(), output, output.length);
+        }
+        return open;
+    }
+
+    private static void storeEnd(WriteContext write, ClaimedTask claimed, String name, byte[] output, long size) {
+        long task = claimed.task().id;
+        byte[] kept = size > Checks.MAX_TEXT_BYTES ? new byte[0] : output;
+        write.transaction.dao(StepDao.class).finish(task, name, size, kept, write.now);
+        write.event(task, claimed.run().id, "step", Map.of("name", name));
+    }
+
+    /** The work is done even if the body gave null, so that is stored too. This run gets what later ones will. */
+    public static byte[] bytesOf(@Nullable String output) {
+        return Objects.requireNonNullElse(output, "").getBytes(StandardCharsets.UTF_8);
+    }
+
+    /**
+     * Makes the write that stores a step's end. The work is done, and giving up would have it done again. So an
+     * interrupt, as from a worker that closes, waits, and a write that fails is repeated, which is harmless.
+     */
+    public static void keep(Runnable write) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            for (int tries = 1; ; tries++) {
+                try {
+                    write.run();
+                    return;
+                } catch (TryLaterException | OutcomeUnknownException failed) {
+                    if (tries == TRIES_TO_STORE) {
+                        throw failed;
+                    }
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    static ConflictException repeated(long task, String name) {
+        return new ConflictException(
+                "step_repeated",
+                "this run of task " + task + " has had a step named '" + name + "' already",
+                "Give each step a name of its own, such as " + name + "-2.");
     }
 
     /** A step with too much output is stored without it, so that it neither runs again nor gives a part as the whole. */
@@ -66,15 +153,15 @@ public final class Steps {
         }
     }
 
+    /** What the keys of a round's steps have in common. */
+    static String keySource(ReadContext context, long task, long createdAt) {
+        StepDao.Round round = context.transaction.dao(StepDao.class).round(task);
+        return round.boardId() + " " + task + " " + createdAt + " " + round.number();
+    }
+
     /** It is worked out and not random, so that a board restored from an earlier backup gives the same key. */
-    private static String newKey(WriteContext write, TaskRow task, String name) {
-        String source = String.join(
-                " ",
-                write.transaction.dao(StepDao.class).boardId(),
-                Long.toString(task.id),
-                Long.toString(task.createdAt),
-                Integer.toString(write.transaction.dao(FlowDao.class).round(task.id)),
-                name);
-        return UUID.nameUUIDFromBytes(source.getBytes(StandardCharsets.UTF_8)).toString();
+    static String key(String source, String name) {
+        return UUID.nameUUIDFromBytes((source + " " + name).getBytes(StandardCharsets.UTF_8))
+                .toString();
     }
 }

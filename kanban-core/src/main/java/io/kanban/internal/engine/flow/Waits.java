@@ -11,6 +11,7 @@ import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.store.FlowStatements;
 import io.kanban.internal.store.flow.FlowDao;
 import io.kanban.internal.store.flow.SubtaskDao;
 import io.kanban.internal.store.flow.WaitDao;
@@ -36,8 +37,17 @@ public final class Waits {
     /** Gives the stored answer, or stores the one that is due. A pending wait leaves the run open. */
     public static WaitAnswer ask(WriteContext write, ClaimedTask claimed, Wait asked) {
         WaitDao waits = write.transaction.dao(WaitDao.class);
+        int number = asked.name().isPresent()
+                ? 0
+                : waits.lastAnswered(claimed.task().id, nameOf(asked), claimed.run().number) + 1;
+        return ask(write, claimed, asked, number);
+    }
+
+    /** @param number 0 for a wait that was given a name, else its place among the run's waits for the same thing */
+    static WaitAnswer ask(WriteContext write, ClaimedTask claimed, Wait asked, int number) {
+        WaitDao waits = write.transaction.dao(WaitDao.class);
         TaskRow task = claimed.task();
-        WaitDao.WaitRow wait = findOrBegin(write, claimed, asked);
+        WaitDao.WaitRow wait = findOrBegin(write, claimed, asked, number);
         String state = wait.state();
         if (state.equals(PENDING)) {
             state = stateNow(write, wait);
@@ -76,29 +86,48 @@ public final class Waits {
         RunFinisher.settle(write, task, run, RunEnd.of(RunOutcome.SUSPENDED, null));
     }
 
-    private static WaitDao.WaitRow findOrBegin(WriteContext write, ClaimedTask claimed, Wait asked) {
+    /** Empty if the stored wait is for something else. */
+    static Optional<WaitAnswer> replay(Wait asked, FlowStatements.AnsweredWait stored) {
+        if (!isFor(asked, stored.kind(), stored.signal())) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                new View(stored.state(), Optional.ofNullable(stored.state().equals(OK) ? stored.payload() : null)));
+    }
+
+    static String nameOf(Wait wait) {
+        return wait.name()
+                .orElse(kindOf(wait) + wait.signal().map(signal -> " " + signal).orElse(""));
+    }
+
+    private static String kindOf(Wait wait) {
+        return wait.subtasks() ? SUBTASKS : wait.signal().isPresent() ? SIGNAL : DELAY;
+    }
+
+    private static boolean isFor(Wait asked, String kind, @Nullable String signal) {
+        return kindOf(asked).equals(kind) && asked.signal().equals(Optional.ofNullable(signal));
+    }
+
+    private static WaitDao.WaitRow findOrBegin(WriteContext write, ClaimedTask claimed, Wait asked, int number) {
         WaitDao waits = write.transaction.dao(WaitDao.class);
         long task = claimed.task().id;
         int run = claimed.run().number;
-        String signal = asked.signal().orElse(null);
-        String kind = asked.subtasks() ? SUBTASKS : signal != null ? SIGNAL : DELAY;
-        String name = asked.name().orElse(signal == null ? kind : kind + " " + signal);
-        int number = asked.name().isPresent() ? 0 : waits.lastAnswered(task, name, run) + 1;
+        String name = nameOf(asked);
         WaitDao.WaitRow stored = waits.find(task, name, number).orElse(null);
         if (stored == null) {
             stored = new WaitDao.WaitRow(
                     task,
                     name,
                     number,
-                    kind,
-                    signal,
+                    kindOf(asked),
+                    asked.signal().orElse(null),
                     run,
                     write.now,
                     after(write, asked.delay()),
                     after(write, asked.timeout()),
                     PENDING);
             waits.insert(stored);
-        } else if (!stored.kind().equals(kind) || !Objects.equals(stored.signal(), signal)) {
+        } else if (!isFor(asked, stored.kind(), stored.signal())) {
             throw new ConflictException(
                     "wait_differs",
                     "task " + task + " has a wait named '" + name + "' already, which is for something else",

@@ -4,9 +4,12 @@ import io.kanban.internal.model.Arrival;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.sqlobject.config.KeyColumn;
 import org.jdbi.v3.sqlobject.config.RegisterRowMapper;
+import org.jdbi.v3.sqlobject.config.ValueColumn;
 import org.jdbi.v3.sqlobject.statement.SqlQuery;
 import org.jdbi.v3.sqlobject.statement.SqlUpdate;
 
@@ -26,6 +29,19 @@ public interface ArrivalDao {
 
     @SqlQuery("SELECT coalesce(max(id), 0) FROM arrivals")
     long newest();
+
+    /**
+     * Makes ready those of these hidden tasks that wait for nothing and queue for no resource, which is most of them.
+     * It does in one statement what the rules would do to each row, and returns the lane of each task that it changed.
+     */
+    @SqlQuery("""
+            UPDATE tasks SET status = 'ready', ready_at = :now, archived = 0, version = 1
+            WHERE id = ANY (:ids) AND version = 0 AND status || '' = 'todo' AND parent_count = 0 AND flow = 0
+                AND not_before IS NULL AND resources IS NULL
+            RETURNING id, lane""")
+    @KeyColumn("id")
+    @ValueColumn("lane")
+    Map<Long, String> showPlainTasks(long[] ids, long now);
 
     @SqlUpdate("DELETE FROM arrivals WHERE id = ANY (:ids)")
     void remove(long[] ids);

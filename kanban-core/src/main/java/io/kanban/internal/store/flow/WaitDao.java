@@ -67,11 +67,6 @@ public interface WaitDao {
     @SqlUpdate("DELETE FROM flow_waits WHERE task_id = :task AND kind = 'subtasks' AND state IN ('ok', 'failed')")
     void deleteAnswersAboutSubtasks(long task);
 
-    /** Returns 0 if the task has a signal of this name already. */
-    @SqlUpdate(
-            "INSERT INTO flow_signals (task_id, name, sender, sent_at, payload) VALUES (:task, :name, :sender, :now, :payload) ON CONFLICT DO NOTHING")
-    int insertSignal(long task, String name, String sender, long now, @Nullable String payload);
-
     @SqlQuery("SELECT sent_at FROM flow_signals WHERE task_id = :task AND name = :name")
     Optional<Long> sentAt(long task, String name);
 

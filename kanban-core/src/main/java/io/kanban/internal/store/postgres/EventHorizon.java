@@ -16,9 +16,7 @@ import java.util.concurrent.locks.LockSupport;
 final class EventHorizon {
     private static final String LAST_ID = "CASE WHEN is_called THEN last_value ELSE 0 END";
 
-    /** A key has 32 bits, which is enough to tell how far behind the last id it is. */
-    private static final String MARK = "SELECT pg_advisory_xact_lock_shared('events'::regclass::oid::int, (" + LAST_ID
-            + ")::bit(32)::int) FROM event_ids";
+    private static final String MARK = "SELECT " + marker("'events'::regclass") + " FROM event_ids";
 
     private static final String MARKS = "SELECT objid::bigint FROM pg_locks WHERE locktype = 'advisory'"
             + " AND objsubid = 2 AND classid = ?::regclass AND pid <> pg_backend_pid()"
@@ -33,6 +31,14 @@ final class EventHorizon {
     EventHorizon(String quotedSchema) {
         lastId = "SELECT " + LAST_ID + " FROM " + quotedSchema + ".event_ids";
         table = quotedSchema + ".events";
+    }
+
+    /**
+     * An expression on the row of {@code event_ids} that takes the lock. A key has 32 bits, which is enough to tell how
+     * far behind the last id it is.
+     */
+    static String marker(String idOfEvents) {
+        return "pg_advisory_xact_lock_shared(" + idOfEvents + "::oid::int, (" + LAST_ID + ")::bit(32)::int)";
     }
 
     static void mark(StatementPipeline sql) {

@@ -10,15 +10,13 @@ import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.fast.EventTable;
 import io.kanban.internal.store.fast.Sql;
-import io.kanban.internal.store.fast.TaskColumns;
 import io.kanban.internal.store.fast.TaskTable;
+import io.kanban.internal.store.postgres.statements.ArrivalInsert;
 import io.kanban.internal.text.Checks;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -32,14 +30,6 @@ final class JoinedConnection implements JoinedTransaction {
             "SELECT current_setting('search_path'), set_config('search_path', ?, true),"
                     + " EXISTS (SELECT FROM pg_tables WHERE schemaname = ? AND tablename = 'board_format')";
 
-    /**
-     * NOTIFY holds a database-wide lock until its commit is synced. If every caller sent one, their commits would take
-     * turns. So of the open transactions that began in the same hundredth of a second, only one does. A waiter that it
-     * wakes too early for the others' tasks finds them when it next polls.
-     */
-    private static final String WAKE = "CASE WHEN pg_try_advisory_xact_lock(?::regclass::oid::int,"
-            + " (date_part('epoch', now()) * 100)::bigint::bit(31)::int) THEN pg_notify(?, '') END";
-
     private static final String SAVEPOINT = "SAVEPOINT kanban";
     private static final String RELEASE = "RELEASE SAVEPOINT kanban";
 
@@ -48,29 +38,12 @@ final class JoinedConnection implements JoinedTransaction {
     private final StatementPipeline sql;
 
     /** What all callers of one board share. */
-    record Target(ServerCalls server, TransactionHeader header, String channel, LongSupplier clock, String insert) {
-        Target(ServerCalls server, TransactionHeader header, String channel, LongSupplier clock) {
-            this(server, header, channel, clock, insertOfOne(server.quotedSchema()));
-        }
-    }
+    record Target(ServerCalls server, TransactionHeader header, LongSupplier clock, ArrivalInsert insert) {}
 
     JoinedConnection(Connection connection, Target target) {
         this.connection = connection;
         this.target = target;
         sql = new StatementPipeline(connection, target.server().state()::handles, ServerFailure::new);
-    }
-
-    /** It names the schema, which saves setting the search path and setting it back. */
-    private static String insertOfOne(String schema) {
-        List<String> columns = TaskColumns.of(Store.FORMAT).names();
-        return "WITH task AS (INSERT INTO " + schema + ".tasks (" + String.join(", ", columns) + ")"
-                + " SELECT nextval(?::regclass)" + ", ?".repeat(columns.size() - 1)
-                + " FROM " + schema + ".board, " + schema + ".board_format"
-                + " WHERE board_id = ? AND lanes_stamp = ? AND format = " + Store.FORMAT
-                + " AND (? = 1 OR current_setting('transaction_isolation') = 'read committed')"
-                + " ON CONFLICT DO NOTHING RETURNING id)"
-                + " INSERT INTO " + schema + ".arrivals (task_id, kind, actor)"
-                + " SELECT id, '" + Arrival.TASK + "', ? FROM task RETURNING task_id, " + WAKE;
     }
 
     @Override
@@ -85,12 +58,8 @@ final class JoinedConnection implements JoinedTransaction {
 
     @Override
     public OptionalLong tryInsert(TaskRow task, long lanesStamp, String actor) {
-        List<@Nullable Object> values =
-                new ArrayList<>(Arrays.asList(TaskColumns.of(Store.FORMAT).all(task)));
-        values.set(0, qualified("task_ids"));
-        Collections.addAll(values, target.header().boardId(), lanesStamp, task.definition.key == null);
-        Collections.addAll(values, actor, qualified("arrivals"), target.channel());
-        long id = translating(() -> sql.number(target.insert(), values.toArray()));
+        ArrivalInsert.Bound insert = target.insert().of(task, lanesStamp, actor);
+        long id = translating(() -> sql.number(insert.text(), insert.values().toArray()));
         return id == 0 ? OptionalLong.empty() : OptionalLong.of(id);
     }
 
@@ -134,7 +103,7 @@ final class JoinedConnection implements JoinedTransaction {
                 "INSERT INTO arrivals (task_id, kind, actor, name, text)",
                 Sql.rows(arrivals, each -> Sql.row(each.taskId(), each.kind(), each.actor(), each.name(), each.text())),
                 "");
-        sql.later("SELECT " + WAKE, qualified("arrivals"), target.channel());
+        sql.later("SELECT " + target.insert().wake());
     }
 
     private Transaction transaction(long lanesStamp) {
@@ -216,9 +185,5 @@ final class JoinedConnection implements JoinedTransaction {
                 "the connection does not lead to the board at " + location,
                 "Where your data is in another database, use an Outbox.",
                 cause);
-    }
-
-    private String qualified(String name) {
-        return target.server().quotedSchema() + "." + name;
     }
 }

@@ -41,10 +41,12 @@ final class PostgresDialect implements Dialect {
         return " FOR UPDATE SKIP LOCKED";
     }
 
-    /** One look-up for each key: the hash index serves a list only by a bitmap scan, which writers have turned off. */
+    /** One look-up for each key. It repeats the expressions and the condition of the index that keeps keys unique. */
     @Override
     public String tasksByKeys() {
-        return "(SELECT DISTINCT unnest(ARRAY[?*]::text[]) AS wanted) keys, LATERAL (SELECT * FROM tasks WHERE key = wanted OFFSET 0) tasks";
+        return "(SELECT DISTINCT unnest(ARRAY[?*]::text[]) AS wanted) keys, LATERAL (SELECT * FROM tasks"
+                + " WHERE left(key, 500) = left(wanted, 500) AND hashtextextended(key, 0) = hashtextextended(wanted, 0)"
+                + " AND length(key) > 0 AND key = wanted OFFSET 0) tasks";
     }
 
     @Override

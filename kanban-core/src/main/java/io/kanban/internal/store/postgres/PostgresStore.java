@@ -8,6 +8,7 @@ import io.kanban.internal.store.ArrivalGate;
 import io.kanban.internal.store.BoardAddress;
 import io.kanban.internal.store.Deadline;
 import io.kanban.internal.store.Dialect;
+import io.kanban.internal.store.FlowStatements;
 import io.kanban.internal.store.JoinedTransaction;
 import io.kanban.internal.store.Migration;
 import io.kanban.internal.store.OpenSettings;
@@ -16,6 +17,8 @@ import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.fast.EventTable;
 import io.kanban.internal.store.postgres.settings.Passwords;
 import io.kanban.internal.store.postgres.settings.ServerUrl;
+import io.kanban.internal.store.postgres.statements.ArrivalInsert;
+import io.kanban.internal.store.postgres.statements.SchemaNames;
 import io.kanban.internal.text.Checks;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -39,6 +42,7 @@ public final class PostgresStore implements Store {
     private final Receipts receipts = new Receipts();
     private final ArrivalGate arrivals = new ArrivalGate();
     private final JoinedConnection.Target joinable;
+    private final FlowStatements flowStatements;
 
     private PostgresStore(ServerCalls server, ConnectionSource connections, OpenSettings settings) {
         this.settings = settings;
@@ -52,7 +56,10 @@ public final class PostgresStore implements Store {
                 new BoardLocation(server.location(), state.path(), state.hostId(), true, connections.password());
         wakeups = new ServerWakeups(server, connections, header);
         horizon = new EventHorizon(server.quotedSchema());
-        joinable = new JoinedConnection.Target(server, header, wakeups.channel(), clock);
+        SchemaNames names = new SchemaNames(server.quotedSchema());
+        joinable = new JoinedConnection.Target(
+                server, header, clock, new ArrivalInsert(names, header.boardId(), wakeups.channel()));
+        flowStatements = new ServerFlowStatements(server, header, wakeups, clock);
     }
 
     public static Store open(BoardAddress.Url address, OpenSettings settings) {
@@ -106,6 +113,11 @@ public final class PostgresStore implements Store {
     @Override
     public void onArrivals(Runnable intake) {
         arrivals.use(intake);
+    }
+
+    @Override
+    public FlowStatements flowStatements() {
+        return flowStatements;
     }
 
     @Override

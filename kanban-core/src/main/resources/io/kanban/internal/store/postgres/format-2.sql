@@ -8,6 +8,22 @@ CREATE TABLE upgrades (
     backup      text COLLATE "C"
 );
 
+-- tasks_key_once finds keys as well, and every new version of a row costs an entry in each index.
+DROP INDEX tasks_key;
+
+-- The same rules in fewer terms, because the server reads each of them again for every statement that writes a task.
+ALTER TABLE tasks
+    DROP CONSTRAINT tasks_status_check,
+    DROP CONSTRAINT tasks_attempts_check,
+    DROP CONSTRAINT tasks_run_count_check,
+    DROP CONSTRAINT tasks_free_returns_check,
+    DROP CONSTRAINT tasks_open_parents_check,
+    DROP CONSTRAINT tasks_broken_parents_check,
+    ADD CONSTRAINT tasks_status_check
+        CHECK (status = ANY ('{ready,running,done,todo,triage,review,blocked,failed,skipped,cancelled}')),
+    ADD CONSTRAINT tasks_counts_check
+        CHECK (least(attempts, run_count, free_returns, open_parents, broken_parents) >= 0);
+
 ALTER TABLE tasks ADD COLUMN setup text COLLATE "C";
 ALTER TABLE tasks ADD COLUMN copy text COLLATE "C";
 ALTER TABLE tasks ADD COLUMN commit_work integer NOT NULL DEFAULT 0;

@@ -384,14 +384,10 @@ CREATE TABLE format_two.tasks (
     flow integer DEFAULT 0 NOT NULL,
     spawner_id bigint,
     wake_at bigint,
-    CONSTRAINT tasks_attempts_check CHECK ((attempts >= 0)),
-    CONSTRAINT tasks_broken_parents_check CHECK ((broken_parents >= 0)),
-    CONSTRAINT tasks_free_returns_check CHECK ((free_returns >= 0)),
+    CONSTRAINT tasks_counts_check CHECK ((LEAST(attempts, run_count, free_returns, open_parents, broken_parents) >= 0)),
     CONSTRAINT tasks_id_check CHECK ((id > 0)),
     CONSTRAINT tasks_max_attempts_check CHECK ((max_attempts > 0)),
-    CONSTRAINT tasks_open_parents_check CHECK ((open_parents >= 0)),
-    CONSTRAINT tasks_run_count_check CHECK ((run_count >= 0)),
-    CONSTRAINT tasks_status_check CHECK ((status = ANY (ARRAY['ready'::text, 'running'::text, 'done'::text, 'todo'::text, 'triage'::text, 'review'::text, 'blocked'::text, 'failed'::text, 'skipped'::text, 'cancelled'::text])))
+    CONSTRAINT tasks_status_check CHECK ((status = ANY ('{ready,running,done,todo,triage,review,blocked,failed,skipped,cancelled}'::text[])))
 )
 WITH (autovacuum_vacuum_scale_factor='0.01', autovacuum_vacuum_threshold='2000');
 CREATE SEQUENCE format_two.task_ids
@@ -423,7 +419,7 @@ CREATE TABLE format_two.workers (
     missed_ms bigint NOT NULL
 );
 INSERT INTO format_two.attachments VALUES (1, 'notes.txt', 5, '78051faade059d70866df6a3fb83ef348721fd74a87e93ef95c493f87d0d236b', 'fixture', 1767225600000, '\x6b6570740a');
-INSERT INTO format_two.board VALUES (1, '75d5ef5fbefc48859ea663ad64806c30', 1767225600000, 2924333444953982468, 0, 0);
+INSERT INTO format_two.board VALUES (1, '75d5ef5fbefc48859ea663ad64806c30', 1767225600000, 4351508229522641213, 0, 0);
 INSERT INTO format_two.board_format VALUES (2);
 INSERT INTO format_two.comments VALUES (1, 1, 'fixture', 1767225600000, 'looks fine');
 INSERT INTO format_two.counters VALUES ('builds', 'ready', 0, 1);
@@ -613,7 +609,6 @@ CREATE INDEX tasks_aside ON format_two.tasks USING btree (status, id) WHERE ((st
 CREATE INDEX tasks_batch ON format_two.tasks USING btree (batch, id) WHERE (batch IS NOT NULL);
 CREATE INDEX tasks_by_ready_at ON format_two.tasks USING btree (status, ready_at) WHERE (ready_at IS NOT NULL);
 CREATE INDEX tasks_held ON format_two.tasks USING btree (held_in, priority DESC, id) WHERE (held_in IS NOT NULL);
-CREATE INDEX tasks_key ON format_two.tasks USING hash (key) WHERE (key IS NOT NULL);
 CREATE UNIQUE INDEX tasks_key_once ON format_two.tasks USING btree ("left"(key, 500), hashtextextended(key, (0)::bigint)) WHERE (length(key) > 0);
 CREATE INDEX tasks_of_firings ON format_two.tasks USING btree (batch, status) WHERE ((batch ~~ '%@%'::text) AND (finished_at IS NULL));
 CREATE INDEX tasks_queue ON format_two.tasks USING btree (lane, (
