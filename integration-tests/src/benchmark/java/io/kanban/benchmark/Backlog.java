@@ -18,6 +18,8 @@ enum Backlog {
     }),
     PAUSED("ready in a paused lane", row -> "\"lane\":\"paused\"");
 
+    static final String FILE = "backlog.jsonl";
+
     private final String description;
 
     @SuppressWarnings("ImmutableEnumChecker") // The lambdas hold no state.
@@ -34,13 +36,18 @@ enum Backlog {
 
     /** Creates a board, and returns the command that imports this many tasks into it. */
     Command importer(Sandbox sandbox, String board, int count) throws IOException {
-        try (BufferedWriter out = Files.newBufferedWriter(sandbox.dir().resolve("backlog.jsonl"))) {
+        write(sandbox, count);
+        sandbox.kanban("init", "--board", board).ok();
+        return sandbox.kanban("import", FILE, "--board", board);
+    }
+
+    /** Writes this many tasks to {@link #FILE}. */
+    void write(Sandbox sandbox, int count) throws IOException {
+        try (BufferedWriter out = Files.newBufferedWriter(sandbox.dir().resolve(FILE))) {
             for (int row = 0; row < count; row++) {
                 String command = row % 2 == 0 ? "" : ",\"command\":[\"true\"]";
                 out.write("{\"title\":\"task " + row + "\",\"priority\":1," + fields.apply(row) + command + "}\n");
             }
         }
-        sandbox.kanban("init", "--board", board).ok();
-        return sandbox.kanban("import", "backlog.jsonl", "--board", board);
     }
 }

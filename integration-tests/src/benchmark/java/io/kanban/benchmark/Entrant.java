@@ -55,19 +55,21 @@ final class Entrant implements AutoCloseable {
                         peers.condaBin().resolve("python").toString(),
                         Bench.unpack("huey_entrant.py", sandbox.dir()).toString(),
                         file));
-            // The last class path counts, and in it release 1's jars come before today's classes.
-            case RELEASE_1 ->
-                new Entrant(sandbox.jvm(
-                                "-Dlogback.configurationFile=io/kanban/benchmark/logback.xml",
-                                "-cp",
-                                Release.first().libraries() + "/*:" + System.getProperty("java.class.path"))
-                        .with(JavaEntrant.class.getName(), KANBAN, file));
             default -> inJava(bench, name, file);
         };
     }
 
     static Entrant inJava(Bench bench, String name, String location) {
-        return new Entrant(bench.jvm(JavaEntrant.class, name, location));
+        if (!name.equals(RELEASE_1)) {
+            return new Entrant(bench.jvm(JavaEntrant.class, name, location));
+        }
+        // The last class path counts, and in it release 1's jars come before today's classes.
+        return new Entrant(bench.sandbox()
+                .jvm(
+                        "-Dlogback.configurationFile=io/kanban/benchmark/logback.xml",
+                        "-cp",
+                        Release.first().libraries() + "/*:" + System.getProperty("java.class.path"))
+                .with(JavaEntrant.class.getName(), KANBAN, location));
     }
 
     Answer ask(String command) {

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** Four worker processes draining one PostgreSQL server. */
 final class PostgresRow {
-    private static final List<String> QUEUES = List.of(Entrant.KANBAN, Entrant.DB_SCHEDULER);
+    private static final List<String> QUEUES = List.of(Entrant.KANBAN, Entrant.RELEASE_1, Entrant.DB_SCHEDULER);
 
     private PostgresRow() {}
 
@@ -19,9 +19,9 @@ final class PostgresRow {
         Samples rates = new Samples();
         bench.peers().postgresql();
         try (PostgresCluster cluster = PostgresCluster.start()) {
-            String url = cluster.newBoardUrl();
             Map<String, List<Entrant>> workers = new LinkedHashMap<>();
             for (String name : QUEUES) {
+                String url = cluster.newBoardUrl();
                 workers.put(
                         name,
                         Stream.generate(() -> Entrant.inJava(bench, name, url))
@@ -34,12 +34,11 @@ final class PostgresRow {
                 workers.forEach((name, entrants) -> rates.add(name, drain(entrants, count)));
             }
         }
-        return List.of(Figure.atLeast(
-                1,
-                "4 worker processes drain " + Figure.number(count) + " on PostgreSQL",
-                rates.median(Entrant.KANBAN),
-                "db-scheduler, lock-and-fetch",
-                rates.median(Entrant.DB_SCHEDULER)));
+        String work = "4 worker processes drain " + Figure.number(count) + " on PostgreSQL";
+        double ours = rates.median(Entrant.KANBAN);
+        return List.of(
+                Figure.atLeast(1, work, ours, "db-scheduler, lock-and-fetch", rates.median(Entrant.DB_SCHEDULER)),
+                Figure.atLeast(1, work, ours, Entrant.RELEASE_1, rates.median(Entrant.RELEASE_1)));
     }
 
     private static double drain(List<Entrant> entrants, int count) {

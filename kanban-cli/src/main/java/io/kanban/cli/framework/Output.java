@@ -115,11 +115,7 @@ public final class Output {
 
     /** Writes one JSON value on a line of its own. */
     public void json(Consumer<JsonGenerator> value) {
-        try (JsonGenerator generator = Json.generator(buffer)) {
-            value.accept(generator);
-        } catch (JacksonException wrapped) {
-            throw wrapped.getCause() instanceof Lost lost ? lost : wrapped;
-        }
+        write(value);
         print("\n");
     }
 
@@ -130,6 +126,23 @@ public final class Output {
             elements.forEachOrdered(element -> shape.accept(out, element));
             out.writeEndArray();
         });
+    }
+
+    /** Writes each element as a JSON value on a line of its own. */
+    public <T> void jsonLines(Stream<? extends T> elements, BiConsumer<JsonGenerator, T> shape) {
+        write(out -> elements.forEachOrdered(element -> {
+            shape.accept(out, element);
+            out.writeRaw('\n');
+        }));
+        flushNotices();
+    }
+
+    private void write(Consumer<JsonGenerator> values) {
+        try (JsonGenerator generator = Json.generator(buffer)) {
+            values.accept(generator);
+        } catch (JacksonException wrapped) {
+            throw wrapped.getCause() instanceof Lost lost ? lost : wrapped;
+        }
     }
 
     /** For raw bytes. Closing it only flushes it. */

@@ -51,6 +51,7 @@ public final class Dates {
     private final Instant now;
     private final Zone zone;
     private boolean assumedZone;
+    private boolean readDelay;
 
     /** Delays count from {@code now}, and a time without an offset is in {@code zone}. */
     public Dates(Instant now, Zone zone) {
@@ -63,12 +64,18 @@ public final class Dates {
         return assumedZone ? Optional.of(zone) : Optional.empty();
     }
 
+    /** Whether some time that it gave depends on {@code now}. */
+    public boolean hasReadDelay() {
+        return readDelay;
+    }
+
     /** A time, or a delay such as 2h. */
     Instant timeOrDelay(String field, Object value) {
         String text = Values.text(field, value).strip();
         if (text.length() <= LONGEST
                 && (DURATION.matcher(text).matches()
                         || (BARE_NUMBER.matcher(text).matches() && isDelay(text)))) {
+            readDelay = true;
             return now.plus(Values.duration(field, text));
         }
         return time(field, value);

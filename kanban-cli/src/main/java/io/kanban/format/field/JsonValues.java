@@ -52,14 +52,16 @@ public final class JsonValues {
             json.writeNumber(((Number) value).longValue());
         } else if (value instanceof Boolean flag) {
             json.writeBoolean(flag);
+        } else if (value instanceof Collection<?> items) {
+            json.writeStartArray();
+            for (Object item : items) {
+                write(json, item);
+            }
+            json.writeEndArray();
         } else if (value instanceof Map<?, ?> members) {
             json.writeStartObject();
             members.forEach((name, member) -> write(json.writeName(String.valueOf(name)), member));
             json.writeEndObject();
-        } else if (value instanceof Collection<?> items) {
-            json.writeStartArray();
-            items.forEach(item -> write(json, item));
-            json.writeEndArray();
         } else if (value instanceof Number number && isFinite(number)) {
             json.writeNumber(number.toString());
         } else {

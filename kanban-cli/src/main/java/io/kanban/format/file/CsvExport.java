@@ -1,17 +1,14 @@
 package io.kanban.format.file;
 
 import io.kanban.Task;
-import io.kanban.format.field.JsonValues;
 import io.kanban.format.field.RowField;
 import io.kanban.format.field.Values;
-import io.kanban.format.json.Json;
 import io.kanban.format.json.TaskJson;
 import io.kanban.internal.model.DefinitionField;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.csv.CSVFormat;
@@ -31,12 +28,11 @@ public final class CsvExport {
     }
 
     public static String row(Task task, UnaryOperator<List<Long>> parents) {
-        Map<?, ?> fields = (Map<?, ?>) Objects.requireNonNull(
-                JsonValues.parse("a task", Json.text(out -> TaskJson.exported(out, task, parents))));
+        @Nullable Object[] values = TaskJson.exportedValues(task, parents);
         StringBuilder line = new StringBuilder();
         try {
-            for (RowField column : RowField.EXPORTED) {
-                Object cell = cell(column, fields.get(column.toString()));
+            for (int i = 0; i < values.length; i++) {
+                Object cell = cell(RowField.EXPORTED.get(i), values[i]);
                 // By itself the printer quotes a cell for a trailing space only if that is an ASCII space.
                 boolean padded = cell instanceof String text && !text.equals(text.stripTrailing());
                 (padded ? QUOTING : CSVFormat.RFC4180).print(cell, line, line.isEmpty());

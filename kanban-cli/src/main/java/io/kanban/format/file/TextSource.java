@@ -16,8 +16,11 @@ import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +40,15 @@ public final class TextSource implements TaskSource {
     private @Nullable FileCharset encoding;
     private @Nullable Pipeline pipeline;
     private @Nullable Backlog backlog;
+    private final List<PreparedRows> toClose = new ArrayList<>();
+    private @Nullable Prepared prepared;
+
+    /** The rows of the last whole pass. {@code onlyAt} is the time of that pass, if they depend on it. */
+    private record Prepared(PreparedRows rows, @Nullable Instant onlyAt) {
+        boolean holdsAt(Instant now) {
+            return onlyAt == null || onlyAt.equals(now);
+        }
+    }
 
     public TextSource(InputStream input, String name, ImportOptions options) {
         this.spool = new InputCopy(input, options.scratch());
@@ -56,13 +68,29 @@ public final class TextSource implements TaskSource {
         Pass rows = backlog != null
                 ? decoded(backlog.rows(dates, now, notices), decoder)
                 : ownRows(text, start, decoder, notices);
+        PreparedRows kept = new PreparedRows(options.scratch());
+        toClose.add(kept);
         return () -> {
             ImportRow row = rows.next();
-            if (row == null) {
+            if (row != null) {
+                kept.add(row);
+            } else {
+                // A card's comments may be dated by the import.
+                prepared = new Prepared(kept, backlog != null || dates.hasReadDelay() ? now : null);
                 dates.assumedZone().ifPresent(zone -> notices.accept("times without an offset were read as " + zone));
             }
             return row;
         };
+    }
+
+    /** It reads the file again, if it must, before it returns, and so before the import takes the write lock. */
+    @Override
+    public Iterable<ImportRow> rows(Instant now, Runnable onRow) {
+        if (prepared == null || !prepared.holdsAt(now)) {
+            TaskSource.super.rows(now, onRow).forEach(keptByThePass -> {});
+        }
+        PreparedRows rows = Objects.requireNonNull(prepared).rows();
+        return () -> rows.iterator(onRow);
     }
 
     private Pass ownRows(FileCharset text, String start, RowDecoder decoder, Consumer<String> notices)
@@ -162,6 +190,10 @@ public final class TextSource implements TaskSource {
 
     @Override
     public void close() throws IOException {
-        spool.close();
+        try (spool) {
+            for (PreparedRows rows : toClose) {
+                rows.close();
+            }
+        }
     }
 }

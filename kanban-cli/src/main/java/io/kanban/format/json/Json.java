@@ -1,12 +1,15 @@
 package io.kanban.format.json;
 
 import io.kanban.KanbanException;
+import io.kanban.format.field.JsonValues;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.Collection;
@@ -29,6 +32,9 @@ import tools.jackson.core.json.JsonFactory;
 public final class Json {
     private static final DateTimeFormatter ISO =
             new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
+
+    private static final String ISO_ZEROES = "0000-00-00T00:00:00.000Z";
+    private static final Instant YEAR_10000 = Instant.ofEpochSecond(253_402_300_800L);
 
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
@@ -89,14 +95,14 @@ public final class Json {
 
     /** A duration as seconds, with a fraction only if it has one. */
     public static void seconds(JsonGenerator out, String name, @Nullable Duration value) {
-        if (value == null) {
-            out.writeNullProperty(name);
-        } else if (value.toMillisPart() == 0) {
-            out.writeNumberProperty(name, value.toSeconds());
-        } else {
-            out.writeNumberProperty(
-                    name, BigDecimal.valueOf(value.toMillis(), 3).stripTrailingZeros());
+        JsonValues.write(out.writeName(name), value == null ? null : seconds(value));
+    }
+
+    static Number seconds(Duration value) {
+        if (value.toMillisPart() == 0) {
+            return value.toSeconds();
         }
+        return BigDecimal.valueOf(value.toMillis(), 3).stripTrailingZeros();
     }
 
     public static void time(JsonGenerator out, String name, @Nullable Instant value) {
@@ -105,7 +111,26 @@ public final class Json {
 
     /** ISO 8601 in UTC, always with milliseconds. */
     public static String iso(Instant time) {
-        return ISO.format(time);
+        if (time.isBefore(Instant.EPOCH) || !time.isBefore(YEAR_10000)) {
+            return ISO.format(time);
+        }
+        // An export has several for each task, and the formatter takes ten times as long as this.
+        LocalDateTime utc = LocalDateTime.ofEpochSecond(time.getEpochSecond(), 0, ZoneOffset.UTC);
+        byte[] text = ISO_ZEROES.getBytes(StandardCharsets.ISO_8859_1);
+        putDigits(text, 3, utc.getYear());
+        putDigits(text, 6, utc.getMonthValue());
+        putDigits(text, 9, utc.getDayOfMonth());
+        putDigits(text, 12, utc.getHour());
+        putDigits(text, 15, utc.getMinute());
+        putDigits(text, 18, utc.getSecond());
+        putDigits(text, 22, time.getNano() / 1_000_000);
+        return new String(text, StandardCharsets.ISO_8859_1);
+    }
+
+    private static void putDigits(byte[] text, int lastPlace, int number) {
+        for (int place = lastPlace, left = number; left > 0; place--, left /= 10) {
+            text[place] = (byte) ('0' + left % 10);
+        }
     }
 
     public static void strings(JsonGenerator out, String name, Collection<String> values) {

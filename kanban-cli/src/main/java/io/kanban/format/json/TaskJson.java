@@ -29,12 +29,22 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.io.SerializedString;
 
 /**
  * Writes a task as JSON, and likewise its runs, claims, comments and attachments. Each method but {@link #fields}
  * writes one whole object.
  */
 public final class TaskJson {
+    /** The names of {@link RowField#EXPORTED}, encoded once. */
+    private static final SerializedString[] NAMES = new SerializedString[RowField.EXPORTED.size()];
+
+    static {
+        for (int i = 0; i < NAMES.length; i++) {
+            NAMES[i] = new SerializedString(RowField.EXPORTED.get(i).toString());
+        }
+    }
+
     private TaskJson() {}
 
     public static void task(JsonGenerator out, Task task) {
@@ -45,9 +55,11 @@ public final class TaskJson {
 
     /** A task's fields, into an object that the caller has opened in order to add more. */
     public static void fields(JsonGenerator out, Task task) {
-        for (RowField field : RowField.EXPORTED) {
+        for (int i = 0; i < NAMES.length; i++) {
+            RowField field = RowField.EXPORTED.get(i);
             DefinitionField defined = field.defines();
-            write(out, field.toString(), defined == null ? state(field, task) : defined.shown(task));
+            JsonValues.write(
+                    out.writeName(NAMES[i]), plain(defined == null ? state(field, task) : defined.shown(task)));
         }
     }
 
@@ -57,17 +69,28 @@ public final class TaskJson {
      * @param parents makes the list to print from each of the task's lists of parents
      */
     public static void exported(JsonGenerator out, Task task, UnaryOperator<List<Long>> parents) {
-        Definition own = Definition.of(task.definition());
+        @Nullable Object[] values = exportedValues(task, parents);
         out.writeStartObject();
-        for (RowField field : RowField.EXPORTED) {
-            DefinitionField defined = field.defines();
-            if (field == RowField.AFTER || field == RowField.AFTER_ANY) {
-                write(out, field.toString(), parents.apply(field == RowField.AFTER ? task.after() : task.afterAny()));
-            } else {
-                write(out, field.toString(), defined == null ? state(field, task) : defined.own(own));
-            }
+        for (int i = 0; i < values.length; i++) {
+            JsonValues.write(out.writeName(NAMES[i]), values[i]);
         }
         out.writeEndObject();
+    }
+
+    /** What {@link #exported} writes for each of {@link RowField#EXPORTED}, as {@link JsonValues}. */
+    public static @Nullable Object[] exportedValues(Task task, UnaryOperator<List<Long>> parents) {
+        Definition own = Definition.of(task.definition());
+        @Nullable Object[] values = new @Nullable Object[NAMES.length];
+        for (int i = 0; i < values.length; i++) {
+            RowField field = RowField.EXPORTED.get(i);
+            DefinitionField defined = field.defines();
+            if (field == RowField.AFTER || field == RowField.AFTER_ANY) {
+                values[i] = parents.apply(field == RowField.AFTER ? task.after() : task.afterAny());
+            } else {
+                values[i] = plain(defined == null ? state(field, task) : defined.own(own));
+            }
+        }
+        return values;
     }
 
     /** A row of a file as the task that it would be. Its key and its parents are named as the file names them. */
@@ -120,13 +143,14 @@ public final class TaskJson {
     }
 
     private static void write(JsonGenerator out, String name, @Nullable Object value) {
+        JsonValues.write(out.writeName(name), plain(value));
+    }
+
+    private static @Nullable Object plain(@Nullable Object value) {
         if (value instanceof Duration duration) {
-            Json.seconds(out, name, duration);
-        } else if (value instanceof Instant time) {
-            Json.time(out, name, time);
-        } else {
-            JsonValues.write(out.writeName(name), value);
+            return Json.seconds(duration);
         }
+        return value instanceof Instant time ? Json.iso(time) : value;
     }
 
     /** What {@code create} prints. */

@@ -12,7 +12,6 @@ import io.kanban.format.json.TaskJson;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.FlowBackend;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -52,19 +51,22 @@ public final class ExportCommand extends Subcommand {
                 .tasks()
                 .list(TaskQuery.builder().includeArchived(true).build());
         Output out = call.out();
-        if (csv) {
-            out.line(CsvExport.header());
-        }
-        Consumer<Task> write = csv
-                ? task -> out.line(CsvExport.row(task, parents))
-                : task -> out.json(json -> TaskJson.exported(json, task, parents));
         if (out.isTerminal()) {
-            tasks.forEachOrdered(write);
+            write(tasks, parents, csv, out);
             return ExitCode.OK;
         }
         try (ImportProgress progress = ImportProgress.show(call, "exporting", 0)) {
-            tasks.forEachOrdered(write.andThen(task -> progress.advance()));
+            write(tasks.peek(task -> progress.advance()), parents, csv, out);
         }
         return ExitCode.OK;
+    }
+
+    private static void write(Stream<Task> tasks, UnaryOperator<List<Long>> parents, boolean csv, Output out) {
+        if (csv) {
+            out.line(CsvExport.header());
+            tasks.forEachOrdered(task -> out.line(CsvExport.row(task, parents)));
+        } else {
+            out.<Task>jsonLines(tasks, (json, task) -> TaskJson.exported(json, task, parents));
+        }
     }
 }

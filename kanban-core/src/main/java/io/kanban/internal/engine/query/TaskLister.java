@@ -6,6 +6,7 @@ import io.kanban.TaskStatus;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.Pages;
 import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.dao.StatsQueries;
 import io.kanban.internal.store.dao.TaskFilter;
 import io.kanban.internal.store.overview.SetCopy;
@@ -46,14 +47,20 @@ public final class TaskLister {
             long cursor = last == null ? query.startAfter() : last.id();
             List<Task> page = left.get() == 0
                     ? List.of()
-                    : engine.read(context -> {
-                        List<Long> ids =
-                                new TaskFilter(context.transaction, query, context.now).page(cursor, left.get());
-                        return context.views(ReadContext.inOrder(ids, context.tasks.read(ids)));
-                    });
+                    : engine.read(context -> context.views(page(context, query, cursor, left.get())));
             left.addAndGet(-page.size());
             return page;
         });
+    }
+
+    /** A server sends all the rows of an answer at once, so it is first asked how many will fit in memory. */
+    private static List<TaskRow> page(ReadContext context, TaskQuery query, long cursor, long most) {
+        TaskFilter filter = new TaskFilter(context.transaction, query, context.now);
+        if (!context.boardLocation().spansHosts()) {
+            return filter.pageOfRows(context.tasks, cursor, most);
+        }
+        List<Long> ids = filter.page(cursor, most);
+        return ReadContext.inOrder(ids, context.tasks.read(ids));
     }
 
     public static Map<TaskStatus, Long> count(ReadContext context, TaskQuery query) {

@@ -2,12 +2,17 @@ package io.kanban.internal.store.dao;
 
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
+import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.FlowState;
+import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.ColumnValues;
 import io.kanban.internal.store.NameList;
 import io.kanban.internal.store.RunColumns;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.fast.TaskTable;
+import java.sql.ResultSet;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +22,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+import org.jspecify.annotations.Nullable;
 
 /** Finds and counts the tasks that a {@link TaskQuery} matches. */
 public final class TaskFilter {
@@ -75,16 +82,8 @@ public final class TaskFilter {
 
     /** The ids of the next matches after {@code cursor} (0 at the start): as many as are safe to load at once. */
     public List<Long> page(long cursor, long most) {
-        boolean falling = query.isNewestFirst();
-        long from = cursor == 0 && falling ? Long.MAX_VALUE : cursor;
         for (List<Long> slice : slices()) {
-            List<Match> matches = where(slice)
-                    .and(falling ? "id < :from" : "id > :from")
-                    .bind("from", from)
-                    .query(
-                            handle,
-                            "SELECT id, " + TEXT_BYTES + " AS bytes FROM tasks",
-                            "ORDER BY id" + (falling ? " DESC" : "") + " LIMIT " + Math.min(most, PAGE_ROWS))
+            List<Match> matches = pageQuery(slice, "SELECT id, " + TEXT_BYTES + " AS bytes FROM ", cursor, most)
                     .map((row, context) -> new Match(row.getLong("id"), row.getLong("bytes")))
                     .list();
             List<Long> ids = new ArrayList<>();
@@ -98,6 +97,66 @@ public final class TaskFilter {
             }
         }
         return List.of();
+    }
+
+    /**
+     * The tasks of {@link #page}, read in one pass that stops when the page is full. It is only for a database that
+     * gives each row as it is asked for.
+     */
+    public List<TaskRow> pageOfRows(TaskTable tasks, long cursor, long most) {
+        for (List<Long> slice : slices()) {
+            List<TaskRow> page = pageQuery(slice, tasks.selectFrom(), cursor, most)
+                    .scanResultSet((results, context) -> {
+                        List<TaskRow> rows = new ArrayList<>();
+                        try (context;
+                                ResultSet row = results.get()) {
+                            for (long chars = 0; chars < PAGE_BYTES && row.next(); ) {
+                                TaskRow task = tasks.readRow(row);
+                                rows.add(task);
+                                chars += textLength(task);
+                            }
+                        }
+                        return rows;
+                    });
+            if (!page.isEmpty()) {
+                return page;
+            }
+        }
+        return List.of();
+    }
+
+    private Query pageQuery(List<Long> slice, String selectFrom, long cursor, long most) {
+        boolean falling = query.isNewestFirst();
+        return where(slice)
+                .and(falling ? "id < :from" : "id > :from")
+                .bind("from", cursor == 0 && falling ? Long.MAX_VALUE : cursor)
+                .query(
+                        handle,
+                        selectFrom + "tasks",
+                        "ORDER BY id" + (falling ? " DESC" : "") + " LIMIT " + Math.min(most, PAGE_ROWS));
+    }
+
+    /** Like {@link #TEXT_BYTES}, in characters. */
+    private static long textLength(TaskRow task) {
+        Definition own = task.definition;
+        long length = length(own.body) + length(own.payload) + length(own.verify) + length(own.setup);
+        length += length(task.result) + length(task.lastError);
+        length += length(own.command) + length(own.labels) + length(own.resources) + length(own.copy);
+        return own.env.isEmpty() ? length : length + length(own.env.keySet()) + length(own.env.values());
+    }
+
+    private static long length(@Nullable String text) {
+        return text == null ? 0 : text.length();
+    }
+
+    private static long length(Collection<String> texts) {
+        long length = 0;
+        if (!texts.isEmpty()) {
+            for (String text : texts) {
+                length += text.length() + 1;
+            }
+        }
+        return length;
     }
 
     /** About how many bytes each of a few hundred tasks takes when it is loaded. */

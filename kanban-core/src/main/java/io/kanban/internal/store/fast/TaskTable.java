@@ -4,6 +4,8 @@ import io.kanban.TaskStatus;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.Dialect;
 import io.kanban.internal.store.Transaction;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -33,6 +35,15 @@ public final class TaskTable {
 
     public List<TaskRow> read(Collection<Long> ids) {
         return byIds(columns.selectFrom + BY_IDS, columns::readAll, ids);
+    }
+
+    /** The start of a query whose rows {@link #readRow} reads. It ends with FROM. */
+    public String selectFrom() {
+        return columns.selectFrom;
+    }
+
+    public TaskRow readRow(ResultSet row) throws SQLException {
+        return columns.readAll(row);
     }
 
     public List<TaskRow> lock(Collection<Long> ids) {
