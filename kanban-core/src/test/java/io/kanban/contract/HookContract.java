@@ -238,6 +238,25 @@ abstract class HookContract extends BoardContract {
 
     /** The board's own verdict after each write is the model. One hook looks after each write, the other only at the end. */
     @Test
+    void cancellingWhatABatchWaitsForIsNoSecondSettlingHoweverManyTasksAreSkipped() {
+        hook("team", "batch-failed");
+        long inside = create(NewTask.titled("gate").batch("own"));
+        long outside = create(NewTask.titled("gate"));
+        tasks.createAll(Collections.nCopies(
+                700, NewTask.titled("cell").batch("own").after(inside).build()));
+        tasks.createAll(Collections.nCopies(
+                700, NewTask.titled("cell").batch("other").after(outside).build()));
+        claims.block(claim(inside).ref(), "which one?");
+        claims.block(claim(outside).ref(), "which one?");
+        assertEquals(2, types("team").size());
+
+        tasks.cancel(List.of(inside));
+        assertEquals(2, types("team").size());
+        tasks.cancel(List.of(outside));
+        assertEquals(2, types("team").size());
+    }
+
+    @Test
     void settlingsAgreeWithTheVerdictsOfRandomBatches() {
         Random random = new Random(13);
         hook("eager", "batch-done", "batch-failed");

@@ -74,9 +74,10 @@ final class BatchHistory {
         if (neverSettled(afterEventId, changes, mayBeStuck)) {
             return matches;
         }
-        history.statusesAfter(batch, afterEventId).forEach((task, status) -> set(task, ColumnValues.status(status)));
-        loadOutside(afterEventId, mayBeStuck);
-        String before = kind();
+        String before = load(afterEventId, mayBeStuck);
+        if (before == null && !hasActive()) {
+            before = kindBeforeStops(afterEventId, changes);
+        }
         for (StatusChange change : changes) {
             TaskStatus status = Objects.requireNonNull(change.status());
             if (batch.equals(change.batch())) {
@@ -97,11 +98,36 @@ final class BatchHistory {
                 }
             }
             // Cancelling a blocked task leaves its children todo until their own events skip them, which is no restart.
-            if (kind != null || (status != TaskStatus.CANCELLED && status != TaskStatus.SKIPPED)) {
+            if (kind != null || !isStop(status)) {
                 before = kind;
             }
         }
         return matches;
+    }
+
+    /** Takes on the statuses as they were just after an event, and returns the {@link #kind} that they give. */
+    private @Nullable String load(long eventId, BooleanSupplier mayBeStuck) {
+        history.statusesAfter(batch, eventId).forEach((task, status) -> set(task, ColumnValues.status(status)));
+        loadOutside(eventId, mayBeStuck);
+        return kind();
+    }
+
+    /**
+     * The changes can begin in the middle of one write's cancellations and skips, where a batch that had settled seems
+     * to have work left. This is the kind from before that write.
+     */
+    private @Nullable String kindBeforeStops(long afterEventId, List<StatusChange> changes) {
+        return changes.stream()
+                .filter(change -> batch.equals(change.batch()))
+                .findFirst()
+                .filter(first -> isStop(first.status()))
+                .map(first -> history.lastChangeBeforeStops(batch, afterEventId, first.at()))
+                .map(start -> new BatchHistory(history, batch).load(start, () -> true))
+                .orElse(null);
+    }
+
+    private static boolean isStop(@Nullable TaskStatus status) {
+        return status == TaskStatus.CANCELLED || status == TaskStatus.SKIPPED;
     }
 
     /** Saves reading the whole of a large batch at each look, for as long as it plainly has work left. */

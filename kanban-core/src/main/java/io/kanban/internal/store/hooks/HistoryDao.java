@@ -136,6 +136,14 @@ public interface HistoryDao {
             + " AND c.at = e.at AND c.actor = e.actor AND t.batch || '' = :batch)")
     boolean isFollowedByCreation(String batch, long eventId);
 
+    /**
+     * The last event, up to this one, that gave a status to a task of the batch or above it. It passes over the
+     * cancellations and skips that were written at the given time.
+     */
+    @SqlQuery(ABOVE + "SELECT coalesce(max((SELECT s.id" + OF_TASK + " AND s.id <= :eventId AND (s.at <> :at OR " + STATUS
+            + " NOT IN ('cancelled', 'skipped')) ORDER BY s.id DESC LIMIT 1)), 0) FROM tasks t" + IS_ABOVE)
+    long lastChangeBeforeStops(String batch, long eventId, long at);
+
     /** An empty lane or label matches any. The label is a {@link NameList#needle}. */
     @SqlQuery("SELECT EXISTS (SELECT 1 FROM tasks WHERE batch = :batch AND (:lane = '' OR lane = :lane)"
             + " AND (:label = '' OR replace(labels, :label, '') <> labels))")
