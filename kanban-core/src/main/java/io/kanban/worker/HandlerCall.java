@@ -36,6 +36,10 @@ final class HandlerCall implements JobCall {
         } finally {
             context.handlerEnded();
         }
+        if (context.hasCompletedWithin() && !outcome.successors().isEmpty()) {
+            throw new IllegalStateException("the handler called completeWithin, so its successors were not created."
+                    + " Create them in its transaction, with tasks().within(connection)");
+        }
         returnedCause = outcome.cause().orElse(null);
         if (returnedCause != null) {
             job.log().addTrace(returnedCause);

@@ -23,6 +23,7 @@ final class JobContext implements TaskContext {
     private final JobHost host;
     private @Nullable ProgressWriter progress;
     private FlowBackend.@Nullable OfHandler flow;
+    private volatile boolean completedWithin;
 
     JobContext(Job job, JobHost host) {
         this.job = job;
@@ -118,7 +119,12 @@ final class JobContext implements TaskContext {
         // Progress that was written later would wait for the lock that the handler's transaction is about to take.
         handlerEnded();
         host.board().claims().completeWithin(connection, job.claim().ref(), result);
+        completedWithin = true;
         return Outcome.done(result);
+    }
+
+    boolean hasCompletedWithin() {
+        return completedWithin;
     }
 
     synchronized void handlerEnded() {

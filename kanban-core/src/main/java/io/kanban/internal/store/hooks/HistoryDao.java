@@ -140,8 +140,8 @@ public interface HistoryDao {
      * The last event, up to this one, that gave a status to a task of the batch or above it. It passes over the
      * cancellations and skips that were written at the given time.
      */
-    @SqlQuery(ABOVE + "SELECT coalesce(max((SELECT s.id" + OF_TASK + " AND s.id <= :eventId AND (s.at <> :at OR " + STATUS
-            + " NOT IN ('cancelled', 'skipped')) ORDER BY s.id DESC LIMIT 1)), 0) FROM tasks t" + IS_ABOVE)
+    @SqlQuery(ABOVE + "SELECT coalesce(max((SELECT s.id" + OF_TASK + " AND s.id <= :eventId AND (s.at <> :at OR "
+            + STATUS + " NOT IN ('cancelled', 'skipped')) ORDER BY s.id DESC LIMIT 1)), 0) FROM tasks t" + IS_ABOVE)
     long lastChangeBeforeStops(String batch, long eventId, long at);
 
     /** An empty lane or label matches any. The label is a {@link NameList#needle}. */

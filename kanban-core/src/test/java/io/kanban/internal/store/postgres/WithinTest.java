@@ -301,6 +301,25 @@ class WithinTest extends PostgresTestBase {
     }
 
     @Test
+    void successorsThatComeTooLateForTheHandlersTransactionAreRefusedAloud() throws Exception {
+        long id = board.tasks().create(task("charge")).id();
+        Connection connection = transaction(READ_COMMITTED);
+
+        Worker.on(board)
+                .handle(job -> {
+                    Outcome done = job.completeWithin(connection, "receipt");
+                    connection.commit();
+                    return done.withSuccessors(List.of(task("mail")));
+                })
+                .runReady();
+
+        assertEquals("receipt", board.tasks().get(id).result().orElseThrow());
+        String log =
+                board.tasks().log(board.tasks().runs(id).get(0)).storedTail().orElse("");
+        assertTrue(log.contains("its successors were not created"), log);
+    }
+
+    @Test
     void aLostClaimCannotComplete() throws Exception {
         long id = board.tasks().create(task("charge")).id();
         Claim claim = board.claims().claim(ANY).orElseThrow();
