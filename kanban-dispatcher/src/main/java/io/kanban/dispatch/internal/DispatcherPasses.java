@@ -184,11 +184,19 @@ final class DispatcherPasses {
         long askedAt = MonotonicClock.now();
         Supervision.Pass pass = supervision.pass(ends, request);
         boolean allKnown = pass.ended().size() == ended.size();
-        ended.forEach(entry -> attempts.remove(entry, allKnown));
-        if (!allKnown) {
+        if (allKnown) {
+            // The new attempts need not wait while the old ones' files are removed.
+            try {
+                start(pass.claimed(), askedAt);
+            } finally {
+                ended.forEach(entry -> attempts.remove(entry, true));
+            }
+        } else {
+            // The board may have been replaced, and then a new run may have an old one's id.
+            ended.forEach(entry -> attempts.remove(entry, false));
             requireReconcile();
+            start(pass.claimed(), askedAt);
         }
-        start(pass.claimed(), askedAt);
         for (Task task : pass.ended()) {
             String error = task.status() == TaskStatus.DONE || task.suspended()
                     ? ""

@@ -50,7 +50,7 @@ final class MapOutput {
     void print(String item, @Nullable Task task, @Nullable Run run) throws IOException {
         count(item, task, run);
         try (InputStream out = stdout(run);
-                InputStream err = scratch == null ? InputStream.nullInputStream() : log(run)) {
+                InputStream err = stderr(run)) {
             if (call.json()) {
                 printJson(item, task, run, out, err);
             } else {
@@ -98,6 +98,10 @@ final class MapOutput {
 
     private InputStream stdout(@Nullable Run run) throws IOException {
         return scratch == null || run == null ? log(run) : scratch.stdout(run);
+    }
+
+    private InputStream stderr(@Nullable Run run) throws IOException {
+        return scratch != null && run != null && scratch.hasStderr(run) ? log(run) : InputStream.nullInputStream();
     }
 
     private InputStream log(@Nullable Run run) throws IOException {

@@ -72,7 +72,16 @@ final class ScratchBoard implements AutoCloseable {
     /** What the run wrote to its standard output. On this board its log has only its standard error. */
     InputStream stdout(Run run) throws IOException {
         Path file = Path.of(logOf(run) + DispatcherSettings.STDOUT_SUFFIX);
-        return Files.exists(file) ? Files.newInputStream(file) : InputStream.nullInputStream();
+        return isEmpty(file) ? InputStream.nullInputStream() : Files.newInputStream(file);
+    }
+
+    /** Whether the run wrote to its standard error. Most do not, and asking costs much less than opening the log. */
+    boolean hasStderr(Run run) {
+        return !isEmpty(logOf(run));
+    }
+
+    private static boolean isEmpty(Path file) {
+        return file.toFile().length() == 0;
     }
 
     /** Frees the space of what the run's task has written, in all of its attempts. */

@@ -2,7 +2,7 @@
 # still record how the worker ended. It begins as a shell, to whose stdin the dispatcher sends this script and then
 # either keeper.py or keeper.sh. Jobs follow, and the keeper exits when stdin closes.
 # Variable names start with kanban_, because assigning to an exported variable would change the worker's environment.
-# shellcheck shell=sh disable=SC2034 # The script that follows reads the variables.
+# shellcheck shell=sh disable=SC2034,SC2153 # The dispatcher sets some variables, and the next script reads others.
 
 # The JVM raises its limit on open files. bin/kanban has noted the one that the user had.
 # shellcheck disable=SC3045 # Every sh has these options.
