@@ -38,7 +38,7 @@ class Screenshot {
             long id = createWork(directory);
             browser.go("inbox?q=%23" + id);
             browser.click("[data-review]");
-            browser.click("[data-path='shop/export.py'] [data-after='7'] button");
+            browser.click("[data-path='shop/export.py'] [data-after='7']");
             browser.press("This leaves out the last page.");
             browser.resize(1200, 820, 1.5);
             browser.script("document.querySelectorAll('main, .sheet').forEach((each) => each.scrollTo(0, 0))");
