@@ -35,7 +35,10 @@ case $k_verb in
   import | export | copy | recover | reindex) ;;
   # It serves the warm path, whose commands should not wait for their two hundredth call to be compiled.
   dispatch) k_flags+=(-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.1) ;;
-  *) k_flags+=(-XX:TieredStopAtLevel=1) ;;
+  run | map | serve | mcp) k_flags+=(-XX:TieredStopAtLevel=1) ;;
+  # A short command ends before most of its code repays compiling, and needs the second processor to load Jdbi. The
+  # archive holds picocli's classes unverified, because their format is old, so they would be verified at every start.
+  *) k_flags+=(-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=5 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote) ;;
 esac
 
 k_flags+=("-Dkanban.launcher=$k_home/bin/kanban" "-Dkanban.build=$k_build" "-Dkanban.terminals=$k_terminals")

@@ -10,6 +10,7 @@ import io.kanban.cli.framework.NativeLibrary;
 import io.kanban.cli.framework.ProcessTerminal;
 import io.kanban.cli.framework.RawArguments;
 import io.kanban.cli.logging.LogSetup;
+import io.kanban.internal.startup.StorePreloader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.nio.file.Path;
@@ -33,6 +34,7 @@ public final class Main {
         List<String> line = RawArguments.of(arguments);
         int end = line.indexOf("--");
         LogSetup.install((end < 0 ? line : line.subList(0, end)).contains("--verbose"));
+        StorePreloader.start();
         // System.out would hide a failed write.
         Invocation invocation = new Invocation(
                 line,

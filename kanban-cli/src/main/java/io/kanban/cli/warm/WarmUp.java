@@ -20,7 +20,7 @@ public final class WarmUp {
     private static final int ROUNDS = 25;
 
     /** The other commands run in this many of the rounds. */
-    private static final int FULL_ROUNDS = 1;
+    private static final int FULL_ROUNDS = 2;
 
     private static final String STDIN = "{\"title\": \"text\"}\n";
     private static final List<String> WHILE_CLAIMED = List.of(

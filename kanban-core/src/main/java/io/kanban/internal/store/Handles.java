@@ -12,6 +12,7 @@ import org.jdbi.v3.core.config.ConfigRegistry;
 import org.jdbi.v3.core.statement.StatementBuilder;
 import org.jdbi.v3.core.statement.StatementExceptions;
 import org.jdbi.v3.sqlobject.SqlObjectPlugin;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A store's {@link Jdbi}. The store manages its connections and transactions itself, so this opens a handle on a
@@ -19,10 +20,27 @@ import org.jdbi.v3.sqlobject.SqlObjectPlugin;
  */
 public final class Handles {
     private static final ThreadLocal<Connection> OFFERED = new ThreadLocal<>();
-    private final Jdbi jdbi;
+    private static @Nullable Jdbi prepared;
+    private static boolean anyTaken;
 
-    public Handles() {
-        jdbi = Jdbi.create(new ConnectionFactory() {
+    private final Jdbi jdbi = take();
+
+    /** Makes the first store's Jdbi ahead of time. Two threads never load Jdbi at once, which could deadlock. */
+    public static synchronized void prepare() {
+        if (!anyTaken && prepared == null) {
+            prepared = create();
+        }
+    }
+
+    private static synchronized Jdbi take() {
+        Jdbi taken = prepared != null ? prepared : create();
+        prepared = null;
+        anyTaken = true;
+        return taken;
+    }
+
+    private static Jdbi create() {
+        Jdbi jdbi = Jdbi.create(new ConnectionFactory() {
             @Override
             public Connection openConnection() {
                 return OFFERED.get();
@@ -41,6 +59,7 @@ public final class Handles {
         });
         // Otherwise bound values, which are users' text and tokens, appear in error messages.
         jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
+        return jdbi;
     }
 
     public Handle open(Connection connection, StatementBuilder statements) {
