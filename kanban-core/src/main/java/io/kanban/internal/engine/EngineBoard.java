@@ -9,6 +9,7 @@ import io.kanban.Lanes;
 import io.kanban.Maintenance;
 import io.kanban.Schedules;
 import io.kanban.Stats;
+import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.Tasks;
 import io.kanban.internal.engine.batches.BatchReader;
@@ -19,12 +20,14 @@ import io.kanban.internal.engine.hooks.HooksFacet;
 import io.kanban.internal.engine.lanes.LanesFacet;
 import io.kanban.internal.engine.overview.OverviewFacet;
 import io.kanban.internal.engine.query.StatsReader;
+import io.kanban.internal.engine.query.TaskLister;
 import io.kanban.internal.engine.review.ReviewsFacet;
 import io.kanban.internal.engine.schedules.SchedulesFacet;
 import io.kanban.internal.engine.tasks.TaskCreator;
 import io.kanban.internal.engine.tasks.TaskEditor;
 import io.kanban.internal.engine.triggers.BoardTicker;
 import io.kanban.internal.maintenance.MaintenanceFacet;
+import io.kanban.internal.model.TaskLine;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.Deliveries;
@@ -226,6 +229,16 @@ final class EngineBoard implements Board, BoardInternals {
     @Override
     public boolean takesWrites() {
         return store().takesWrites();
+    }
+
+    @Override
+    public Stream<Task> listAhead(TaskQuery query) {
+        return TaskLister.listAhead(engine, query);
+    }
+
+    @Override
+    public Stream<TaskLine> lines(TaskQuery query) {
+        return TaskLister.lines(engine, query);
     }
 
     @Override

@@ -5,8 +5,10 @@ import io.kanban.Claims;
 import io.kanban.Hooks;
 import io.kanban.InvalidInputException;
 import io.kanban.Schedules;
+import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.Tasks;
+import io.kanban.internal.model.TaskLine;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -63,6 +65,12 @@ public interface BoardInternals {
 
     /** False if the board's server is a standby, or has been made read-only. */
     boolean takesWrites();
+
+    /** Like {@link Tasks#list}, for a caller that will take every task. A long list is read ahead on another thread. */
+    Stream<Task> listAhead(TaskQuery query);
+
+    /** The same, with only what a list shows. */
+    Stream<TaskLine> lines(TaskQuery query);
 
     /** The ids of the ready tasks in the query's lanes, batch and labels, in the order of claims, up to its limit. */
     List<Long> queue(TaskQuery query);

@@ -47,9 +47,8 @@ public final class ExportCommand extends Subcommand {
         }
         // An import makes no subtasks, so each that counts as a parent is written as one.
         UnaryOperator<List<Long>> parents = flows.parentsWithSubtasks();
-        Stream<Task> tasks = call.board()
-                .tasks()
-                .list(TaskQuery.builder().includeArchived(true).build());
+        Stream<Task> tasks = BoardInternals.of(call.board())
+                .listAhead(TaskQuery.builder().includeArchived(true).build());
         Output out = call.out();
         if (out.isTerminal()) {
             write(tasks, parents, csv, out);

@@ -1,6 +1,5 @@
 package io.kanban.cli.command.view;
 
-import io.kanban.Task;
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
 import io.kanban.cli.command.FilterOptions;
@@ -12,11 +11,14 @@ import io.kanban.format.json.TaskJson;
 import io.kanban.format.text.Style;
 import io.kanban.format.text.TextTable;
 import io.kanban.format.time.Times;
+import io.kanban.internal.model.TaskLine;
+import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.text.Checks;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -63,13 +65,16 @@ public final class ListCommand extends Subcommand {
         statuses.forEach(query::status);
         types.forEach(query::type);
         FilterOptions.noticeMissingBatch(call, query.build().batch().orElse(null));
-        Stream<Task> tasks = call.board().tasks().list(query.build());
+        BoardInternals board = BoardInternals.of(call.board());
         Output out = call.out();
-        if (call.json()) {
-            out.jsonArray(tasks, idsOnly ? (array, task) -> array.writeNumber(task.id()) : TaskJson::task);
+        if (call.json() && idsOnly) {
+            out.jsonArray(board.lines(query.build()), (array, task) -> array.writeNumber(task.id()));
+        } else if (call.json()) {
+            out.jsonArray(board.listAhead(query.build()), TaskJson::task);
         } else if (idsOnly) {
-            tasks.forEachOrdered(task -> out.line(Long.toString(task.id())));
-        } else if (print(tasks, out, call.now()) == 0 && call.err().isTerminal()) {
+            board.lines(query.build()).forEachOrdered(task -> out.line(Long.toString(task.id())));
+        } else if (print(board.lines(query.build()), out, call.now()) == 0
+                && call.err().isTerminal()) {
             call.notice(
                     filter.isSet() || !statuses.isEmpty() || !types.isEmpty()
                             ? "no task matches"
@@ -78,15 +83,16 @@ public final class ListCommand extends Subcommand {
         return ExitCode.OK;
     }
 
-    private static long print(Stream<Task> tasks, Output out, Instant now) {
+    private static long print(Stream<TaskLine> tasks, Output out, Instant now) {
         Style style = out.style();
+        UnaryOperator<String> dim = style::dim;
         TextTable table = new TextTable(out::line, style, out.width(), "ID", "STATUS", "LANE", "PRI", "AGE", "TITLE");
         tasks.forEachOrdered(task -> table.row(
                 task.id(),
                 task.status(),
                 task.lane(),
                 task.priority(),
-                new TextTable.Cell(Times.brief(Duration.between(task.createdAt(), now)), style::dim),
+                new TextTable.Cell(Times.brief(Duration.between(task.createdAt(), now)), dim),
                 task.title()
                         + (task.labels().isEmpty() ? "" : "  " + task.labels())
                         + (task.archived() ? "  (archived)" : "")));

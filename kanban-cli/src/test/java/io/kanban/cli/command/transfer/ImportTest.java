@@ -55,6 +55,39 @@ public class ImportTest extends TransferTest {
                 Optional.of(clock.instant().plusSeconds(7200)), task("lint").notBefore());
     }
 
+    /** It is longer than a block of checked rows and than three pages of a list. */
+    @Test
+    void aLongFileIsLinkedAndListedInOrder() throws IOException {
+        int count = 4_000;
+        StringBuilder file = new StringBuilder("key,title,after\n");
+        for (int row = 1; row <= count; row++) {
+            file.append("k%d,%s,%s\n".formatted(row, "é".repeat(40), row == 1 ? "" : "k" + (row - 1)));
+        }
+        importText("chain.csv", file.toString()).ok();
+
+        List<Task> tasks = tasks();
+        for (int row = 1; row < count; row++) {
+            assertEquals(List.of(tasks.get(row - 1).id()), tasks.get(row).after());
+        }
+        assertEquals(
+                tasks.stream().limit(3_500).map(task -> task.id() + "").toList(),
+                kanban("list", "--ids", "--limit", "3500").ok().out().lines().toList());
+        assertEquals(count, kanban("export").ok().out().lines().distinct().count());
+    }
+
+    @Test
+    void tasksThatReferBackFollowWhatLaterRowsDoToTheirParents() throws IOException {
+        importText("cycle.csv", "key,title,after\na,A,c\nb,B,a\nc,C,b\n").fails(4, "cycle");
+        importText("skip.csv", "key,title,after,status\na,A,c,\nb,B,a,\nc,C,,failed\n")
+                .ok();
+        assertEquals(TaskStatus.SKIPPED, task("b").status());
+
+        importText("outside.csv", "key,title\nx,Outside\n").ok();
+        importText("own.csv", "key,title,after\ny,Y,x\nx,X,\n", "--batch", "night")
+                .ok();
+        assertEquals(List.of(task("night/x").id()), task("night/y").after());
+    }
+
     @Test
     void isRepeatableByKeyAndSaysWhatDiffers() throws IOException {
         importText("a.jsonl", "{\"key\":\"a\",\"title\":\"A\"}\n{\"key\":\"b\",\"title\":\"B\"}")

@@ -22,6 +22,7 @@ import io.kanban.internal.store.dao.DispatcherDao;
 import io.kanban.internal.store.dao.ResourceDao;
 import io.kanban.internal.store.dao.StatsQueries;
 import io.kanban.internal.store.dao.TaskFilter;
+import io.kanban.internal.store.fast.StatsTable;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -96,8 +97,10 @@ public final class StatsReader {
                         DispatcherLock.status(context.boardLocation().dispatcherLock())))
                 .ifPresent(status -> dispatchers.add(status.view(Instant.ofEpochMilli(context.now))));
         boolean hasLocal = !dispatchers.isEmpty();
-        for (DispatcherDao.Announcement row :
-                context.transaction.dao(DispatcherDao.class).all()) {
+        List<DispatcherDao.Announcement> rows = new StatsTable(context.transaction).anyDispatcher()
+                ? context.transaction.dao(DispatcherDao.class).all()
+                : List.of();
+        for (DispatcherDao.Announcement row : rows) {
             Optional<ProcessIdentity> process = ProcessIdentity.decode(row.process());
             if (process.isEmpty() || Processes.probe(process.get()) == Liveness.DEAD) {
                 continue;

@@ -6,9 +6,10 @@ import io.kanban.TaskStatus;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.Pages;
 import io.kanban.internal.engine.context.ReadContext;
-import io.kanban.internal.model.TaskRow;
+import io.kanban.internal.model.TaskLine;
 import io.kanban.internal.store.dao.StatsQueries;
 import io.kanban.internal.store.dao.TaskFilter;
+import io.kanban.internal.store.dao.TaskPages;
 import io.kanban.internal.store.overview.SetCopy;
 import io.kanban.internal.store.overview.TaskSet;
 import java.util.Collections;
@@ -16,11 +17,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Lists and counts the tasks that a query matches. */
 public final class TaskLister {
     private static final int IDS_A_PAGE = 512;
+
+    private interface PageReader<T> {
+        List<T> read(ReadContext context, TaskFilter filter, long cursor, long most);
+    }
 
     private TaskLister() {}
 
@@ -42,25 +50,48 @@ public final class TaskLister {
     }
 
     public static Stream<Task> list(Engine engine, TaskQuery query) {
-        AtomicLong left = new AtomicLong(query.limit());
-        return Pages.<Task>stream(last -> {
-            long cursor = last == null ? query.startAfter() : last.id();
-            List<Task> page = left.get() == 0
-                    ? List.of()
-                    : engine.read(context -> context.views(page(context, query, cursor, left.get())));
-            left.addAndGet(-page.size());
-            return page;
-        });
+        return Pages.stream(pagesOfTasks(engine, query));
+    }
+
+    /** Like {@link #list}, for a caller that will take every task. */
+    public static Stream<Task> listAhead(Engine engine, TaskQuery query) {
+        return Pages.readingAhead(pagesOfTasks(engine, query));
+    }
+
+    public static Stream<TaskLine> lines(Engine engine, TaskQuery query) {
+        if (engine.store().boardLocation().spansHosts()) {
+            return listAhead(engine, query).map(TaskLine::of);
+        }
+        return Pages.readingAhead(pages(
+                engine,
+                query,
+                TaskLine::id,
+                (context, filter, cursor, most) -> new TaskPages(filter, cursor, most).lines()));
     }
 
     /** A server sends all the rows of an answer at once, so it is first asked how many will fit in memory. */
-    private static List<TaskRow> page(ReadContext context, TaskQuery query, long cursor, long most) {
-        TaskFilter filter = new TaskFilter(context.transaction, query, context.now);
-        if (!context.boardLocation().spansHosts()) {
-            return filter.pageOfRows(context.tasks, cursor, most);
-        }
-        List<Long> ids = filter.page(cursor, most);
-        return ReadContext.inOrder(ids, context.tasks.read(ids));
+    private static Function<@Nullable Task, List<Task>> pagesOfTasks(Engine engine, TaskQuery query) {
+        return pages(engine, query, Task::id, (context, filter, cursor, most) -> {
+            if (!context.boardLocation().spansHosts()) {
+                return context.views(new TaskPages(filter, cursor, most).rows(context.tasks));
+            }
+            List<Long> ids = filter.page(cursor, most);
+            return context.views(ReadContext.inOrder(ids, context.tasks.read(ids)));
+        });
+    }
+
+    private static <T> Function<@Nullable T, List<T>> pages(
+            Engine engine, TaskQuery query, ToLongFunction<T> id, PageReader<T> reader) {
+        AtomicLong left = new AtomicLong(query.limit());
+        return last -> {
+            long cursor = last == null ? query.startAfter() : id.applyAsLong(last);
+            List<T> page = left.get() == 0
+                    ? List.of()
+                    : engine.read(context -> reader.read(
+                            context, new TaskFilter(context.transaction, query, context.now), cursor, left.get()));
+            left.addAndGet(-page.size());
+            return page;
+        };
     }
 
     public static Map<TaskStatus, Long> count(ReadContext context, TaskQuery query) {

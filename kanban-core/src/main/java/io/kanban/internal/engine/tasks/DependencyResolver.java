@@ -13,6 +13,7 @@ import io.kanban.internal.rules.ParentState;
 import io.kanban.internal.rules.Readiness;
 import io.kanban.internal.spi.ImportRow;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -31,6 +32,10 @@ public final class DependencyResolver {
     private final boolean importing;
     private final IntStream.Builder innerParents = IntStream.builder();
     private final IntStream.Builder innerChildren = IntStream.builder();
+
+    /** The new tasks that {@link EarlyLinks} has linked, by their places among those created. */
+    private final BitSet linkedEarly = new BitSet();
+
     private boolean anyForward;
     private int nextRow;
 
@@ -42,6 +47,15 @@ public final class DependencyResolver {
 
     public static boolean hasReferences(Definition task) {
         return !task.parents.isEmpty() || task.baseTask().isPresent();
+    }
+
+    /** Stores edges that are counted already. Their tasks are passed over later. */
+    void storeEarly(List<Edge> edges) {
+        write.edges.insert(edges);
+        for (Edge edge : edges) {
+            linkedEarly.set(createdIds.createdIndex(edge.child()));
+            noteForCycleCheck(edge.parent(), edge.child());
+        }
     }
 
     void wire(Iterable<ImportRow> rows) {
@@ -73,7 +87,7 @@ public final class DependencyResolver {
                 existing.put(row, source);
                 continue;
             }
-            if (!task.parents.isEmpty()) {
+            if (!task.parents.isEmpty() && !linkedEarly.get(createdIds.createdIndex(id))) {
                 Map<Long, Boolean> parents = references.parentsOf(task, source.place());
                 parentsByChild.put(id, parents);
                 parents.keySet().forEach(parent -> places.putIfAbsent(parent, source.place()));

@@ -84,7 +84,7 @@ final class ReferenceResolver {
         return id;
     }
 
-    private static List<String> spellings(String key, Definition task) {
+    static List<String> spellings(String key, Definition task) {
         List<String> plain = task.batch == null ? List.of(key) : List.of(task.batch + "/" + key, key);
         if (task.keyScope == null) {
             return plain;

@@ -9,6 +9,7 @@ import io.kanban.internal.engine.context.TaskView;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.DefinitionField;
+import io.kanban.internal.model.Edge;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.Readiness;
 import io.kanban.internal.rules.StateMachine;
@@ -43,6 +44,7 @@ public final class TaskCreator {
     private final TaskIdentities identities;
     private final CreatedIds createdIds = new CreatedIds();
     private final Map<Long, TaskRow> keptRows = new HashMap<>();
+    private final DependencyResolver resolver;
     private boolean anyReference;
 
     enum Purpose {
@@ -56,6 +58,7 @@ public final class TaskCreator {
         this.write = write;
         this.rows = rows;
         this.purpose = purpose;
+        resolver = new DependencyResolver(write, createdIds, purpose != Purpose.CREATE);
     }
 
     public static List<CreatedTask> create(WriteContext write, List<NewTask> tasks) {
@@ -143,7 +146,7 @@ public final class TaskCreator {
     void run() {
         inChunks(rows, this::insert);
         if (anyReference) {
-            new DependencyResolver(write, createdIds, purpose != Purpose.CREATE).wire(rows);
+            resolver.wire(rows);
         }
     }
 
@@ -186,14 +189,18 @@ public final class TaskCreator {
                 }
             } else {
                 meetExisting(row, definition, task);
+                anyReference |= DependencyResolver.hasReferences(definition) || task.parentCount > 0;
             }
-            anyReference |= DependencyResolver.hasReferences(definition) || task.parentCount > 0;
             if (purpose == Purpose.CREATE) {
                 keptRows.put(task.id, task);
             }
         }
+        boolean plainImport = purpose != Purpose.CREATE && identities == TaskIdentities.KEYS;
+        List<Edge> linked = plainImport ? EarlyLinks.count(write, fresh) : List.of();
         identities.insert(write, fresh, freshNames);
+        resolver.storeEarly(linked);
         for (int i = 0; i < fresh.size(); i++) {
+            anyReference |= fresh.get(i).parentCount == 0 && DependencyResolver.hasReferences(fresh.get(i).definition);
             announce(fresh.get(i), sources.get(i).past());
         }
     }

@@ -8,6 +8,7 @@ import io.kanban.internal.process.Liveness;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.rules.WorkerSilence;
+import io.kanban.internal.store.fast.StatsTable;
 import io.kanban.internal.store.workers.WorkerDao;
 import io.kanban.internal.text.Durations;
 import java.time.Duration;
@@ -60,11 +61,10 @@ public final class WorkerList {
 
     /** The workers that are not known to be dead. */
     public static List<WorkerInfo> read(ReadContext context) {
-        List<WorkerDao.Listing> rows =
-                exists(context) ? context.transaction.dao(WorkerDao.class).all() : List.of();
-        if (rows.isEmpty()) {
+        if (!exists(context) || !new StatsTable(context.transaction).anyWorker()) {
             return List.of();
         }
+        List<WorkerDao.Listing> rows = context.transaction.dao(WorkerDao.class).all();
         Map<String, Integer> held = new HashMap<>();
         context.transaction.dao(WorkerDao.class).holders().forEach(id -> held.merge(id, 1, Integer::sum));
         List<WorkerInfo> workers = new ArrayList<>();

@@ -12,7 +12,6 @@ import org.jdbi.v3.sqlobject.config.RegisterConstructorMapper;
 import org.jdbi.v3.sqlobject.config.RegisterRowMapper;
 import org.jdbi.v3.sqlobject.customizer.BindList;
 import org.jdbi.v3.sqlobject.customizer.BindMethods;
-import org.jdbi.v3.sqlobject.statement.SqlBatch;
 import org.jdbi.v3.sqlobject.statement.SqlQuery;
 import org.jdbi.v3.sqlobject.statement.SqlUpdate;
 
@@ -43,9 +42,6 @@ interface IndexDao {
     @SqlUpdate("INSERT OR REPLACE INTO progress (rowid, board_id, event, event_at, scanned)"
             + " VALUES (1, :boardId, :event, :eventAt, :scanned)")
     void save(@BindMethods Progress progress);
-
-    @SqlBatch("INSERT OR REPLACE INTO documents (rowid, title, names, text) VALUES (:id, :title, :names, :text)")
-    void store(@BindMethods List<Document> documents);
 
     @SqlUpdate("DELETE FROM documents WHERE rowid IN (<ids>)")
     void delete(@BindList("ids") List<Long> ids);

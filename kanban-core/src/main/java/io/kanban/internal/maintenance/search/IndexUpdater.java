@@ -4,11 +4,13 @@ import io.kanban.internal.maintenance.gc.GarbageCollector;
 import io.kanban.internal.maintenance.search.EventLogDao.LoggedEvent;
 import io.kanban.internal.maintenance.search.IndexDao.Progress;
 import io.kanban.internal.maintenance.support.BoardDao;
+import io.kanban.internal.maintenance.support.DynamicRows;
 import io.kanban.internal.maintenance.support.KeySlices;
 import io.kanban.internal.maintenance.support.PragmaDao;
 import io.kanban.internal.maintenance.support.SideDatabase;
 import io.kanban.internal.store.Store;
 import io.kanban.internal.store.Transaction;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -17,6 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings a search index up to date with its board: first by reading every task, and from then on by following the
@@ -110,9 +113,13 @@ final class IndexUpdater {
     }
 
     private void refresh(Handle handle, Collection<Long> ids) {
-        IndexDao documents = handle.attach(IndexDao.class);
         for (List<Long> group : store.read(board -> TaskTextReader.groups(board, ids))) {
-            documents.store(store.read(board -> TaskTextReader.read(board, group)));
+            List<@Nullable Object[]> rows = new ArrayList<>();
+            for (IndexDao.Document document : store.read(board -> TaskTextReader.read(board, group))) {
+                rows.add(new Object[] {document.id(), document.title(), document.names(), document.text()});
+            }
+            DynamicRows.insert(
+                    handle, "INSERT OR REPLACE INTO documents", List.of("rowid", "title", "names", "text"), rows);
         }
     }
 

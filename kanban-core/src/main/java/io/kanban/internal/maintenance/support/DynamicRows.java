@@ -3,9 +3,11 @@ package io.kanban.internal.maintenance.support;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.StatementBuilder;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes rows whose table and columns are known only at run time. Their values pass to the driver unchanged. */
 public final class DynamicRows {
+    /** Starting a statement costs several times as much as a row does. */
+    private static final int ROWS_A_STATEMENT = 128;
+
     private DynamicRows() {}
 
     /** A name of a table or a column, as SQL. */
@@ -27,29 +32,53 @@ public final class DynamicRows {
 
     /** Inserts the rows with a statement that starts with the head, such as {@code INSERT INTO tasks}. */
     public static void insert(Handle handle, String head, List<String> columns, List<@Nullable Object[]> rows) {
-        run(handle, head + " (" + quoted(columns) + ") VALUES ", columns.size(), rows);
+        // The first column counts as used in any case, so that there is a value to bind.
+        int[] used = IntStream.range(0, columns.size())
+                .filter(column -> column == 0 || rows.stream().anyMatch(row -> row[column] != null))
+                .toArray();
+        String[] marks = new String[columns.size()];
+        Arrays.fill(marks, "NULL");
+        Arrays.stream(used).forEach(column -> marks[column] = "?");
+        String group = "(" + String.join(", ", marks) + ")";
+        String start = head + " (" + quoted(columns) + ") VALUES " + group;
+        int grouped = rows.size() - rows.size() % ROWS_A_STATEMENT;
+        run(
+                handle,
+                start + (", " + group).repeat(ROWS_A_STATEMENT - 1),
+                used,
+                ROWS_A_STATEMENT,
+                rows.subList(0, grouped));
+        run(handle, start, used, 1, rows.subList(grouped, rows.size()));
     }
 
     /** Sets columns of the one row of the table {@code board}. */
     public static void updateBoard(Handle handle, Map<String, @Nullable Object> values) {
         List<@Nullable Object[]> row = new ArrayList<>();
         row.add(values.values().toArray());
-        run(handle, "UPDATE board SET (" + quoted(List.copyOf(values.keySet())) + ") = ", values.size(), row);
+        String text = "UPDATE board SET (" + quoted(List.copyOf(values.keySet())) + ") = (?"
+                + ", ?".repeat(values.size() - 1) + ")";
+        run(handle, text, IntStream.range(0, values.size()).toArray(), 1, row);
     }
 
     /** The values go straight to the driver, because Jdbi's binding of each one by name is slow for whole tables. */
-    private static void run(Handle handle, String head, int width, List<@Nullable Object[]> rows) {
-        String text = head + "(?" + ", ?".repeat(width - 1) + ")";
+    private static void run(Handle handle, String text, int[] columns, int rowsEach, List<@Nullable Object[]> rows) {
+        if (rows.isEmpty()) {
+            return;
+        }
         StatementBuilder statements = handle.getStatementBuilder();
         // The handle's own builder makes the statement, so that a board's transaction knows that it has written.
         try (Update update = handle.createUpdate(text)) {
             PreparedStatement batch = statements.create(handle.getConnection(), text, update.getContext());
             try {
+                int bound = 0;
                 for (@Nullable Object[] row : rows) {
-                    for (int i = 0; i < width; i++) {
-                        batch.setObject(i + 1, row[i]);
+                    for (int column : columns) {
+                        batch.setObject(++bound, row[column]);
                     }
-                    batch.addBatch();
+                    if (bound == rowsEach * columns.length) {
+                        batch.addBatch();
+                        bound = 0;
+                    }
                 }
                 batch.executeBatch();
             } finally {

@@ -3,6 +3,7 @@ package io.kanban.internal.store.dao;
 import io.kanban.TaskStatus;
 import io.kanban.internal.store.ColumnValues;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.fast.StatsTable;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
@@ -10,10 +11,10 @@ import java.util.TreeMap;
 
 /** The figures of {@code stats}. They come from counters and indexes, so a large board costs no more than a small one. */
 public final class StatsQueries {
-    private final StatsDao stats;
+    private final StatsTable stats;
 
     public StatsQueries(Transaction transaction) {
-        stats = transaction.dao(StatsDao.class);
+        stats = new StatsTable(transaction);
     }
 
     public static Map<TaskStatus, Long> zeroes() {
@@ -27,9 +28,9 @@ public final class StatsQueries {
     /** Unarchived tasks by lane and by the status that users see. Lanes with none are left out. */
     public Map<String, Map<TaskStatus, Long>> byLane(long now) {
         Map<String, Map<TaskStatus, Long>> lanes = new TreeMap<>();
-        for (StatsDao.LaneCount count : stats.counts(now)) {
+        for (StatsTable.LaneCount count : stats.counts(now)) {
             Map<TaskStatus, Long> counts = lanes.computeIfAbsent(count.lane(), lane -> zeroes());
-            if (count.status().equals(StatsDao.DUE)) {
+            if (count.status().equals(StatsTable.DUE)) {
                 counts.merge(TaskStatus.TODO, -count.tasks(), Long::sum);
                 counts.merge(TaskStatus.READY, count.tasks(), Long::sum);
             } else {

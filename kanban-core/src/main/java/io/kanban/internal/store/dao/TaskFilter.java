@@ -2,17 +2,12 @@ package io.kanban.internal.store.dao;
 
 import io.kanban.TaskQuery;
 import io.kanban.TaskStatus;
-import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.FlowState;
-import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.ColumnValues;
 import io.kanban.internal.store.NameList;
 import io.kanban.internal.store.RunColumns;
 import io.kanban.internal.store.Transaction;
-import io.kanban.internal.store.fast.TaskTable;
-import java.sql.ResultSet;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +18,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
-import org.jspecify.annotations.Nullable;
 
 /** Finds and counts the tasks that a {@link TaskQuery} matches. */
 public final class TaskFilter {
@@ -34,7 +28,7 @@ public final class TaskFilter {
             .collect(Collectors.joining(" + "));
 
     private static final int PAGE_ROWS = 1_024;
-    private static final long PAGE_BYTES = 8 << 20;
+    static final long PAGE_BYTES = 8 << 20;
 
     /** Repeats the condition of the index {@code tasks_aside}, without which SQLite will not use it. */
     private static final String ASIDE = "status <> 'ready' AND status <> 'running' AND status <> 'done'";
@@ -99,64 +93,16 @@ public final class TaskFilter {
         return List.of();
     }
 
-    /**
-     * The tasks of {@link #page}, read in one pass that stops when the page is full. It is only for a database that
-     * gives each row as it is asked for.
-     */
-    public List<TaskRow> pageOfRows(TaskTable tasks, long cursor, long most) {
-        for (List<Long> slice : slices()) {
-            List<TaskRow> page = pageQuery(slice, tasks.selectFrom(), cursor, most)
-                    .scanResultSet((results, context) -> {
-                        List<TaskRow> rows = new ArrayList<>();
-                        try (context;
-                                ResultSet row = results.get()) {
-                            for (long chars = 0; chars < PAGE_BYTES && row.next(); ) {
-                                TaskRow task = tasks.readRow(row);
-                                rows.add(task);
-                                chars += textLength(task);
-                            }
-                        }
-                        return rows;
-                    });
-            if (!page.isEmpty()) {
-                return page;
-            }
-        }
-        return List.of();
-    }
-
-    private Query pageQuery(List<Long> slice, String selectFrom, long cursor, long most) {
+    Query pageQuery(List<Long> slice, String selectFrom, long cursor, long most) {
         boolean falling = query.isNewestFirst();
         return where(slice)
                 .and(falling ? "id < :from" : "id > :from")
                 .bind("from", cursor == 0 && falling ? Long.MAX_VALUE : cursor)
+                .bind("now", now)
                 .query(
                         handle,
                         selectFrom + "tasks",
                         "ORDER BY id" + (falling ? " DESC" : "") + " LIMIT " + Math.min(most, PAGE_ROWS));
-    }
-
-    /** Like {@link #TEXT_BYTES}, in characters. */
-    private static long textLength(TaskRow task) {
-        Definition own = task.definition;
-        long length = length(own.body) + length(own.payload) + length(own.verify) + length(own.setup);
-        length += length(task.result) + length(task.lastError);
-        length += length(own.command) + length(own.labels) + length(own.resources) + length(own.copy);
-        return own.env.isEmpty() ? length : length + length(own.env.keySet()) + length(own.env.values());
-    }
-
-    private static long length(@Nullable String text) {
-        return text == null ? 0 : text.length();
-    }
-
-    private static long length(Collection<String> texts) {
-        long length = 0;
-        if (!texts.isEmpty()) {
-            for (String text : texts) {
-                length += text.length() + 1;
-            }
-        }
-        return length;
     }
 
     /** About how many bytes each of a few hundred tasks takes when it is loaded. */
@@ -287,7 +233,7 @@ public final class TaskFilter {
     }
 
     /** The query's ids in its order, a statement's worth at a time; one empty slice if it is not limited by id. */
-    private List<List<Long>> slices() {
+    List<List<Long>> slices() {
         Optional<List<Long>> named = query.ids();
         if (named.isEmpty()) {
             return List.of(List.of());
