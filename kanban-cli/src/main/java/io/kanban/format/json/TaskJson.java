@@ -39,9 +39,13 @@ public final class TaskJson {
     /** The names of {@link RowField#EXPORTED}, encoded once. */
     private static final SerializedString[] NAMES = new SerializedString[RowField.EXPORTED.size()];
 
+    /** The same as whole members that follow another and are null, which most of a task's are. */
+    private static final SerializedString[] NULL_MEMBERS = new SerializedString[NAMES.length];
+
     static {
         for (int i = 0; i < NAMES.length; i++) {
             NAMES[i] = new SerializedString(RowField.EXPORTED.get(i).toString());
+            NULL_MEMBERS[i] = new SerializedString(",\"" + NAMES[i].getValue() + "\":null");
         }
     }
 
@@ -72,7 +76,11 @@ public final class TaskJson {
         @Nullable Object[] values = exportedValues(task, parents);
         out.writeStartObject();
         for (int i = 0; i < values.length; i++) {
-            JsonValues.write(out.writeName(NAMES[i]), values[i]);
+            if (values[i] == null && i > 0) {
+                out.writeRaw(NULL_MEMBERS[i]);
+            } else {
+                JsonValues.write(out.writeName(NAMES[i]), values[i]);
+            }
         }
         out.writeEndObject();
     }

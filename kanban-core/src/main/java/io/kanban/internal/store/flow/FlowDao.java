@@ -83,8 +83,11 @@ public interface FlowDao {
             + " (SELECT task_id FROM runs WHERE " + RunColumns.HOLDING + " AND outcome IS NULL) ORDER BY task_id")
     List<StoredProgress> progressOfRunning();
 
-    /** The unfinished tasks whose next run relies on a stored subtask, step, wait or signal. */
-    @SqlQuery("SELECT count(*) FROM flows f JOIN tasks t ON t.id = f.task_id WHERE " + FlowSql.UNFINISHED
+    /**
+     * The unfinished tasks whose next run relies on a stored subtask, step, wait or signal. CROSS JOIN keeps SQLite from
+     * starting with every task.
+     */
+    @SqlQuery("SELECT count(*) FROM flows f CROSS JOIN tasks t WHERE t.id = f.task_id AND " + FlowSql.UNFINISHED
             + " AND (EXISTS (SELECT 1 FROM subtasks WHERE spawner_id = t.id)"
             + " OR EXISTS (SELECT 1 FROM flow_steps WHERE task_id = t.id)"
             + " OR EXISTS (SELECT 1 FROM flow_waits WHERE task_id = t.id)"
