@@ -64,8 +64,14 @@ final class ScheduleRows {
     /** Two dispatchers idle side by side, so that both meet the same load on the machine. */
     static List<Figure> idle(Bench bench) throws IOException, InterruptedException {
         int schedules = bench.scale().of(10_000);
-        Background without = idleDispatcher(bench.sandbox(), "without", 0);
-        Background with = idleDispatcher(bench.sandbox(), "with", schedules);
+        Sandbox sandbox = bench.sandbox();
+        addIdleSchedules(sandbox.dir().resolve("without"), 0);
+        addIdleSchedules(sandbox.dir().resolve("with"), schedules);
+        // They start together, since a younger JVM has more left to compile.
+        Background without = sandbox.kanban("dispatch", "--board", "without").start();
+        Background with = sandbox.kanban("dispatch", "--board", "with").start();
+        runOneTask(sandbox, "with");
+        runOneTask(sandbox, "without");
         // A dispatcher's slowest timer in this span, its announcement on the board, has a period of 10 s.
         int seconds = bench.scale().of(20);
         Thread.sleep(1_000L * bench.scale().of(5)); // Compiling what the first task ran is not idling.
@@ -81,13 +87,10 @@ final class ScheduleRows {
                 cpuMillisSince(withoutBefore, without) / seconds));
     }
 
-    private static Background idleDispatcher(Sandbox sandbox, String name, int schedules) {
-        addIdleSchedules(sandbox.dir().resolve(name), schedules);
-        Background dispatcher = sandbox.kanban("dispatch", "--board", name).start();
+    private static void runOneTask(Sandbox sandbox, String name) {
         String task =
                 sandbox.kanban("create", "--board", name, "--", "true").ok().text();
         sandbox.kanban("wait", "--board", name, task).ok();
-        return dispatcher;
     }
 
     private static void addIdleSchedules(Path directory, int count) {
