@@ -73,7 +73,8 @@ class WarmPathIT {
                 "kanban create --priority high",
                 "kanban create one --key $(printf '\\351')",
                 "kanban show k | head -1; echo ${PIPESTATUS[0]}",
-                terminal + " -qec 'stty cols 50; kanban show k' /dev/null")) {
+                "kanban list --json; kanban why k; kanban context k; kanban logs k; kanban result k",
+                terminal + " -qec 'stty cols 50; kanban show k; kanban list' /dev/null")) {
             Result warm = sandbox.shell(line).env("JAVA_HOME", "/nowhere").run();
             Result cold = sandbox.shell(line).env("KANBAN_DIRECT", "1").run();
             assertEquals(cold, warm);

@@ -6,6 +6,7 @@ import io.kanban.cli.command.ChangeNotice;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Subcommand;
 import io.kanban.internal.spi.BoardInternals;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -38,12 +39,20 @@ public final class RequestChangesCommand extends Subcommand {
         Reviews reviews = BoardInternals.of(call.boardToWrite())
                 .reviewBackend()
                 .withEnvironment(call.invocation().environment());
-        if (call.launcher().isPresent()
-                && (!places.isEmpty()
-                        || reviews.workspace(id).flatMap(Workspace::branch).isPresent())) {
+        if (call.launcher().isPresent() && (!places.isEmpty() || hasWorktree(call, id))) {
             // It reads the task's files, or runs git with the caller's variables.
             call.requireOwnProcess();
         }
         return ChangeNotice.task(call, reviews.requestChanges(id, reason, places));
+    }
+
+    /** Looks at the folder first, which spares a host without workspaces a call to the server. */
+    private static boolean hasWorktree(CommandContext call, long id) {
+        return Files.exists(BoardInternals.of(call.board()).boardLocation().workspaces())
+                && call.board()
+                        .reviews()
+                        .workspace(id)
+                        .flatMap(Workspace::branch)
+                        .isPresent();
     }
 }
