@@ -185,6 +185,8 @@ public final class SearchIndex {
             long start = after;
             List<Long> ids = store.read(board -> board.dao(BoardDao.class).taskIdsAfter(start, 5_000));
             Set<Long> missing = new HashSet<>(ids);
+            index.call(handle -> handle.attach(IndexDao.class).idsAfter(start, ids.size()))
+                    .forEach(missing::remove);
             for (int tries = 0; !missing.isEmpty(); tries++) {
                 if (tries == 3) {
                     throw new TryLaterException(

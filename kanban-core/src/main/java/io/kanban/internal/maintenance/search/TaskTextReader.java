@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +75,18 @@ final class TaskTextReader {
                                 row.getString("payload"))));
     }
 
+    /** No id may come twice. */
     private static <T> List<T> query(Transaction board, String query, Collection<Long> ids, RowMapper<T> mapper) {
+        LongSummaryStatistics range = ids.stream().mapToLong(Long::longValue).summaryStatistics();
+        // Binding each id takes longer than reading its task, and a first reading mostly meets ids without a gap.
+        if (!ids.isEmpty() && range.getMax() - range.getMin() + 1 == ids.size()) {
+            return board.handle()
+                    .createQuery(query.replace("IN (<ids>)", "BETWEEN :first AND :last"))
+                    .bind("first", range.getMin())
+                    .bind("last", range.getMax())
+                    .map(mapper)
+                    .list();
+        }
         return KeySlices.query(
                 ids,
                 slice -> board.handle()
