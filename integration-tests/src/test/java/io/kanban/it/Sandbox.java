@@ -14,6 +14,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
@@ -29,7 +30,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * long id = sandbox.kanban("create", "--json", "--", "true").ok().json().get("id").number();
  * }</pre>
  */
-public final class Sandbox implements AfterEachCallback, AutoCloseable {
+public final class Sandbox implements BeforeEachCallback, AfterEachCallback, AutoCloseable {
     /** Inherited by every descendant, so that those which left the process tree can still be recognised as ours. */
     private static final String MARKER = "TEST_SANDBOX";
 
@@ -37,6 +38,7 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
 
     private final List<Process> started = new CopyOnWriteArrayList<>();
     private Path root;
+    private boolean inTest;
 
     /** The commands' working directory. It starts empty. */
     public Path dir() {
@@ -83,13 +85,15 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
     }
 
     public Command program(String... argv) {
-        return new Command(this, argv)
+        Command command = new Command(this, argv)
                 .in(dir())
                 .env("PATH", Checkout.launcher().getParent() + File.pathSeparator + System.getenv("PATH"))
                 .env("JAVA_HOME", System.getProperty("java.home"))
                 .env("HOME", home().toString())
                 .env("XDG_CACHE_HOME", Checkout.cache().toString())
                 .env(MARKER, root().toString());
+        // A test's dispatcher seldom lives long enough to repay its warm-up. The benchmark's keep the default.
+        return inTest ? command.env("KANBAN_WARM_UP", "0") : command;
     }
 
     /** Writes a file under {@link #dir()}, with its parent folders. */
@@ -121,6 +125,11 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
             }
         }
         return root;
+    }
+
+    @Override
+    public void beforeEach(ExtensionContext context) {
+        inTest = true;
     }
 
     @Override

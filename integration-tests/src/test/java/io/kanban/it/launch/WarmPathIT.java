@@ -135,6 +135,25 @@ class WarmPathIT {
         assertFalse(Files.exists(endpointFile()));
     }
 
+    @Test
+    void theWarmUpLeavesNothingOnTheBoardOrBesideIt() {
+        dispatcher.signal("TERM").finish();
+        dispatcher = sandbox.kanban("dispatch").unset("KANBAN_WARM_UP").start();
+
+        String scratch = await().atMost(Command.PATIENCE)
+                .pollInterval(Duration.ofMillis(10))
+                .until(
+                        () -> sandbox.shell(
+                                        "readlink /proc/" + dispatcher.pid() + "/fd/* | grep -m1 'kanban-map-.*db$'")
+                                .run()
+                                .text(),
+                        found -> !found.isEmpty());
+        await().atMost(Command.PATIENCE)
+                .until(() -> Files.notExists(Path.of(scratch).getParent().getParent()));
+
+        assertEquals("1", withoutJava("create", "first").ok().text());
+    }
+
     private Background start() {
         Background started = sandbox.kanban("dispatch").start();
         await().atMost(Command.PATIENCE).until(() -> !started.isAlive() || Files.exists(endpointFile()));

@@ -105,7 +105,7 @@ final class DispatcherHost implements AutoCloseable {
      * that stays: one that runs a batch needs its processors for that.
      */
     void warmUp() {
-        if (warm != null) {
+        if (warm != null && !"0".equals(call.invocation().variable("KANBAN_WARM_UP"))) {
             Thread thread = new Thread(DispatcherHost::serveScratchBoard, "kanban-warm-up");
             thread.setDaemon(true);
             thread.start();
