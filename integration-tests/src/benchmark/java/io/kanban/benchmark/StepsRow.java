@@ -64,13 +64,7 @@ final class StepsRow {
     }
 
     private static Figure againstACommit(String work, double millis, double commit) {
-        return new Figure(
-                work,
-                Figure.number(millis) + " ms",
-                BARE + " " + Figure.number(commit) + " ms",
-                Figure.number(millis / commit),
-                "none",
-                true);
+        return Figure.beside(work, " ms", millis, BARE, commit);
     }
 
     private static double millisToResume(FlowEngine engine, long restMillis) throws Exception {

@@ -2,6 +2,7 @@ package io.kanban.contract;
 
 import io.kanban.Board;
 import io.kanban.Kanban;
+import io.kanban.testing.MemoryFolders;
 import io.kanban.testing.MovableClock;
 import java.io.File;
 import java.io.IOException;
@@ -20,7 +21,7 @@ import net.jqwik.api.Provide;
 class StateMachineTest {
     @Property(tries = 60, seed = "20300101")
     void theBoardFollowsTheModel(@ForAll("histories") List<BoardModel.Step> steps) throws IOException {
-        Path directory = Files.createTempDirectory("kanban-model");
+        Path directory = MemoryFolders.create("kanban-model");
         MovableClock clock = new MovableClock();
         try (Board board = Kanban.at(directory.resolve("board")).clock(clock).openOrCreate()) {
             new BoardModel(board, clock).run(steps);

@@ -55,10 +55,11 @@ public final class PostgresCluster implements AutoCloseable {
     private final Process janitor;
     private final AtomicInteger boards = new AtomicInteger();
 
-    private PostgresCluster(Path programs, PostgresCluster primary, String... settings) throws IOException {
+    private PostgresCluster(Path programs, boolean inMemory, PostgresCluster primary, String... settings)
+            throws IOException {
         this.programs = programs;
         password = primary != null ? primary.password : "pw" + Long.toHexString(new SecureRandom().nextLong());
-        directory = Files.createTempDirectory("kanban-pg");
+        directory = inMemory ? MemoryFolders.create("kanban-pg") : Files.createTempDirectory("kanban-pg");
         giveToServer(directory);
         janitor = command(
                         "/bin/sh",
@@ -100,15 +101,19 @@ public final class PostgresCluster implements AutoCloseable {
     /** This JVM's common cluster. Do not stop or close it. Without a server the test is skipped, or fails under CI. */
     public static synchronized PostgresCluster shared() {
         if (shared == null) {
-            shared = start();
+            shared = start(true);
         }
         return shared;
     }
 
     /** A cluster of the caller's own; each setting is a line of postgresql.conf. */
     public static PostgresCluster start(String... settings) {
+        return start(false, settings);
+    }
+
+    private static PostgresCluster start(boolean inMemory, String... settings) {
         try {
-            return new PostgresCluster(findPrograms(), null, settings);
+            return new PostgresCluster(findPrograms(), inMemory, null, settings);
         } catch (IOException failed) {
             throw new UncheckedIOException(failed);
         }
@@ -116,7 +121,7 @@ public final class PostgresCluster implements AutoCloseable {
 
     /** A streaming replica of this cluster, which the caller closes. */
     public PostgresCluster startStandby() throws IOException {
-        return new PostgresCluster(programs, this);
+        return new PostgresCluster(programs, false, this);
     }
 
     /** Makes this standby a primary. */

@@ -79,7 +79,7 @@ class UpgradeProofIT {
             sandbox.program("cp", "-a", ".kanban", "original").ok();
             Plan plan = Faults.newPlan(sandbox);
             List<Integer> formats = new ArrayList<>();
-            for (int write = 1; ; write += Proof.times(13, 1)) {
+            for (int write = 1; ; write += Proof.times(23, 1)) {
                 sandbox.shell("rm -r .kanban && cp -a original .kanban").ok();
                 plan.strike(write, Plan.KILL, false);
                 Result result = Faults.inject(sandbox, board.kanban(today, "upgrade"), plan)

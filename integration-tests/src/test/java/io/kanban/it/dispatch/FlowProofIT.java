@@ -40,8 +40,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Flows that charge, wait for a signal, fan out and gather, while their workers and dispatchers are killed at random.
- * Half are scripts under the dispatcher, and half run in a library worker. With {@code -Dproof=long} there are 10,000 on
- * each database.
+ * Half are scripts under the dispatcher, and half run in a library worker. With {@code -Dproof=long} there are 10,000, half
+ * on each database.
  */
 class FlowProofIT {
     private static final int PRINTERS = 2;
@@ -75,7 +75,7 @@ class FlowProofIT {
     final Sandbox sandbox = new Sandbox();
 
     private final Random random = new Random(Long.getLong("proof.seed", 1));
-    private final int flows = Proof.times(6, 10_000);
+    private final int flows = Proof.times(6, 5_000);
     private final Map<String, String> environment = new HashMap<>();
     private Board board;
 

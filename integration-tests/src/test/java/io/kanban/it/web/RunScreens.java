@@ -170,7 +170,7 @@ abstract class RunScreens {
         site.inspect("flow");
         browser.click("[aria-label=Waits] button");
         browser.type("dialog [name=payload]", "42 EUR", Keys.chord(Keys.CONTROL, Keys.ENTER));
-        browser.sees("[aria-label=Waits]", "It has come");
+        browser.sees("[aria-label=Waits]", "Answered");
         ClaimRef second = claim(order);
         assertEquals(
                 Optional.of("42 EUR"),

@@ -97,7 +97,7 @@ function waits(task) {
     const text = (name ? `${name}: ` : '') + { signal: `Signal ${signal}`, subtasks: 'Its subtasks', delay: 'A delay' }[kind];
     const aside = (words) => h('span.aside', null, words);
     if (state !== 'pending') return row(index, (ANSWERS[state] ?? ANSWERS.ok)[0], text, aside((ANSWERS[state] ?? ANSWERS.ok)[1]));
-    // A wait stays pending until the task's next run asks again.
+    // If the signal came before the task was suspended, the wait stays pending until the next run asks again.
     if (task.signals.some((each) => each.name === signal)) return row(index, 'done', text, aside('It has come'));
     if (ENDED.includes(task.status)) return row(index, 'skipped', text, aside('Not answered'));
     const verb = until && (secondsSince(until) < 0 ? ['Ends', 'Times out'] : ['Ended', 'Timed out'])[kind === 'delay' ? 0 : 1];
