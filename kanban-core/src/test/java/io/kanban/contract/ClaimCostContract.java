@@ -17,6 +17,7 @@ import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -82,6 +83,21 @@ abstract class ClaimCostContract extends BoardContract {
         long free = create("free");
 
         assertEquals(free, claim().task().id());
+    }
+
+    @Test
+    void findingTheRunsToCompleteReadsNoOtherRunningOnes() {
+        add(0, 1_500, number -> urgent());
+        List<Long> some = claims.claimMany(LONG_LEASE, 1_500).stream()
+                .limit(64)
+                .map(claim -> claim.task().id())
+                .toList();
+        Engine engine = Boards.engineOf(board);
+
+        long one = engine.write(write -> count(write, () -> write.runs.holdingOf(some.subList(0, 1))));
+        long all = engine.write(write -> count(write, () -> write.runs.holdingOf(some)));
+
+        assertTrue(one < 200 && all <= 2L * some.size() * one, one + " for one run, and " + all + " for 64");
     }
 
     private interface Growth {

@@ -7,8 +7,8 @@ import io.kanban.internal.store.RunColumns;
  * same however many runs there are. On format 1, each reads all holding runs.
  */
 final class HoldingRuns {
-    private static final HoldingRuns UNINDEXED = new HoldingRuns(RunColumns.HOLDING);
-    private static final HoldingRuns INDEXED = new HoldingRuns("holding = 1");
+    private static final HoldingRuns UNINDEXED = new HoldingRuns(RunColumns.HOLDING, "");
+    private static final HoldingRuns INDEXED = new HoldingRuns("holding = 1", " AND holding + 0 = 1");
 
     /** A run that is not for this host's dispatcher to settle. Takes this host's id. */
     final String canLapse;
@@ -21,11 +21,12 @@ final class HoldingRuns {
 
     final String lingering;
 
-    private HoldingRuns(String holding) {
+    /** @param byLease repeats the condition of PostgreSQL's index of leases */
+    private HoldingRuns(String holding, String byLease) {
         String notOurs = " AND (dispatched = 0 OR host_id <> ?)";
         String handlerHost = "'" + RunColumns.HANDLER_HOST + "'";
-        canLapse = holding + notOurs;
-        lapsed = holding + " AND lease_expires_at <= ?" + notOurs;
+        canLapse = holding + byLease + notOurs;
+        lapsed = holding + byLease + " AND lease_expires_at <= ?" + notOurs;
         watched = holding + " AND process > '' AND CASE dispatched WHEN 0 THEN " + handlerHost
                 + " || host_id ELSE host_id END = " + handlerHost + " || ?";
         lingering = holding + " AND outcome > ''";

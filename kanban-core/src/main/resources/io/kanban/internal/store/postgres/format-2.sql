@@ -64,7 +64,8 @@ CREATE INDEX tasks_shared_queue ON tasks (
 ) WHERE status = 'ready' AND held_in IS NULL AND lane || '' <> 'default';
 CREATE INDEX tasks_held ON tasks (held_in, priority DESC, id) WHERE held_in IS NOT NULL;
 
-CREATE INDEX runs_by_lease ON runs (lease_expires_at) WHERE holding = 1;
+-- The expression keeps a search for one task's run from reading this whole index, which the planner takes to be empty.
+CREATE INDEX runs_by_lease ON runs (lease_expires_at) WHERE holding + 0 = 1;
 CREATE INDEX runs_watched ON runs (process) WHERE holding = 1 AND process IS NOT NULL;
 CREATE INDEX runs_lingering ON runs (outcome) WHERE holding = 1 AND outcome IS NOT NULL;
 

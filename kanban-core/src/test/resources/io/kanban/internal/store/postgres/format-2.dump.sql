@@ -419,7 +419,7 @@ CREATE TABLE format_two.workers (
     missed_ms bigint NOT NULL
 );
 INSERT INTO format_two.attachments VALUES (1, 'notes.txt', 5, '78051faade059d70866df6a3fb83ef348721fd74a87e93ef95c493f87d0d236b', 'fixture', 1767225600000, '\x6b6570740a');
-INSERT INTO format_two.board VALUES (1, '75d5ef5fbefc48859ea663ad64806c30', 1767225600000, 4351508229522641213, 0, 0);
+INSERT INTO format_two.board VALUES (1, '75d5ef5fbefc48859ea663ad64806c30', 1767225600000, -2365231431943235028, 0, 0);
 INSERT INTO format_two.board_format VALUES (2);
 INSERT INTO format_two.comments VALUES (1, 1, 'fixture', 1767225600000, 'looks fine');
 INSERT INTO format_two.counters VALUES ('builds', 'ready', 0, 1);
@@ -590,7 +590,7 @@ CREATE INDEX events_task ON format_two.events USING btree (task_id, id);
 CREATE INDEX merges_queued ON format_two.merges USING btree (place) WHERE (state = 'queued'::text);
 CREATE INDEX rate_starts_by_expiry ON format_two.rate_starts USING btree (expires_at);
 CREATE INDEX resources_prefixes ON format_two.resources USING btree (name) WHERE (prefix = 1);
-CREATE INDEX runs_by_lease ON format_two.runs USING btree (lease_expires_at) WHERE (holding = 1);
+CREATE INDEX runs_by_lease ON format_two.runs USING btree (lease_expires_at) WHERE ((holding + 0) = 1);
 CREATE UNIQUE INDEX runs_holding ON format_two.runs USING btree (task_id) WHERE (holding = 1);
 CREATE INDEX runs_lingering ON format_two.runs USING btree (outcome) WHERE ((holding = 1) AND (outcome IS NOT NULL));
 CREATE INDEX runs_watched ON format_two.runs USING btree (process) WHERE ((holding = 1) AND (process IS NOT NULL));
