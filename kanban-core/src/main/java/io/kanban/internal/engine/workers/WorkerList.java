@@ -14,7 +14,6 @@ import io.kanban.internal.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,8 +64,7 @@ public final class WorkerList {
             return List.of();
         }
         List<WorkerDao.Listing> rows = context.transaction.dao(WorkerDao.class).all();
-        Map<String, Integer> held = new HashMap<>();
-        context.transaction.dao(WorkerDao.class).holders().forEach(id -> held.merge(id, 1, Integer::sum));
+        Map<String, Integer> held = context.transaction.dao(WorkerDao.class).heldCounts();
         List<WorkerInfo> workers = new ArrayList<>();
         for (WorkerDao.Listing row : rows) {
             ProcessIdentity.decode(row.process())

@@ -6,10 +6,13 @@ import io.kanban.internal.store.RunColumns;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.sqlobject.config.KeyColumn;
 import org.jdbi.v3.sqlobject.config.RegisterRowMapper;
+import org.jdbi.v3.sqlobject.config.ValueColumn;
 import org.jdbi.v3.sqlobject.customizer.BindMethods;
 import org.jdbi.v3.sqlobject.customizer.Define;
 import org.jdbi.v3.sqlobject.statement.SqlQuery;
@@ -54,9 +57,12 @@ public interface WorkerDao {
     @SqlQuery("SELECT seen_at FROM workers WHERE id = :id")
     Optional<Long> seenAt(String id);
 
-    /** The worker of each run that holds its task. */
-    @SqlQuery("SELECT claimer FROM runs WHERE " + RunColumns.HOLDING + " AND claimer IS NOT NULL")
-    List<String> holders();
+    /** How many tasks each worker holds. */
+    @SqlQuery("SELECT claimer, count(*) AS tasks FROM runs WHERE " + RunColumns.HOLDING
+            + " AND claimer IS NOT NULL GROUP BY claimer")
+    @KeyColumn("claimer")
+    @ValueColumn("tasks")
+    Map<String, Integer> heldCounts();
 
     /** When the next check is due of a worker that was last seen at this time or earlier. */
     @SqlQuery("SELECT check_at FROM workers WHERE :seenBy >= seen_at ORDER BY check_at LIMIT 1")
