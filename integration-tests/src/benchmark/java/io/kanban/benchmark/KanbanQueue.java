@@ -41,7 +41,8 @@ final class KanbanQueue implements TaskQueue {
 
     @Override
     public boolean isDrained() {
-        return board.stats().counts().entrySet().stream()
+        return board.lanes().list().stream()
+                .flatMap(lane -> lane.counts().entrySet().stream())
                 .allMatch(count -> count.getKey() == TaskStatus.DONE || count.getValue() == 0);
     }
 }

@@ -23,6 +23,9 @@ import java.util.stream.LongStream;
 /** How much of a rate 16 worker processes use: on a file board, and on PostgreSQL as two hosts. */
 final class RateRow {
     private static final int WORKERS = 16;
+    /** For this many periods, sixteen new JVMs keep the processors busy with loading and compiling. */
+    private static final int WARM_UP_PERIODS = 10;
+
     private static final Rate RATE = Rate.parse("20/s");
 
     private RateRow() {}
@@ -38,7 +41,8 @@ final class RateRow {
     }
 
     private static List<Figure> race(Bench bench, String location, String who) {
-        int count = RATE.runs() * (2 + Math.max(1, bench.scale().of(15)));
+        int count =
+                RATE.runs() * (1 + WARM_UP_PERIODS + Math.max(1, bench.scale().of(15)));
         try (Board board = Kanban.at(location)
                 .environment(Map.of("KANBAN_STATE_DIR", state(bench, 0)))
                 .openOrCreate()) {
@@ -67,15 +71,19 @@ final class RateRow {
         }
     }
 
-    /** The gap between a start and the one that is N later is a period, if the rate is used in full. The first window warms up. */
+    /** The gap between a start and the one that is N later is a period, if the rate is used in full. */
     private static List<Figure> figures(String who, long[] starts) {
         long period = RATE.period().toMillis();
         long[] gaps = IntStream.range(RATE.runs(), starts.length)
                 .mapToLong(i -> starts[i] - starts[i - RATE.runs()])
                 .toArray();
         long early = LongStream.of(gaps).filter(gap -> gap < period).count();
-        double used =
-                100 * period / LongStream.of(gaps).skip(RATE.runs()).average().orElseThrow();
+        double used = 100
+                * period
+                / LongStream.of(gaps)
+                        .skip((long) WARM_UP_PERIODS * RATE.runs())
+                        .average()
+                        .orElseThrow();
         return List.of(
                 new Figure(
                         "Use of a rate of " + RATE + " by " + who,

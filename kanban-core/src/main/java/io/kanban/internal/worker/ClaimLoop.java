@@ -29,6 +29,7 @@ final class ClaimLoop {
     /** How long a worker that claimed in vain after a wake-up asks before it claims. */
     private static final long CAUTION_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
+    private static final long NEAR_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     /** A closed worker gives up on its last outcomes only after both this many tries and this long. */
     private static final int TRIES_WHILE_CLOSING = 3;
 
@@ -53,6 +54,11 @@ final class ClaimLoop {
 
     private long claimedInVainAt = System.nanoTime() - CAUTION_NANOS;
 
+    /**
+     * Whether the loop is about to look at the board anyway. Workers that share a rate would otherwise each look again
+     * after every start and every end, and delay the one whose claim is due.
+     */
+    private volatile boolean lookIsNear;
     /** Whether a claim may have committed without this worker learning of its tasks. */
     private boolean inDoubt;
 
@@ -81,7 +87,7 @@ final class ClaimLoop {
         try {
             ChangeWatcher changes = new ChangeWatcher(board.wakeups());
             while (true) {
-                if (changes.await(POLL) && starved) {
+                if (changes.await(POLL) && starved && !lookIsNear) {
                     queue.nudge();
                 }
                 // A busy board would otherwise wake this thread for every commit, to no purpose.
@@ -96,7 +102,9 @@ final class ClaimLoop {
     /** Returns once the worker is closed and every outcome is recorded. Throws if it cannot go on. */
     void run() throws InterruptedException {
         for (long pause = 0; ; ) {
+            lookIsNear = pause <= NEAR_NANOS;
             JobQueue.Turn turn = queue.nextTurn(pause);
+            lookIsNear = false;
             try {
                 pause = takeTurn(turn);
                 if (turn.isLast()) {
