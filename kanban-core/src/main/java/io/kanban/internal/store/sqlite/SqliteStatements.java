@@ -69,7 +69,7 @@ final class SqliteStatements extends Sql {
     @Override
     public <T> List<T> list(String statement, RowReader<T> reader, @Nullable Object... values) {
         transactions.run();
-        try (Query query = positional.createQuery(statement)) {
+        try (Query query = positional.createQuery(withOnePlan(statement))) {
             return query.addCustomizer(new Parameters(Collections.<@Nullable Object[]>singletonList(values)))
                     .scanResultSet((results, context) -> {
                         try (ResultSet rows = results.get()) {
@@ -99,5 +99,13 @@ final class SqliteStatements extends Sql {
         try (Update update = positional.createUpdate(statement)) {
             return update.addCustomizer(new Parameters(rows)).execute();
         }
+    }
+
+    /**
+     * If a bare parameter is compared with an indexed column, SQLite may prepare the query again for each new value, which
+     * takes several times as long as running it. The unary plus changes no value, and keeps the planner from looking at it.
+     */
+    private static String withOnePlan(String query) {
+        return query.replace("= ?", "= +?");
     }
 }
