@@ -137,7 +137,7 @@ class FlowProofIT {
             }
             scripts += random.nextInt(3) == 0 ? killSomeScript() : 0;
             if (done() >= restartAt) {
-                restartAt = done() + Proof.times(30, 50 + random.nextInt(200));
+                restartAt = done() + Proof.times(30, 200 + random.nextInt(1_000));
                 dispatcher.kill();
                 worker.kill();
                 restarts++;

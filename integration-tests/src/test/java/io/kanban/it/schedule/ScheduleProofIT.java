@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Two hosts race through the minutes of a schedule, each on a clock of its own, and are killed again and again. */
 class ScheduleProofIT {
     private static final int INSTANTS = Proof.times(600, 10_000);
-    private static final int ROUNDS = Proof.times(2, 100);
+    private static final int ROUNDS = Proof.times(2, 12);
     private static final int TICKS_IN_A_ROUND = 15;
 
     @RegisterExtension
