@@ -27,18 +27,10 @@ final class GroupCommit {
 
     private static final long LONGEST_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
-    private static final int FEWEST_TO_GATHER = 4;
-    private static final long LONGEST_GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
-
     private final BoardFiles files;
     private final TransactionWriter writer;
     private final Deque<PendingWrite<?>> waiting = new ArrayDeque<>();
     private boolean led;
-    /** How many threads were writing when the last transaction ended, and how long the next one waits for as many. */
-    private int writers;
-
-    private long gatherNanos;
-    private boolean gathering;
     private volatile @Nullable Thread leader;
 
     GroupCommit(BoardFiles files, TransactionWriter writer) {
@@ -68,9 +60,7 @@ final class GroupCommit {
     }
 
     private void lead(PendingWrite<?> first) {
-        gather();
         Group group = new Group(first, true);
-        long start = System.nanoTime();
         try {
             if (!attempt(group)) {
                 // Whose fault it was cannot be told, and a refusal may have rested on what was rolled back.
@@ -79,38 +69,10 @@ final class GroupCommit {
                 }
             }
         } finally {
-            expect(group.members.size(), System.nanoTime() - start);
             for (PendingWrite<?> write : group.members) {
                 write.finish();
             }
         }
-    }
-
-    /**
-     * Waits briefly for the threads that the last commit released. Busy threads otherwise settle into two groups that
-     * take turns, and so need twice the syncs. The write lock is free meanwhile.
-     */
-    private void gather() {
-        long start = System.nanoTime();
-        for (long left; (left = nanosLeftToGather(start)) > 0; ) {
-            LockSupport.parkNanos(this, left);
-        }
-    }
-
-    private synchronized long nanosLeftToGather(long start) {
-        long left = writers < FEWEST_TO_GATHER || allGathered() ? 0 : gatherNanos - (System.nanoTime() - start);
-        gathering = left > 0;
-        return left;
-    }
-
-    private boolean allGathered() {
-        return waiting.size() + 1 >= writers;
-    }
-
-    /** A wait is never longer than the transaction that it may save. */
-    private synchronized void expect(int released, long transactionNanos) {
-        writers = Math.min(MOST_BODIES, released + waiting.size());
-        gatherNanos = Math.min(LONGEST_GATHER_NANOS, transactionNanos);
     }
 
     /** Returns false if several writes were rolled back together, so that each must be tried again alone. */
@@ -157,9 +119,6 @@ final class GroupCommit {
     private synchronized boolean leadOrQueue(PendingWrite<?> write) {
         if (led) {
             waiting.add(write);
-            if (gathering && allGathered()) {
-                LockSupport.unpark(leader);
-            }
             return false;
         }
         led = true;
