@@ -29,6 +29,10 @@ import javax.sql.DataSource;
 /** Sixteen threads, each committing an order together with a keyed job. */
 final class EnqueueRow {
     private static final int THREADS = 16;
+
+    /** Until then the compiler takes up to a third of the processors' time, on either side. */
+    private static final int WARM_UP_ROUNDS = 12;
+
     private static final JobType<String> MAIL = JobType.of("mail");
     private static final OneTimeTask<String> THEIR_MAIL =
             Tasks.oneTime("mail", String.class).execute((instance, context) -> {});
@@ -56,11 +60,10 @@ final class EnqueueRow {
         SchedulerClient theirs = SchedulerClient.Builder.create(threadsConnection(), THEIR_MAIL)
                 .jdbcCustomization(new PostgreSqlJdbcCustomization(false, false))
                 .build();
-        int each = scale.of(1_000);
-        int rounds = scale.of(5);
+        int each = scale.of(250);
+        int rounds = scale.of(15);
         Samples rates = new Samples();
-        // Round 0 warms the JVM up.
-        for (int round = 0; round <= rounds; round++) {
+        for (int round = 0; round < WARM_UP_ROUNDS + rounds; round++) {
             double ours = seconds(
                     each,
                     (connection, key) -> board.tasks()
@@ -72,7 +75,7 @@ final class EnqueueRow {
             double other = seconds(
                     each,
                     (connection, key) -> theirs.scheduleIfNotExists(THEIR_MAIL.instance(key, key), Instant.now()));
-            if (round > 0) {
+            if (round >= WARM_UP_ROUNDS) {
                 rates.add("commits", each * THREADS / ours);
                 rates.add("whole", each * THREADS / (ours + intake));
                 rates.add("theirs", each * THREADS / other);
