@@ -81,7 +81,8 @@ public final class ArrivalInsert {
             values.add(pattern.nulls().get(column) ? "NULL" : pattern.zeroes().get(column) ? "0" : "?");
         }
         // Above READ COMMITTED, a key that the snapshot cannot see would spoil the transaction.
-        String unlessTaken = " AND current_setting('transaction_isolation') = 'read committed' ON CONFLICT DO NOTHING";
+        String unlessTaken = " AND current_setting('transaction_isolation') = 'read committed'"
+                + " ON CONFLICT (left(key, 500), hashtextextended(key, 0)) WHERE length(key) > 0 DO NOTHING";
         return "WITH task AS (INSERT INTO " + names.table("tasks") + " (" + String.join(", ", all) + ")"
                 + " SELECT " + values + " FROM " + names.table("board") + ", " + names.table("board_format")
                 + " WHERE board_id = ? AND lanes_stamp = ? AND format = " + Store.FORMAT
