@@ -1,6 +1,7 @@
 package io.kanban.web;
 
 import io.kanban.Board;
+import io.kanban.internal.process.Threads;
 import io.kanban.internal.spi.BoardInternals;
 import java.io.IOException;
 import java.util.concurrent.ExecutionException;
@@ -46,9 +47,7 @@ final class HealthCheck {
                 board.events().latestId();
                 return BoardInternals.of(board).takesWrites();
             });
-            Thread thread = new Thread(reading, "kanban-health");
-            thread.setDaemon(true);
-            thread.start();
+            Threads.start("health", reading);
         }
         return reading;
     }

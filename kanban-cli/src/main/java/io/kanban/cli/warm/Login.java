@@ -1,6 +1,7 @@
 package io.kanban.cli.warm;
 
 import io.kanban.internal.spi.BoardLocation;
+import io.kanban.internal.spi.LoginFiles;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -10,7 +11,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -20,24 +20,8 @@ import java.util.stream.Stream;
  * that they lead to have not changed. No file is opened to tell, since a caller could name one of the dispatcher's locks.
  */
 final class Login {
-    private static final Pattern POOL_SIZE = Pattern.compile("[?&]pool_size=(\\d{1,9})");
     private static final Pattern FILE_PARAMETER =
-            Pattern.compile("[?&](?:passfile|sslrootcert|sslcert|sslkey)=([^&]+)");
-    private static final List<String> FILE_VARIABLES = List.of(
-            "PGPASSFILE",
-            "PGSERVICEFILE",
-            "PGSSLROOTCERT",
-            "PGSSLCERT",
-            "PGSSLKEY",
-            "SSL_CERT_FILE",
-            "KANBAN_PASSFILE");
-    private static final List<String> FILES_AT_HOME = List.of(
-            ".pgpass",
-            ".pg_service.conf",
-            ".postgresql/root.crt",
-            ".postgresql/postgresql.crt",
-            ".postgresql/postgresql.key");
-    private static final int DEFAULT_POOL_SIZE = 10;
+            Pattern.compile("[?&](?:" + String.join("|", LoginFiles.PARAMETERS) + ")=([^&]+)");
 
     private final String url;
     private final Map<String, String> variables;
@@ -69,15 +53,11 @@ final class Login {
                 && versionsOfFiles().equals(versions);
     }
 
-    int poolSize() {
-        Matcher given = POOL_SIZE.matcher(url);
-        return given.find() ? Integer.parseInt(given.group(1)) : DEFAULT_POOL_SIZE;
-    }
-
     private static Map<String, String> relevant(Map<String, String> environment) {
         Map<String, String> chosen = new HashMap<>();
         environment.forEach((name, value) -> {
-            if (!value.isEmpty() && (name.startsWith("PG") || name.equals("HOME") || FILE_VARIABLES.contains(name))) {
+            if (!value.isEmpty()
+                    && (name.startsWith("PG") || name.equals("HOME") || LoginFiles.VARIABLES.contains(name))) {
                 chosen.put(name, value);
             }
         });
@@ -85,17 +65,14 @@ final class Login {
     }
 
     private static List<Path> filesOf(String url, Map<String, String> variables) {
-        String home = variables.getOrDefault("HOME", System.getProperty("user.home"));
         return Stream.of(
                         FILE_PARAMETER
                                 .matcher(url)
                                 .results()
                                 .map(found ->
                                         URLDecoder.decode(found.group(1).replace("+", "%2B"), StandardCharsets.UTF_8)),
-                        FILE_VARIABLES.stream().flatMap(name -> Stream.ofNullable(variables.get(name))),
-                        FILES_AT_HOME.stream().map(name -> home + "/" + name),
-                        Stream.of(
-                                variables.getOrDefault("PGSYSCONFDIR", "/etc/postgresql-common") + "/pg_service.conf"))
+                        LoginFiles.VARIABLES.stream().flatMap(name -> Stream.ofNullable(variables.get(name))),
+                        new LoginFiles(variables).defaults().stream().map(Path::toString))
                 .flatMap(names -> names)
                 // As a root certificate, this word stands for the system's own.
                 .filter(name -> !name.equals("system"))

@@ -47,7 +47,11 @@ final class Runner {
         BoardLocation where = BoardInternals.of(board).boardLocation();
         login = where.spansHosts() ? new Login(location, environment, where) : null;
         // On a server, half of the connections stay the dispatcher's. On a file, all writes share one.
-        reading = new Semaphore(login == null ? MOST_READING : Math.max(1, login.poolSize() / 2), true);
+        reading = new Semaphore(
+                login == null
+                        ? MOST_READING
+                        : Math.max(1, BoardInternals.of(board).mostConnections() / 2),
+                true);
         writing = login == null ? new Semaphore(WarmServer.MOST_CLIENTS) : reading;
     }
 

@@ -1,6 +1,7 @@
 package io.kanban.cli.warm;
 
 import io.kanban.Board;
+import io.kanban.internal.process.Threads;
 import io.kanban.internal.spi.BoardInternals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,11 +34,7 @@ public final class WarmServer implements AutoCloseable {
     private final Endpoint endpoint;
     private final Runner runner;
     private final Queue<Conversation> open = new ConcurrentLinkedQueue<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(work, "kanban-warm");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("warm"));
 
     private WarmServer(ServerSocketChannel listener, Endpoint endpoint, Runner runner) {
         this.listener = listener;

@@ -7,6 +7,7 @@ import io.kanban.Hooks;
 import io.kanban.KanbanException;
 import io.kanban.Lanes;
 import io.kanban.Maintenance;
+import io.kanban.Run;
 import io.kanban.Schedules;
 import io.kanban.Stats;
 import io.kanban.Task;
@@ -49,7 +50,9 @@ import io.kanban.internal.text.Required;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The implementation of {@link Board}. It hands out the facets, which all share one {@link Engine} and its store. */
@@ -232,6 +235,11 @@ final class EngineBoard implements Board, BoardInternals {
     }
 
     @Override
+    public int mostConnections() {
+        return store().mostConnections();
+    }
+
+    @Override
     public Stream<Task> listAhead(TaskQuery query) {
         return TaskLister.listAhead(engine, query);
     }
@@ -239,6 +247,12 @@ final class EngineBoard implements Board, BoardInternals {
     @Override
     public Stream<TaskLine> lines(TaskQuery query) {
         return TaskLister.lines(engine, query);
+    }
+
+    @Override
+    public Map<Long, Run> lastRuns(List<Long> taskIds) {
+        return engine.read(context ->
+                context.runs.lastOf(taskIds).stream().collect(Collectors.toMap(run -> run.taskId, context::view)));
     }
 
     @Override

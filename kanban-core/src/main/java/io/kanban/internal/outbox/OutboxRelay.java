@@ -9,6 +9,7 @@ import io.kanban.NotFoundException;
 import io.kanban.Outbox;
 import io.kanban.internal.engine.tasks.DependencyResolver;
 import io.kanban.internal.model.Definition;
+import io.kanban.internal.process.Threads;
 import io.kanban.internal.text.Checks;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -110,11 +111,8 @@ public final class OutboxRelay {
     }
 
     private final class Background implements Outbox.Relay {
-        private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(work -> {
-            Thread relay = new Thread(work, "kanban-outbox");
-            relay.setDaemon(true);
-            return relay;
-        });
+        private final ScheduledExecutorService thread =
+                Executors.newSingleThreadScheduledExecutor(Threads.named("outbox"));
         private final AtomicBoolean woken = new AtomicBoolean();
         private boolean failing;
 

@@ -2,12 +2,19 @@ package io.kanban.internal.rules;
 
 import io.kanban.TaskStatus;
 import io.kanban.internal.model.TaskRow;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides whether a task that is not running may run, from the state of its parents, its start time and its back-off.
  */
 public final class Readiness {
+    /** The statuses of an unfinished task that only a person can move on. */
+    public static final Set<TaskStatus> NEEDING_A_PERSON =
+            Collections.unmodifiableSet(EnumSet.of(TaskStatus.TRIAGE, TaskStatus.BLOCKED, TaskStatus.REVIEW));
+
     private Readiness() {}
 
     /** Whether the status follows from parents and time alone. */

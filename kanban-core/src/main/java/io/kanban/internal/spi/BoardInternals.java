@@ -4,6 +4,7 @@ import io.kanban.Board;
 import io.kanban.Claims;
 import io.kanban.Hooks;
 import io.kanban.InvalidInputException;
+import io.kanban.Run;
 import io.kanban.Schedules;
 import io.kanban.Task;
 import io.kanban.TaskQuery;
@@ -11,6 +12,7 @@ import io.kanban.Tasks;
 import io.kanban.internal.model.TaskLine;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The side of a {@link Board} that only this project's own modules use. */
@@ -66,11 +68,17 @@ public interface BoardInternals {
     /** False if the board's server is a standby, or has been made read-only. */
     boolean takesWrites();
 
+    /** The size of the pool that kanban keeps for a board on a server. It is the largest int if there is no such pool. */
+    int mostConnections();
+
     /** Like {@link Tasks#list}, for a caller that will take every task. A long list is read ahead on another thread. */
     Stream<Task> listAhead(TaskQuery query);
 
     /** The same, with only what a list shows. */
     Stream<TaskLine> lines(TaskQuery query);
+
+    /** The latest run of each of these tasks that has one, by the task's id. The runs carry no results. */
+    Map<Long, Run> lastRuns(List<Long> taskIds);
 
     /** The ids of the ready tasks in the query's lanes, batch and labels, in the order of claims, up to its limit. */
     List<Long> queue(TaskQuery query);

@@ -51,6 +51,11 @@ public interface Store extends AutoCloseable {
         return true;
     }
 
+    /** See {@link io.kanban.internal.spi.BoardInternals#mostConnections}. */
+    default int mostConnections() {
+        return Integer.MAX_VALUE;
+    }
+
     /** What the store was opened with. */
     OpenSettings settings();
 

@@ -3,6 +3,7 @@ package io.kanban.internal.worker;
 import io.kanban.ClaimRef;
 import io.kanban.Claims;
 import io.kanban.ConflictException;
+import io.kanban.internal.process.Threads;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -21,11 +22,7 @@ public final class ProgressWriter {
     private static final long INTERVAL_MILLIS = 250;
     private static final long PATIENCE_MILLIS = 2_000;
 
-    private static final Executor THREADS = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "kanban-progress");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final Executor THREADS = Executors.newCachedThreadPool(Threads.named("progress"));
 
     private final Claims claims;
     private final ClaimRef claim;

@@ -2,6 +2,7 @@ package io.kanban.internal.worker;
 
 import io.kanban.Claim;
 import io.kanban.internal.model.ClaimReport;
+import io.kanban.internal.process.Threads;
 import io.kanban.internal.spi.BoardInternals;
 import io.kanban.internal.spi.WorkerBackend;
 import io.kanban.internal.text.Checks;
@@ -158,18 +159,13 @@ public final class ReadyRunner implements JobHost {
 
     /** A long handler must keep its lease and hear of a cancel, like one under a worker. */
     private Thread startRenewer() {
-        Thread renewer = new Thread(
-                () -> {
-                    try {
-                        leases.run();
-                    } catch (InterruptedException | RuntimeException over) {
-                        // The call has ended, or the board has, which the calling thread finds out for itself.
-                    }
-                },
-                "kanban-worker-leases");
-        renewer.setDaemon(true);
-        renewer.start();
-        return renewer;
+        return Threads.start("worker-leases", () -> {
+            try {
+                leases.run();
+            } catch (InterruptedException | RuntimeException over) {
+                // The call has ended, or the board has, which the calling thread finds out for itself.
+            }
+        });
     }
 
     /** A test may remove the board as soon as the call returns, so the thread should have left it by then. */

@@ -1,7 +1,7 @@
 package io.kanban.dispatch.internal;
 
 import io.kanban.dispatch.internal.support.ProblemLog;
-import io.kanban.dispatch.internal.support.Threads;
+import io.kanban.internal.process.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Executors;

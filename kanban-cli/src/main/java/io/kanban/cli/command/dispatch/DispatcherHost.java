@@ -15,6 +15,7 @@ import io.kanban.dispatch.internal.StopMode;
 import io.kanban.dispatch.internal.support.DispatcherSettings;
 import io.kanban.internal.files.FileErrors;
 import io.kanban.internal.process.DispatcherLock;
+import io.kanban.internal.process.Threads;
 import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.io.InputStream;
@@ -106,9 +107,7 @@ final class DispatcherHost implements AutoCloseable {
      */
     void warmUp() {
         if (warm != null && !"0".equals(call.invocation().variable("KANBAN_WARM_UP"))) {
-            Thread thread = new Thread(DispatcherHost::serveScratchBoard, "kanban-warm-up");
-            thread.setDaemon(true);
-            thread.start();
+            Threads.start("warm-up", DispatcherHost::serveScratchBoard);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.kanban.cli.command.dispatch;
 
 import io.kanban.format.file.ItemLines;
+import io.kanban.internal.process.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -34,10 +35,8 @@ final class MapItems implements AutoCloseable {
 
     static MapItems reading(InputStream in, boolean nul) {
         MapItems items = new MapItems();
-        Thread reader = new Thread(() -> items.readAll(new ItemLines(in, nul)), "kanban-items");
         // A read of stdin cannot be interrupted, so the thread must not keep the JVM alive.
-        reader.setDaemon(true);
-        reader.start();
+        Threads.start("items", () -> items.readAll(new ItemLines(in, nul)));
         return items;
     }
 

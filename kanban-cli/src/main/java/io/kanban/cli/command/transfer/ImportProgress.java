@@ -3,6 +3,7 @@ package io.kanban.cli.command.transfer;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.cli.framework.Output;
 import io.kanban.format.field.InputErrors;
+import io.kanban.internal.process.Threads;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -19,8 +20,7 @@ final class ImportProgress implements AutoCloseable {
     private final Thread painter;
 
     private ImportProgress(Output err, String activity, long total) {
-        painter = new Thread(() -> paint(err, activity, total), "kanban-progress");
-        painter.setDaemon(true);
+        painter = Threads.named("progress").newThread(() -> paint(err, activity, total));
     }
 
     /**

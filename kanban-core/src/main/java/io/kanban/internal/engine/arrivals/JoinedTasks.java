@@ -7,10 +7,8 @@ import io.kanban.NewTask;
 import io.kanban.TransactionalTasks;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
-import io.kanban.internal.engine.context.Tokens;
 import io.kanban.internal.engine.tasks.ArrivingTasks;
 import io.kanban.internal.model.Arrival;
-import io.kanban.internal.model.RunRow;
 import io.kanban.internal.store.JoinedTransaction;
 import io.kanban.internal.text.Checks;
 import io.kanban.internal.text.Required;
@@ -81,8 +79,7 @@ public final class JoinedTasks implements TransactionalTasks {
         long id = claim.taskId();
         run(context -> {
             ReadContext.inOrder(List.of(id), context.tasks.lockOutlines(List.of(id)));
-            RunRow run = context.runs.holdingOf(List.of(id)).get(id);
-            if (run == null || !run.isOpen() || !Tokens.same(run.token, token)) {
+            if (context.openRun(claim).isEmpty()) {
                 throw new ClaimLostException("the token for task " + id + " is not current");
             }
             return announce(id, Arrival.COMPLETION, token, result);

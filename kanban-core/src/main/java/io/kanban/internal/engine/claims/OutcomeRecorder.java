@@ -82,12 +82,7 @@ public final class OutcomeRecorder {
     /** The open run that this token belongs to. */
     @Nullable
     RunRow currentRun(ClaimRef claim) {
-        RunRow run = runs.get(claim.taskId());
-        return run != null
-                        && run.isOpen()
-                        && Tokens.same(run.token, claim.token().orElse(""))
-                ? run
-                : null;
+        return Tokens.openRun(runs.get(claim.taskId()), claim).orElse(null);
     }
 
     public RunRow heartbeat(ClaimRef claim, @Nullable Duration lease, @Nullable String note) {

@@ -1,5 +1,6 @@
 package io.kanban.internal.engine.context;
 
+import io.kanban.internal.process.Threads;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -19,11 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes streams that read each page in a short transaction of its own, so that a slow consumer keeps none open. */
 public final class Pages {
-    private static final Executor READERS = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "kanban-pages");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final Executor READERS = Executors.newCachedThreadPool(Threads.named("pages"));
 
     private Pages() {}
 

@@ -1,5 +1,6 @@
 package io.kanban.internal.engine.context;
 
+import io.kanban.ClaimRef;
 import io.kanban.NotFoundException;
 import io.kanban.Run;
 import io.kanban.Task;
@@ -78,6 +79,11 @@ public class ReadContext {
 
     public final TaskRow task(long id) {
         return inOrder(List.of(id), tasks.read(List.of(id))).get(0);
+    }
+
+    /** The task's open run, if the claim has its token. */
+    public final Optional<RunRow> openRun(ClaimRef claim) {
+        return Tokens.openRun(runs.holdingOf(List.of(claim.taskId())).get(claim.taskId()), claim);
     }
 
     public final void requireTask(long id) {

@@ -1,5 +1,7 @@
 package io.kanban.internal.engine.context;
 
+import io.kanban.ClaimRef;
+import io.kanban.internal.model.RunRow;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -7,6 +9,8 @@ import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Unguessable claim tokens. */
 public final class Tokens {
@@ -23,6 +27,13 @@ public final class Tokens {
         }
         used += TOKEN_BYTES;
         return HexFormat.of().formatHex(POOL, used - TOKEN_BYTES, used);
+    }
+
+    /** The run, if it is open and the claim has its token. */
+    public static Optional<RunRow> openRun(@Nullable RunRow run, ClaimRef claim) {
+        return Optional.ofNullable(run)
+                .filter(found ->
+                        found.isOpen() && same(found.token, claim.token().orElse("")));
     }
 
     /** Compares in a time that tells nothing about where two tokens differ. */

@@ -1,5 +1,7 @@
 package io.kanban.internal.engine.flow;
 
+import static io.kanban.internal.rules.Readiness.NEEDING_A_PERSON;
+
 import io.kanban.Progress;
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.admission.Reason;
@@ -15,12 +17,10 @@ import io.kanban.internal.store.flow.WaitDao;
 import io.kanban.internal.store.overview.OutlineRow;
 import io.kanban.internal.store.overview.TaskSet;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 
@@ -28,9 +28,6 @@ import java.util.TreeMap;
 public final class FlowExplainer {
     /** How many subtasks an answer lists at most. */
     private static final int MOST_LISTED = 100;
-
-    private static final Set<TaskStatus> NEEDING_A_PERSON =
-            EnumSet.of(TaskStatus.TRIAGE, TaskStatus.BLOCKED, TaskStatus.REVIEW);
 
     private final ReadContext context;
 

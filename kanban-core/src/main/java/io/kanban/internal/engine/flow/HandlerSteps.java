@@ -5,6 +5,7 @@ import io.kanban.KanbanException;
 import io.kanban.StepBody;
 import io.kanban.Task;
 import io.kanban.internal.engine.context.Engine;
+import io.kanban.internal.process.Threads;
 import io.kanban.internal.store.FlowStatements;
 import io.kanban.internal.store.FlowStatements.FoundStep;
 import io.kanban.internal.store.FlowStatements.OpenStep;
@@ -30,12 +31,8 @@ import org.slf4j.LoggerFactory;
  * for people to see, so it is stored only if the step fails or takes a while.
  */
 public final class HandlerSteps {
-    private static final Executor AFTER_A_WHILE =
-            CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS, Executors.newCachedThreadPool(task -> {
-                Thread thread = new Thread(task, "kanban-steps");
-                thread.setDaemon(true);
-                return thread;
-            }));
+    private static final Executor AFTER_A_WHILE = CompletableFuture.delayedExecutor(
+            200, TimeUnit.MILLISECONDS, Executors.newCachedThreadPool(Threads.named("steps")));
 
     /**
      * A step's work starts only if the claim holds. Storing the step before it has shown that, if it was no longer ago

@@ -6,16 +6,13 @@ import io.kanban.InvalidInputException;
 import io.kanban.OutcomeUnknownException;
 import io.kanban.TryLaterException;
 import io.kanban.internal.engine.context.ReadContext;
-import io.kanban.internal.engine.context.Tokens;
 import io.kanban.internal.engine.context.WriteContext;
-import io.kanban.internal.model.RunRow;
 import io.kanban.internal.spi.FlowBackend;
 import io.kanban.internal.store.FlowStatements.FoundStep;
 import io.kanban.internal.store.FlowStatements.OpenStep;
 import io.kanban.internal.store.flow.StepDao;
 import io.kanban.internal.text.Checks;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -66,10 +63,7 @@ public final class Steps {
     /** Checks the claim, and reads the step without marking it as reached. Empty on a board of format 1. */
     static Optional<FoundStep> find(ReadContext context, ClaimRef claim, String name) {
         long task = claim.taskId();
-        RunRow run = context.runs.holdingOf(List.of(task)).get(task);
-        if (run == null
-                || !run.isOpen()
-                || !Tokens.same(run.token, claim.token().orElseThrow())) {
+        if (context.openRun(claim).isEmpty()) {
             throw WriteContext.claimLost(context.task(task), context.now);
         } else if (context.transaction.format() < 2) {
             return Optional.empty();

@@ -1,5 +1,7 @@
 package io.kanban.internal.engine.hooks;
 
+import static io.kanban.internal.rules.Readiness.NEEDING_A_PERSON;
+
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.batches.BatchReader;
 import io.kanban.internal.store.ColumnValues;
@@ -9,7 +11,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -33,8 +34,6 @@ final class BatchHistory {
     static final String DONE = "batch-done";
     static final String FAILED = "batch-failed";
 
-    private static final Set<TaskStatus> NEEDS_A_PERSON =
-            EnumSet.of(TaskStatus.TRIAGE, TaskStatus.BLOCKED, TaskStatus.REVIEW);
     private static final int MOST_CAUSES = 10;
 
     private final HistoryDao history;
@@ -62,7 +61,7 @@ final class BatchHistory {
 
     /** Whether the change gave a task to a person or took it back, which can settle the batches behind it. */
     static boolean involvesAPerson(StatusChange change) {
-        return NEEDS_A_PERSON.contains(change.status()) || NEEDS_A_PERSON.contains(change.previous());
+        return NEEDING_A_PERSON.contains(change.status()) || NEEDING_A_PERSON.contains(change.previous());
     }
 
     /**
@@ -168,8 +167,8 @@ final class BatchHistory {
     }
 
     private void setOutside(long task, TaskStatus status) {
-        outsideNeedingAPerson -= NEEDS_A_PERSON.contains(outside.put(task, status)) ? 1 : 0;
-        outsideNeedingAPerson += NEEDS_A_PERSON.contains(status) ? 1 : 0;
+        outsideNeedingAPerson -= NEEDING_A_PERSON.contains(outside.put(task, status)) ? 1 : 0;
+        outsideNeedingAPerson += NEEDING_A_PERSON.contains(status) ? 1 : 0;
     }
 
     private @Nullable TaskStatus statusOf(long task) {
@@ -181,7 +180,7 @@ final class BatchHistory {
     }
 
     private boolean needsAPerson() {
-        return NEEDS_A_PERSON.stream().anyMatch(status -> count(status) > 0)
+        return NEEDING_A_PERSON.stream().anyMatch(status -> count(status) > 0)
                 || (outsideNeedingAPerson > 0 && count(TaskStatus.TODO) > 0);
     }
 
@@ -201,7 +200,7 @@ final class BatchHistory {
         }
         Deque<Long> causes = new ArrayDeque<>();
         links.keySet().stream()
-                .filter(task -> NEEDS_A_PERSON.contains(statusOf(task)))
+                .filter(task -> NEEDING_A_PERSON.contains(statusOf(task)))
                 .forEach(causes::add);
         Set<Long> heldUp = new HashSet<>();
         while (!causes.isEmpty()) {
@@ -223,10 +222,11 @@ final class BatchHistory {
         List<Map.Entry<Long, TaskStatus>> causes = Stream.concat(
                         statuses.entrySet().stream(),
                         outside.entrySet().stream()
-                                .filter(task -> count(TaskStatus.TODO) > 0 && NEEDS_A_PERSON.contains(task.getValue())))
+                                .filter(task ->
+                                        count(TaskStatus.TODO) > 0 && NEEDING_A_PERSON.contains(task.getValue())))
                 .filter(task -> task.getValue() == TaskStatus.FAILED
                         || task.getValue() == TaskStatus.CANCELLED
-                        || NEEDS_A_PERSON.contains(task.getValue()))
+                        || NEEDING_A_PERSON.contains(task.getValue()))
                 .sorted(Map.Entry.comparingByKey())
                 .limit(MOST_CAUSES)
                 .map(task -> Map.entry(task.getKey(), task.getValue()))

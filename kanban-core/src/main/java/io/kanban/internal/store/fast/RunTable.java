@@ -43,6 +43,14 @@ public final class RunTable {
         return byTask;
     }
 
+    /** The latest run of each task that has one. */
+    public List<RunRow> lastOf(Collection<Long> taskIds) {
+        return sql.listIn(
+                select + "(task_id, number) IN (SELECT id, run_count FROM tasks WHERE id IN (?*))",
+                this::read,
+                taskIds);
+    }
+
     public List<RunRow> byIds(Collection<Long> ids) {
         return sql.listIn(select + "id IN (?*)", this::read, ids);
     }

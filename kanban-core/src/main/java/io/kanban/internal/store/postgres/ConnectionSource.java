@@ -24,6 +24,11 @@ interface ConnectionSource extends AutoCloseable {
         return false;
     }
 
+    /** The pool's size, if it is kanban's own. */
+    default int mostConnections() {
+        return Integer.MAX_VALUE;
+    }
+
     /** The board's URL without a password, as far as it is known. */
     String location();
 

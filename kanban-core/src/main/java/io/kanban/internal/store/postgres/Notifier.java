@@ -1,5 +1,6 @@
 package io.kanban.internal.store.postgres;
 
+import io.kanban.internal.process.Threads;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +26,7 @@ final class Notifier {
 
     synchronized void signal() {
         if (thread == null) {
-            thread = new Thread(this::run, "kanban-notify");
-            thread.setDaemon(true);
-            thread.start();
+            thread = Threads.start("notify", this::run);
         }
         if (!pending) {
             pending = true;

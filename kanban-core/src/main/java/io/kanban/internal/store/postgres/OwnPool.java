@@ -46,6 +46,11 @@ final class OwnPool implements ConnectionSource {
     }
 
     @Override
+    public int mostConnections() {
+        return url.poolSize();
+    }
+
+    @Override
     public String location() {
         return url.location();
     }

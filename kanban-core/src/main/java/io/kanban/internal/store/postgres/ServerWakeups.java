@@ -1,6 +1,7 @@
 package io.kanban.internal.store.postgres;
 
 import io.kanban.internal.model.Arrival;
+import io.kanban.internal.process.Threads;
 import io.kanban.internal.spi.Wakeups;
 import io.kanban.internal.store.ChangeCounter;
 import java.security.SecureRandom;
@@ -52,9 +53,7 @@ final class ServerWakeups implements Wakeups {
     public long generation() {
         long now = generation.current();
         if (!listening.get() && !listening.getAndSet(true)) {
-            Thread thread = new Thread(this::listen, "kanban-wakeups");
-            thread.setDaemon(true);
-            thread.start();
+            Threads.start("wakeups", this::listen);
         }
         return now;
     }

@@ -63,7 +63,7 @@ public final class CommandStarter {
         maintenance.followMove(LOG::info);
         String password = boardLocation.password();
         if (password != null) {
-            FieldFile.replace(WorkerEnvironment.passfile(boardLocation), password + "\n", false);
+            FieldFile.replace(boardLocation.passfile(), password + "\n", false);
         }
         keepers.giveBack(keepers.take());
     }
@@ -99,7 +99,7 @@ public final class CommandStarter {
     public void close(boolean workersRemain) {
         keepers.close();
         if (!workersRemain) {
-            WorkerEnvironment.passfile(boardLocation).toFile().delete();
+            boardLocation.passfile().toFile().delete();
         }
     }
 

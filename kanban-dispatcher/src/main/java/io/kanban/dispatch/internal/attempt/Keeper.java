@@ -1,11 +1,11 @@
 package io.kanban.dispatch.internal.attempt;
 
-import io.kanban.dispatch.internal.support.Threads;
 import io.kanban.internal.process.ChildProcesses;
 import io.kanban.internal.process.LogCopier;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.process.RunFile;
+import io.kanban.internal.process.Threads;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

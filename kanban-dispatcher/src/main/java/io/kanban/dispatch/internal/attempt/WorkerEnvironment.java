@@ -81,12 +81,8 @@ final class WorkerEnvironment {
             inherited.put("KANBAN_STATE_DIR", boardLocation.stateDirectory().toString());
         }
         if (boardLocation.password() != null) {
-            inherited.put("KANBAN_PASSFILE", passfile(boardLocation).toString());
+            inherited.put("KANBAN_PASSFILE", boardLocation.passfile().toString());
         }
-    }
-
-    static Path passfile(BoardLocation boardLocation) {
-        return boardLocation.passfile();
     }
 
     /** The value that marks an attempt's processes. */

@@ -1,6 +1,8 @@
 package io.kanban.internal.store.postgres.settings;
 
 import io.kanban.BoardUnusableException;
+import io.kanban.internal.spi.LoginFiles;
+import io.kanban.internal.spi.LoginFiles.TlsFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,14 +24,13 @@ public final class DriverSettings {
     private static final int MOST_SECONDS = Integer.MAX_VALUE / 1_000;
 
     private final UrlSettings settings;
-    private final Path defaultFiles;
+    private final LoginFiles files;
     private final Properties common = new Properties();
     private final List<String> sslModes;
 
     public DriverSettings(ServerUrl url, Map<String, String> environment) {
         settings = url.settings();
-        defaultFiles =
-                Path.of(ServerUrl.variable(environment, "HOME").orElse(System.getProperty("user.home")), ".postgresql");
+        files = new LoginFiles(environment);
         Path roots = roots(environment);
         sslModes = sslModes(roots);
         set("sslrootcert", roots.toString());
@@ -68,7 +69,7 @@ public final class DriverSettings {
 
     private Path roots(Map<String, String> environment) {
         if (!settings.trustsSystem()) {
-            return settings.get("sslrootcert").map(Path::of).orElse(defaultFiles.resolve("root.crt"));
+            return settings.get("sslrootcert").map(Path::of).orElse(files.tls(TlsFile.ROOTS));
         }
         return Stream.concat(
                         ServerUrl.variable(environment, "SSL_CERT_FILE").stream(),
@@ -87,7 +88,7 @@ public final class DriverSettings {
         if (mode.equals("disable") || !(demanded || Files.exists(roots))) {
             return List.of(mode);
         }
-        Path revoked = defaultFiles.resolve("root.crl");
+        Path revoked = files.tls(TlsFile.REVOCATIONS);
         if (Files.exists(revoked)) {
             throw refusal(
                     "the revocation list " + revoked + " is not supported",
@@ -107,16 +108,16 @@ public final class DriverSettings {
             set("sslkey", "");
             return;
         }
-        Optional<String> certificate = settings.get("sslcert").or(() -> defaultFile("postgresql.crt"));
+        Optional<String> certificate = settings.get("sslcert").or(() -> defaultFile(TlsFile.CERTIFICATE));
         certificate.ifPresent(file -> set("sslcert", file));
         settings.get("sslkey")
                 .or(() -> certificate.flatMap(
-                        present -> defaultFile("postgresql.pk8").or(() -> defaultFile("postgresql.key"))))
+                        present -> defaultFile(TlsFile.DER_KEY).or(() -> defaultFile(TlsFile.PEM_KEY))))
                 .ifPresent(file -> set("sslkey", file));
     }
 
-    private Optional<String> defaultFile(String name) {
-        return Optional.of(defaultFiles.resolve(name)).filter(Files::exists).map(Path::toString);
+    private Optional<String> defaultFile(TlsFile file) {
+        return Optional.of(files.tls(file)).filter(Files::exists).map(Path::toString);
     }
 
     private void setDemands() {

@@ -1,6 +1,7 @@
 package io.kanban.internal.store.postgres.settings;
 
 import io.kanban.BoardUnusableException;
+import io.kanban.internal.spi.LoginFiles;
 import io.kanban.internal.store.BoardAddress;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -64,7 +65,7 @@ public final class Passwords {
         return url.settings()
                 .get("passfile")
                 .map(Path::of)
-                .or(() -> ServerUrl.variable(environment, "HOME").map(home -> Path.of(home, ".pgpass")))
+                .or(() -> new LoginFiles(environment).passwords())
                 .filter(Files::isRegularFile);
     }
 

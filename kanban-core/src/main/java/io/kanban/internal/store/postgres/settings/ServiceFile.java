@@ -1,5 +1,6 @@
 package io.kanban.internal.store.postgres.settings;
 
+import io.kanban.internal.spi.LoginFiles;
 import io.kanban.internal.text.Checks;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** libpq's connection service file. No error quotes a line of it, since it may hold passwords. */
 final class ServiceFile {
@@ -18,16 +18,13 @@ final class ServiceFile {
 
     /** The user's file is searched first, then the system's. */
     static Map<String, String> settingsOf(String service, Map<String, String> environment) {
-        Optional<Path> users = ServerUrl.variable(environment, "PGSERVICEFILE")
-                .map(Path::of)
-                .or(() -> ServerUrl.variable(environment, "HOME").map(home -> Path.of(home, ".pg_service.conf")));
-        String systems = ServerUrl.variable(environment, "PGSYSCONFDIR").orElse("/etc/postgresql-common");
-        return Stream.concat(users.stream(), Stream.of(Path.of(systems, "pg_service.conf")))
-                .filter(Files::isRegularFile)
-                .flatMap(file -> section(file, service).stream())
-                .findFirst()
-                .orElseThrow(() ->
-                        Checks.invalid("service, or else PGSERVICE, names a service that no service file defines"));
+        return new LoginFiles(environment)
+                .services().stream()
+                        .filter(Files::isRegularFile)
+                        .flatMap(file -> section(file, service).stream())
+                        .findFirst()
+                        .orElseThrow(() -> Checks.invalid(
+                                "service, or else PGSERVICE, names a service that no service file defines"));
     }
 
     private static Optional<Map<String, String>> section(Path file, String service) {

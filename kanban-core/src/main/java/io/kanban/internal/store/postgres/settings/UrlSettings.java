@@ -1,6 +1,7 @@
 package io.kanban.internal.store.postgres.settings;
 
 import io.kanban.InvalidInputException;
+import io.kanban.internal.spi.LoginFiles;
 import io.kanban.internal.text.Checks;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -117,7 +118,7 @@ public final class UrlSettings {
                 throw refusal(rule.name(), rule.problem());
             }
         }
-        List.of("sslrootcert", "sslcert", "sslkey", "passfile").forEach(this::makeAbsolute);
+        LoginFiles.PARAMETERS.forEach(this::makeAbsolute);
         checkTogether();
     }
 

@@ -1,5 +1,6 @@
 package io.kanban.internal.store.sqlite.files;
 
+import io.kanban.internal.process.Threads;
 import io.kanban.internal.spi.Wakeups;
 import io.kanban.internal.store.ChangeCounter;
 import java.io.Closeable;
@@ -96,10 +97,7 @@ public final class FileWakeups implements Wakeups {
         // Both happen before the caller looks at the board, so that no later commit is missed.
         WatchService watch = watchable ? watch() : null;
         ByteBuffer first = readStamp();
-        Thread thread = new Thread(() -> relay(watch, first), "kanban-wakeups");
-        thread.setDaemon(true);
-        thread.start();
-        listener = thread;
+        listener = Threads.start("wakeups", () -> relay(watch, first));
     }
 
     private void relay(@Nullable WatchService watch, ByteBuffer first) {

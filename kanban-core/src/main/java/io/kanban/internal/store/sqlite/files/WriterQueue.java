@@ -1,5 +1,6 @@
 package io.kanban.internal.store.sqlite.files;
 
+import io.kanban.internal.process.Threads;
 import io.kanban.internal.store.Deadline;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
@@ -159,11 +160,8 @@ public final class WriterQueue {
 
     /** Loaded at the first wait, so that a writer that meets nobody starts no thread. */
     private static final class Alarms {
-        static final ScheduledThreadPoolExecutor TIMER = new ScheduledThreadPoolExecutor(1, task -> {
-            Thread thread = new Thread(task, "kanban-writer-queue");
-            thread.setDaemon(true);
-            return thread;
-        });
+        static final ScheduledThreadPoolExecutor TIMER =
+                new ScheduledThreadPoolExecutor(1, Threads.named("writer-queue"));
 
         static {
             // Cancelled alarms stay queued: while one is at the head, adding another does not wake the thread.

@@ -1,8 +1,8 @@
-package io.kanban.dispatch.internal.support;
+package io.kanban.internal.process;
 
 import java.util.concurrent.ThreadFactory;
 
-/** The dispatcher's helper threads, which never keep a JVM alive. */
+/** Helper threads, which never keep a JVM alive. */
 public final class Threads {
     private Threads() {}
 
@@ -12,5 +12,11 @@ public final class Threads {
             thread.setDaemon(true);
             return thread;
         };
+    }
+
+    public static Thread start(String name, Runnable work) {
+        Thread thread = named(name).newThread(work);
+        thread.start();
+        return thread;
     }
 }
