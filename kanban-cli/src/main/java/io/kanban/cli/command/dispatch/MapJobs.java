@@ -9,6 +9,7 @@ import io.kanban.Tasks;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.dispatch.internal.support.MonotonicClock;
 import io.kanban.format.field.InputErrors;
+import io.kanban.internal.spi.BoardInternals;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Feeds the items of {@code map} to the board, and hands the jobs that have ended to the output in the same order. It
@@ -34,6 +34,7 @@ final class MapJobs implements BatchRun.Companion {
 
     private static final Set<TaskStatus> MAY_RUN = EnumSet.of(TaskStatus.TODO, TaskStatus.READY, TaskStatus.RUNNING);
 
+    private final BoardInternals board;
     private final Tasks tasks;
     private final MapItems items;
     private final MapTasks maker;
@@ -48,6 +49,7 @@ final class MapJobs implements BatchRun.Companion {
     private record Job(long id, String item) {}
 
     MapJobs(CommandContext call, MapItems items, MapTasks maker, MapOutput output) {
+        this.board = BoardInternals.of(call.board());
         this.tasks = call.board().tasks();
         this.items = items;
         this.maker = maker;
@@ -126,10 +128,14 @@ final class MapJobs implements BatchRun.Companion {
         Map<Long, Task> page = new HashMap<>();
         List<Long> ids = unprinted.stream().limit(PAGE).map(Job::id).toList();
         tasks.list(MapTasks.only(ids)).forEach(task -> page.put(task.id(), task));
+        Map<Long, Run> runs = board.lastRuns(page.values().stream()
+                .filter(task -> !MAY_RUN.contains(task.status()))
+                .map(Task::id)
+                .toList());
         for (long id : ids) {
             Task task = page.get(id);
             boolean mayRun = task != null && MAY_RUN.contains(task.status());
-            Run run = task == null || mayRun ? null : lastRun(id);
+            Run run = runs.get(id);
             if (!regardless && (mayRun || (run != null && run.holding()))) {
                 return false;
             }
@@ -138,10 +144,5 @@ final class MapJobs implements BatchRun.Companion {
             output.print(job.item(), task, run);
         }
         return !ids.isEmpty();
-    }
-
-    private @Nullable Run lastRun(long id) {
-        List<Run> runs = tasks.runs(id);
-        return runs.isEmpty() ? null : runs.get(runs.size() - 1);
     }
 }

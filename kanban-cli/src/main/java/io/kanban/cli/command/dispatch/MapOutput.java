@@ -101,7 +101,7 @@ final class MapOutput {
     }
 
     private InputStream stderr(@Nullable Run run) throws IOException {
-        return scratch != null && run != null && scratch.hasStderr(run) ? log(run) : InputStream.nullInputStream();
+        return scratch == null || run == null ? InputStream.nullInputStream() : scratch.stderr(run);
     }
 
     private InputStream log(@Nullable Run run) throws IOException {

@@ -5,7 +5,6 @@ import io.kanban.Run;
 import io.kanban.cli.framework.CommandContext;
 import io.kanban.dispatch.internal.support.DispatcherSettings;
 import io.kanban.internal.files.FileErrors;
-import io.kanban.internal.files.FileTrees;
 import io.kanban.internal.process.ChildProcesses;
 import io.kanban.internal.process.Executables;
 import io.kanban.internal.spi.BoardInternals;
@@ -69,28 +68,35 @@ final class ScratchBoard implements AutoCloseable {
         }
     }
 
-    /** What the run wrote to its standard output. On this board its log has only its standard error. */
     InputStream stdout(Run run) throws IOException {
-        Path file = Path.of(logOf(run) + DispatcherSettings.STDOUT_SUFFIX);
-        return isEmpty(file) ? InputStream.nullInputStream() : Files.newInputStream(file);
+        return open(stdoutOf(logOf(run.taskId(), run.number())));
     }
 
-    /** Whether the run wrote to its standard error. Most do not, and asking costs much less than opening the log. */
-    boolean hasStderr(Run run) {
-        return !isEmpty(logOf(run));
+    /** On this board a run's log has only its standard error. */
+    InputStream stderr(Run run) throws IOException {
+        return open(logOf(run.taskId(), run.number()));
     }
 
-    private static boolean isEmpty(Path file) {
-        return file.toFile().length() == 0;
+    /** Frees the space of what the task has written, in this run and those before it. */
+    void removeOutput(Run last) throws IOException {
+        for (int number = 1; number <= last.number(); number++) {
+            Path log = logOf(last.taskId(), number);
+            Files.deleteIfExists(log);
+            Files.deleteIfExists(stdoutOf(log));
+        }
     }
 
-    /** Frees the space of what the run's task has written, in all of its attempts. */
-    void removeOutput(Run run) throws IOException {
-        FileTrees.delete(logOf(run).resolveSibling(""));
+    /** Most of these files are empty, and asking costs much less than opening one. */
+    private static InputStream open(Path file) throws IOException {
+        return file.toFile().length() == 0 ? InputStream.nullInputStream() : Files.newInputStream(file);
     }
 
-    private Path logOf(Run run) {
-        return BoardInternals.of(call.board()).boardLocation().logFile(run.taskId(), run.number());
+    private static Path stdoutOf(Path log) {
+        return Path.of(log + DispatcherSettings.STDOUT_SUFFIX);
+    }
+
+    private Path logOf(long taskId, int runNumber) {
+        return DispatcherSettings.scratchLogFile(BoardInternals.of(call.board()).boardLocation(), taskId, runNumber);
     }
 
     @Override

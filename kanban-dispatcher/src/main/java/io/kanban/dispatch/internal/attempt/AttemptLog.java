@@ -1,5 +1,6 @@
 package io.kanban.dispatch.internal.attempt;
 
+import io.kanban.dispatch.internal.support.DispatcherSettings;
 import io.kanban.dispatch.internal.support.MonotonicClock;
 import io.kanban.dispatch.internal.support.ProblemLog;
 import io.kanban.internal.process.ChildProcesses;
@@ -48,8 +49,8 @@ public final class AttemptLog {
     private long lastLength;
     private long cutBytes;
 
-    AttemptLog(BoardLocation boardLocation, long taskId, int runNumber) {
-        this(boardLocation.stateDirectory(), boardLocation.logFile(taskId, runNumber), true);
+    AttemptLog(BoardLocation boardLocation, DispatcherSettings settings, long taskId, int runNumber) {
+        this(boardLocation.stateDirectory(), settings.logFile(boardLocation, taskId, runNumber), true);
     }
 
     private AttemptLog(Path stateDirectory, Path file, boolean ofWorker) {

@@ -66,7 +66,7 @@ public final class AttemptSupervisor {
             AttemptControl control)
             throws InterruptedException {
         RunFile.Header header = contents.header();
-        AttemptLog log = new AttemptLog(boardLocation, header.taskId(), header.number());
+        AttemptLog log = new AttemptLog(boardLocation, settings, header.taskId(), header.number());
         ProcessTree tree = new ProcessTree(header.mark(), parent -> false);
         ProcessTerminator terminator =
                 new ProcessTerminator("task " + header.taskId(), tree, control, log, settings.killGrace());

@@ -68,7 +68,10 @@ final class CommandRunner {
         String mark = WorkerEnvironment.mark(attempt);
         file = RunFile.of(board.boardLocation().runState(), attempt.run().id());
         log = new AttemptLog(
-                board.boardLocation(), attempt.task().id(), attempt.run().number());
+                board.boardLocation(),
+                settings,
+                attempt.task().id(),
+                attempt.run().number());
         ProcessTree tree = new ProcessTree(mark, starter.keepers()::isKeeper);
         terminator = new ProcessTerminator(attempt.toString(), tree, control, log, settings.killGrace());
         watcher = new CommandWatcher(file, mark, control, terminator, log);

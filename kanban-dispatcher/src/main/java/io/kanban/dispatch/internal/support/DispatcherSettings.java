@@ -1,5 +1,6 @@
 package io.kanban.dispatch.internal.support;
 
+import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.spi.DispatchRequest;
 import io.kanban.internal.text.Durations;
 import java.nio.file.Path;
@@ -59,6 +60,15 @@ public record DispatcherSettings(
     public DispatcherSettings forScratchBoard() {
         return new DispatcherSettings(
                 workers, lanes, batch, crashGrace, killGrace, environment, launcherDirectory, true);
+    }
+
+    /** A scratch board keeps its logs in one folder, since making and removing one for each job took a tenth of its time. */
+    public Path logFile(BoardLocation board, long taskId, int runNumber) {
+        return scratchBoard ? scratchLogFile(board, taskId, runNumber) : board.logFile(taskId, runNumber);
+    }
+
+    public static Path scratchLogFile(BoardLocation board, long taskId, int runNumber) {
+        return board.logs().resolve(taskId + "-" + runNumber + ".log");
     }
 
     public DispatchRequest request(int slots, Set<Long> excludedTasks) {
