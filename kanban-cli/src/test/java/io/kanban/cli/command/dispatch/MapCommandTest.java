@@ -60,6 +60,33 @@ class MapCommandTest extends CommandTest {
     }
 
     @Test
+    void onlyTheLastAttemptIsPrintedAndPrintedOutputLeavesTheDisk() {
+        String script = "if [ $1 = first ]; then if [ -e tried ]; then echo again; exit; fi;"
+                + " echo SPOILT; echo SPOILT >&2; touch tried; exit 1; fi;"
+                + " until [ -e tried ] && ! grep -rq SPOILT \"$TMPDIR\"/*/board/logs; do sleep 0.02; done; echo clear";
+
+        Result result = kanban(
+                "map",
+                "-j2",
+                "--max-attempts",
+                "2",
+                "--backoff",
+                "1ms",
+                "--timeout",
+                "30s",
+                "--",
+                "sh",
+                "-c",
+                script,
+                "sh",
+                ":::",
+                "first",
+                "second");
+
+        assertEquals(new Result(0, "again\nclear\n", ""), result);
+    }
+
+    @Test
     void jobsHaveTheCallersEnvironmentAndDirectoryAndNotTheTemporaryBoard() {
         String script = "echo \"$1 $MINE $PWD $KANBAN_BOARD ${KANBAN_TASK-none} ${KANBAN_STDOUT_SUFFIX-none}\"";
 
