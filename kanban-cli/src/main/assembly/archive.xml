@@ -10,5 +10,17 @@
       <directory>${project.build.directory}/kanban</directory>
       <outputDirectory/>
     </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/..</directory>
+      <outputDirectory/>
+      <includes>
+        <include>README.md</include>
+        <include>docs/**</include>
+        <include>examples/**</include>
+      </includes>
+      <excludes>
+        <exclude>**/target/**</exclude>
+      </excludes>
+    </fileSet>
   </fileSets>
 </assembly>

@@ -10,8 +10,16 @@ import io.kanban.it.Io;
 import io.kanban.it.Programs;
 import io.kanban.it.Result;
 import io.kanban.it.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -39,6 +47,27 @@ class DistributionIT {
         assertEquals("1", create.env("XDG_CACHE_HOME", "/dev/null").ok().text());
         // Root may write anywhere, so look for changes too.
         assertEquals("", sandbox.shell("find 'my tööls' -newer unpacked").ok().out());
+    }
+
+    @Test
+    void theArchiveHoldsTheManualAndEverythingThatItLinksTo() throws IOException {
+        sandbox.program("tar", "-xzf", Checkout.distribution() + ".tar.gz").ok();
+        Pattern link = Pattern.compile("]\\(([^):#]+)[)#]");
+        Deque<Path> unread = new ArrayDeque<>(List.of(sandbox.dir().resolve("kanban/README.md")));
+        Set<Path> found = new HashSet<>();
+
+        while (!unread.isEmpty()) {
+            Path page = unread.remove();
+            for (Matcher each = link.matcher(Files.readString(page)); each.find(); ) {
+                Path target = page.resolveSibling(each.group(1)).normalize();
+                assertTrue(Files.exists(target), page + " links to " + each.group(1));
+                if (found.add(target) && target.toString().endsWith(".md")) {
+                    unread.add(target);
+                }
+            }
+        }
+
+        assertTrue(found.contains(sandbox.dir().resolve("kanban/examples/pipeline.yaml")));
     }
 
     @Test
