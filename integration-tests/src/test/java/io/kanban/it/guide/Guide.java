@@ -1,6 +1,7 @@
 package io.kanban.it.guide;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.it.Checkout;
 import io.kanban.it.Command;
@@ -14,7 +15,8 @@ import java.util.regex.Pattern;
  * Turns a page of {@code docs/guides} into one bash script, so that a test does what a reader would do.
  *
  * <p>Every {@code sh} block is run in order, and the script stops at the first command that fails. A block that opens
- * like {@code ```yaml title=nightly.yaml} is saved under that name at its place in the order, and is made executable.
+ * like {@code ```yaml title=nightly.yaml} is saved under that name at its place in the order. A reader does not see
+ * the title, so the paragraph before the block must give the name too.
  * Other blocks, such as {@code console} and {@code text}, are only for reading.
  *
  * <pre>{@code
@@ -28,14 +30,17 @@ public final class Guide {
 
     /** The page's commands, ready to run in the sandbox's folder. The test checks what they printed and left. */
     public static Command script(Sandbox sandbox, String page) {
-        Matcher block = BLOCK.matcher(Io.get(
-                () -> Files.readString(Checkout.root().resolve("docs/guides").resolve(page))));
+        String text = Io.get(
+                () -> Files.readString(Checkout.root().resolve("docs/guides").resolve(page)));
+        Matcher block = BLOCK.matcher(text);
         StringBuilder steps = new StringBuilder();
         while (block.find()) {
             String file = block.group(2);
             if (file != null) {
-                steps.append("mkdir -p \"$(dirname %s)\"\ncat > %s <<'END_OF_BLOCK'\n%sEND_OF_BLOCK\nchmod +x %s\n"
-                        .formatted(file, file, block.group(3), file));
+                steps.append("mkdir -p \"$(dirname %s)\"\ncat > %s <<'END_OF_BLOCK'\n%sEND_OF_BLOCK\n"
+                        .formatted(file, file, block.group(3)));
+                String before = text.substring(0, block.start()).strip();
+                assertTrue(before.indexOf("`" + file + "`", before.lastIndexOf("\n\n")) >= 0, file + " is not named");
             } else if (block.group(1).equals("sh")) {
                 steps.append(block.group(3));
             }
