@@ -73,7 +73,11 @@ public final class CommandList {
             new Entry(LOOK, "graph", "view.GraphCommand", "Draw the dependencies, for Graphviz or Mermaid"),
             new Entry(LOOK, "search", "view.SearchCommand", "Find tasks by their words"),
             // Moving and sharing.
-            new Entry(SHARE, "import", "transfer.ImportCommand", "Add the tasks of a JSON, CSV or Hermes file"),
+            new Entry(
+                    SHARE,
+                    "import",
+                    "transfer.ImportCommand",
+                    "Add the tasks of a pipeline, a backlog or another file"),
             new Entry(SHARE, "export", "transfer.ExportCommand", "Print every task as JSON Lines or CSV"),
             new Entry(SHARE, "copy", "transfer.CopyCommand", "Copy the whole board, to or from PostgreSQL"),
             new Entry(SHARE, "mcp", "server.McpCommand", "Offer the board to agents, as an MCP server"),

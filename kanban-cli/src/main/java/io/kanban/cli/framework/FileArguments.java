@@ -109,7 +109,8 @@ public final class FileArguments {
     private static InvalidInputException unreadable(String name, String given, IOException failure) {
         return new InvalidInputException(
                 "invalid_input",
-                name + ": cannot read " + shown(given) + ": " + FileErrors.reason(failure),
+                (name.startsWith("-") ? name + ": " : "") + "cannot read " + shown(given) + ": "
+                        + FileErrors.reason(failure),
                 null,
                 failure);
     }

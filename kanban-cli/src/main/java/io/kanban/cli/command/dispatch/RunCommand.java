@@ -43,7 +43,7 @@ import picocli.CommandLine.Parameters;
                 "It imports the file as a batch, runs it, prints its report, and exits 0 if every task is done, else"
                         + " 1. It dispatches the batch itself unless another dispatcher is running. To go on with a batch after"
                         + " Ctrl-C, give its name again: rows with keys are not added twice.",
-        footer = {"kanban run examples/pipeline.yaml", "kanban run jobs.csv --batch nightly-42 --workers 8"})
+        footer = {"kanban run nightly.yaml", "kanban run jobs.csv --batch nightly-42 --workers 8"})
 public final class RunCommand extends Subcommand {
     @Parameters(paramLabel = "FILE", description = "Tasks in any format that import reads, or - for stdin.")
     private String file = "";
@@ -146,7 +146,7 @@ public final class RunCommand extends Subcommand {
         try (TaskFile tasks = TaskFile.read(
                 call, file, name, format == null ? null : FileFormat.parse(format), null, env.read(call))) {
             if (tasks.size() == 0) {
-                throw Checks.invalid("FILE: there is nothing to run in " + file);
+                throw Checks.invalid("there is nothing to run in " + file);
             }
             Board board = call.boardToWrite();
             LockFile.of(board).usableStatus();

@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
             "kanban cancel [--batch BATCH] [--lane LANE] [--label LABEL] [OPTIONS]"
         },
         description =
-                "Tasks that need them are skipped. The dispatcher ends a worker that it started; any other worker learns of it at its next heartbeat. Of a task that has ended, only a worker that lingers is ended. With a filter, it cancels the unfinished matches, and says how many.",
+                "Tasks that need them are skipped. The dispatcher ends a worker that it started; any other worker learns of it at its next heartbeat. Unfinished subtasks are cancelled too. For a task that has ended, this stops only those and a worker that still runs. With a filter, it cancels the unfinished matches, and says how many.",
         footer = {"kanban cancel 7 8", "kanban cancel --batch nightly", "kanban cancel build --wait && rm -r out/"})
 public final class CancelCommand extends Subcommand {
     @Mixin

@@ -18,8 +18,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
-        description = "Archived tasks are included, and `kanban import` reads the output back as the same tasks. Runs,"
-                + " comments, attachments and lanes are not in it: `kanban backup` keeps those.",
+        description =
+                "Archived tasks are included, and `kanban import` reads the output back as the same tasks. Runs,"
+                        + " comments, attachments, events, lanes, schedules, hooks and the state of flows are not in it: `kanban backup` keeps those.",
         footer = {
             "kanban export > tasks.jsonl",
             "kanban export --format csv > tasks.csv",

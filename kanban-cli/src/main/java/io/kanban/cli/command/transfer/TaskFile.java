@@ -130,7 +130,7 @@ public final class TaskFile implements AutoCloseable {
         Path path = call.path("FILE", given);
         boolean named = !given.equals("-");
         if (named && Files.isDirectory(path)) {
-            throw InputErrors.invalid("FILE: " + given + " is a directory", null);
+            throw InputErrors.invalid(given + " is a directory", null);
         }
         if (options.format() == FileFormat.HERMES && !(named && Files.isRegularFile(path))) {
             throw InputErrors.invalid(
