@@ -20,7 +20,6 @@ final class ServerState {
         this.connections = connections;
     }
 
-    /** Whether a {@link Pooler} was ever found in between. */
     /** The store's Jdbi. It starts on first use, because creating, claiming and completing need none here. */
     synchronized Handles handles() {
         if (handles == null) {
@@ -29,6 +28,7 @@ final class ServerState {
         return handles;
     }
 
+    /** Whether a {@link Pooler} was ever found in between. */
     boolean pooled() {
         return pooled;
     }
