@@ -3,6 +3,7 @@ package io.kanban.internal.store.postgres;
 import io.kanban.internal.store.Handles;
 import io.kanban.internal.store.ObservedStatements;
 import io.kanban.internal.store.fast.Sql;
+import io.kanban.internal.store.postgres.statements.ColumnArrays;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -1,4 +1,4 @@
-/** The text of statements that name the board's schema, so that they need no search path. */
+/** Builds the statements that are particular to PostgreSQL. Nothing here opens a connection. */
 @NullMarked
 package io.kanban.internal.store.postgres.statements;
 

@@ -1,4 +1,4 @@
-package io.kanban.internal.store.postgres;
+package io.kanban.internal.store.postgres.statements;
 
 import io.kanban.internal.store.fast.Sql;
 import java.util.ArrayList;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Rows turned into one array for each column, so that one short statement writes any number of them. The server's
  * cost of starting a statement is several times that of writing a row.
  */
-final class ColumnArrays {
+public final class ColumnArrays {
     private static final Pattern UPDATE_BY_ID =
             Pattern.compile("(UPDATE \\w+ SET )((?:\\w+ = \\?(?:, )?)+) WHERE id = \\?");
 
@@ -21,7 +21,7 @@ final class ColumnArrays {
     private final List<Object> arrays = new ArrayList<>();
 
     /** Each value is a string, a number, a flag or null. */
-    ColumnArrays(List<@Nullable Object[]> rows) {
+    public ColumnArrays(List<@Nullable Object[]> rows) {
         for (int column = 0; column < rows.get(0).length; column++) {
             @Nullable String[] texts = null;
             @Nullable Long[] numbers = null;
@@ -44,11 +44,11 @@ final class ColumnArrays {
         }
     }
 
-    static boolean isUpdateById(String statement) {
+    public static boolean isUpdateById(String statement) {
         return UPDATE_BY_ID.matcher(statement).matches();
     }
 
-    void insert(Sql sql, String head, String tail) {
+    public void insert(Sql sql, String head, String tail) {
         List<String> selected = new ArrayList<>();
         for (String expression : expressions) {
             selected.add(expression.equals("NULL") ? expression : "unnest(" + expression + ")");
@@ -57,7 +57,7 @@ final class ColumnArrays {
     }
 
     /** Without a join, for which the planner might read the whole table. Each id must be there only once. */
-    void updateById(Sql sql, String statement) {
+    public void updateById(Sql sql, String statement) {
         Matcher parts = UPDATE_BY_ID.matcher(statement);
         if (!parts.matches()) {
             throw new IllegalArgumentException(statement);
