@@ -7,7 +7,9 @@ import io.kanban.dispatch.internal.support.DispatcherSettings;
 import io.kanban.internal.files.FileErrors;
 import io.kanban.internal.process.ChildProcesses;
 import io.kanban.internal.process.Executables;
+import io.kanban.internal.process.LiveFiles;
 import io.kanban.internal.spi.BoardInternals;
+import io.kanban.internal.spi.BoardLocation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -87,8 +89,10 @@ final class ScratchBoard implements AutoCloseable {
     }
 
     /** Most of these files are empty, and asking costs much less than opening one. */
-    private static InputStream open(Path file) throws IOException {
-        return file.toFile().length() == 0 ? InputStream.nullInputStream() : Files.newInputStream(file);
+    private InputStream open(Path file) throws IOException {
+        return file.toFile().length() == 0
+                ? InputStream.nullInputStream()
+                : Files.newInputStream(LiveFiles.requireOther(location().stateDirectory(), file));
     }
 
     private static Path stdoutOf(Path log) {
@@ -96,7 +100,11 @@ final class ScratchBoard implements AutoCloseable {
     }
 
     private Path logOf(long taskId, int runNumber) {
-        return DispatcherSettings.scratchLogFile(BoardInternals.of(call.board()).boardLocation(), taskId, runNumber);
+        return DispatcherSettings.scratchLogFile(location(), taskId, runNumber);
+    }
+
+    private BoardLocation location() {
+        return BoardInternals.of(call.board()).boardLocation();
     }
 
     @Override

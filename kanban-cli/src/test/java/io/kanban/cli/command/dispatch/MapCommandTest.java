@@ -22,6 +22,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code map} in this JVM. Signals need a real process, so they are tested elsewhere. */
 class MapCommandTest extends CommandTest {
@@ -84,6 +86,17 @@ class MapCommandTest extends CommandTest {
                 "second");
 
         assertEquals(new Result(0, "again\nclear\n", ""), result);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1-1.log", "1-1.log.stdout"})
+    void outputThatHasBecomeALinkToTheBoardIsNotOpened(String file) {
+        String script = "cd \"$TMPDIR\"/*/board/logs && ln -sf ../board.db \"$1\"";
+
+        Result result = kanban("map", "--", "sh", "-c", script, "sh", ":::", file);
+
+        assertTrue(result.err().contains("a link to one of the board's own files"), "the link was followed");
+        assertEquals("", result.out());
     }
 
     @Test
