@@ -4,6 +4,7 @@ import io.kanban.internal.text.Checks;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -52,5 +53,10 @@ public final class Variables {
 
     private static long size(String name, @Nullable String value) {
         return value == null ? 0 : (long) name.length() + value.getBytes(StandardCharsets.UTF_8).length;
+    }
+
+    /** A variable that is set to nothing counts as unset. */
+    public static Optional<String> find(Map<String, String> environment, String name) {
+        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
     }
 }

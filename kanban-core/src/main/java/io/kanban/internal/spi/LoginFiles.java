@@ -1,5 +1,6 @@
 package io.kanban.internal.spi;
 
+import io.kanban.internal.model.Variables;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,6 +72,6 @@ public final class LoginFiles {
     }
 
     private Optional<String> variable(String name) {
-        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+        return Variables.find(environment, name);
     }
 }

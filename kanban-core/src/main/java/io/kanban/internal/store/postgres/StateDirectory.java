@@ -3,7 +3,7 @@ package io.kanban.internal.store.postgres;
 import io.kanban.BoardUnusableException;
 import io.kanban.internal.files.DraftFile;
 import io.kanban.internal.files.OwnerOnly;
-import io.kanban.internal.store.postgres.settings.ServerUrl;
+import io.kanban.internal.model.Variables;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -21,7 +21,7 @@ record StateDirectory(Path path, String hostId) {
     private static final String ID_FILE = "host-id";
 
     static StateDirectory open(String boardId, Map<String, String> environment) {
-        Path path = ServerUrl.variable(environment, "KANBAN_STATE_DIR")
+        Path path = Variables.find(environment, "KANBAN_STATE_DIR")
                 .map(Path::of)
                 .orElseGet(() -> stateHome(environment).resolve("kanban").resolve(boardId))
                 .toAbsolutePath();
@@ -41,8 +41,8 @@ record StateDirectory(Path path, String hostId) {
     }
 
     private static Path stateHome(Map<String, String> environment) {
-        String home = ServerUrl.variable(environment, "HOME").orElse(System.getProperty("user.home"));
-        return ServerUrl.variable(environment, "XDG_STATE_HOME")
+        String home = Variables.find(environment, "HOME").orElse(System.getProperty("user.home"));
+        return Variables.find(environment, "XDG_STATE_HOME")
                 .map(Path::of)
                 .filter(Path::isAbsolute)
                 .orElse(Path.of(home, ".local", "state"));

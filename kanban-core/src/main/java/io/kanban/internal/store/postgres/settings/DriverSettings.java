@@ -1,6 +1,7 @@
 package io.kanban.internal.store.postgres.settings;
 
 import io.kanban.BoardUnusableException;
+import io.kanban.internal.model.Variables;
 import io.kanban.internal.spi.LoginFiles;
 import io.kanban.internal.spi.LoginFiles.TlsFile;
 import java.nio.file.Files;
@@ -72,7 +73,7 @@ public final class DriverSettings {
             return settings.get("sslrootcert").map(Path::of).orElse(files.tls(TlsFile.ROOTS));
         }
         return Stream.concat(
-                        ServerUrl.variable(environment, "SSL_CERT_FILE").stream(),
+                        Variables.find(environment, "SSL_CERT_FILE").stream(),
                         SYSTEM_ROOTS.stream().filter(file -> Files.exists(Path.of(file))))
                 .map(Path::of)
                 .findFirst()

@@ -1,6 +1,7 @@
 package io.kanban.internal.store.postgres.settings;
 
 import io.kanban.BoardUnusableException;
+import io.kanban.internal.model.Variables;
 import io.kanban.internal.spi.LoginFiles;
 import io.kanban.internal.store.BoardAddress;
 import java.io.IOException;
@@ -24,7 +25,7 @@ public final class Passwords {
     public static Map<String, String> find(ServerUrl url, Map<String, String> environment, Consumer<String> notices) {
         Optional<String> common = Optional.ofNullable(url.password())
                 .or(() -> fromDispatcher(url, environment))
-                .or(() -> ServerUrl.variable(environment, "PGPASSWORD"));
+                .or(() -> Variables.find(environment, "PGPASSWORD"));
         List<List<String>> entries = common.isPresent()
                 ? List.of()
                 : passwordFile(url, environment)

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -68,10 +67,6 @@ public final class ServerUrl {
             throw Checks.invalid("PostgreSQL reserves the schema name $user, and those that start with pg_");
         }
         return name;
-    }
-
-    public static Optional<String> variable(Map<String, String> environment, String name) {
-        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
     }
 
     public static String encode(String text) {

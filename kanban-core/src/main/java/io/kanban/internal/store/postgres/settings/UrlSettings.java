@@ -1,6 +1,7 @@
 package io.kanban.internal.store.postgres.settings;
 
 import io.kanban.InvalidInputException;
+import io.kanban.internal.model.Variables;
 import io.kanban.internal.spi.LoginFiles;
 import io.kanban.internal.text.Checks;
 import java.nio.file.InvalidPathException;
@@ -108,11 +109,11 @@ public final class UrlSettings {
     UrlSettings(Map<String, String> ofUrl, Map<String, String> environment) {
         values = new TreeMap<>(ofUrl);
         get("service")
-                .or(() -> ServerUrl.variable(environment, "PGSERVICE"))
+                .or(() -> Variables.find(environment, "PGSERVICE"))
                 .ifPresent(service -> ServiceFile.settingsOf(service, environment)
                         .forEach((name, value) -> inherit(name, value, "the service file")));
         for (Rule rule : RULES) {
-            ServerUrl.variable(environment, rule.variable())
+            Variables.find(environment, rule.variable())
                     .ifPresent(value -> inherit(rule.name(), value, rule.variable()));
             if (values.containsKey(rule.name()) && !values.get(rule.name()).matches(rule.pattern())) {
                 throw refusal(rule.name(), rule.problem());
@@ -127,7 +128,7 @@ public final class UrlSettings {
     }
 
     public Optional<String> get(String name) {
-        return ServerUrl.variable(values, name);
+        return Variables.find(values, name);
     }
 
     public boolean is(String name, String value) {
