@@ -16,7 +16,7 @@ class ArchitectureOfStoreTest {
     void onlyTheFastPathAndTheBackEndsUseSql() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(STORE + ".fast", STORE + ".sqlite", STORE + ".postgres")
+                .resideOutsideOfPackages(STORE + ".fast", STORE + ".sqlite..", STORE + ".postgres..")
                 .should()
                 .dependOnClassesThat(belongToAnyOf(Sql.class).or(assignableTo(Sql.class)))
                 .check(PRODUCT);
