@@ -221,7 +221,7 @@
           <version>3.6.1</version>
           <configuration>
             <!-- Many tests mostly wait, for a process or a server. -->
-            <forkCount>2</forkCount>
+            <forkCount>3</forkCount>
             <useModulePath>false</useModulePath>
             <argLine>${test.jvm.options}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
