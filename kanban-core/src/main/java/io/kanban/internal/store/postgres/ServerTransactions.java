@@ -178,10 +178,11 @@ final class ServerTransactions {
             T result;
             try {
                 result = transaction.run(body);
-            } catch (KanbanException refused) {
-                confirm(check, sql);
-                throw refused;
             } catch (RuntimeException failed) {
+                // The body may have given up because of a wrong guess, such as the format from before an upgrade.
+                if (ServerFailure.in(failed) == null && !(failed instanceof BodyRestart)) {
+                    confirm(check, sql);
+                }
                 throw session.translate(failed);
             }
             confirm(check, sql);
