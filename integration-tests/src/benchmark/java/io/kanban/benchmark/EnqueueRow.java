@@ -87,9 +87,9 @@ final class EnqueueRow {
         String work = "An order and its job in one transaction, 16 threads, PostgreSQL";
         return List.of(
                 Figure.atLeast(1, work, rates.median("commits"), "db-scheduler", rates.median("theirs")),
-                Figure.atLeast(
-                        1,
+                Figure.beside(
                         "The same, with the time that the board then takes to count them and write their events",
+                        "/s",
                         rates.median("whole"),
                         "db-scheduler",
                         rates.median("theirs")));

@@ -90,12 +90,16 @@ final class BoardCopier {
 
     /** They were committed an instant before the snapshot, and their tasks would never start on the target. */
     private static void requireNoArrivals(ReadContext source) {
-        if (source.boardLocation().spansHosts()
-                && source.transaction.format() >= Arrival.FORMAT
-                && source.transaction.dao(ArrivalDao.class).any()) {
+        if (hasArrivals(source)) {
             throw new ConflictException(
                     "source_in_use", "a program is adding work to the source", "Stop it, then copy again.");
         }
+    }
+
+    private static boolean hasArrivals(ReadContext board) {
+        return board.boardLocation().spansHosts()
+                && board.transaction.format() >= Arrival.FORMAT
+                && board.transaction.dao(ArrivalDao.class).any();
     }
 
     private static TableCopy.Outcome copy(ReadContext source, WriteContext target) {
@@ -106,7 +110,7 @@ final class BoardCopier {
             }
         };
         TableCopy tables = new TableCopy(reader, source.boardLocation(), target.transaction, target.boardLocation());
-        if (!tables.claimEmptyTarget()) {
+        if (!tables.claimEmptyTarget() || hasArrivals(target)) {
             throw new ConflictException(
                     "board_not_empty",
                     "the board at " + target.boardLocation().location() + " has tasks, lanes or a history of its own",

@@ -1,6 +1,7 @@
 package io.kanban.internal.store;
 
 import io.kanban.internal.model.Arrival;
+import io.kanban.internal.model.ArrivingTask;
 import io.kanban.internal.model.TaskRow;
 import java.util.List;
 import java.util.OptionalLong;
@@ -15,11 +16,11 @@ public interface JoinedTransaction {
     Transaction asLastSeen();
 
     /**
-     * Inserts a task without parents, and its arrival, in a single statement. It gives the task a new id, and ignores
-     * the row's. Empty if the case is not the simple one, and nothing was done: the key is taken, the lane settings have
-     * changed, or a taken key would have spoiled the transaction.
+     * Stores the task in a single statement, under a new id in place of its own. Empty if the case is not the simple one,
+     * and nothing was done: the key is long or taken, the lane settings or the format have changed, or a taken key would
+     * have spoiled the transaction.
      */
-    OptionalLong tryInsert(TaskRow task, long lanesStamp, String actor);
+    OptionalLong tryInsert(ArrivingTask task, long lanesStamp);
 
     /** Runs the body on the caller's connection. If it throws, its changes are undone, and the caller's are kept. */
     <T> T run(Function<Transaction, T> body);

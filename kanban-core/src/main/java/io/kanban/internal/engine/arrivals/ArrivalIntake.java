@@ -6,22 +6,18 @@ import io.kanban.InvalidInputException;
 import io.kanban.NotFoundException;
 import io.kanban.TaskStatus;
 import io.kanban.internal.engine.claims.OutcomeRecorder;
-import io.kanban.internal.engine.context.Cascade;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.flow.SignalSender;
 import io.kanban.internal.model.Arrival;
+import io.kanban.internal.model.ArrivingTask;
 import io.kanban.internal.model.ClaimReport;
 import io.kanban.internal.model.Edge;
 import io.kanban.internal.model.RunEnd;
 import io.kanban.internal.model.RunOutcome;
 import io.kanban.internal.model.TaskRow;
-import io.kanban.internal.rules.ParentState;
-import io.kanban.internal.rules.Readiness;
-import io.kanban.internal.store.FlatJson;
 import io.kanban.internal.store.dao.ArrivalDao;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -44,13 +40,27 @@ public final class ArrivalIntake {
         this.engine = engine;
     }
 
-    private record Progress(long last, long newest) {}
+    /** How far a table has been taken in, and the highest id that it had at the start. */
+    private record Position(long last, long newest) {
+        static final Position START = new Position(0, Long.MAX_VALUE);
+        static final Position END = new Position(0, 0);
+
+        boolean isEnd() {
+            return last >= newest;
+        }
+
+        Position after(long id, long newestNow) {
+            return new Position(id, Math.min(newest, newestNow));
+        }
+    }
+
+    private record Progress(Position tasks, Position arrivals) {}
 
     /** Takes in what has arrived so far, a page in each transaction. It does not chase what arrives meanwhile. */
     public void run() {
-        Progress progress = new Progress(0, Long.MAX_VALUE);
+        Progress progress = new Progress(Position.START, Position.START);
         int size = PAGE;
-        while (progress.last() < progress.newest()) {
+        while (!progress.tasks().isEnd() || !progress.arrivals().isEnd()) {
             Progress before = progress;
             int most = size;
             try {
@@ -67,10 +77,34 @@ public final class ArrivalIntake {
 
     private static Progress takePage(WriteContext write, Progress before, int most) {
         write.transaction.dialect().lock("arrivals");
+        return new Progress(
+                before.tasks().isEnd() ? Position.END : takeTasks(write, before.tasks()),
+                before.arrivals().isEnd() ? Position.END : takeArrivals(write, before.arrivals(), most));
+    }
+
+    private static Position takeTasks(WriteContext write, Position before) {
+        ArrivalDao dao = write.transaction.dao(ArrivalDao.class);
+        List<ArrivingTask> page = dao.pageOfTasks(before.last(), PAGE);
+        TaskIntake.add(write, page);
+        return page.isEmpty()
+                ? Position.END
+                : before.after(page.get(page.size() - 1).id(), dao.newestTask());
+    }
+
+    private static Position takeArrivals(WriteContext write, Position before, int most) {
         ArrivalDao dao = write.transaction.dao(ArrivalDao.class);
         List<Arrival> page = dao.page(before.last(), most);
         if (page.isEmpty()) {
-            return new Progress(0, 0);
+            return Position.END;
+        }
+        // A parent, or the task of a signal, may be on a later page of tasks, or have been committed since one was
+        // read.
+        long[] named = page.stream()
+                .flatMap(arrival -> otherTasks(arrival).stream())
+                .mapToLong(Long::longValue)
+                .toArray();
+        if (named.length > 0) {
+            TaskIntake.add(write, dao.tasks(named));
         }
         List<Arrival> free = withoutLocked(write, page);
         try {
@@ -79,7 +113,7 @@ public final class ArrivalIntake {
             throw new Refused(page.get(0), refusal);
         }
         dao.remove(free.stream().mapToLong(Arrival::id).toArray());
-        return new Progress(page.get(page.size() - 1).id(), Math.min(before.newest(), dao.newest()));
+        return before.after(page.get(page.size() - 1).id(), dao.newest());
     }
 
     /**
@@ -125,12 +159,12 @@ public final class ArrivalIntake {
     /** The tasks that were on the board before, and that this arrival needs to lock. */
     private static List<Long> otherTasks(Arrival arrival) {
         return arrival.kind().equals(Arrival.TASK)
-                ? parents(arrival).stream().map(Edge::parent).toList()
+                ? TaskIntake.parents(arrival).stream().map(Edge::parent).toList()
                 : List.of(arrival.taskId());
     }
 
     private static void apply(WriteContext write, List<Arrival> arrivals) {
-        addTasks(write, ofKind(arrivals, Arrival.TASK));
+        TaskIntake.addHidden(write, ofKind(arrivals, Arrival.TASK));
         for (Arrival signal : ofKind(arrivals, Arrival.SIGNAL)) {
             write.onBehalfOf(
                     signal.actor(),
@@ -153,91 +187,6 @@ public final class ArrivalIntake {
                 List.of());
     }
 
-    private static void addTasks(WriteContext write, List<Arrival> arrivals) {
-        Map<Long, String> lanesOfPlain = showPlainTasks(write, arrivals);
-        Set<Long> involved = new HashSet<>();
-        for (Arrival arrival : arrivals) {
-            if (!lanesOfPlain.containsKey(arrival.taskId())) {
-                involved.add(arrival.taskId());
-                involved.addAll(otherTasks(arrival));
-            }
-        }
-        Map<Long, TaskRow> tasks = ReadContext.byId(write.tasks.lockOutlines(involved));
-        List<Edge> edges = new ArrayList<>();
-        List<TaskRow> added = new ArrayList<>();
-        List<Edge> lost = new ArrayList<>();
-        for (Arrival arrival : arrivals) {
-            TaskRow task = tasks.get(arrival.taskId());
-            if (task == null || lanesOfPlain.containsKey(task.id)) {
-                continue;
-            }
-            added.add(task);
-            for (Edge edge : parents(arrival)) {
-                TaskRow parent = tasks.get(edge.parent());
-                if (parent == null) {
-                    lost.add(edge);
-                } else {
-                    edges.add(edge);
-                    Readiness.countParent(task, ParentState.of(parent), edge.mustSucceed(), 1);
-                }
-            }
-        }
-        write.edges.insert(edges);
-        // Only now, so that every count above saw the statuses from before this page, which the cascade corrects.
-        for (Arrival arrival : arrivals) {
-            TaskRow task = tasks.get(arrival.taskId());
-            String lane = lanesOfPlain.get(arrival.taskId());
-            if (lane != null) {
-                write.transaction.eventBuffer().count(lane, TaskStatus.READY, 1);
-                announce(write, arrival, TaskStatus.READY);
-            } else if (task != null) {
-                show(write, task, arrival);
-            }
-        }
-        write.tasks.updateReadiness(added);
-        write.flush();
-        lost.forEach(edge -> blockForLostParent(write, edge));
-    }
-
-    private static Map<Long, String> showPlainTasks(WriteContext write, List<Arrival> arrivals) {
-        long[] withoutParents = arrivals.stream()
-                .filter(arrival -> arrival.text() == null)
-                .mapToLong(Arrival::taskId)
-                .toArray();
-        return withoutParents.length == 0
-                ? Map.of()
-                : write.transaction.dao(ArrivalDao.class).showPlainTasks(withoutParents, write.now);
-    }
-
-    private static void announce(WriteContext write, Arrival arrival, TaskStatus status) {
-        Map<String, String> data = Map.of("status", status.toString());
-        write.transaction.eventBuffer().append(arrival.taskId(), null, "created", arrival.actor(), write.now, data);
-    }
-
-    private static void show(WriteContext write, TaskRow task, Arrival arrival) {
-        task.version = Math.max(1, task.version);
-        boolean linked = task.parentCount > 0;
-        if (task.status().isFinal()) {
-            return; // It was cancelled by somebody who found its row.
-        }
-        // Any move takes a task out of the archive, and so into the counts.
-        write.setStatus(task, linked ? task.status() : Readiness.afterParentsChanged(task, false, write.now));
-        announce(write, arrival, task.status());
-        if (linked) {
-            Cascade.reconsider(write, task, false);
-        }
-    }
-
-    /** Nobody can tell any more whether the parent succeeded, so a person has to decide. */
-    private static void blockForLostParent(WriteContext write, Edge edge) {
-        TaskRow task = write.lock(edge.child());
-        if (Readiness.isDerived(task.status()) && !task.status().isFinal()) {
-            task.lastError = "its parent, task " + edge.parent() + ", was removed before this task was committed";
-            write.move(task, TaskStatus.BLOCKED, "blocked", null, Map.of("reason", task.lastError));
-            write.flush();
-        }
-    }
-
     /** Its task has been removed or has ended, and the caller is no longer there to be told. */
     private void drop(Refused refused) {
         Arrival arrival = refused.arrival;
@@ -247,12 +196,6 @@ public final class ArrivalIntake {
             write.transaction.dao(ArrivalDao.class).remove(new long[] {arrival.id()});
             return true;
         });
-    }
-
-    private static List<Edge> parents(Arrival task) {
-        return FlatJson.readObject(task.text()).entrySet().stream()
-                .map(parent -> new Edge(Long.parseLong(parent.getKey()), task.taskId(), (Boolean) parent.getValue()))
-                .toList();
     }
 
     private static List<Arrival> ofKind(List<Arrival> arrivals, String kind) {

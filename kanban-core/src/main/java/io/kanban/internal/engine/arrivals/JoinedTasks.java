@@ -8,6 +8,7 @@ import io.kanban.TransactionalTasks;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.tasks.ArrivingTasks;
+import io.kanban.internal.engine.tasks.JoinedTaskFinder;
 import io.kanban.internal.model.Arrival;
 import io.kanban.internal.store.JoinedTransaction;
 import io.kanban.internal.text.Checks;
@@ -87,11 +88,12 @@ public final class JoinedTasks implements TransactionalTasks {
     }
 
     private static long idOf(ReadContext context, String idOrKey) {
+        JoinedTaskFinder finder = new JoinedTaskFinder(context);
         if (Checks.isId(idOrKey)) {
-            context.requireTask(Checks.id(idOrKey));
-            return Checks.id(idOrKey);
+            List<Long> id = List.of(Checks.id(idOrKey));
+            return ReadContext.inOrder(id, finder.readOutlines(id)).get(0).id;
         }
-        return Optional.ofNullable(context.tasks.idsOfKeys(List.of(idOrKey)).get(idOrKey))
+        return Optional.ofNullable(finder.idsOfKeys(List.of(idOrKey)).get(idOrKey))
                 .orElseThrow(() -> ReadContext.noSuchTask("'" + idOrKey + "'"));
     }
 

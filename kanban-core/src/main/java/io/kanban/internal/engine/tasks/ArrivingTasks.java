@@ -6,6 +6,7 @@ import io.kanban.TaskStatus;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.TaskView;
 import io.kanban.internal.model.Arrival;
+import io.kanban.internal.model.ArrivingTask;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.model.Edge;
 import io.kanban.internal.model.TaskRow;
@@ -31,13 +32,15 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Creates tasks in a transaction of the caller's. Each gets its row at once, so that its id and its key are settled. The
+ * Creates tasks in a transaction of the caller's. A single task that names no other is stored as an {@link ArrivingTask}.
+ * Otherwise each gets its row at once, because it may have to wait for a locked parent, and must be found meanwhile. The
  * row is archived, which keeps it out of lists and counts until the board takes in its {@link Arrival}. Parents are
  * looked up here, for the sake of a clear error, but they are linked only then, because linking locks them.
  */
 public final class ArrivingTasks {
     private final ReadContext context;
     private final JoinedTransaction joined;
+    private final JoinedTaskFinder finder;
     private final List<ImportRow> rows;
 
     /** The tasks that this call has inserted, by id. */
@@ -48,6 +51,7 @@ public final class ArrivingTasks {
     private ArrivingTasks(ReadContext context, JoinedTransaction joined, List<ImportRow> rows) {
         this.context = context;
         this.joined = joined;
+        finder = new JoinedTaskFinder(context);
         this.rows = rows;
     }
 
@@ -58,7 +62,8 @@ public final class ArrivingTasks {
             return Optional.empty();
         }
         OptionalLong id = joined.tryInsert(
-                hiddenRow(0, definition, lastSeen.now), lastSeen.transaction.lanesStamp(), lastSeen.engine.actor());
+                new ArrivingTask(0, lastSeen.now, lastSeen.engine.actor(), definition),
+                lastSeen.transaction.lanesStamp());
         return id.isEmpty()
                 ? Optional.empty()
                 : Optional.of(asAtCommit(lastSeen, hiddenRow(id.getAsLong(), definition, lastSeen.now), List.of()));
@@ -66,6 +71,13 @@ public final class ArrivingTasks {
 
     public static List<CreatedTask> create(ReadContext context, JoinedTransaction joined, List<NewTask> tasks) {
         return tasks.isEmpty() ? List.of() : new ArrivingTasks(context, joined, TaskCreator.rowsOf(tasks)).run();
+    }
+
+    /** The row that the task gets if it is taken in now. */
+    public static TaskRow rowOf(ArrivingTask arriving, long now) {
+        TaskRow task = hiddenRow(arriving.id(), arriving.definition(), arriving.createdAt());
+        show(task, now);
+        return task;
     }
 
     private List<CreatedTask> run() {
@@ -89,7 +101,7 @@ public final class ArrivingTasks {
     }
 
     private void resolveReferences(long[] ids, List<Definition> asked) {
-        ReferenceResolver references = new ReferenceResolver(context, asked, new CreatedIds());
+        ReferenceResolver references = new ReferenceResolver(finder, asked, new CreatedIds());
         Map<Long, String> placesOfParents = new HashMap<>();
         for (int i = 0; i < ids.length; i++) {
             TaskRow task = inserted.get(ids[i]);
@@ -107,7 +119,7 @@ public final class ArrivingTasks {
                 task.definition.workspace = workspace;
             });
         }
-        Map<Long, TaskRow> found = ReadContext.byId(context.tasks.readOutlines(placesOfParents.keySet()));
+        Map<Long, TaskRow> found = ReadContext.byId(finder.readOutlines(placesOfParents.keySet()));
         parents.forEach((child, edges) -> edges.forEach(edge -> {
             TaskRow parent = found.get(edge.parent());
             if (parent == null) {
@@ -156,10 +168,10 @@ public final class ArrivingTasks {
                 repeated.add(Objects.requireNonNull(asked.get(i).key));
             }
         }
-        List<TaskRow> holders = context.tasks.readByKeys(repeated);
+        List<TaskRow> holders = finder.read(finder.idsOfKeys(repeated).values());
         holders.stream().filter(ArrivingTasks::isHidden).forEach(task -> show(task, context.now));
         Map<String, TaskView> existing = new HashMap<>();
-        context.taskViews(holders).forEach(task -> existing.put(task.key().orElseThrow(), task));
+        context.taskViews(holders).forEach(task -> task.key().ifPresent(key -> existing.put(key, task)));
 
         List<CreatedTask> answers = new ArrayList<>();
         for (int i = 0; i < ids.length; i++) {

@@ -75,7 +75,9 @@ public final class DependencyResolver {
 
     private void wireChunk(List<ImportRow> chunk) {
         ReferenceResolver references = new ReferenceResolver(
-                write, chunk.stream().map(row -> Definition.of(row.task())).toList(), createdIds);
+                write.tasks,
+                chunk.stream().map(row -> Definition.of(row.task())).toList(),
+                createdIds);
         Map<Long, Map<Long, Boolean>> parentsByChild = new LinkedHashMap<>();
         Map<Long, String> places = new HashMap<>();
         Map<Integer, ImportRow> existing = new HashMap<>();

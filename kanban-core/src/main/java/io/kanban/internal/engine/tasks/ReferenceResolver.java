@@ -1,8 +1,8 @@
 package io.kanban.internal.engine.tasks;
 
 import io.kanban.NotFoundException;
-import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.model.Definition;
+import io.kanban.internal.store.fast.TaskFinder;
 import io.kanban.internal.text.Checks;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -15,13 +15,13 @@ import java.util.stream.Stream;
 
 /** New tasks may name other tasks by id or by key. This turns all those names into ids with one look-up. */
 final class ReferenceResolver {
-    private final ReadContext context;
+    private final TaskFinder tasks;
     private final Map<String, Long> idsOfKeys;
     private final CreatedIds createdIds;
 
     /** If the roster's rows carry ids, an id names one of those rows. */
-    ReferenceResolver(ReadContext context, List<Definition> definitions, CreatedIds createdIds) {
-        this.context = context;
+    ReferenceResolver(TaskFinder tasks, List<Definition> definitions, CreatedIds createdIds) {
+        this.tasks = tasks;
         this.createdIds = createdIds;
         Set<String> keys = new HashSet<>();
         for (Definition task : definitions) {
@@ -29,7 +29,7 @@ final class ReferenceResolver {
                     .filter(reference -> !Checks.isId(reference))
                     .forEach(key -> keys.addAll(spellings(key, task)));
         }
-        idsOfKeys = context.tasks.idsOfKeys(keys);
+        idsOfKeys = tasks.idsOfKeys(keys);
     }
 
     static NotFoundException missing(String place, String reference) {
@@ -51,7 +51,7 @@ final class ReferenceResolver {
     Optional<String> workspaceOf(Definition task, long ownId, String place) {
         return task.baseTask().map(reference -> {
             long id = resolve(reference, task, place);
-            if (context.tasks.readOutlines(List.of(id)).isEmpty()) {
+            if (tasks.readOutlines(List.of(id)).isEmpty()) {
                 throw missing(place, reference);
             }
             if (id == ownId) {

@@ -12,6 +12,7 @@ import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.Readiness;
 import io.kanban.internal.store.dao.DefinitionWriter;
 import io.kanban.internal.store.dao.EdgeDao;
+import io.kanban.internal.store.fast.KeyTable;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,7 @@ public final class TaskEditor {
     public void apply(WriteContext write, long id, @Nullable Long expectedVersion) {
         TaskRow task = write.lock(id);
         requireVersion(id, task.version, expectedVersion);
-        ReferenceResolver references = new ReferenceResolver(write, List.of(after), new CreatedIds());
+        ReferenceResolver references = new ReferenceResolver(write.tasks, List.of(after), new CreatedIds());
         Definition wanted = after.copy();
         if (!Objects.equals(before.key, after.key)) {
             wanted.key = TaskCreator.storedKey(after);
@@ -140,6 +141,11 @@ public final class TaskEditor {
             task.workspaceHost = null;
         }
         write.move(task, statusAfterEdit(write, task), "edited", null, Map.of("fields", String.join(",", names)));
+        if (fields.contains(DefinitionField.KEY)) {
+            KeyTable keys = new KeyTable(write.transaction);
+            keys.free(List.of(task.id));
+            keys.reserve(List.of(task));
+        }
         DefinitionWriter.update(write.transaction, task);
     }
 

@@ -8,6 +8,7 @@ import io.kanban.internal.maintenance.support.DynamicRows;
 import io.kanban.internal.maintenance.support.ResourceUserDao;
 import io.kanban.internal.spi.BoardLocation;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.fast.KeyTable;
 import io.kanban.internal.store.schema.Table;
 import io.kanban.internal.store.schema.Tables;
 import java.sql.ResultSet;
@@ -97,6 +98,7 @@ public final class TableCopy {
         if (target.format() >= 2) {
             target.dao(ResourceUserDao.class).rebuild();
         }
+        new KeyTable(target).reserveAll();
         copyBoardRow();
         target.dialect().continueAfterStoredIds();
         return new Outcome(counts, List.copyOf(leftOut));

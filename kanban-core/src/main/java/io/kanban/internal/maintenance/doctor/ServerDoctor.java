@@ -9,6 +9,7 @@ import io.kanban.internal.store.schema.Table;
 import io.kanban.internal.store.schema.Tables;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Checks a PostgreSQL board. The server protects its own files, so this checks only that its settings keep writes
@@ -18,6 +19,14 @@ public final class ServerDoctor {
     private static final List<String> DURABILITY = List.of("fsync", "synchronous_commit", "full_page_writes");
     private static final String REMEDY =
             "Restore the schema from a dump, or move the tasks with `kanban export` and `kanban import`.";
+
+    private static final List<Invariants.Rule> RULES = Stream.concat(
+                    Invariants.RULES.stream(),
+                    Stream.of(new Invariants.Rule(
+                            "keys",
+                            "the reserved keys are those of the tasks",
+                            handle -> handle.attach(KeyInvariantDao.class).faults())))
+            .toList();
 
     private final Store store;
 
@@ -42,7 +51,7 @@ public final class ServerDoctor {
         }
         findings.lock(store.boardLocation());
         store.read(board -> compareTables(board, findings));
-        for (Invariants.Rule rule : Invariants.RULES) {
+        for (Invariants.Rule rule : RULES) {
             if (quick) {
                 findings.skipped(rule.name(), "--quick reads no rows");
             } else {
@@ -60,7 +69,7 @@ public final class ServerDoctor {
     }
 
     public List<Supplier<Diagnosis>> steps() {
-        return Invariants.RULES.stream()
+        return RULES.stream()
                 .<Supplier<Diagnosis>>map(rule -> () -> checkRule(new DiagnosisBuilder(), rule))
                 .toList();
     }

@@ -5,6 +5,7 @@ import io.kanban.internal.maintenance.support.Dependency;
 import io.kanban.internal.maintenance.support.KeySlices;
 import io.kanban.internal.model.Definition;
 import io.kanban.internal.store.Transaction;
+import io.kanban.internal.store.fast.KeyTable;
 import io.kanban.internal.store.flow.FlowSql;
 import io.kanban.internal.store.hooks.HookRow;
 import io.kanban.internal.store.hooks.UnseenEventDao;
@@ -144,6 +145,7 @@ final class TaskRemover {
             Table table = owned.get(i);
             table.taskColumns().forEach(column -> delete(rows, table.name(), column, ids));
         }
+        new KeyTable(board).free(ids);
         delete(rows, "tasks", "id", ids);
         return decision;
     }

@@ -1,6 +1,8 @@
 package io.kanban.internal.store.dao;
 
 import io.kanban.internal.model.Arrival;
+import io.kanban.internal.model.ArrivingTask;
+import io.kanban.internal.store.DefinitionJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -13,10 +15,11 @@ import org.jdbi.v3.sqlobject.config.ValueColumn;
 import org.jdbi.v3.sqlobject.statement.SqlQuery;
 import org.jdbi.v3.sqlobject.statement.SqlUpdate;
 
-/** The changes that callers have committed and the board has not yet taken in. Only PostgreSQL has the table. */
+/** The changes that callers have committed and the board has not yet taken in. Only PostgreSQL has their tables. */
 @RegisterRowMapper(ArrivalDao.ArrivalMapper.class)
+@RegisterRowMapper(ArrivalDao.ArrivingTaskMapper.class)
 public interface ArrivalDao {
-    @SqlQuery("SELECT EXISTS (SELECT FROM arrivals)")
+    @SqlQuery("SELECT EXISTS (SELECT FROM arrivals) OR EXISTS (SELECT FROM arriving_tasks)")
     boolean any();
 
     /** The oldest after this id. A page ends early once it holds 16 MiB of text. */
@@ -45,6 +48,34 @@ public interface ArrivalDao {
 
     @SqlUpdate("DELETE FROM arrivals WHERE id = ANY (:ids)")
     void remove(long[] ids);
+
+    /** Like {@link #page}. */
+    @SqlQuery("""
+            SELECT id, created_at, actor, definition FROM (
+                SELECT *, sum(octet_length(definition)) OVER (ORDER BY id ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) AS before
+                FROM (SELECT * FROM arriving_tasks WHERE id > :after ORDER BY id LIMIT :most) oldest) page
+            WHERE coalesce(before, 0) < 16777216 ORDER BY id""")
+    List<ArrivingTask> pageOfTasks(long after, int most);
+
+    @SqlQuery("SELECT coalesce(max(id), 0) FROM arriving_tasks")
+    long newestTask();
+
+    @SqlQuery("SELECT id, created_at, actor, definition FROM arriving_tasks WHERE id = ANY (:ids) ORDER BY id")
+    List<ArrivingTask> tasks(long[] ids);
+
+    @SqlUpdate("DELETE FROM arriving_tasks WHERE id = ANY (:ids)")
+    void removeTasks(long[] ids);
+
+    final class ArrivingTaskMapper implements RowMapper<ArrivingTask> {
+        @Override
+        public ArrivingTask map(ResultSet row, StatementContext context) throws SQLException {
+            return new ArrivingTask(
+                    row.getLong("id"),
+                    row.getLong("created_at"),
+                    row.getString("actor"),
+                    DefinitionJson.decode(row.getString("definition")));
+        }
+    }
 
     final class ArrivalMapper implements RowMapper<Arrival> {
         @Override

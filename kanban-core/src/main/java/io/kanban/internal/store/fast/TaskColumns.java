@@ -144,13 +144,8 @@ public final class TaskColumns {
         return Sql.row(task.flow.flags(), task.flow.spawnerId(), task.flow.wakeAt(), task.id);
     }
 
-    /** The columns of {@link #all}, with the id first. */
-    public List<String> names() {
-        return List.of(
-                insert.substring(insert.indexOf('(') + 1, insert.length() - 1).split(", ", -1));
-    }
-
-    public @Nullable Object[] all(TaskRow task) {
+    @Nullable
+    Object[] all(TaskRow task) {
         List<@Nullable Object> values = new ArrayList<>(22 + fields.size());
         values.add(task.id);
         addReadiness(values, task);

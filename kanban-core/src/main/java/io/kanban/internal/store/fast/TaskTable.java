@@ -17,13 +17,14 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Tasks by id and by key. Lists come in the order of ids, which is also the order in which rows are locked. */
-public final class TaskTable {
+public final class TaskTable implements TaskFinder {
     private static final String BY_IDS = "tasks WHERE id IN (?*) ORDER BY id";
 
     private final Sql sql;
     private final TaskColumns columns;
     private final Dialect dialect;
     private final ResourceTable resources;
+    private final KeyTable keyTable;
     private final Set<Long> lockedWhileRunning = new HashSet<>();
 
     public TaskTable(Transaction transaction) {
@@ -31,6 +32,7 @@ public final class TaskTable {
         columns = TaskColumns.of(transaction);
         dialect = transaction.dialect();
         resources = new ResourceTable(transaction);
+        keyTable = new KeyTable(transaction);
     }
 
     public List<TaskRow> read(Collection<Long> ids) {
@@ -56,6 +58,7 @@ public final class TaskTable {
     }
 
     /** Reads only what readiness needs, however large the tasks' texts are. */
+    @Override
     public List<TaskRow> readOutlines(Collection<Long> ids) {
         return byIds(columns.selectOutlineFrom + BY_IDS, columns::readOutline, ids);
     }
@@ -88,6 +91,7 @@ public final class TaskTable {
         return sql.listIn(columns.selectFrom + dialect.tasksByKeys(), columns::readAll, keys);
     }
 
+    @Override
     public Map<String, Long> idsOfKeys(Collection<String> keys) {
         Map<String, Long> ids = new HashMap<>();
         sql.listIn(
@@ -99,6 +103,11 @@ public final class TaskTable {
     }
 
     public void insert(List<TaskRow> tasks) {
+        keyTable.reserve(tasks);
+        insertWithReservedKeys(tasks);
+    }
+
+    public void insertWithReservedKeys(List<TaskRow> tasks) {
         sql.insert(columns.insert, Sql.rows(tasks, columns::all), "");
         updateFlow(tasks);
         followLimits(tasks);

@@ -4,6 +4,7 @@ import io.kanban.BoardUnusableException;
 import io.kanban.KanbanException;
 import io.kanban.TryLaterException;
 import io.kanban.internal.model.Arrival;
+import io.kanban.internal.model.ArrivingTask;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.JoinedTransaction;
 import io.kanban.internal.store.Store;
@@ -57,9 +58,8 @@ final class JoinedConnection implements JoinedTransaction {
     }
 
     @Override
-    public OptionalLong tryInsert(TaskRow task, long lanesStamp, String actor) {
-        ArrivalInsert.Bound insert = target.insert().of(task, lanesStamp, actor);
-        long id = translating(() -> sql.number(insert.text(), insert.values().toArray()));
+    public OptionalLong tryInsert(ArrivingTask task, long lanesStamp) {
+        long id = translating(() -> target.insert().run(sql, task, lanesStamp));
         return id == 0 ? OptionalLong.empty() : OptionalLong.of(id);
     }
 

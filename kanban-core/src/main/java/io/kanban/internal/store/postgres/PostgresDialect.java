@@ -105,6 +105,9 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public void excludeWriters() {
+        if (check.format() >= Arrival.FORMAT) {
+            pipeline.later("LOCK TABLE arriving_tasks IN EXCLUSIVE MODE");
+        }
         pipeline.later(Tables.content(check.format()).stream()
                 .map(Table::name)
                 .collect(Collectors.joining(", ", "LOCK TABLE ", " IN EXCLUSIVE MODE")));

@@ -7,6 +7,7 @@ import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.schema.FormatScripts;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jdbi.v3.core.Handle;
 
 /** The upgrade of a board on PostgreSQL, in a transaction that began with {@link #lockBoard}. */
@@ -59,6 +60,9 @@ record PostgresMigration(Transaction transaction, ServerWakeups wakeups) impleme
         } catch (SQLException failed) {
             throw new ServerFailure(failed);
         }
+        // A caller's create checks this stamp, and not the format. If it has changed, the create looks at everything.
+        handle.execute(
+                "UPDATE board SET lanes_stamp = ?", ThreadLocalRandom.current().nextLong());
         handle.createQuery(SHARE)
                 .bindArray("earlier", Long.class, earlier)
                 .mapTo(String.class)

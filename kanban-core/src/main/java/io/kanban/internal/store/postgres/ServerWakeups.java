@@ -28,8 +28,8 @@ final class ServerWakeups implements Wakeups {
             "SELECT sum(id) FROM (SELECT id FROM events ORDER BY id DESC LIMIT 100) AS latest";
 
     /** A caller's commit writes no event, only arrivals. */
-    private static final String LATEST_EVENTS_AND_ARRIVALS =
-            "SELECT coalesce((" + LATEST_EVENTS + "), 0) - coalesce(max(id), 0) FROM arrivals";
+    private static final String LATEST_EVENTS_AND_ARRIVALS = "SELECT coalesce((" + LATEST_EVENTS
+            + "), 0) - coalesce(max(id), 0) - coalesce((SELECT max(id) FROM arriving_tasks), 0) FROM arrivals";
 
     private final ServerCalls server;
     private final ConnectionSource connections;

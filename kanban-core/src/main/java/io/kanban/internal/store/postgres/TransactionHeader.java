@@ -18,8 +18,9 @@ final class TransactionHeader {
             + ", lanes_stamp, board_id, format FROM board, board_format" + EarlierSessions.MARK;
 
     /** The same, and whether callers have committed anything that is still to be taken in. */
-    private static final String QUERY_WITH_ARRIVALS =
-            QUERY.replace(" FROM board,", ", (SELECT max(id) FROM arrivals) FROM board,");
+    private static final String QUERY_WITH_ARRIVALS = QUERY.replace(
+            " FROM board,",
+            ", coalesce((SELECT max(id) FROM arrivals), (SELECT max(id) FROM arriving_tasks)) FROM board,");
 
     private static final String ADDRESS =
             "SELECT left(encode(sha256(convert_to(current_database() || '/' || current_schema(), 'UTF8')), 'hex'), 8)";

@@ -45,6 +45,10 @@ public final class Tables {
                     .ownedByTask("task_id")
                     .idsFrom("arrival_ids")
                     .onServerOnly(),
+            Table.of("arriving_tasks", 2, TRANSIENT, "id").onServerOnly(),
+            Table.of("task_keys", 2, DERIVED, "short_key")
+                    .ownedByTask("task_id")
+                    .onServerOnly(),
             Table.of("workers", 2, TRANSIENT, "id"),
             Table.of("upgrades", 2, IDENTITY, "to_format"));
 

@@ -270,6 +270,26 @@ CREATE TABLE arrivals (
 
 CREATE INDEX arrivals_completions ON arrivals (task_id) WHERE kind = 'completion';
 
+-- A task without parents that a caller has created, until the board gives it a row in tasks. The server prepares that
+-- table's many checks and indexes again for each statement, which would slow every such transaction by a third.
+CREATE TABLE arriving_tasks (
+    id         bigint PRIMARY KEY,
+    created_at bigint NOT NULL,
+    actor      text COLLATE "C" NOT NULL,
+    definition text COLLATE "C" NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 2000, vacuum_truncate = false);
+
+-- The keys of both tasks and arriving_tasks, since no index can keep them unique across two tables. A key that is too
+-- long for an index is cut short, and its digest is added.
+CREATE TABLE task_keys (
+    short_key text COLLATE "C" PRIMARY KEY,
+    task_id   bigint NOT NULL
+);
+
+INSERT INTO task_keys
+SELECT CASE WHEN length(key) <= 500 THEN key ELSE left(key, 500) || encode(sha256(convert_to(key, 'UTF8')), 'hex') END, id
+FROM tasks WHERE key IS NOT NULL;
+
 CREATE TABLE workers (
     id          text COLLATE "C" PRIMARY KEY,
     name        text COLLATE "C" NOT NULL,

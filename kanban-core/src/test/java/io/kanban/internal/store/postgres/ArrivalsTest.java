@@ -18,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -205,11 +204,5 @@ class ArrivalsTest extends PostgresTestBase {
 
     private TransactionalTasks within(Connection connection) {
         return board.tasks().within(connection);
-    }
-
-    private Connection transaction() throws SQLException {
-        Connection connection = closing(cluster.connect());
-        connection.setAutoCommit(false);
-        return connection;
     }
 }

@@ -12,6 +12,8 @@ import io.kanban.internal.store.Store;
 import io.kanban.internal.store.backend.Stores;
 import io.kanban.testing.PostgresCluster;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.HashMap;
@@ -103,6 +105,20 @@ abstract class PostgresTestBase {
 
     static void eventually(Callable<Boolean> condition) {
         await().pollInterval(Duration.ofMillis(10)).atMost(LONG).until(condition);
+    }
+
+    /** A connection of an application's, with a transaction for the board to join. */
+    Connection transaction() throws SQLException {
+        Connection connection = closing(cluster.connect());
+        connection.setAutoCommit(false);
+        return connection;
+    }
+
+    static List<String> faults(Board checked) {
+        return checked.maintenance().doctor().findings().stream()
+                .filter(finding -> finding.level().equals("damaged"))
+                .map(finding -> finding.message())
+                .toList();
     }
 
     static NewTask task(String title) {

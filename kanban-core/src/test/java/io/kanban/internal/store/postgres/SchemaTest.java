@@ -21,7 +21,7 @@ class SchemaTest extends PostgresTestBase {
         List<String> onServer = query("SELECT table_name || '.' || column_name || ' '"
                 + " || CASE data_type WHEN 'text' THEN 'TEXT' WHEN 'bytea' THEN 'BLOB' ELSE 'INTEGER' END"
                 + " || CASE is_nullable WHEN 'NO' THEN ' required' ELSE '' END FROM information_schema.columns"
-                + " WHERE table_schema = current_schema() AND table_name NOT IN ('board_format', 'receipts', 'arrivals')"
+                + " WHERE table_schema = current_schema() AND table_name NOT IN ('board_format', 'receipts', 'arrivals', 'arriving_tasks', 'task_keys')"
                 + " ORDER BY table_name, ordinal_position");
         assertTrue(inFile.contains("tasks.title TEXT required"));
         assertEquals(inFile, onServer);

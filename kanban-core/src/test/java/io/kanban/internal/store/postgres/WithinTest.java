@@ -441,12 +441,7 @@ class WithinTest extends PostgresTestBase {
     }
 
     private static void assertSound(Board checked) {
-        assertEquals(
-                List.of(),
-                checked.maintenance().doctor().findings().stream()
-                        .filter(finding -> finding.level().equals("damaged"))
-                        .map(finding -> finding.message())
-                        .toList());
+        assertEquals(List.of(), faults(checked));
     }
 
     /** A connection of the application's, whose search path must survive. */

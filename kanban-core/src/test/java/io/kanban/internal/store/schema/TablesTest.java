@@ -87,7 +87,9 @@ class TablesTest {
     @MethodSource("formats")
     void theDerivedTablesAreThoseThatAreComputedAgain(int format) {
         assertEquals(
-                format < 2 ? List.of("counters") : List.of("counters", "resource_users", "task_groups", "reopenings"),
+                format < 2
+                        ? List.of("counters")
+                        : List.of("counters", "resource_users", "task_groups", "reopenings", "task_keys"),
                 Tables.onServer(format).stream()
                         .filter(table -> table.kind() == Table.Kind.DERIVED)
                         .map(Table::name)

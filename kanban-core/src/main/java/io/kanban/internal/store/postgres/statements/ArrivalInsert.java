@@ -1,45 +1,32 @@
 package io.kanban.internal.store.postgres.statements;
 
-import io.kanban.internal.model.Arrival;
-import io.kanban.internal.model.TaskRow;
-import io.kanban.internal.store.Store;
-import io.kanban.internal.store.fast.TaskColumns;
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Collections;
-import java.util.List;
-import java.util.Map;
-import java.util.StringJoiner;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
+import io.kanban.internal.model.ArrivingTask;
+import io.kanban.internal.store.DefinitionJson;
+import io.kanban.internal.store.fast.KeyTable;
+import io.kanban.internal.store.fast.Sql;
 
-/**
- * The one statement that adds a task and its arrival in a caller's transaction, and returns the task's id. Most of a new
- * task's columns are null or zero, and every parameter costs both the driver and the server time. So those values are
- * written into the text, and there is one text for each pattern of them.
- */
+/** The one statement that stores an {@link ArrivingTask} and reserves its key, in a caller's transaction. */
 public final class ArrivalInsert {
-    /** A program has a few kinds of task. One that has more than this has its texts built again. */
-    private static final int MOST_TEXTS = 64;
-
-    private final TaskColumns columns = TaskColumns.of(Store.FORMAT);
-    private final Map<Pattern, String> texts = new ConcurrentHashMap<>();
-    private final SchemaNames names;
     private final String boardId;
     private final String wake;
-
-    /** A statement and its parameters. */
-    public record Bound(String text, List<Object> values) {}
-
-    /** The positions of the columns that are null, and of those that are zero. */
-    private record Pattern(BitSet nulls, BitSet zeroes, boolean keyed) {}
+    private final String withKey;
+    private final String withoutKey;
 
     /** @param channel holds only letters, digits and underscores */
     public ArrivalInsert(SchemaNames names, String boardId, String channel) {
-        this.names = names;
         this.boardId = boardId;
         wake = "CASE WHEN pg_try_advisory_xact_lock(" + names.id("arrivals") + "::oid::int,"
                 + " (date_part('epoch', now()) * 100)::bigint::bit(31)::int) THEN pg_notify('" + channel + "', '') END";
+        String newId = "nextval(" + names.id("task_ids") + ")";
+        String ifBoardIsAsSeen = " FROM " + names.table("board") + " WHERE board_id = ? AND lanes_stamp = ?";
+        String insert = "INSERT INTO " + names.table("arriving_tasks")
+                + " (created_at, actor, definition, id) SELECT ?, ?, ?, ";
+        String answer = " RETURNING id, " + wake;
+        withoutKey = insert + newId + ifBoardIsAsSeen + answer;
+        // Above READ COMMITTED, a key that the snapshot cannot see would spoil the transaction.
+        withKey = "WITH reserved AS (INSERT INTO " + names.table("task_keys") + " SELECT ?, " + newId + ifBoardIsAsSeen
+                + " AND current_setting('transaction_isolation') = 'read committed'"
+                + " ON CONFLICT DO NOTHING RETURNING task_id) " + insert + "task_id FROM reserved" + answer;
     }
 
     /**
@@ -52,42 +39,15 @@ public final class ArrivalInsert {
         return wake;
     }
 
-    public Bound of(TaskRow task, long lanesStamp, String actor) {
-        @Nullable Object[] row = columns.all(task);
-        Pattern pattern = new Pattern(new BitSet(), new BitSet(), task.definition.key != null);
-        List<Object> values = new ArrayList<>(row.length);
-        // The first column is the id, which the server gives.
-        for (int column = 1; column < row.length; column++) {
-            Object value = row[column];
-            if (value == null) {
-                pattern.nulls().set(column);
-            } else if (value.equals(false) || (value instanceof Number number && number.longValue() == 0)) {
-                pattern.zeroes().set(column);
-            } else {
-                values.add(value);
-            }
+    /** Returns the task's new id, or 0 if the case is not the simple one and nothing was stored. */
+    public long run(Sql sql, ArrivingTask task, long lanesStamp) {
+        String key = task.definition().key;
+        if (key != null && key.length() > KeyTable.LONGEST_WHOLE) {
+            return 0;
         }
-        Collections.addAll(values, boardId, lanesStamp, actor);
-        if (texts.size() > MOST_TEXTS) {
-            texts.clear();
-        }
-        return new Bound(texts.computeIfAbsent(pattern, this::text), values);
-    }
-
-    private String text(Pattern pattern) {
-        List<String> all = columns.names();
-        StringJoiner values = new StringJoiner(", ").add("nextval(" + names.id("task_ids") + ")");
-        for (int column = 1; column < all.size(); column++) {
-            values.add(pattern.nulls().get(column) ? "NULL" : pattern.zeroes().get(column) ? "0" : "?");
-        }
-        // Above READ COMMITTED, a key that the snapshot cannot see would spoil the transaction.
-        String unlessTaken = " AND current_setting('transaction_isolation') = 'read committed'"
-                + " ON CONFLICT (left(key, 500), hashtextextended(key, 0)) WHERE length(key) > 0 DO NOTHING";
-        return "WITH task AS (INSERT INTO " + names.table("tasks") + " (" + String.join(", ", all) + ")"
-                + " SELECT " + values + " FROM " + names.table("board") + ", " + names.table("board_format")
-                + " WHERE board_id = ? AND lanes_stamp = ? AND format = " + Store.FORMAT
-                + (pattern.keyed() ? unlessTaken : "") + " RETURNING id)"
-                + " INSERT INTO " + names.table("arrivals") + " (task_id, kind, actor)"
-                + " SELECT id, '" + Arrival.TASK + "', ? FROM task RETURNING task_id, " + wake;
+        String definition = DefinitionJson.encode(task.definition());
+        return key == null
+                ? sql.number(withoutKey, task.createdAt(), task.actor(), definition, boardId, lanesStamp)
+                : sql.number(withKey, key, boardId, lanesStamp, task.createdAt(), task.actor(), definition);
     }
 }
