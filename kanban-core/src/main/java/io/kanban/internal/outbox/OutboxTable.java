@@ -42,13 +42,15 @@ public final class OutboxTable {
             case "Microsoft SQL Server" -> "NVARCHAR(MAX)";
             default -> "CLOB";
         };
+        // The default character set of such a database may not hold all of Unicode.
+        String options = product.equals("MySQL") || product.equals("MariaDB") ? " CHARACTER SET utf8mb4" : "";
         return """
                 CREATE TABLE kanban_outbox (
                     id       VARCHAR(64) NOT NULL PRIMARY KEY,
                     retry_at NUMERIC(19) NOT NULL,
                     error    VARCHAR(1000),
                     content  %s NOT NULL
-                )""".formatted(text);
+                )%s""".formatted(text, options);
     }
 
     static void insert(Connection connection, Row row) {

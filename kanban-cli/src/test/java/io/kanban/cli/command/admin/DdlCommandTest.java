@@ -26,7 +26,8 @@ class DdlCommandTest extends CommandTest {
     @Test
     void jsonHoldsTheScriptOfTheDefaultSchema() {
         assertEquals(Kanban.ddl("kanban"), kanban("ddl", "--json").ok().json().get("sql"));
-        assertTrue(kanban("ddl", "--outbox", "mysql").ok().out().contains("LONGTEXT"));
+        String forMysql = kanban("ddl", "--outbox", "mysql").ok().out();
+        assertTrue(forMysql.contains("LONGTEXT") && forMysql.contains(") CHARACTER SET utf8mb4"), forMysql);
     }
 
     @Test
