@@ -106,6 +106,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-orm</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.hibernate.orm</groupId>
+      <artifactId>hibernate-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <scope>test</scope>
@@ -185,6 +195,8 @@
                 <exclude>io.micrometer:*</exclude>
                 <exclude>ch.qos.logback:*</exclude>
                 <exclude>io.zipkin.*:*</exclude>
+                <exclude>org.hibernate.*:*</exclude>
+                <exclude>jakarta.persistence:*</exclude>
                 <exclude>org.flywaydb:flyway-core</exclude>
                 <exclude>org.flywaydb:flyway-database-postgresql</exclude>
                 <exclude>com.fasterxml.jackson.*:*</exclude>
@@ -220,6 +232,11 @@
                   <groupId>io.micrometer</groupId>
                   <artifactId>micrometer-tracing-bridge-brave</artifactId>
                   <version>${boot4.tracing.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.springframework.boot</groupId>
+                  <artifactId>spring-boot-hibernate</artifactId>
+                  <version>${boot4.version}</version>
                 </dependency>
               </additionalClasspathDependencies>
               <systemPropertyVariables>

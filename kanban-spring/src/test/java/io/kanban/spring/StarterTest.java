@@ -21,11 +21,14 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.tracing.Tracer;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -44,9 +47,11 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.orm.jpa.SharedEntityManagerCreator;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -165,16 +170,27 @@ class StarterTest {
     }
 
     /** The pool has one connection, so the calls after the commit must use the transaction's too. */
-    @Test
-    void workJoinsATransactionThatIsManagedAsJpasAre() {
-        start(onServer(BY_HAND, "spring.datasource.hikari.maximum-pool-size=1"), JpaLikeTransactions.class, Shop.class);
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void workJoinsATransactionOfHibernates(boolean boardInDatabase) {
+        String[] settings = {BY_HAND, "spring.datasource.hikari.maximum-pool-size=1"};
+        start(boardInDatabase ? onServer(settings) : withOutbox(settings), Jpa.class, Shop.class);
         Jobs jobs = bean(Jobs.class);
+        EntityManager entities = SharedEntityManagerCreator.createSharedEntityManager(bean(EntityManagerFactory.class));
 
+        // Hibernate writes the order only at the commit, which then fails, because the name is too long.
+        assertThrows(
+                DataAccessException.class,
+                () -> bean(TransactionTemplate.class).executeWithoutResult(transaction -> {
+                    entities.persist(new Jpa.Order("x".repeat(51)));
+                    jobs.enqueue("note", "never");
+                }));
         bean(TransactionTemplate.class).executeWithoutResult(transaction -> {
             jobs.enqueue("note", "never");
             transaction.setRollbackOnly();
         });
         bean(Shop.class).order(MAIL, () -> {
+            entities.persist(new Jpa.Order("bob"));
             application.publishEvent(new Shop.Placed("from a listener"));
             TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
                 @Override
@@ -184,7 +200,11 @@ class StarterTest {
             });
         });
 
-        assertEquals(4, board().stats().counts().get(TaskStatus.READY));
+        assertEquals(3, jobs.worker().runReady());
+        assertEquals(
+                Set.of(MAIL, "from a listener", "after the commit"),
+                Set.copyOf(bean(Shop.class).seen()));
+        assertEquals(2, bean(Shop.class).orders());
     }
 
     @Test
@@ -329,6 +349,7 @@ class StarterTest {
                 .web(WebApplicationType.NONE)
                 .registerShutdownHook(false)
                 .properties("spring.main.banner-mode=off", "logging.level.root=off", "spring.flyway.enabled=false")
+                .properties(Jpa.NOT_BY_BOOT)
                 .properties(properties.toArray(String[]::new))
                 .run();
     }
