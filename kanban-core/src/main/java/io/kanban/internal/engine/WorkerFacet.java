@@ -12,7 +12,6 @@ import io.kanban.internal.engine.claims.OutcomeRecorder;
 import io.kanban.internal.engine.claims.TaskClaimer;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
-import io.kanban.internal.engine.context.Tokens;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.workers.WorkerList;
 import io.kanban.internal.model.ClaimReport;
@@ -37,7 +36,7 @@ import java.util.stream.Collectors;
 /** The use cases of {@link WorkerBackend}. */
 final class WorkerFacet implements WorkerBackend {
     private final Engine engine;
-    private final String workerId = "worker " + Tokens.next();
+    private final String workerId = Claimant.newWorkerId();
     private final boolean takesUntyped;
 
     WorkerFacet(Engine engine) {

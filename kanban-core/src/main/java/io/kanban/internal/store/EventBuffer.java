@@ -23,6 +23,8 @@ public final class EventBuffer {
 
     private int eventsOfEarlierBodies;
     private boolean appended;
+    private Map<String, ?> lastData = Map.of();
+    private @Nullable String lastJson;
 
     EventBuffer(EventWriter writer, Dialect dialect) {
         this.writer = writer;
@@ -32,7 +34,7 @@ public final class EventBuffer {
     /** Appends an event; {@code data} holds strings, longs and booleans. */
     public void append(
             @Nullable Long taskId, @Nullable Long runId, String kind, String actor, long at, Map<String, ?> data) {
-        events.add(new EventWriter.NewEvent(taskId, runId, kind, actor, at, FlatJson.object(data)));
+        events.add(new EventWriter.NewEvent(taskId, runId, kind, actor, at, json(data)));
         if (events.size() >= MOST_BUFFERED_EVENTS) {
             writeEvents();
         }
@@ -90,6 +92,15 @@ public final class EventBuffer {
         writer.insertEvents(events);
         events.clear();
         eventsOfEarlierBodies = 0;
+    }
+
+    /** The events of a bulk write mostly have the same data as the one before. */
+    private @Nullable String json(Map<String, ?> data) {
+        if (!lastData.equals(data)) {
+            lastData = Map.copyOf(data);
+            lastJson = FlatJson.object(data);
+        }
+        return lastJson;
     }
 
     private record Counter(String lane, TaskStatus status) implements Comparable<Counter> {

@@ -1,6 +1,7 @@
 package io.kanban.internal.engine.claims;
 
 import io.kanban.ClaimRequest;
+import io.kanban.internal.engine.context.Tokens;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.text.Checks;
@@ -33,6 +34,11 @@ public record Claimant(
 
     public static Claimant thisDispatcher() {
         return new Claimant("dispatcher", null, true, Self.IDENTITY, null);
+    }
+
+    /** Every run stores it, so it is short. It has no space, and so is never taken for a process's identity. */
+    public static String newWorkerId() {
+        return Tokens.next().substring(0, 16);
     }
 
     public Claimant asWorker(String id) {

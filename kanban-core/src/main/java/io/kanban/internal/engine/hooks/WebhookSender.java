@@ -8,7 +8,6 @@ import io.kanban.internal.engine.claims.OutcomeRecorder;
 import io.kanban.internal.engine.claims.TaskClaimer;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
-import io.kanban.internal.engine.context.Tokens;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.lanes.LanesFacet;
 import io.kanban.internal.model.ClaimReport;
@@ -40,7 +39,7 @@ final class WebhookSender {
     private static final long LEASE_MARGIN_MILLIS = Duration.ofMinutes(1).toMillis();
 
     private final Engine engine;
-    private final String workerId = "worker " + Tokens.next();
+    private final String workerId = Claimant.newWorkerId();
 
     /** A claimed delivery, with its hook as it was at the claim. */
     record Claimed(HookRow hook, Claim claim, Duration timeout) {}

@@ -6,6 +6,7 @@ import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.triggers.TickerWork;
 import io.kanban.internal.maintenance.gc.GarbageCollector;
+import io.kanban.internal.store.fast.DueTimeTable;
 import io.kanban.internal.store.schedules.FiringDao;
 import io.kanban.internal.store.schedules.ScheduleDao;
 import java.time.Duration;
@@ -27,8 +28,7 @@ public final class BatchTrimmer implements TickerWork {
 
     @Override
     public OptionalLong dueAt(ReadContext context) {
-        Long next = schedules(context).nextTrim();
-        return next == null ? OptionalLong.empty() : OptionalLong.of(next);
+        return new DueTimeTable(context.transaction).nextTrim();
     }
 
     @Override

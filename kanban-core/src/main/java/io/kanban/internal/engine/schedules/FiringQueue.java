@@ -8,6 +8,7 @@ import io.kanban.internal.engine.triggers.DueWork;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.Readiness;
 import io.kanban.internal.store.dao.DefinitionWriter;
+import io.kanban.internal.store.fast.DueTimeTable;
 import io.kanban.internal.store.schedules.FiringDao;
 import io.kanban.internal.store.schedules.ScheduleDao;
 import java.util.ArrayList;
@@ -29,7 +30,7 @@ public final class FiringQueue implements DueWork {
 
     @Override
     public OptionalLong dueAt(ReadContext context) {
-        if (firings(context).firstQueuedAfter("").isEmpty()) {
+        if (!new DueTimeTable(context.transaction).anyQueuedFiring()) {
             return OptionalLong.empty();
         }
         return OptionalLong.of(whoseTurnItIs(context, 1).isEmpty() ? NEVER : NOW);

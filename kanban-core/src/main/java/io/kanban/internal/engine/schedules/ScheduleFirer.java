@@ -4,6 +4,7 @@ import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.triggers.DueWork;
 import io.kanban.internal.model.ScheduleRow;
+import io.kanban.internal.store.fast.DueTimeTable;
 import io.kanban.internal.store.schedules.ScheduleDao;
 import io.kanban.internal.store.schedules.StoredSchedule;
 import java.time.Duration;
@@ -34,7 +35,7 @@ public final class ScheduleFirer implements DueWork {
 
     @Override
     public OptionalLong dueAt(ReadContext context) {
-        ScheduleDao.ScheduleSummary all = schedules(context).summary();
+        DueTimeTable.ScheduleSummary all = new DueTimeTable(context.transaction).schedules();
         if (all.handledUntil() == null) {
             return OptionalLong.empty();
         }

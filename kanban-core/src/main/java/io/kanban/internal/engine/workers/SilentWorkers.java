@@ -5,6 +5,8 @@ import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.runs.LostRunReclaimer;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.rules.WorkerSilence;
+import io.kanban.internal.store.fast.DueTimeTable;
+import io.kanban.internal.store.fast.WorkerTable;
 import io.kanban.internal.store.workers.WorkerDao;
 import io.kanban.internal.text.Durations;
 import java.time.Duration;
@@ -20,11 +22,7 @@ public final class SilentWorkers {
 
     /** When the next check is due; empty while no worker is silent. */
     public static OptionalLong nextCheck(ReadContext context) {
-        return context.transaction
-                .dao(WorkerDao.class)
-                .nextCheck(context.now - WorkerSilence.SILENT_MILLIS)
-                .map(OptionalLong::of)
-                .orElseGet(OptionalLong::empty);
+        return new DueTimeTable(context.transaction).nextWorkerCheck(context.now - WorkerSilence.SILENT_MILLIS);
     }
 
     public static void check(WriteContext write) {
@@ -41,7 +39,7 @@ public final class SilentWorkers {
             // A worker that holds nothing loses nothing by a mistake: its next sign of life lists it again.
             if (silence >= WorkerSilence.LEAST_MILLIS
                     && heldBy(write, worker.id()).isEmpty()) {
-                workers.delete(worker.id());
+                new WorkerTable(write.transaction).delete(worker.id());
             } else {
                 workers.recordCheck(worker.id(), write.now + WorkerSilence.CHECK_MILLIS, missed);
             }

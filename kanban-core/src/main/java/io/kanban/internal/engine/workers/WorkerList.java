@@ -8,7 +8,7 @@ import io.kanban.internal.process.Liveness;
 import io.kanban.internal.process.ProcessIdentity;
 import io.kanban.internal.process.Processes;
 import io.kanban.internal.rules.WorkerSilence;
-import io.kanban.internal.store.fast.StatsTable;
+import io.kanban.internal.store.fast.WorkerTable;
 import io.kanban.internal.store.workers.WorkerDao;
 import io.kanban.internal.text.Durations;
 import java.time.Duration;
@@ -34,8 +34,7 @@ public final class WorkerList {
             ClaimRequest request,
             boolean untyped,
             int concurrency) {
-        write.transaction
-                .dao(WorkerDao.class)
+        new WorkerTable(write.transaction)
                 .save(new WorkerDao.Listing(
                         id,
                         request.worker().orElse(write.engine.actor()),
@@ -54,13 +53,13 @@ public final class WorkerList {
     /** A worker that leaves a task behind stays listed, so that the task is freed as if it had vanished. */
     public static void withdraw(WriteContext write, String id) {
         if (SilentWorkers.heldBy(write, id).isEmpty()) {
-            write.transaction.dao(WorkerDao.class).delete(id);
+            new WorkerTable(write.transaction).delete(id);
         }
     }
 
     /** The workers that are not known to be dead. */
     public static List<WorkerInfo> read(ReadContext context) {
-        if (!exists(context) || !new StatsTable(context.transaction).anyWorker()) {
+        if (!exists(context) || !new WorkerTable(context.transaction).any()) {
             return List.of();
         }
         List<WorkerDao.Listing> rows = context.transaction.dao(WorkerDao.class).all();

@@ -39,8 +39,4 @@ public final class StatsTable {
     public boolean anyDispatcher() {
         return sql.number("SELECT 1 FROM dispatchers LIMIT 1") != 0;
     }
-
-    public boolean anyWorker() {
-        return sql.number("SELECT 1 FROM workers LIMIT 1") != 0;
-    }
 }

@@ -16,24 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of {@code schedules}. What the ticker asks is answered from indexes, so idle schedules cost it nothing. */
 @RegisterRowMapper(ScheduleDao.ScheduleMapper.class)
-@RegisterRowMapper(ScheduleDao.SummaryMapper.class)
 public interface ScheduleDao {
     String COLUMNS = "name, cron, every_ms, zone, missed, overlap, keep, paused, handled_until, due_at, behind,"
             + " previous_at, backfill_after, backfill_until, trim_at, firing_count, last_skip, cwd, created_from, task";
     String SELECT = "SELECT " + COLUMNS + " FROM schedules";
     String BACKLOG = "(behind = 1 OR backfill_until IS NOT NULL)";
-
-    /**
-     * All schedules at a glance.
-     *
-     * @param handledUntil the latest of any; null if there is no schedule
-     */
-    record ScheduleSummary(@Nullable Long dueAt, @Nullable Long handledUntil, boolean anyBacklog) {}
-
-    @SqlQuery("SELECT (SELECT min(due_at) FROM schedules WHERE due_at IS NOT NULL) AS due_at,"
-            + " (SELECT max(handled_until) FROM schedules) AS handled_until,"
-            + " (SELECT min(name) FROM schedules WHERE " + BACKLOG + ") AS backlog")
-    ScheduleSummary summary();
 
     @SqlQuery(SELECT + " WHERE name = :name")
     Optional<ScheduleRow> find(String name);
@@ -53,10 +40,6 @@ public interface ScheduleDao {
     /** Those that have more to fire as soon as their queue has room. */
     @SqlQuery("SELECT name FROM schedules WHERE " + BACKLOG + " ORDER BY name")
     List<String> withBacklog();
-
-    @SqlQuery("SELECT min(trim_at) FROM schedules WHERE trim_at IS NOT NULL")
-    @Nullable
-    Long nextTrim();
 
     @SqlQuery(SELECT + " WHERE trim_at <= :now ORDER BY trim_at LIMIT 1")
     Optional<ScheduleRow> firstToTrim(long now);
@@ -83,16 +66,6 @@ public interface ScheduleDao {
 
     @SqlUpdate("DELETE FROM schedules WHERE name = :name")
     void delete(String name);
-
-    final class SummaryMapper implements RowMapper<ScheduleSummary> {
-        @Override
-        public ScheduleSummary map(ResultSet row, StatementContext context) throws SQLException {
-            return new ScheduleSummary(
-                    ColumnValues.nullableLong(row, "due_at"),
-                    ColumnValues.nullableLong(row, "handled_until"),
-                    row.getString("backlog") != null);
-        }
-    }
 
     final class ScheduleMapper implements RowMapper<ScheduleRow> {
         @Override

@@ -13,11 +13,9 @@ import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.sqlobject.config.KeyColumn;
 import org.jdbi.v3.sqlobject.config.RegisterRowMapper;
 import org.jdbi.v3.sqlobject.config.ValueColumn;
-import org.jdbi.v3.sqlobject.customizer.BindMethods;
 import org.jdbi.v3.sqlobject.customizer.Define;
 import org.jdbi.v3.sqlobject.statement.SqlQuery;
 import org.jdbi.v3.sqlobject.statement.SqlUpdate;
-import org.jspecify.annotations.Nullable;
 
 /** What each library worker last said about itself. The schema explains the columns. */
 @RegisterRowMapper(WorkerDao.ListingMapper.class)
@@ -38,15 +36,7 @@ public interface WorkerDao {
             long startedAt,
             long seenAt,
             long checkAt,
-            long missedMillis) {
-        public @Nullable String laneList() {
-            return NameList.encode(lanes);
-        }
-
-        public @Nullable String typeList() {
-            return NameList.encode(types);
-        }
-    }
+            long missedMillis) {}
 
     @SqlQuery("SELECT " + COLUMNS + " FROM workers ORDER BY host, name, started_at, id")
     List<Listing> all();
@@ -64,10 +54,6 @@ public interface WorkerDao {
     @ValueColumn("tasks")
     Map<String, Integer> heldCounts();
 
-    /** When the next check is due of a worker that was last seen at this time or earlier. */
-    @SqlQuery("SELECT check_at FROM workers WHERE :seenBy >= seen_at ORDER BY check_at LIMIT 1")
-    Optional<Long> nextCheck(long seenBy);
-
     /**
      * The workers whose check is due.
      *
@@ -76,17 +62,8 @@ public interface WorkerDao {
     @SqlQuery("SELECT " + COLUMNS + " FROM workers WHERE :now >= check_at<skipLocked>")
     List<Listing> lockDue(long now, @Define String skipLocked);
 
-    @SqlUpdate("INSERT INTO workers (" + COLUMNS + ") VALUES (:id, :name, :host, :process, :concurrency, :laneList,"
-            + " :typeList, :untyped, :startedAt, :seenAt, :checkAt, :missedMillis)"
-            + " ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at, check_at = excluded.check_at,"
-            + " missed_ms = excluded.missed_ms")
-    void save(@BindMethods Listing listing);
-
     @SqlUpdate("UPDATE workers SET check_at = :checkAt, missed_ms = :missedMillis WHERE id = :id")
     void recordCheck(String id, long checkAt, long missedMillis);
-
-    @SqlUpdate("DELETE FROM workers WHERE id = :id")
-    void delete(String id);
 
     final class ListingMapper implements RowMapper<Listing> {
         @Override
