@@ -13,6 +13,8 @@ import org.slf4j.LoggerFactory;
 
 /** The process behind an {@link Entrant} that is written in Java. */
 public final class JavaEntrant {
+    private static final int LOOKS_FOR_A_QUESTION = 5;
+
     private final TaskQueue queue;
 
     private JavaEntrant(TaskQueue queue) {
@@ -77,12 +79,18 @@ public final class JavaEntrant {
         long start = System.nanoTime();
         AtomicLong handled = new AtomicLong();
         AutoCloseable workers = queue.startWorkers(handled::incrementAndGet);
-        // Asking the database costs the queue time, so it is asked only once the handlers have gone quiet.
-        long before;
-        do {
-            before = handled.get();
+        // Asking the database costs the queue time, so it is asked only once the handlers have gone quiet, and not at
+        // every look: they are also quiet while their worker claims.
+        long seen = 0;
+        for (int quietLooks = 0; secondsSince(start) * 1000 < millis; ) {
             Thread.sleep(20);
-        } while (secondsSince(start) * 1000 < millis && (handled.get() > before || !queue.isDrained()));
+            long before = seen;
+            seen = handled.get();
+            quietLooks = seen > before ? 0 : quietLooks + 1;
+            if (quietLooks % LOOKS_FOR_A_QUESTION == 2 && queue.isDrained()) {
+                break;
+            }
+        }
         Entrant.Answer answer = new Entrant.Answer(handled.get(), secondsSince(start));
         workers.close();
         return answer;

@@ -30,7 +30,7 @@ final class PostgresRow {
                 // The first drain warms the JVMs up.
                 drain(workers.get(name), count);
             }
-            for (int round = 0; round < bench.scale().of(3); round++) {
+            for (int round = 0; round < bench.scale().of(7); round++) {
                 workers.forEach((name, entrants) -> rates.add(name, drain(entrants, count)));
             }
         }

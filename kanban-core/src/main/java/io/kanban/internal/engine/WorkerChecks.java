@@ -1,5 +1,6 @@
 package io.kanban.internal.engine;
 
+import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.triggers.DueWork;
@@ -9,8 +10,8 @@ import java.util.OptionalLong;
 /** Has the ticker check on silent workers. Claims do that too, but a dispatcher or a worker that is busy makes none. */
 final class WorkerChecks implements DueWork {
     @Override
-    public OptionalLong dueAt(ReadContext context) {
-        return SilentWorkers.nextCheck(context);
+    public OptionalLong dueAt(ReadContext context, TickerSnapshot snapshot) {
+        return snapshot.workerCheckAt();
     }
 
     @Override

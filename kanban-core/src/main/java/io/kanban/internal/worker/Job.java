@@ -24,6 +24,7 @@ public final class Job {
     private final long receivedAt = System.nanoTime();
     private volatile long renewedAt;
     private volatile boolean started;
+    private volatile boolean returned;
 
     /** How the run ends unless the handler has an answer of its own; null until the job is told to stop. */
     private volatile @Nullable RunEnd stop;
@@ -67,6 +68,10 @@ public final class Job {
 
     boolean hasStarted() {
         return started;
+    }
+
+    boolean hasReturned() {
+        return returned;
     }
 
     long ageNanos(long now) {
@@ -118,6 +123,7 @@ public final class Job {
     /** @param thrown what the handler threw */
     synchronized void end(@Nullable Throwable thrown) {
         thread = null;
+        returned = true;
         boolean interrupted = Thread.interrupted(); // An interrupt meant for this task must not reach the next.
         interruptedFromOutside = stop == null && (interrupted || thrown instanceof InterruptedException);
     }

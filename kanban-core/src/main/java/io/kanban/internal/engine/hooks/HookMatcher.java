@@ -1,5 +1,6 @@
 package io.kanban.internal.engine.hooks;
 
+import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.Run;
 import io.kanban.RunLog;
 import io.kanban.internal.engine.context.Engine;
@@ -56,11 +57,11 @@ public final class HookMatcher implements DueWork {
     }
 
     @Override
-    public OptionalLong dueAt(ReadContext context) {
-        List<HookRow> hooks = HookRows.all(context);
-        if (hooks.isEmpty()) {
+    public OptionalLong dueAt(ReadContext context, TickerSnapshot snapshot) {
+        if (!snapshot.anyHook()) {
             return OptionalLong.empty();
         }
+        List<HookRow> hooks = HookRows.all(context);
         long lastEventId = context.transaction.dao(BoardDao.class).lastEventId();
         // The horizon costs more to find on a server, so it is asked for only if there is something new.
         long horizon = hooks.stream().anyMatch(hook -> dueAt(hook, lastEventId, context.now) == NOW)

@@ -3,7 +3,6 @@ package io.kanban.internal.engine.hooks;
 import io.kanban.NotFoundException;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
-import io.kanban.internal.store.fast.DueTimeTable;
 import io.kanban.internal.store.hooks.HookDao;
 import io.kanban.internal.store.hooks.HookRow;
 import java.util.List;
@@ -16,7 +15,7 @@ final class HookRows {
     private HookRows() {}
 
     static List<HookRow> all(ReadContext context) {
-        return context.transaction.format() < HookRow.FORMAT || !new DueTimeTable(context.transaction).anyHook()
+        return context.transaction.format() < HookRow.FORMAT
                 ? List.of()
                 : context.transaction.dao(HookDao.class).all();
     }

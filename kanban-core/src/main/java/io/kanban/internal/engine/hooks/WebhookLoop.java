@@ -1,5 +1,7 @@
 package io.kanban.internal.engine.hooks;
 
+import io.kanban.internal.engine.triggers.BoardTicker;
+import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.internal.engine.claims.ClaimForecast;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
@@ -86,7 +88,8 @@ final class WebhookLoop {
     }
 
     private Outlook outlook(ReadContext context) {
-        List<HookRow> hooks = hooksWithUrl(context);
+        boolean anyHook = BoardTicker.snapshot(context).filter(TickerSnapshot::anyHook).isPresent();
+        List<HookRow> hooks = anyHook ? hooksWithUrl(context) : List.of();
         if (hooks.isEmpty()) {
             return Outlook.NO_HOOKS;
         }

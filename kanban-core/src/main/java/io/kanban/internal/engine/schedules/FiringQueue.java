@@ -1,5 +1,6 @@
 package io.kanban.internal.engine.schedules;
 
+import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.TaskStatus;
 import io.kanban.internal.cron.FiringName;
 import io.kanban.internal.engine.context.ReadContext;
@@ -8,7 +9,6 @@ import io.kanban.internal.engine.triggers.DueWork;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.Readiness;
 import io.kanban.internal.store.dao.DefinitionWriter;
-import io.kanban.internal.store.fast.DueTimeTable;
 import io.kanban.internal.store.schedules.FiringDao;
 import io.kanban.internal.store.schedules.ScheduleDao;
 import java.util.ArrayList;
@@ -29,8 +29,8 @@ public final class FiringQueue implements DueWork {
     private static final int SCHEDULES_IN_A_STEP = 100;
 
     @Override
-    public OptionalLong dueAt(ReadContext context) {
-        if (!new DueTimeTable(context.transaction).anyQueuedFiring()) {
+    public OptionalLong dueAt(ReadContext context, TickerSnapshot snapshot) {
+        if (!snapshot.anyQueuedFiring()) {
             return OptionalLong.empty();
         }
         return OptionalLong.of(whoseTurnItIs(context, 1).isEmpty() ? NEVER : NOW);

@@ -1,10 +1,10 @@
 package io.kanban.internal.engine.schedules;
 
+import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.triggers.DueWork;
 import io.kanban.internal.model.ScheduleRow;
-import io.kanban.internal.store.fast.DueTimeTable;
 import io.kanban.internal.store.schedules.ScheduleDao;
 import io.kanban.internal.store.schedules.StoredSchedule;
 import java.time.Duration;
@@ -34,17 +34,16 @@ public final class ScheduleFirer implements DueWork {
     }
 
     @Override
-    public OptionalLong dueAt(ReadContext context) {
-        DueTimeTable.ScheduleSummary all = new DueTimeTable(context.transaction).schedules();
-        if (all.handledUntil() == null) {
+    public OptionalLong dueAt(ReadContext context, TickerSnapshot snapshot) {
+        if (snapshot.handledUntil().isEmpty()) {
             return OptionalLong.empty();
         }
-        long dueAt = Objects.requireNonNullElse(all.dueAt(), NEVER);
+        long dueAt = snapshot.firingAt().orElse(NEVER);
         if (dueAt <= context.now) {
             return OptionalLong.of(dueAt);
         }
-        boolean due = isAhead(context, all.handledUntil())
-                || (all.anyBacklog() && !withRoom(context, 1).isEmpty());
+        boolean due = isAhead(context, snapshot.handledUntil().getAsLong())
+                || (snapshot.anyBacklog() && !withRoom(context, 1).isEmpty());
         return OptionalLong.of(due ? NOW : dueAt);
     }
 

@@ -1,5 +1,7 @@
 package io.kanban.internal.engine.triggers;
 
+import io.kanban.internal.rules.WorkerSilence;
+import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.TryLaterException;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
@@ -130,13 +132,17 @@ public final class BoardTicker implements Ticker {
     }
 
     private DueTimes dueTimes(ReadContext context) {
+        Optional<TickerSnapshot> snapshot = snapshot(context);
         List<OptionalLong> times = work.stream()
-                .map(kind -> hasTables(context) ? kind.dueAt(context) : OptionalLong.empty())
+                .map(kind -> snapshot.map(found -> kind.dueAt(context, found)).orElse(OptionalLong.empty()))
                 .toList();
         return new DueTimes(context.transaction.now(), times);
     }
 
-    private static boolean hasTables(ReadContext context) {
-        return context.transaction.format() >= TickerWork.FORMAT;
+    /** Empty on a board whose format has nothing for the ticker. */
+    public static Optional<TickerSnapshot> snapshot(ReadContext context) {
+        return context.transaction.format() < TickerWork.FORMAT
+                ? Optional.empty()
+                : Optional.of(TickerSnapshot.read(context.transaction, context.now - WorkerSilence.SILENT_MILLIS));
     }
 }

@@ -1,5 +1,6 @@
 package io.kanban.internal.engine.triggers;
 
+import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import java.util.OptionalLong;
@@ -19,10 +20,10 @@ public interface TickerWork {
 
     /**
      * The board's time at which a {@link #turn} is next worthwhile. It is empty if the board does not use this kind of
-     * work at all, which lets the ticker look less often. It is asked often, so it should be one indexed statement. It
+     * work at all, which lets the ticker look less often. It is asked often, so the snapshot should mostly do. It
      * is never asked of a board that is older than {@link #FORMAT}.
      */
-    OptionalLong dueAt(ReadContext context);
+    OptionalLong dueAt(ReadContext context, TickerSnapshot snapshot);
 
     /** Does a bounded part of what is due, and returns whether it left something for the next turn. */
     boolean turn(Engine engine);

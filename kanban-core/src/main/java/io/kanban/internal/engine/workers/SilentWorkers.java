@@ -5,7 +5,6 @@ import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.runs.LostRunReclaimer;
 import io.kanban.internal.model.RunRow;
 import io.kanban.internal.rules.WorkerSilence;
-import io.kanban.internal.store.fast.DueTimeTable;
 import io.kanban.internal.store.fast.WorkerTable;
 import io.kanban.internal.store.workers.WorkerDao;
 import io.kanban.internal.text.Durations;
@@ -19,11 +18,6 @@ import java.util.OptionalLong;
  */
 public final class SilentWorkers {
     private SilentWorkers() {}
-
-    /** When the next check is due; empty while no worker is silent. */
-    public static OptionalLong nextCheck(ReadContext context) {
-        return new DueTimeTable(context.transaction).nextWorkerCheck(context.now - WorkerSilence.SILENT_MILLIS);
-    }
 
     public static void check(WriteContext write) {
         WorkerDao workers = write.transaction.dao(WorkerDao.class);
