@@ -2,6 +2,8 @@ package io.kanban.internal.store;
 
 import io.kanban.TaskStatus;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -10,21 +12,24 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a transaction's events and counter changes, to write them in a few statements at its end. */
+@SuppressWarnings("EnumOrdinal") // The ordinals are positions in arrays, and are never stored.
 public final class EventBuffer {
     private static final int MOST_BUFFERED_EVENTS = 2_000;
+    private static final TaskStatus[] STATUSES = TaskStatus.values();
 
     private final EventWriter writer;
     private final Dialect dialect;
     private final List<EventWriter.NewEvent> events = new ArrayList<>();
-    private final Map<Counter, Long> bodyCounts = new TreeMap<>();
+
+    /** For each lane, the change of each status, by its ordinal. */
+    private final Map<String, long[]> bodyCounts = new HashMap<>();
 
     /** Sorted, so that overlapping writers lock counters in one order. */
-    private final Map<Counter, Long> counts = new TreeMap<>();
+    private final Map<String, long[]> counts = new TreeMap<>();
 
     private int eventsOfEarlierBodies;
     private boolean appended;
-    private Map<String, ?> lastData = Map.of();
-    private @Nullable String lastJson;
+    private @Nullable Move lastMove;
 
     EventBuffer(EventWriter writer, Dialect dialect) {
         this.writer = writer;
@@ -34,7 +39,27 @@ public final class EventBuffer {
     /** Appends an event; {@code data} holds strings, longs and booleans. */
     public void append(
             @Nullable Long taskId, @Nullable Long runId, String kind, String actor, long at, Map<String, ?> data) {
-        events.add(new EventWriter.NewEvent(taskId, runId, kind, actor, at, json(data)));
+        add(new EventWriter.NewEvent(taskId, runId, kind, actor, at, FlatJson.object(data)));
+    }
+
+    /** Like {@link #append}, with the task's new status added to the details. */
+    public void appendMove(
+            long taskId,
+            @Nullable Long runId,
+            String kind,
+            String actor,
+            long at,
+            TaskStatus to,
+            Map<String, ?> details) {
+        // The moves of a bulk write are mostly alike.
+        if (lastMove == null || lastMove.to() != to || !lastMove.details().equals(details)) {
+            lastMove = Move.of(to, details);
+        }
+        add(new EventWriter.NewEvent(taskId, runId, kind, actor, at, lastMove.data()));
+    }
+
+    private void add(EventWriter.NewEvent event) {
+        events.add(event);
         if (events.size() >= MOST_BUFFERED_EVENTS) {
             writeEvents();
         }
@@ -42,16 +67,16 @@ public final class EventBuffer {
 
     /** Changes the number of unarchived tasks with this lane and stored status. */
     public void count(String lane, TaskStatus status, long change) {
-        bodyCounts.merge(new Counter(lane, status), change, Long::sum);
+        ofLane(bodyCounts, lane)[status.ordinal()] += change;
     }
 
     /** The lanes that have gained ready tasks which the counters do not show yet. */
     public Set<String> lanesWithUncountedReady() {
         Set<String> lanes = new HashSet<>();
-        for (Map<Counter, Long> pending : List.of(counts, bodyCounts)) {
-            pending.forEach((counter, change) -> {
-                if (counter.status() == TaskStatus.READY && change > 0) {
-                    lanes.add(counter.lane());
+        for (Map<String, long[]> pending : List.of(counts, bodyCounts)) {
+            pending.forEach((lane, changes) -> {
+                if (changes[TaskStatus.READY.ordinal()] > 0) {
+                    lanes.add(lane);
                 }
             });
         }
@@ -60,7 +85,10 @@ public final class EventBuffer {
 
     void endBody(boolean succeeded) {
         if (succeeded) {
-            bodyCounts.forEach((counter, change) -> counts.merge(counter, change, Long::sum));
+            bodyCounts.forEach((lane, changes) -> {
+                long[] total = ofLane(counts, lane);
+                Arrays.setAll(total, status -> total[status] + changes[status]);
+            });
         } else {
             events.subList(eventsOfEarlierBodies, events.size()).clear();
         }
@@ -72,9 +100,11 @@ public final class EventBuffer {
         endBody(true);
 
         List<EventWriter.CounterChange> changes = new ArrayList<>();
-        counts.forEach((counter, change) -> {
-            if (change != 0) {
-                changes.add(new EventWriter.CounterChange(counter.lane(), counter.status(), change));
+        counts.forEach((lane, total) -> {
+            for (int status = 0; status < total.length; status++) {
+                if (total[status] != 0) {
+                    changes.add(new EventWriter.CounterChange(lane, STATUSES[status], total[status]));
+                }
             }
         });
         counts.clear();
@@ -94,20 +124,16 @@ public final class EventBuffer {
         eventsOfEarlierBodies = 0;
     }
 
-    /** The events of a bulk write mostly have the same data as the one before. */
-    private @Nullable String json(Map<String, ?> data) {
-        if (!lastData.equals(data)) {
-            lastData = Map.copyOf(data);
-            lastJson = FlatJson.object(data);
-        }
-        return lastJson;
+    private static long[] ofLane(Map<String, long[]> counts, String lane) {
+        return counts.computeIfAbsent(lane, unused -> new long[STATUSES.length]);
     }
 
-    private record Counter(String lane, TaskStatus status) implements Comparable<Counter> {
-        @Override
-        public int compareTo(Counter other) {
-            int byLane = lane.compareTo(other.lane);
-            return byLane != 0 ? byLane : status.compareTo(other.status);
+    private record Move(
+            TaskStatus to, Map<String, ?> details, @Nullable String data) {
+        static Move of(TaskStatus to, Map<String, ?> details) {
+            Map<String, Object> data = new HashMap<>(details);
+            data.put("status", to.toString());
+            return new Move(to, Map.copyOf(details), FlatJson.object(data));
         }
     }
 }

@@ -4,59 +4,72 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** The values of one row, which are read once each, from left to right. */
-public interface RowValues {
+/**
+ * The values of one row, which are read once each, from left to right. They are fetched in a loop first. If each were
+ * fetched where it is used, the optimising compiler would copy the driver's code into every one of those places, which
+ * keeps a core busy for much of a short program's life.
+ */
+public final class RowValues {
+    private final @Nullable Object[] values;
+    private int next;
+
+    /** Each value is a long, a string or null. */
+    public RowValues(@Nullable Object[] values) {
+        this.values = values;
+    }
+
     /** The columns of the result's current row. */
-    static RowValues of(ResultSet row) {
-        return new RowValues() {
-            private int column;
+    public static RowValues of(ResultSet row) throws SQLException {
+        @Nullable Object[] values = new @Nullable Object[row.getMetaData().getColumnCount()];
+        for (int i = 0; i < values.length; i++) {
+            Object value = row.getObject(i + 1);
+            values[i] = value instanceof Integer small ? Long.valueOf(small) : value;
+        }
+        return new RowValues(values);
+    }
 
-            @Override
-            public long number() throws SQLException {
-                return row.getLong(++column);
-            }
-
-            @Override
-            public @Nullable Long nullableNumber() throws SQLException {
-                long value = number();
-                return value == 0 && row.wasNull() ? null : value;
-            }
-
-            @Override
-            public @Nullable String nullableText() throws SQLException {
-                return row.getString(++column);
-            }
-        };
+    /** Passes over the next value if it is null. */
+    public boolean skipNull() {
+        boolean isNull = values[next] == null;
+        next += isNull ? 1 : 0;
+        return isNull;
     }
 
     /** A null reads as 0. */
-    long number() throws SQLException;
-
-    @Nullable
-    Long nullableNumber() throws SQLException;
-
-    @Nullable
-    String nullableText() throws SQLException;
-
-    default String text() throws SQLException {
-        String text = nullableText();
-        if (text == null) {
-            throw ColumnValues.garbled("text", null);
-        }
-        return text;
+    public long number() {
+        Long value = nullableNumber();
+        return value == null ? 0 : value;
     }
 
-    default int whole() throws SQLException {
+    public @Nullable Long nullableNumber() {
+        Object value = values[next++];
+        if (value != null && !(value instanceof Long)) {
+            throw ColumnValues.garbled("number", null);
+        }
+        return (Long) value;
+    }
+
+    public @Nullable String nullableText() {
+        return skipNull() ? null : text();
+    }
+
+    public String text() {
+        if (values[next++] instanceof String text) {
+            return text;
+        }
+        throw ColumnValues.garbled("text", null);
+    }
+
+    public int whole() {
         return (int) number();
     }
 
-    default @Nullable Integer nullableWhole() throws SQLException {
-        Long value = nullableNumber();
-        return value == null ? null : Integer.valueOf(value.intValue());
+    public @Nullable Integer nullableWhole() {
+        return skipNull() ? null : Integer.valueOf(whole());
     }
 
     /** Both databases store a flag as 0 or 1. */
-    default boolean flag() throws SQLException {
+    public boolean flag() {
         return number() != 0;
     }
 }

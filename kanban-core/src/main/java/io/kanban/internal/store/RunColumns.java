@@ -1,10 +1,7 @@
 package io.kanban.internal.store;
 
 import io.kanban.internal.model.RunRow;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,25 +27,49 @@ public final class RunColumns {
     private RunColumns() {}
 
     /** The values of {@link #CHANGING}, then the id. */
-    public static List<@Nullable Object> changing(RunRow run) {
-        List<@Nullable Object> values = new ArrayList<>(24);
-        Collections.addAll(values, run.holding, run.outcome, run.prefetched, run.reported, run.endedAt);
-        Collections.addAll(values, run.leaseMillis, run.leaseExpiresAt, run.exitCode, run.pid, run.process, run.error);
-        Collections.addAll(values, run.overruled, run.id);
-        return values;
+    public static @Nullable Object[] changing(RunRow run) {
+        return new @Nullable Object[] {
+            run.holding,
+            run.outcome,
+            run.prefetched,
+            run.reported,
+            run.endedAt,
+            run.leaseMillis,
+            run.leaseExpiresAt,
+            run.exitCode,
+            run.pid,
+            run.process,
+            run.error,
+            run.overruled,
+            run.id
+        };
     }
 
     /** The values of {@link #ALL}. */
     public static @Nullable Object[] all(RunRow run) {
-        List<@Nullable Object> values = changing(run);
-        Collections.addAll(values, run.taskId, run.number, run.dispatched, run.startedAt, run.deadline, run.token);
-        Collections.addAll(values, run.lane, NameList.encode(run.resources), run.worker, run.host, run.hostId);
-        values.add(run.claimer);
-        return values.toArray();
+        @Nullable Object[] changing = changing(run);
+        @Nullable
+        Object[] fixed = {
+            run.taskId,
+            run.number,
+            run.dispatched,
+            run.startedAt,
+            run.deadline,
+            run.token,
+            run.lane,
+            NameList.encode(run.resources),
+            run.worker,
+            run.host,
+            run.hostId,
+            run.claimer
+        };
+        @Nullable Object[] values = Arrays.copyOf(changing, changing.length + fixed.length);
+        System.arraycopy(fixed, 0, values, changing.length, fixed.length);
+        return values;
     }
 
     /** Reads the values of {@link #ALL}. */
-    public static RunRow read(RowValues row) throws SQLException {
+    public static RunRow read(RowValues row) {
         RunRow run = new RunRow();
         run.holding = row.flag();
         run.storedAsHolding = run.holding;

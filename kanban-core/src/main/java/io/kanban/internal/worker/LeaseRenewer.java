@@ -67,8 +67,11 @@ final class LeaseRenewer {
             jobs.stream().filter(job -> !busy.contains(job.runId())).forEach(job -> job.renewed(now));
         } else if (sinceCheck >= (generation != seenGeneration ? TICK_NANOS : POLL_NANOS)) {
             // Most short jobs end before they are old enough to be read, which keeps this thread out of their way.
-            List<Job> stoppable = jobs.stream().filter(job -> !job.hasReturned()).toList();
-            List<Job> old = stoppable.stream().filter(job -> job.ageNanos(now) >= TICK_NANOS).toList();
+            List<Job> stoppable =
+                    jobs.stream().filter(job -> !job.hasReturned()).toList();
+            List<Job> old = stoppable.stream()
+                    .filter(job -> job.ageNanos(now) >= TICK_NANOS)
+                    .toList();
             if (!old.isEmpty()) {
                 stopSettled(old);
             }

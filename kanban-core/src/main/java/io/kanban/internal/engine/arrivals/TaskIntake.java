@@ -102,8 +102,7 @@ final class TaskIntake {
     }
 
     private static void announce(WriteContext write, long taskId, String actor, TaskStatus status) {
-        Map<String, String> data = Map.of("status", status.toString());
-        write.transaction.eventBuffer().append(taskId, null, "created", actor, write.now, data);
+        write.transaction.eventBuffer().appendMove(taskId, null, "created", actor, write.now, status, Map.of());
     }
 
     private static void show(WriteContext write, TaskRow task, Arrival arrival) {

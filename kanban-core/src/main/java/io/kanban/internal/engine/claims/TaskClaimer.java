@@ -25,6 +25,7 @@ import io.kanban.internal.store.fast.QueueSnapshot;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -149,20 +150,23 @@ public final class TaskClaimer {
         long[] ids = write.transaction.dialect().nextIds(Dialect.IdKind.RUN, tasks.size());
         List<RunRow> runs = new ArrayList<>(tasks.size());
         List<Held> held = new ArrayList<>(tasks.size());
+        IdentityHashMap<ProcessIdentity, String> encodedProcesses = new IdentityHashMap<>(2);
         for (TaskRow task : tasks) {
             Claimant claimant = claimants.get(Math.min(runs.size(), claimants.size() - 1));
             ProcessIdentity process = claimant.process();
+            String encoded =
+                    process == null ? null : encodedProcesses.computeIfAbsent(process, ProcessIdentity::encode);
             RunRow run = newRun(ids[runs.size()], task, claimant, now);
             run.prefetched = runs.size() >= starting;
             if (claimant.dispatcher()) {
-                run.claimer = Objects.requireNonNull(process).encode();
+                run.claimer = Objects.requireNonNull(encoded);
                 boolean merge = QueuedMerges.of(write, task).isPresent();
                 run.worker = merge ? MergeRow.WORKER : run.worker;
                 boolean hasWorkspace =
                         merge || EffectiveSettings.workspace(task.definition, write.lane(task.lane())) != null;
                 task.workspaceHost = hasWorkspace ? run.hostId : null;
             } else if (process != null) {
-                run.process = process.encode();
+                run.process = encoded;
                 run.pid = process.pid();
             }
             write.move(task, TaskStatus.RUNNING, "claimed", run.id, Map.of("worker", run.worker));

@@ -16,7 +16,6 @@ import io.kanban.internal.store.fast.GroupTable;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -102,9 +101,7 @@ public final class WriteContext extends ReadContext {
         }
         setStatus(task, to);
         save(task);
-        Map<String, Object> data = new HashMap<>(details);
-        data.put("status", to.toString());
-        event(task.id, runId, eventKind, data);
+        transaction.eventBuffer().appendMove(task.id, runId, eventKind, actor, now, to, details);
     }
 
     /** Moves a task, keeps the counters, and notes what its children must hear. The caller writes the row. */

@@ -1,6 +1,5 @@
 package io.kanban.internal.engine.hooks;
 
-import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.Run;
 import io.kanban.RunLog;
 import io.kanban.internal.engine.context.Engine;
@@ -8,6 +7,7 @@ import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.triggers.DueWork;
 import io.kanban.internal.maintenance.support.BoardDao;
+import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.internal.store.hooks.HookDao;
 import io.kanban.internal.store.hooks.HookRow;
 import java.util.ArrayList;

@@ -1,14 +1,14 @@
 package io.kanban.internal.engine.hooks;
 
-import io.kanban.internal.engine.triggers.BoardTicker;
-import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.internal.engine.claims.ClaimForecast;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.hooks.WebhookSender.Claimed;
 import io.kanban.internal.engine.hooks.WebhookSender.Sending;
+import io.kanban.internal.engine.triggers.BoardTicker;
 import io.kanban.internal.spi.ChangeWatcher;
+import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.internal.store.hooks.HookRow;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -88,7 +88,8 @@ final class WebhookLoop {
     }
 
     private Outlook outlook(ReadContext context) {
-        boolean anyHook = BoardTicker.snapshot(context).filter(TickerSnapshot::anyHook).isPresent();
+        boolean anyHook =
+                BoardTicker.snapshot(context).filter(TickerSnapshot::anyHook).isPresent();
         List<HookRow> hooks = anyHook ? hooksWithUrl(context) : List.of();
         if (hooks.isEmpty()) {
             return Outlook.NO_HOOKS;

@@ -1,12 +1,12 @@
 package io.kanban.internal.engine.schedules;
 
-import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.internal.cron.FiringName;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.triggers.TickerWork;
 import io.kanban.internal.maintenance.gc.GarbageCollector;
+import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.internal.store.schedules.FiringDao;
 import io.kanban.internal.store.schedules.ScheduleDao;
 import java.time.Duration;

@@ -1,6 +1,5 @@
 package io.kanban.internal.engine.schedules;
 
-import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.TaskStatus;
 import io.kanban.internal.cron.FiringName;
 import io.kanban.internal.engine.context.ReadContext;
@@ -9,6 +8,7 @@ import io.kanban.internal.engine.triggers.DueWork;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.rules.Readiness;
 import io.kanban.internal.store.dao.DefinitionWriter;
+import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.internal.store.schedules.FiringDao;
 import io.kanban.internal.store.schedules.ScheduleDao;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package io.kanban.internal.engine.schedules;
 
-import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.internal.engine.context.ReadContext;
 import io.kanban.internal.engine.context.WriteContext;
 import io.kanban.internal.engine.triggers.DueWork;
 import io.kanban.internal.model.ScheduleRow;
+import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.internal.store.schedules.ScheduleDao;
 import io.kanban.internal.store.schedules.StoredSchedule;
 import java.time.Duration;

@@ -257,7 +257,9 @@ public final class TaskCreator {
         if (past != null) {
             HistoryImporter.writeHistory(write, task, past.history(), purpose == Purpose.REHEARSAL);
         }
-        write.event(task.id, null, "created", Map.of("status", task.status().toString()));
+        write.transaction
+                .eventBuffer()
+                .appendMove(task.id, null, "created", write.actor(), write.now, task.status(), Map.of());
     }
 
     List<CreatedTask> answers() {

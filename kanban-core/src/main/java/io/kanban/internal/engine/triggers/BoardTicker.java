@@ -1,12 +1,12 @@
 package io.kanban.internal.engine.triggers;
 
-import io.kanban.internal.rules.WorkerSilence;
-import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.TryLaterException;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.rules.WorkerSilence;
 import io.kanban.internal.spi.ChangeWatcher;
 import io.kanban.internal.spi.Ticker;
+import io.kanban.internal.store.fast.TickerSnapshot;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,8 +1,8 @@
 package io.kanban.internal.engine.triggers;
 
-import io.kanban.internal.store.fast.TickerSnapshot;
 import io.kanban.internal.engine.context.Engine;
 import io.kanban.internal.engine.context.ReadContext;
+import io.kanban.internal.store.fast.TickerSnapshot;
 import java.util.OptionalLong;
 
 /**

@@ -10,7 +10,6 @@ import io.kanban.internal.store.workers.WorkerDao;
 import io.kanban.internal.text.Durations;
 import java.time.Duration;
 import java.util.List;
-import java.util.OptionalLong;
 
 /**
  * Checks on the library workers that give no sign of life, and frees their tasks by the rules of {@link WorkerSilence}.

@@ -12,8 +12,11 @@ import org.jspecify.annotations.Nullable;
  * A row that SQLite has packed into one JSON array. Its driver makes one or two native calls for each column that is
  * read, and for a row as wide as a task's those cost several times as much as finding the row.
  */
-final class PackedRow implements RowValues {
+final class PackedRow {
     private static final int NULL_AND_COMMA = "null,".length();
+
+    /** A little more than a task has. */
+    private static final int MOST_COLUMNS = 56;
 
     private final byte[] json;
     private int at = 1;
@@ -29,14 +32,22 @@ final class PackedRow implements RowValues {
 
     /** The current row of a query that starts with {@link #selectFrom}. */
     static RowValues values(ResultSet row, boolean packed) throws SQLException {
-        return packed ? new PackedRow(row.getBytes(1)) : RowValues.of(row);
+        return packed ? new PackedRow(row.getBytes(1)).unpack() : RowValues.of(row);
     }
 
-    @Override
-    public long number() {
-        if (skipNull()) {
-            return 0;
+    private RowValues unpack() {
+        @Nullable Object[] values = new @Nullable Object[MOST_COLUMNS];
+        for (int column = 0; at < json.length; column++) {
+            if (json[at] == 'n') {
+                at += NULL_AND_COMMA;
+            } else {
+                values[column] = json[at] == '"' ? text() : number();
+            }
         }
+        return new RowValues(values);
+    }
+
+    private long number() {
         boolean negative = json[at] == '-';
         int end = negative ? at + 1 : at;
         long value = 0;
@@ -50,18 +61,7 @@ final class PackedRow implements RowValues {
         return negative ? -value : value;
     }
 
-    @Override
-    public @Nullable Long nullableNumber() {
-        return skipNull() ? null : number();
-    }
-
-    @Override
-    public @Nullable String nullableText() {
-        if (skipNull()) {
-            return null;
-        } else if (json[at] != '"') {
-            throw ColumnValues.garbled("text", null);
-        }
+    private String text() {
         int start = at + 1;
         int end = start;
         boolean escaped = false;
@@ -74,13 +74,5 @@ final class PackedRow implements RowValues {
         at = end + 2;
         String text = new String(json, start, end - start, StandardCharsets.UTF_8);
         return escaped ? FlatJson.readArray("[\"" + text + "\"]").get(0) : text;
-    }
-
-    private boolean skipNull() {
-        boolean isNull = json[at] == 'n';
-        if (isNull) {
-            at += NULL_AND_COMMA;
-        }
-        return isNull;
     }
 }

@@ -101,7 +101,7 @@ public final class RunTable {
     }
 
     public void update(Collection<RunRow> runs) {
-        sql.updateById(UPDATE, Sql.rows(runs, run -> RunColumns.changing(run).toArray()));
+        sql.updateById(UPDATE, Sql.rows(runs, RunColumns::changing));
         resources.followRuns(runs);
         for (RunRow run : runs) {
             boolean lingers = run.handlerLingers();

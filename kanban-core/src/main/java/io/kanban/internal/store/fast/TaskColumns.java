@@ -12,7 +12,7 @@ import io.kanban.internal.store.Transaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -109,12 +109,14 @@ public final class TaskColumns {
         task.definition.createdFrom = row.nullableText();
         row.flag(); // This is has_command, which exists for the indexes and is only ever written.
         for (DefinitionField field : fields) {
-            field.put(task.definition, read(field, row));
+            if (!row.skipNull()) {
+                field.put(task.definition, read(field, row));
+            }
         }
         return readEnd(task, row);
     }
 
-    private static TaskRow readStart(RowValues row) throws SQLException {
+    private static TaskRow readStart(RowValues row) {
         TaskRow task = new TaskRow(row.number(), new Definition(), ColumnValues.status(row.text()));
         task.version = row.number();
         task.parentCount = row.whole();
@@ -130,7 +132,7 @@ public final class TaskColumns {
         return task;
     }
 
-    private static TaskRow readEnd(TaskRow task, RowValues row) throws SQLException {
+    private static TaskRow readEnd(TaskRow task, RowValues row) {
         task.storedAsHeld = row.flag();
         task.storedResourceQueues = task.resourceQueues();
         int flags = row.whole();
@@ -146,59 +148,88 @@ public final class TaskColumns {
 
     @Nullable
     Object[] all(TaskRow task) {
-        List<@Nullable Object> values = new ArrayList<>(22 + fields.size());
-        values.add(task.id);
-        addReadiness(values, task);
-        Collections.addAll(values, task.lane(), task.definition.notBefore);
-        addProgress(values, task);
-        Collections.addAll(values, task.createdAt, task.definition.createdFrom);
-        addDefinition(values, task.definition);
-        return values.toArray();
+        Definition definition = task.definition;
+        @Nullable
+        Object[] start = {
+            task.id,
+            task.status().toString(),
+            task.version,
+            task.parentCount,
+            task.openParents,
+            task.brokenParents,
+            task.retryAt,
+            task.readyAt,
+            task.archived,
+            task.updatedAt,
+            task.finishedAt,
+            task.lane(),
+            definition.notBefore,
+            task.attempts,
+            task.runCount,
+            task.freeReturns,
+            task.workspaceHost,
+            task.lastError,
+            task.result,
+            task.createdAt,
+            definition.createdFrom
+        };
+        return withDefinition(start, definition);
     }
 
     static @Nullable Object[] readiness(TaskRow task) {
-        List<@Nullable Object> values = new ArrayList<>(11);
-        addReadiness(values, task);
-        values.add(task.id);
-        return values.toArray();
+        return Sql.row(
+                task.status().toString(),
+                task.version,
+                task.parentCount,
+                task.openParents,
+                task.brokenParents,
+                task.retryAt,
+                task.readyAt,
+                task.archived,
+                task.updatedAt,
+                task.finishedAt,
+                task.id);
     }
 
     static @Nullable Object[] state(TaskRow task) {
-        List<@Nullable Object> values = new ArrayList<>(17);
-        addReadiness(values, task);
-        addProgress(values, task);
-        values.add(task.id);
-        return values.toArray();
+        return Sql.row(
+                task.status().toString(),
+                task.version,
+                task.parentCount,
+                task.openParents,
+                task.brokenParents,
+                task.retryAt,
+                task.readyAt,
+                task.archived,
+                task.updatedAt,
+                task.finishedAt,
+                task.attempts,
+                task.runCount,
+                task.freeReturns,
+                task.workspaceHost,
+                task.lastError,
+                task.result,
+                task.id);
     }
 
     /** The stored values of everything that an edit can change, by the names of their columns. */
     public Map<String, @Nullable Object> definition(TaskRow task) {
-        List<@Nullable Object> values = new ArrayList<>();
-        Collections.addAll(values, task.lane(), task.definition.notBefore);
-        addDefinition(values, task.definition);
+        @Nullable Object[] values = withDefinition(Sql.row(task.lane(), task.definition.notBefore), task.definition);
         Map<String, @Nullable Object> byColumn = new LinkedHashMap<>();
         for (String column : ("lane, not_before, " + definitionColumns).split(", ", -1)) {
-            byColumn.put(column, values.get(byColumn.size()));
+            byColumn.put(column, values[byColumn.size()]);
         }
         return byColumn;
     }
 
-    private static void addReadiness(List<@Nullable Object> values, TaskRow task) {
-        Collections.addAll(values, task.status().toString(), task.version, task.parentCount, task.openParents);
-        Collections.addAll(values, task.brokenParents, task.retryAt, task.readyAt, task.archived, task.updatedAt);
-        values.add(task.finishedAt);
-    }
-
-    private static void addProgress(List<@Nullable Object> values, TaskRow task) {
-        Collections.addAll(values, task.attempts, task.runCount, task.freeReturns);
-        Collections.addAll(values, task.workspaceHost, task.lastError, task.result);
-    }
-
-    private void addDefinition(List<@Nullable Object> values, Definition task) {
-        values.add(!task.command.isEmpty());
+    private @Nullable Object[] withDefinition(@Nullable Object[] start, Definition task) {
+        @Nullable Object[] values = Arrays.copyOf(start, start.length + 1 + fields.size());
+        int next = start.length;
+        values[next++] = !task.command.isEmpty();
         for (DefinitionField field : fields) {
-            values.add(stored(field, field.get(task)));
+            values[next++] = stored(field, field.get(task));
         }
+        return values;
     }
 
     private String columnsOfFields() {
@@ -209,7 +240,7 @@ public final class TaskColumns {
         return columns.toString();
     }
 
-    private static @Nullable Object read(DefinitionField field, RowValues row) throws SQLException {
+    private static @Nullable Object read(DefinitionField field, RowValues row) {
         return switch (field.kind()) {
             case TEXT, NAME, FREE_TEXT, TEXT_OR_JSON, PATH -> row.nullableText();
             case WHOLE -> row.nullableWhole();

@@ -3,9 +3,9 @@ package io.kanban.internal.store.fast;
 import io.kanban.internal.store.Transaction;
 import io.kanban.internal.store.schedules.FiringDao;
 import io.kanban.internal.store.schedules.ScheduleDao;
-import java.util.OptionalLong;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.OptionalLong;
 
 /**
  * What a ticker must know to tell when its work is due, read in one statement. Every worker and dispatcher keeps asking
@@ -30,14 +30,19 @@ public record TickerSnapshot(
             + " (SELECT batch FROM tasks WHERE " + FiringDao.QUEUED + " AND batch > '' ORDER BY batch LIMIT 1),"
             + " (SELECT min(name) FROM hooks)";
 
-    /** @param silentIfSeenBy a worker counts as silent if it was last seen at this time or earlier */
+    /** A worker counts as silent if it was last seen at the given time or earlier. */
     public static TickerSnapshot read(Transaction transaction, long silentIfSeenBy) {
         return Sql.of(transaction)
                 .first(
                         QUERY,
                         row -> new TickerSnapshot(
-                                time(row, 1), time(row, 2), time(row, 3), time(row, 4),
-                                row.getString(5) != null, row.getString(6) != null, row.getString(7) != null),
+                                time(row, 1),
+                                time(row, 2),
+                                time(row, 3),
+                                time(row, 4),
+                                row.getString(5) != null,
+                                row.getString(6) != null,
+                                row.getString(7) != null),
                         silentIfSeenBy)
                 .orElseThrow();
     }
