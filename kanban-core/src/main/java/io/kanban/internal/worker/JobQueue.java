@@ -112,9 +112,10 @@ final class JobQueue {
         try {
             while (!nudged && !(closing && !waiting.isEmpty()) && (finished.isEmpty() || !runsLow())) {
                 long now = System.nanoTime();
+                // An outcome that came during the last turn has had no chance yet to gather the jobs of that turn.
+                long gathered = Math.min(now - firstFinishedAt, now - start);
                 long left = Math.min(
-                        atMostNanos - (now - start),
-                        finished.isEmpty() ? Long.MAX_VALUE : GATHER_NANOS - (now - firstFinishedAt));
+                        atMostNanos - (now - start), finished.isEmpty() ? Long.MAX_VALUE : GATHER_NANOS - gathered);
                 if (left <= 0) {
                     break;
                 }
