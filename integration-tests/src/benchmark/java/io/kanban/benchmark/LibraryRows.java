@@ -44,8 +44,9 @@ final class LibraryRows {
         OTHERS.forEach(name -> rates.add(name, fillAndDrain(bench, name, count)));
         // The targets concern the best peer and release 1, so only those get more rounds.
         String best = bestPeer(rates);
-        for (int round = 1; round < bench.scale().of(3); round++) {
-            Stream.of(KANBAN, best, RELEASE_1).forEach(name -> rates.add(name, fillAndDrain(bench, name, count)));
+        for (int round = 1; round < bench.scale().of(7); round++) {
+            (round < 3 ? List.of(KANBAN, best, RELEASE_1) : List.of(RELEASE_1, KANBAN))
+                    .forEach(name -> rates.add(name, fillAndDrain(bench, name, count)));
         }
         return figures("Create " + Figure.number(count) + " in bulk, then drain", rates, 8, best);
     }
@@ -59,8 +60,8 @@ final class LibraryRows {
             entrants.put(name, entrant);
         }
         Samples rates = new Samples();
-        String command = "cycle " + threads + " " + bench.scale().of(1000);
-        for (int round = 0; round < 5; round++) {
+        String command = "cycle " + threads + " " + bench.scale().of(400);
+        for (int round = 0; round < 15; round++) {
             entrants.forEach(
                     (name, entrant) -> rates.add(name, entrant.ask(command).rate()));
         }

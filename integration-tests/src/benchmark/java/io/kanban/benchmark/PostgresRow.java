@@ -10,6 +10,9 @@ import java.util.stream.Stream;
 
 /** Four worker processes draining one PostgreSQL server. */
 final class PostgresRow {
+    /** Until then the compilers of the four JVMs take about a third of the processors' time. */
+    private static final int WARM_UP_ROUNDS = 3;
+
     private static final List<String> QUEUES = List.of(Entrant.KANBAN, Entrant.RELEASE_1, Entrant.DB_SCHEDULER);
 
     private PostgresRow() {}
@@ -27,8 +30,9 @@ final class PostgresRow {
                         Stream.generate(() -> Entrant.inJava(bench, name, url))
                                 .limit(4)
                                 .toList());
-                // The first drain warms the JVMs up.
-                drain(workers.get(name), count);
+            }
+            for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+                workers.values().forEach(entrants -> drain(entrants, count));
             }
             for (int round = 0; round < bench.scale().of(7); round++) {
                 workers.forEach((name, entrants) -> rates.add(name, drain(entrants, count)));

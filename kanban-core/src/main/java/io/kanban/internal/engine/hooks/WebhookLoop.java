@@ -39,7 +39,7 @@ final class WebhookLoop {
     private static final long REST_MILLIS = 50;
 
     private static final long POLL_MILLIS = 1_000;
-    private static final long REST_WITHOUT_HOOKS_MILLIS = 500;
+    private static final long REST_WITHOUT_HOOKS_MILLIS = 1_000;
     private static final long POLL_WITHOUT_HOOKS_MILLIS = 5_000;
 
     private final Engine engine;

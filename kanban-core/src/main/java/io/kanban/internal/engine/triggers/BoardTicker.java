@@ -25,7 +25,7 @@ public final class BoardTicker implements Ticker {
     private static final long REST_MILLIS = 50;
 
     /** The same on a board that has nothing for the ticker. */
-    private static final long UNUSED_REST_MILLIS = 200;
+    private static final long UNUSED_REST_MILLIS = 1_000;
 
     /** The most time between two reads, since a wake-up can be lost. */
     private static final long POLL_MILLIS = 5_000;

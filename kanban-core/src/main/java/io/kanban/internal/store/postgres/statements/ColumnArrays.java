@@ -2,6 +2,7 @@ package io.kanban.internal.store.postgres.statements;
 
 import io.kanban.internal.store.fast.Sql;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,10 +16,13 @@ public final class ColumnArrays {
     private static final Pattern UPDATE_BY_ID =
             Pattern.compile("(UPDATE \\w+ SET )((?:\\w+ = \\?(?:, )?)+) WHERE id = \\?");
 
+    /** Fewer rows are too often alike by chance, and the server would prepare a statement for each pattern. */
+    private static final int FEWEST_SHARING = 32;
+
     /** For each column: a parameter with its type, or NULL where no row has a value to tell the type by. */
     private final List<String> expressions = new ArrayList<>();
 
-    private final List<Object> arrays = new ArrayList<>();
+    private final List<@Nullable Object[]> arrays = new ArrayList<>();
 
     /** Each value is a string, a number, a flag or null. */
     public ColumnArrays(List<@Nullable Object[]> rows) {
@@ -48,12 +52,26 @@ public final class ColumnArrays {
         return UPDATE_BY_ID.matcher(statement).matches();
     }
 
+    /** A value that many rows all share is sent once. The rows of a bulk write differ in few of their columns. */
     public void insert(Sql sql, String head, String tail) {
         List<String> selected = new ArrayList<>();
+        List<@Nullable Object> values = new ArrayList<>();
         for (String expression : expressions) {
-            selected.add(expression.equals("NULL") ? expression : "unnest(" + expression + ")");
+            if (expression.equals("NULL")) {
+                selected.add(expression);
+                continue;
+            }
+            @Nullable Object[] array = arrays.get(values.size());
+            // One column must stay an array, which gives the number of rows.
+            boolean shared = !values.isEmpty() && array.length >= FEWEST_SHARING && allEqual(array);
+            selected.add(shared ? expression.replace("[]", "") : "unnest(" + expression + ")");
+            values.add(shared ? array[0] : array);
         }
-        sql.send(head + " SELECT " + String.join(",", selected) + tail, arrays.toArray());
+        sql.send(head + " SELECT " + String.join(",", selected) + tail, values.toArray());
+    }
+
+    private static boolean allEqual(@Nullable Object[] values) {
+        return Arrays.equals(values, 0, values.length - 1, values, 1, values.length);
     }
 
     /** Without a join, for which the planner might read the whole table. Each id must be there only once. */
