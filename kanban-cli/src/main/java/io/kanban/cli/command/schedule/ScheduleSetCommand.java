@@ -15,19 +15,23 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "set",
+        modelTransformer = ScheduleSetCommand.RefusedOptions.class,
         customSynopsis = {
             "kanban schedule set NAME (--cron EXPR | --every DURATION) [OPTIONS] --file PIPELINE",
             "kanban schedule set NAME (--cron EXPR | --every DURATION) [OPTIONS] [-- PROGRAM [ARGUMENT]...]"
         },
         description = {
             "Create a schedule, or replace its definition.",
-            "Each firing runs the file, or creates one task from the options of create, apart from --batch, --not-before and parents. Only --env, --cwd and --lane go with --file. Setting a schedule again keeps its pause and its past firings."
+            "Each firing runs the file, or creates one task from the options below. Only --env, --cwd and --lane go with --file. Setting a schedule again keeps its pause and its past firings."
         },
         footer = {
             "kanban schedule set nightly --cron '0 2 * * *' --zone Europe/Berlin --file nightly.yaml --keep 30",
@@ -110,5 +114,17 @@ final class ScheduleSetCommand extends Subcommand {
         options.read(call).forEach(step -> step.accept(draft));
         options.notBefore(call).ifPresent(draft::notBefore);
         return draft.build();
+    }
+
+    /** Hides the options of {@code create} that a schedule refuses. They still parse, so that the error can say why. */
+    static final class RefusedOptions implements IModelTransformer {
+        @Override
+        public CommandSpec transform(CommandSpec command) {
+            for (String name : List.of("--batch", "--not-before", "--after", "--after-any")) {
+                OptionSpec option = command.findOption(name);
+                command.remove(option).addOption(option.toBuilder().hidden(true).build());
+            }
+            return command;
+        }
     }
 }

@@ -1,6 +1,7 @@
 package io.kanban.cli.command.schedule;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.Task;
@@ -30,6 +31,18 @@ class ScheduleCommandTest extends CommandTest {
               fetch: {run: echo fetch}
               report: {after: [fetch], run: echo report}
             """;
+
+    @Test
+    void theHelpLeavesOutTheOptionsThatAScheduleRefuses() {
+        String help = kanban("schedule", "set", "--help").ok().out();
+
+        assertTrue(help.contains("--timeout"), help);
+        for (String option : List.of("--batch", "--not-before", "--after", "--after-any")) {
+            assertFalse(help.contains(option), option);
+            kanban("schedule", "set", "nightly", "--every", "1h", option, "1h", "--", "true")
+                    .fails(2, "cannot have");
+        }
+    }
 
     @Test
     void aScheduleIsSetListedPausedAndRemoved() {
