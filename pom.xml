@@ -24,8 +24,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <junit.version>5.14.5</junit.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- Test JVMs are short-lived: the optimising compiler would cost more than it gives back. -->
-    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</test.jvm.options>
+    <!-- Test JVMs are short-lived: the optimising compiler would cost more than it gives back, and so would the
+         flight recorder, which Jdbi sets up where it is available. -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+IgnoreUnrecognizedVMOptions -XX:-PrintWarnings -XX:-FlightRecorder --enable-native-access=ALL-UNNAMED</test.jvm.options>
     <!-- Failsafe pays no heed to -DskipTests by itself. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
@@ -372,6 +373,15 @@
       </activation>
       <properties>
         <maven.source.skip>true</maven.source.skip>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+      </properties>
+    </profile>
+    <!-- The integration tests that are tagged "extended" run in place of all others. -->
+    <profile>
+      <id>extended</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <skipITs>false</skipITs>
         <maven.javadoc.skip>true</maven.javadoc.skip>
       </properties>
     </profile>

@@ -12,6 +12,10 @@
   <artifactId>integration-tests</artifactId>
   <description>Real processes against the packaged product, fault injection and benchmarks.</description>
 
+  <properties>
+    <it.groups>!extended</it.groups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.kanban</groupId>
@@ -75,10 +79,18 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The architecture tests share one reading of the product's classes. -->
+          <forkCount>1</forkCount>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- A test mostly runs one short command after another, which keeps only one core busy. -->
           <forkCount>2</forkCount>
+          <groups>${it.groups}</groups>
           <environmentVariables>
             <!-- In any other locale the test JVM garbles the non-ASCII arguments that it passes on. -->
             <LC_ALL>C.UTF-8</LC_ALL>
@@ -101,6 +113,24 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>extended</id>
+      <properties>
+        <it.groups>extended</it.groups>
+      </properties>
+    </profile>
+    <!-- A test that is named runs, whether it is an extended one or not. -->
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <it.groups>any() | none()</it.groups>
+      </properties>
+    </profile>
     <!-- `mvn -q -Pbenchmark verify` runs the benchmark; docs/performance.md explains these properties. -->
     <profile>
       <id>benchmark</id>

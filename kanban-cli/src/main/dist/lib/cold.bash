@@ -34,7 +34,10 @@ case $k_verb in
   # Only these compute for long enough to repay the optimising compiler. A dispatcher mostly makes system calls.
   import | export | copy | recover | reindex) ;;
   # It serves the warm path, whose commands should not wait for their two hundredth call to be compiled.
-  dispatch) k_flags+=(-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.1) ;;
+  dispatch)
+    k_flags+=(-XX:TieredStopAtLevel=1)
+    [[ $KANBAN_WARM_UP == 0 ]] || k_flags+=(-XX:CompileThresholdScaling=0.1)
+    ;;
   run | map | serve | mcp) k_flags+=(-XX:TieredStopAtLevel=1) ;;
   # A short command ends before most of its code repays compiling, and needs the second processor to load Jdbi. The
   # archive holds picocli's classes unverified, because their format is old, so they would be verified at every start.

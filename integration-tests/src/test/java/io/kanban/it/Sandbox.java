@@ -61,7 +61,12 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback, Aut
 
     /** A main class on the tests' own class path. */
     public Command java(Class<?> mainClass, String... arguments) {
-        return jvm("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+        return jvm(
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-XX:+IgnoreUnrecognizedVMOptions",
+                        "-XX:-PrintWarnings",
+                        "-XX:-FlightRecorder")
                 .with(mainClass.getName())
                 .with(arguments);
     }

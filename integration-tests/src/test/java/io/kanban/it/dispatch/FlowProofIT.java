@@ -34,6 +34,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -43,6 +44,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Half are scripts under the dispatcher, and half run in a library worker. With {@code -Dproof=long} there are 10,000, half
  * on each database.
  */
+@Tag("extended")
 class FlowProofIT {
     private static final int PRINTERS = 2;
 

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
  * Stand-in agents work on one repository while a person commits to it, and dispatchers and merges are killed. Short by
  * default. With {@code -Dproof=long} it has 20 agents and 200 tasks, on each database.
  */
+@Tag("extended")
 class MergeProofIT extends DispatchTestBase {
     private static final int AGENTS = LONG ? 20 : 4;
     private static final int TASKS = LONG ? 200 : 8;

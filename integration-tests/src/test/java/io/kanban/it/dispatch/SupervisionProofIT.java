@@ -32,9 +32,11 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Short by default, and long with {@code -Dproof=long}. */
+@Tag("extended")
 class SupervisionProofIT extends DispatchTestBase {
     /**
      * The lock is inherited by a child in a session of its own that outlasts a killed worker, so it is free only when

@@ -28,10 +28,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Worker processes race for limited tasks, fail some and are killed. The runs must then show every limit kept. */
+@Tag("extended")
 class LimitProofIT {
     private static final int WORKERS = Proof.times(3, 8);
     private static final int TASKS = Proof.times(240, 10_000);

@@ -31,10 +31,12 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Real dispatchers, each with a state directory of its own, on one server. */
+@Tag("extended")
 class ManyHostsIT {
     private static final int TASKS = 2_000;
     private static PostgresCluster cluster;

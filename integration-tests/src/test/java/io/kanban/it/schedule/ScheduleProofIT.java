@@ -24,11 +24,13 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two hosts race through the minutes of a schedule, each on a clock of its own, and are killed again and again. */
+@Tag("extended")
 class ScheduleProofIT {
     private static final int INSTANTS = Proof.times(600, 10_000);
     private static final int ROUNDS = Proof.times(2, 12);

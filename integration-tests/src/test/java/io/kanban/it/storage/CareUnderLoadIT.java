@@ -11,10 +11,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The board's own tools run beside many writers. */
+@Tag("extended")
 class CareUnderLoadIT {
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();

@@ -11,10 +11,12 @@ import io.kanban.it.Sandbox;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A file system that refuses WAL's locks, and a container in which only the board can be written. */
+@Tag("extended")
 class RestrictedHostsIT {
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();
