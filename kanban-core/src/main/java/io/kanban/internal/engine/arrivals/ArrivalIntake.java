@@ -60,7 +60,7 @@ public final class ArrivalIntake {
     public void run() {
         Progress progress = new Progress(Position.START, Position.START);
         int size = PAGE;
-        while (!progress.tasks().isEnd() || !progress.arrivals().isEnd()) {
+        while (!progress.arrivals().isEnd()) {
             Progress before = progress;
             int most = size;
             try {
@@ -77,9 +77,8 @@ public final class ArrivalIntake {
 
     private static Progress takePage(WriteContext write, Progress before, int most) {
         write.transaction.dialect().lock("arrivals");
-        return new Progress(
-                before.tasks().isEnd() ? Position.END : takeTasks(write, before.tasks()),
-                before.arrivals().isEnd() ? Position.END : takeArrivals(write, before.arrivals(), most));
+        Position tasks = before.tasks().isEnd() ? Position.END : takeTasks(write, before.tasks());
+        return new Progress(tasks, tasks.isEnd() ? takeArrivals(write, before.arrivals(), most) : before.arrivals());
     }
 
     private static Position takeTasks(WriteContext write, Position before) {
@@ -97,14 +96,11 @@ public final class ArrivalIntake {
         if (page.isEmpty()) {
             return Position.END;
         }
-        // A parent, or the task of a signal, may be on a later page of tasks, or have been committed since one was
-        // read.
-        long[] named = page.stream()
-                .flatMap(arrival -> otherTasks(arrival).stream())
-                .mapToLong(Long::longValue)
-                .toArray();
-        if (named.length > 0) {
-            TaskIntake.add(write, dao.tasks(named));
+        // Tasks that were committed with these arrivals must come first. One may be a parent, or the task of a signal,
+        // or
+        // a successor without which a completion would seem to end its batch.
+        for (Position tasks = Position.START; !tasks.isEnd(); ) {
+            tasks = takeTasks(write, tasks);
         }
         List<Arrival> free = withoutLocked(write, page);
         try {

@@ -26,7 +26,12 @@ public final class JoinedTaskFinder implements TaskFinder {
 
     @Override
     public Map<String, Long> idsOfKeys(Collection<String> keys) {
-        return new KeyTable(context.transaction).owners(keys);
+        Map<String, Long> ids = new KeyTable(context.transaction).owners(keys);
+        // A snapshot from before the board's upgrade sees the tasks, but not the keys that the upgrade reserved for
+        // them.
+        ids.putAll(context.tasks.idsOfKeys(
+                keys.stream().filter(key -> !ids.containsKey(key)).toList()));
+        return ids;
     }
 
     @Override

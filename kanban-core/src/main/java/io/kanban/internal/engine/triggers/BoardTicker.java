@@ -24,8 +24,8 @@ public final class BoardTicker implements Ticker {
     /** The least time between two reads, however many commits there are. */
     private static final long REST_MILLIS = 50;
 
-    /** The same on a board that has nothing for the ticker. */
-    private static final long UNUSED_REST_MILLIS = 1_000;
+    /** The same on a board that has nothing for the ticker. After half a second, a first firing could count as missed. */
+    private static final long UNUSED_REST_MILLIS = 250;
 
     /** The most time between two reads, since a wake-up can be lost. */
     private static final long POLL_MILLIS = 5_000;

@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.kanban.Board;
+import io.kanban.Claim;
+import io.kanban.ClaimRequest;
 import io.kanban.ConflictException;
 import io.kanban.CreatedTask;
 import io.kanban.Kanban;
@@ -15,9 +17,11 @@ import io.kanban.Task;
 import io.kanban.TaskStatus;
 import io.kanban.TransactionalTasks;
 import io.kanban.contract.StoredBoard;
+import io.kanban.internal.spi.BoardInternals;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -130,6 +134,42 @@ class ArrivingTasksTest extends PostgresTestBase {
         assertEquals(List.of(last), board.tasks().get(child).after());
         assertEquals(List.of("go"), query("SELECT name FROM flow_signals"));
         assertEquals(1_002, board.stats().counts().get(TaskStatus.READY));
+    }
+
+    @Test
+    void aBatchDoesNotSettleBetweenACompletionAndTheSuccessorThatWasCommittedWithIt() throws Exception {
+        board.hooks().set("batches", hook -> hook.on("batch-done").toLane("alerts"));
+        board.tasks().create(NewTask.titled("first").batch("night").build());
+        Claim first = board.claims().claim(ClaimRequest.any()).orElseThrow();
+        for (int i = 0; i < 1_000; i++) {
+            within(caller).create(task("on an earlier page"));
+        }
+        within(caller).create(NewTask.titled("successor").batch("night").build());
+        board.claims().completeWithin(caller, first.ref(), null);
+        caller.commit();
+        assertEquals(1_001, waiting());
+
+        BoardInternals.of(board).ticker().tick();
+
+        assertEquals(TaskStatus.DONE, board.tasks().get(first.task().id()).status());
+        assertEquals(0, board.hooks().deliveries("batches").count());
+    }
+
+    @Test
+    void aSnapshotFromBeforeTheUpgradeFindsTheKeysThatItCanSee() throws Exception {
+        Board old = closing(StoredBoard.empty(1, "postgres", temporary).opener().open());
+        long id = old.tasks().create(keyed("old")).id();
+        caller.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+        try (Statement snapshot = caller.createStatement()) {
+            snapshot.execute("SELECT 1");
+        }
+
+        TransactionalTasks tasks = old.tasks().within(caller);
+        long child = tasks.create(NewTask.titled("child").after("old").build()).id();
+        assertEquals(id, tasks.create(keyed("old")).id());
+        caller.commit();
+
+        assertEquals(List.of(id), old.tasks().get(child).after());
     }
 
     @Test
