@@ -5,9 +5,10 @@ import io.kanban.internal.model.TaskLine;
 import io.kanban.internal.model.TaskRow;
 import io.kanban.internal.store.ColumnValues;
 import io.kanban.internal.store.NameList;
+import io.kanban.internal.store.RowValues;
+import io.kanban.internal.store.fast.PackedRow;
 import io.kanban.internal.store.fast.TaskTable;
 import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * each row as it is asked for. Elsewhere, {@link TaskFilter#page} says how many rows are safe to load.
  */
 public final class TaskPages {
-    private static final String SELECT_LINES =
-            "SELECT id, " + TaskFilter.SEEN_STATUS + ", lane, priority, created_at, title, labels, archived FROM ";
+    private static final String SELECT_LINES = PackedRow.selectFrom(
+            "id, " + TaskFilter.SEEN_STATUS + ", lane, priority, created_at, title, labels, archived", true);
 
     private final TaskFilter filter;
     private final long cursor;
@@ -40,7 +41,7 @@ public final class TaskPages {
     }
 
     public List<TaskLine> lines() {
-        return read(SELECT_LINES, (row, context) -> line(row), line -> length(line.labels()));
+        return read(SELECT_LINES, (row, context) -> line(PackedRow.values(row, true)), line -> length(line.labels()));
     }
 
     private <T> List<T> read(String selectFrom, RowMapper<T> mapper, ToLongFunction<T> length) {
@@ -64,16 +65,16 @@ public final class TaskPages {
         return page;
     }
 
-    private static TaskLine line(ResultSet row) throws SQLException {
+    private static TaskLine line(RowValues row) {
         return new TaskLine(
-                row.getLong(1),
-                ColumnValues.status(row.getString(2)),
-                row.getString(3),
-                row.getInt(4),
-                Instant.ofEpochMilli(row.getLong(5)),
-                row.getString(6),
-                NameList.decode(row.getString(7)),
-                row.getInt(8) != 0);
+                row.number(),
+                ColumnValues.status(row.text()),
+                row.text(),
+                row.whole(),
+                Instant.ofEpochMilli(row.number()),
+                row.text(),
+                NameList.decode(row.nullableText()),
+                row.flag());
     }
 
     /** Like {@link TaskFilter#TEXT_BYTES}, in characters. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A row that SQLite has packed into one JSON array. Its driver makes one or two native calls for each column that is
  * read, and for a row as wide as a task's those cost several times as much as finding the row.
  */
-final class PackedRow {
+public final class PackedRow {
     private static final int NULL_AND_COMMA = "null,".length();
 
     /** A little more than a task has. */
@@ -26,12 +26,12 @@ final class PackedRow {
     }
 
     /** The start of a query for these columns. It ends with FROM. */
-    static String selectFrom(String columns, boolean packed) {
+    public static String selectFrom(String columns, boolean packed) {
         return "SELECT " + (packed ? "json_array(" + columns + ")" : columns) + " FROM ";
     }
 
     /** The current row of a query that starts with {@link #selectFrom}. */
-    static RowValues values(ResultSet row, boolean packed) throws SQLException {
+    public static RowValues values(ResultSet row, boolean packed) throws SQLException {
         return packed ? new PackedRow(row.getBytes(1)).unpack() : RowValues.of(row);
     }
 
