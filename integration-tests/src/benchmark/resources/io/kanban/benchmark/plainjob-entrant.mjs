@@ -7,7 +7,9 @@ import { better, defineQueue } from "plainjob";
 
 const file = isMainThread ? process.argv[2] : workerData;
 const database = new Database(file);
-const queue = defineQueue({ connection: better(database) });
+// Its own log goes to stdout, which is for the answers.
+const logger = { error: console.error, warn: console.error, info() {}, debug() {} };
+const queue = defineQueue({ connection: better(database), logger });
 // defineQueue chooses NORMAL, which loses commits when the power fails.
 database.pragma("synchronous = FULL");
 database.pragma("busy_timeout = 60000");
