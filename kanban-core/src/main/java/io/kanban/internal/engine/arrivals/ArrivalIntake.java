@@ -96,9 +96,8 @@ public final class ArrivalIntake {
         if (page.isEmpty()) {
             return Position.END;
         }
-        // Tasks that were committed with these arrivals must come first. One may be a parent, or the task of a signal,
-        // or
-        // a successor without which a completion would seem to end its batch.
+        // Tasks that were committed with these arrivals must come first. One may be a parent, the task of a signal,
+        // or a successor without which a completion would seem to end its batch.
         for (Position tasks = Position.START; !tasks.isEnd(); ) {
             tasks = takeTasks(write, tasks);
         }

@@ -27,8 +27,7 @@ public final class JoinedTaskFinder implements TaskFinder {
     @Override
     public Map<String, Long> idsOfKeys(Collection<String> keys) {
         Map<String, Long> ids = new KeyTable(context.transaction).owners(keys);
-        // A snapshot from before the board's upgrade sees the tasks, but not the keys that the upgrade reserved for
-        // them.
+        // A snapshot from before the board's upgrade sees the tasks, but not the keys that the upgrade reserved.
         ids.putAll(context.tasks.idsOfKeys(
                 keys.stream().filter(key -> !ids.containsKey(key)).toList()));
         return ids;
