@@ -34,8 +34,10 @@ k_wait() {
 }
 
 # Prints the rest of a long output: as much as can be stored, in Base64, then a colon and the number of bytes left over.
+# An empty line comes first, once no signal can end it.
 k_encode_rest() {
   trap '' HUP INT TERM
+  echo
   set -o pipefail
   head -c 1048576 | base64 && echo : && wc -c
 }
@@ -49,12 +51,15 @@ k_run_program() {
   # tee goes on after the reader of stdout has left, so that the work is finished and stored.
   coproc k_tee {
     trap '' HUP INT TERM PIPE
+    echo
     exec tee /dev/fd/7 7>&1 >&"$k_out"
   }
   k_tee_pid=$!
   # A subshell does not get a coprocess's own descriptors.
   exec {k_to_tee}>&"${k_tee[1]}" {k_from_tee}<&"${k_tee[0]}"
   eval "exec ${k_tee[1]}>&-"
+  # The program must not start before tee ignores signals, which its empty line tells.
+  read -r _ <&"$k_from_tee"
   {
     # bash would have a background command ignore these.
     trap - INT QUIT
@@ -65,7 +70,10 @@ k_run_program() {
   exec {k_to_tee}>&-
   k_read_parts 4096 <&"$k_from_tee"
   k_rest=
-  [[ $k_ended ]] || IFS='' read -r -N 2000000 k_rest < <(k_encode_rest <&"$k_from_tee")
+  # A signal can end the encoder as it starts. It has then printed nothing and read nothing, so it can start again.
+  for _ in 1 2 3; do
+    [[ $k_ended || $k_rest ]] || IFS='' read -r -N 2000000 k_rest < <(k_encode_rest <&"$k_from_tee")
+  done
   k_wait "$k_child"
   k_exit=$k_status k_child=
   k_wait "$k_tee_pid"

@@ -159,10 +159,12 @@ class WarmCallerIT {
             nextRun();
             assertTrue(warm("kanban step s" + lines + " -- false").ok().out().endsWith("ready\ntidied\n"));
         }
-        // Ctrl-C reaches the whole group.
-        warm("exec setsid -w env --default-signal=INT kanban step c -- sh -c 'kill -INT 0; echo survived'")
-                .run()
-                .expect(130);
+        // Ctrl-C reaches the whole group. Now and then it comes while the launcher's helpers are still starting.
+        warm("""
+                for i in $(seq 100); do
+                  setsid -w env --default-signal=INT kanban step "c$i" -- sh -c 'kill -INT 0; echo survived'
+                  [ $? = 130 ] || exit 1
+                done""").ok();
     }
 
     @Test
