@@ -19,15 +19,20 @@ import org.jdbi.v3.sqlobject.statement.SqlUpdate;
 @RegisterRowMapper(ArrivalDao.ArrivalMapper.class)
 @RegisterRowMapper(ArrivalDao.ArrivingTaskMapper.class)
 public interface ArrivalDao {
+    /** Follows the size of a row's text, and gives the size of all the rows before it. */
+    String SIZE_BEFORE =
+            " OVER (ORDER BY id ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) AS before FROM (SELECT * FROM ";
+
+    /** Follows a table's name, and ends the query for a page. */
+    String PAGE =
+            " WHERE id > :after ORDER BY id LIMIT :most) oldest) page WHERE coalesce(before, 0) < 16777216 ORDER BY id";
+
     @SqlQuery("SELECT EXISTS (SELECT FROM arrivals) OR EXISTS (SELECT FROM arriving_tasks)")
     boolean any();
 
     /** The oldest after this id. A page ends early once it holds 16 MiB of text. */
-    @SqlQuery("""
-            SELECT id, task_id, kind, actor, name, text FROM (
-                SELECT *, sum(octet_length(text)) OVER (ORDER BY id ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) AS before
-                FROM (SELECT * FROM arrivals WHERE id > :after ORDER BY id LIMIT :most) oldest) page
-            WHERE coalesce(before, 0) < 16777216 ORDER BY id""")
+    @SqlQuery("SELECT id, task_id, kind, actor, name, text FROM (SELECT *, sum(octet_length(text))" + SIZE_BEFORE
+            + "arrivals" + PAGE)
     List<Arrival> page(long after, int most);
 
     @SqlQuery("SELECT coalesce(max(id), 0) FROM arrivals")
@@ -50,11 +55,8 @@ public interface ArrivalDao {
     void remove(long[] ids);
 
     /** Like {@link #page}. */
-    @SqlQuery("""
-            SELECT id, created_at, actor, definition FROM (
-                SELECT *, sum(octet_length(definition)) OVER (ORDER BY id ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) AS before
-                FROM (SELECT * FROM arriving_tasks WHERE id > :after ORDER BY id LIMIT :most) oldest) page
-            WHERE coalesce(before, 0) < 16777216 ORDER BY id""")
+    @SqlQuery("SELECT id, created_at, actor, definition FROM (SELECT *, sum(octet_length(definition))" + SIZE_BEFORE
+            + "arriving_tasks" + PAGE)
     List<ArrivingTask> pageOfTasks(long after, int most);
 
     @SqlQuery("SELECT coalesce(max(id), 0) FROM arriving_tasks")

@@ -48,7 +48,7 @@ public record TickerSnapshot(
     }
 
     private static OptionalLong time(ResultSet row, int column) throws SQLException {
-        long time = row.getLong(column);
-        return row.wasNull() ? OptionalLong.empty() : OptionalLong.of(time);
+        Long time = Sql.nullableLong(row, column);
+        return time == null ? OptionalLong.empty() : OptionalLong.of(time);
     }
 }
